@@ -2,7 +2,6 @@
 package blob
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -10,7 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
+	"syscall"
 )
 
 // Getter returns the bytes that have a hash.
@@ -35,10 +35,10 @@ func Hash(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-var hashShape = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
 // Valid reports whether text has the shape of a hash.
-func Valid(text string) bool { return hashShape.MatchString(text) }
+func Valid(text string) bool {
+	return len(text) == 2*sha256.Size && strings.Trim(text, "0123456789abcdef") == ""
+}
 
 // Dir is a store in a folder, which several processes may share.
 type Dir string
@@ -63,41 +63,55 @@ func (d Dir) Get(hash string) ([]byte, error) {
 	return data, nil
 }
 
-// Put writes a blob whole or not at all.
+// Put returns once the blob is whole. One that a kill or a full disk left short
+// is named by no record, and is mended here.
 func (d Dir) Put(data []byte) (string, error) {
 	hash := Hash(data)
-	if d.holds(hash, len(data)) {
-		return hash, nil
-	}
 	return hash, d.write(hash, data)
 }
 
-// holds compares sizes too, so that a blob which a power cut left short is written again.
 func (d Dir) holds(hash string, size int) bool {
 	info, err := os.Stat(d.path(hash))
 	return err == nil && info.Size() == int64(size)
 }
 
+// write goes straight to the blob's own name. It never empties the file, so two
+// who write the same bytes at once do no harm.
 func (d Dir) write(hash string, data []byte) error {
 	path := d.path(hash)
-	create := func() (*os.File, error) {
-		return os.OpenFile(filepath.Join(filepath.Dir(path), ".partial-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	}
-	file, err := create()
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
-			file, err = create()
+	var file *os.File
+	err := inFolder(path, func() (err error) {
+		file, err = open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+		return err
+	})
+	mending := errors.Is(err, fs.ErrExist)
+	if mending {
+		if d.holds(hash, len(data)) {
+			return nil
 		}
+		file, err = open(path, os.O_WRONLY)
 	}
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+	if _, err = file.Write(data); err == nil && mending {
+		err = file.Truncate(int64(len(data)))
 	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
+	return errors.Join(err, file.Close())
+}
+
+// open sets O_NONBLOCK, which means nothing for a file and spares four system calls in which Go would set and clear it.
+func open(path string, flags int) (*os.File, error) {
+	return os.OpenFile(path, flags|syscall.O_NONBLOCK, 0o644)
+}
+
+// inFolder makes the folder of path only if create turns out to need it.
+func inFolder(path string, create func() error) error {
+	if err := create(); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return nil
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return create()
 }

@@ -1,10 +1,12 @@
 package blob
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
@@ -16,17 +18,39 @@ func TestDamagedBlobIsAnErrorUntilItIsPutAgain(t *testing.T) {
 	if hash, err := dir.Put([]byte("abc")); err != nil || hash != abc {
 		t.Fatalf("hash %s, %v", hash, err)
 	}
-	if err := os.Truncate(dir.path(abc), 1); err != nil {
-		t.Fatal(err)
+	for _, size := range []int64{0, 1, 9} {
+		if err := os.Truncate(dir.path(abc), size); err != nil {
+			t.Fatal(err)
+		}
+		if data, err := dir.Get(abc); err == nil {
+			t.Fatalf("read %q", data)
+		}
+		if _, err := dir.Put([]byte("abc")); err != nil {
+			t.Fatal(err)
+		}
+		if data, err := dir.Get(abc); err != nil || string(data) != "abc" {
+			t.Errorf("read %q, %v", data, err)
+		}
 	}
-	if data, err := dir.Get(abc); err == nil {
-		t.Fatalf("read %q", data)
-	}
-	if _, err := dir.Put([]byte("abc")); err != nil {
-		t.Fatal(err)
-	}
-	if data, err := dir.Get(abc); err != nil || string(data) != "abc" {
-		t.Errorf("read %q, %v", data, err)
+}
+
+func TestBlobIsWholeForEachWhoPutsItAtOnce(t *testing.T) {
+	dir := Dir(t.TempDir())
+	for round := range byte(10) {
+		data := bytes.Repeat([]byte{round + 1}, 1<<20)
+		var writers sync.WaitGroup
+		for range 8 {
+			writers.Go(func() {
+				hash, err := dir.Put(data)
+				if err == nil {
+					_, err = dir.Get(hash)
+				}
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		writers.Wait()
 	}
 }
 
@@ -35,7 +59,7 @@ func TestOnlyAHashNamesABlob(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "other"), nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"", "../other", abc + "\n"} {
+	for _, name := range []string{"", "../other", abc + "\n", "00/../" + abc[6:]} {
 		if _, err := Dir(filepath.Join(root, "blobs")).Get(name); err == nil || errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%q: %v", name, err)
 		}

@@ -22,31 +22,10 @@ func (d Dir) Stage(scratch string) (*Stage, error) {
 // Put holds a blob back, unless the Dir has it already.
 func (s *Stage) Put(data []byte) (string, error) {
 	hash := Hash(data)
-	if s.into.holds(hash, len(data)) || s.held.holds(hash, len(data)) {
+	if s.into.holds(hash, len(data)) {
 		return hash, nil
 	}
-	// A blob is written in place, since a stage that is cut short is never committed.
-	// Nothing is truncated, so two who write the same bytes at once do no harm.
-	path := s.held.path(hash)
-	return hash, inFolder(path, func() error {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
-		if err != nil {
-			return err
-		}
-		_, err = file.Write(data)
-		return errors.Join(err, file.Close())
-	})
-}
-
-// inFolder makes the folder of path only if create turns out to need it.
-func inFolder(path string, create func() error) error {
-	if err := create(); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return create()
+	return hash, s.held.write(hash, data)
 }
 
 // Get finds a blob in the stage or in the Dir.
