@@ -23,6 +23,8 @@ const (
 	topLogprobs = 20
 	// leastMass is how much probability must lie on the two answers for their ratio to mean anything.
 	leastMass = 0.5
+	// mostMass leaves room for rounding. Above it, the server's numbers are logits or raw scores.
+	mostMass = 1.05
 )
 
 // probability is a chat model whose score is its probability of answering yes.
@@ -64,7 +66,9 @@ func (w weighing) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error)
 		return reply, errors.New("the server gives no token probabilities: use kind model, or another server")
 	}
 	yes, no := weigh(reply.Tokens)
-	if yes+no >= leastMass {
+	if yes+no > mostMass {
+		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities of Yes and No add up to %.3g", yes+no)
+	} else if yes+no >= leastMass {
 		reply.Cause, reply.Detail, reply.Text = "", "", fmt.Sprintf(`{"score":%v}`, yes/(yes+no))
 	} else if reply.Cause == "" {
 		reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"

@@ -76,6 +76,11 @@ func TestTokenProbability(t *testing.T) {
 	newDesk(t, modeltest.Response{Text: "The", Top: map[string]float64{"The": 0.99, "Yes": 0.01}}).expect("unparsed", onServer+"kind: reward", savedForm())
 }
 
+func TestLogitsAreNotTakenForProbabilities(t *testing.T) {
+	logits := modeltest.Response{Text: "Yes", Top: map[string]float64{"Yes": math.Exp(20), "No": math.Exp(18)}}
+	newDesk(t, logits).expect("out_of_range", onServer+"kind: reward", savedForm())
+}
+
 func TestAServerWithNoProbabilitiesStopsTheJudge(t *testing.T) {
 	d := newDesk(t, modeltest.Response{Text: "Yes"})
 	j := d.describe(onServer + "kind: reward")

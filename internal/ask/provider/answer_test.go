@@ -126,6 +126,42 @@ func TestTokenProbabilities(t *testing.T) {
 	})
 }
 
+func TestNullLogProbabilityIsNoChance(t *testing.T) {
+	const list = `[{"token":"no","logprob":0,"top_logprobs":[{"token":"yes","logprob":null}]}]`
+	for api, body := range map[config.API]string{
+		config.Chat:      `{"choices":[{"message":{"content":"no"},"finish_reason":"stop","logprobs":{"content":` + list + `}}]}`,
+		config.Responses: `{"status":"completed","output":[{"type":"message","content":[{"type":"output_text","text":"no","logprobs":` + list + `}]}]}`,
+	} {
+		got := put(t, endpoints[api], ask.Packet{Parts: question.Parts, TopLogprobs: 5}, modeltest.Response{Body: body})
+		if diff := cmp.Diff([]ask.Token{{Text: "no", Top: []ask.Token{{Text: "yes", Logprob: math.Inf(-1)}}}}, got.Tokens); diff != "" {
+			t.Errorf("%s: %s", api, diff)
+		}
+	}
+}
+
+func TestNothingOfOneQuestionGoesOutWithTheNext(t *testing.T) {
+	server := modeltest.Start(t, modeltest.Say("ok"))
+	asker, err := ask.New(config.Endpoint{Model: "openai/m", BaseURL: server.BaseURL()}, providers)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, c := range []struct {
+		system, text string
+		logprobs     int
+		want         string
+	}{
+		{"a", "one", 0, `[["a","one"]]`}, {"a", "two", 0, `[["a","two"]]`}, {"b", "two", 0, `[["b","two"]]`},
+		{"b", "two", 3, `[["b","two"],3]`}, {"", "three", 0, `[["three"]]`},
+	} {
+		if _, err := asker.Ask(t.Context(), ask.Packet{System: c.system, Parts: []ask.Part{{Text: c.text}}, TopLogprobs: c.logprobs}); err != nil {
+			t.Fatal(err)
+		}
+		if got := server.Requests()[i].Get("[messages.#.content,top_logprobs]").Raw; got != c.want {
+			t.Errorf("sent %s, want %s", got, c.want)
+		}
+	}
+}
+
 func TestResponsesAsServersReallyShapeThem(t *testing.T) {
 	for name, c := range map[string]struct {
 		api        config.API

@@ -34,7 +34,8 @@ type chat struct {
 	// newCap means that the server takes max_completion_tokens. OpenAI refuses
 	// max_tokens for reasoning models, and some other servers ignore the newer
 	// name without a word, so they get the older one until they object.
-	newCap atomic.Bool
+	newCap    atomic.Bool
+	lastFrame atomic.Pointer[frame]
 }
 
 // Chat is the provider of chat completions.
@@ -45,48 +46,59 @@ func Chat(setup ask.Setup) (ask.Send, error) {
 }
 
 func (c *chat) send(ctx context.Context, packet ask.Packet) (ask.Answer, error) {
-	oldCap := c.setup.MaxOutputTokens > 0 && !c.newCap.Load()
-	completion, err := c.complete(ctx, packet)
-	if oldCap && wantsNewCap(err) {
+	newCap := c.newCap.Load()
+	completion, err := c.complete(ctx, packet, newCap)
+	if c.setup.MaxOutputTokens > 0 && !newCap && wantsNewCap(err) {
 		c.newCap.Store(true)
-		completion, err = c.complete(ctx, packet)
+		completion, err = c.complete(ctx, packet, true)
 	}
 	if err != nil {
 		return ask.Answer{}, err
 	}
-	if completion == nil || len(completion.Choices) == 0 {
-		return ask.Answer{}, errors.New("it has no choices")
-	}
-	choice := &completion.Choices[0]
-	answer := ask.Answer{Text: chatText(&choice.Message)}
-	for _, token := range choice.Logprobs.Content {
-		written := ask.Token{Text: token.Token, Logprob: token.Logprob}
-		for _, other := range token.TopLogprobs {
-			written.Top = append(written.Top, ask.Token{Text: other.Token, Logprob: other.Logprob})
-		}
-		answer.Tokens = append(answer.Tokens, written)
-	}
-	return answer, nil
+	return chatAnswer(completion)
 }
 
-// complete splices a lone text into the request. The SDK's encoder would copy it
-// once for each level of nesting, which is a tenth of the CPU that a verdict takes.
-func (c *chat) complete(ctx context.Context, packet ask.Packet) (*openai.ChatCompletion, error) {
-	if len(packet.Parts) != 1 || packet.Parts[0].Image != nil {
-		return c.service.New(ctx, c.params(packet))
-	}
-	text := packet.Parts[0].Text
-	packet.Parts = []ask.Part{{}}
-	params := c.params(packet)
-	outline, err := params.MarshalJSON()
+// complete returns the response as it came, since compatible servers depart from the SDK's types.
+func (c *chat) complete(ctx context.Context, packet ask.Packet, newCap bool) (completion []byte, err error) {
+	body, err := c.body(packet, newCap)
 	if err != nil {
 		return nil, err
 	}
-	slot := gjson.GetBytes(outline, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
-	// Bytes that are not UTF-8 are replaced, as the SDK would.
-	body, _ := jsontext.AppendQuote(append(make([]byte, 0, len(outline)+len(text)*9/8), outline[:slot.Index]...), text)
-	body = append(body, outline[slot.Index+len(slot.Raw):]...)
-	return c.service.New(ctx, param.Override[openai.ChatCompletionNewParams](struct{}{}), option.WithRequestBody("application/json", body))
+	_, err = c.service.New(ctx, param.Override[openai.ChatCompletionNewParams](struct{}{}),
+		option.WithRequestBody("application/json", body), option.WithResponseBodyInto(&completion))
+	return completion, err
+}
+
+// frame is a request on both sides of the user's text.
+type frame struct {
+	system        string
+	logprobs      int
+	newCap        bool
+	before, after []byte
+}
+
+// body sets a lone text into the frame of the request before it. The SDK's encoder
+// would copy it once for each level of nesting, which is a tenth of the CPU that a verdict takes.
+func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
+	if len(packet.Parts) != 1 || packet.Parts[0].Image != nil {
+		return c.params(packet, newCap).MarshalJSON()
+	}
+	text := packet.Parts[0].Text
+	f := c.lastFrame.Load()
+	if f == nil || f.system != packet.System || f.logprobs != packet.TopLogprobs || f.newCap != newCap {
+		packet.Parts = []ask.Part{{}}
+		params := c.params(packet, newCap)
+		empty, err := params.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		slot := gjson.GetBytes(empty, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
+		f = &frame{packet.System, packet.TopLogprobs, newCap, empty[:slot.Index], empty[slot.Index+len(slot.Raw):]}
+		c.lastFrame.Store(f)
+	}
+	body := append(make([]byte, 0, len(f.before)+len(text)*9/8+len(f.after)), f.before...)
+	body, _ = jsontext.AppendQuote(body, text) // bytes that are not UTF-8 are replaced, as the SDK would
+	return append(body, f.after...), nil
 }
 
 func wantsNewCap(err error) bool {
@@ -94,7 +106,7 @@ func wantsNewCap(err error) bool {
 	return ok && refusal.StatusCode == http.StatusBadRequest && strings.Contains(refusal.Message, "'max_completion_tokens' instead")
 }
 
-func (c *chat) params(packet ask.Packet) openai.ChatCompletionNewParams {
+func (c *chat) params(packet ask.Packet, newCap bool) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{Model: c.setup.Model, ReasoningEffort: openai.ReasoningEffort(c.setup.Effort)}
 	if packet.System != "" {
 		params.Messages = append(params.Messages, openai.SystemMessage(packet.System))
@@ -103,7 +115,7 @@ func (c *chat) params(packet ask.Packet) openai.ChatCompletionNewParams {
 	if c.setup.Temperature != nil {
 		params.Temperature = openai.Float(*c.setup.Temperature)
 	}
-	if limit := c.setup.MaxOutputTokens; limit > 0 && c.newCap.Load() {
+	if limit := c.setup.MaxOutputTokens; limit > 0 && newCap {
 		params.MaxCompletionTokens = openai.Int(limit)
 	} else if limit > 0 {
 		params.MaxTokens = openai.Int(limit)
@@ -128,17 +140,4 @@ func userMessage(parts []ask.Part) openai.ChatCompletionMessageParamUnion {
 		}
 	}
 	return openai.UserMessage(content)
-}
-
-// chatText is the answer. Some servers give a list of parts, with the reasoning among them.
-func chatText(message *openai.ChatCompletionMessage) string {
-	content := gjson.Parse(message.JSON.Content.Raw())
-	if !content.IsArray() {
-		return content.Str
-	}
-	var text strings.Builder
-	for _, part := range content.Get(`#(type=="text")#.text`).Array() {
-		text.WriteString(part.Str)
-	}
-	return text.String()
 }

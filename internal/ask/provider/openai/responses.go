@@ -6,6 +6,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
+	"github.com/tidwall/gjson"
 
 	"github.com/overrule/overrule/internal/ask"
 )
@@ -71,13 +72,7 @@ func responseAnswer(response *responses.Response) ask.Answer {
 		}
 		for _, content := range item.Content {
 			answer.Text += content.Text
-			for _, token := range content.Logprobs {
-				written := ask.Token{Text: token.Token, Logprob: token.Logprob}
-				for _, other := range token.TopLogprobs {
-					written.Top = append(written.Top, ask.Token{Text: other.Token, Logprob: other.Logprob})
-				}
-				answer.Tokens = append(answer.Tokens, written)
-			}
+			answer.Tokens = append(answer.Tokens, tokensIn(gjson.Parse(content.JSON.Logprobs.Raw()))...)
 		}
 	}
 	return answer
