@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"runtime"
 	"time"
 )
 
@@ -20,6 +21,10 @@ const (
 	mostLinger  = 20 * time.Millisecond
 )
 
+// ballast makes Go collect garbage less often while the heap is small, at the price of
+// that much more garbage. A higher GOGC would also multiply a heap that is full of screenshots.
+const ballast = 24 << 20
+
 type timed[R any] struct {
 	result R
 	took   time.Duration
@@ -30,6 +35,7 @@ type timed[R any] struct {
 func Pool[J, R any](width int, turn Turn[J, R], do func(J) R) error {
 	jobs, arrived := make(chan J), make(chan timed[R], width)
 	defer close(jobs)
+	defer runtime.KeepAlive(make([]byte, ballast))
 	var results []R
 	workers, inFlight := 0, 0
 	for {
