@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/overrule/overrule/internal/bad"
 	"github.com/overrule/overrule/internal/label"
 	"github.com/overrule/overrule/internal/run"
@@ -54,7 +52,7 @@ func (tx *Tx) runRow(id int64) (row runRow, err error) {
 	return row, err
 }
 
-// ContentHash names the blob that holds a run's run.Content as JSON. It is
+// ContentHash names the blob that holds a run's run.Content. It is
 // empty for a run that is known only from a table.
 func (tx *Tx) ContentHash(id int64) (string, error) {
 	row, err := tx.runRow(id)
@@ -77,7 +75,7 @@ func (tx *Tx) Run(id int64) (*run.Run, error) {
 		r.FinalMessage = row.finalMessage
 	} else if content, err := tx.Blobs().Get(row.contentHash); err != nil {
 		return nil, fmt.Errorf("run %s: %w", row.Key, err)
-	} else if err := json.Unmarshal(content, &r.Content); err != nil {
+	} else if err := r.Content.Decode(content); err != nil {
 		return nil, fmt.Errorf("run %s: %w", row.Key, err)
 	}
 	r.Claim = row.claim

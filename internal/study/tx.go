@@ -145,7 +145,7 @@ func (tx *Tx) one(query string, args, into []any) (found bool, err error) {
 	return found, err
 }
 
-// encode gives the same bytes for the same value. A run's content is compared by their hash.
+// encode gives the same bytes for the same value.
 func encode(value any) ([]byte, error) {
 	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }

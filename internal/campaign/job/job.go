@@ -6,9 +6,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/overrule/overrule/internal/ask/retry"
 	"github.com/overrule/overrule/internal/blob"
 	"github.com/overrule/overrule/internal/judge"
@@ -21,7 +18,7 @@ type Job struct {
 	Identity string `json:"identity"`
 	// Ticket names the job for a Remote.
 	Ticket string `json:"ticket,omitzero"`
-	// Content is the blob that holds the run.Content as JSON.
+	// Content is the blob that holds the run.Content.
 	Content string `json:"content,omitzero"`
 	// Claim stands in for Content in a job of self-report.
 	Claim run.Claim `json:"claim,omitzero"`
@@ -83,5 +80,14 @@ func (j Job) Load(blobs blob.Getter) (*run.Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	return content, json.Unmarshal(data, content, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return content, content.Decode(data)
+}
+
+// Put keeps a run for a job to Load, and returns the job's Content.
+func Put(blobs blob.Putter, content *run.Content) (string, error) {
+	data, err := content.Encode()
+	if err != nil {
+		return "", err
+	}
+	return blobs.Put(data)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/overrule/overrule/internal/config"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/run"
 )
 
 func TestOneRateLimitCoversBothClaimModes(t *testing.T) {
@@ -15,7 +16,7 @@ func TestOneRateLimitCoversBothClaimModes(t *testing.T) {
 	var spec config.Judge
 	spec.Model, spec.BaseURL, spec.RequestsPerMinute = "openai/m", server.URL, 120
 	local := &Local{Blobs: &blob.Memory{}}
-	content, _ := local.Blobs.Put([]byte(`{"instruction": "Look"}`))
+	content, _ := Put(local.Blobs, &run.Content{Instruction: "Look"})
 	var jobs []Job
 	for _, hidden := range []bool{false, true} {
 		j, err := judge.New(t.Context(), "j", spec, hidden, judge.Env{Dir: t.TempDir(), Providers: modeltest.Providers()})

@@ -69,7 +69,7 @@ func TestOnlyWhatAJudgeReadsIsSent(t *testing.T) {
 	}
 	study, b := &blob.Memory{}, &memoryBucket{}
 	pack := func(content run.Content) (string, verdict.Attempt) {
-		stored, _ := PutJSON(study, content)
+		stored, _ := job.Put(study, &content)
 		hash, attempt, err := NewSender(study, b).Pack(t.Context(), j, job.Job{Content: stored})
 		if err != nil {
 			t.Fatal(err)

@@ -53,7 +53,7 @@ func (s *Sender) Pack(ctx context.Context, j *judge.Judge, work job.Job) (string
 		return "", attempt, err
 	}
 	content.Usage = run.Usage{}
-	hash, err := PutJSON(needed, content)
+	hash, err := job.Put(needed, content)
 	if err == nil {
 		err = s.send(needed.got)
 	}

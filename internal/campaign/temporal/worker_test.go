@@ -14,7 +14,6 @@ import (
 	"github.com/overrule/overrule/internal/ask/retry"
 	"github.com/overrule/overrule/internal/blob"
 	"github.com/overrule/overrule/internal/campaign/job"
-	"github.com/overrule/overrule/internal/campaign/relay"
 	"github.com/overrule/overrule/internal/config"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/run"
@@ -44,7 +43,7 @@ func TestTheLastWorkerGivesTurnsUntilItsCallsAreDone(t *testing.T) {
 	must(err)
 	must(j.Open(ctx))
 	blobs := &blob.Memory{}
-	content, err := relay.PutJSON(blobs, run.Content{Instruction: "Look"})
+	content, err := job.Put(blobs, &run.Content{Instruction: "Look"})
 	must(err)
 	remote, err := Fleet{}.Submit(ctx, site, job.Submission{Blobs: blobs, Heartbeat: time.Minute, Wait: time.Minute})
 	must(err)

@@ -1,0 +1,47 @@
+package run
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// Content is stored as CBOR in the deterministic encoding of RFC 8949, under its JSON keys. The standard
+// fixes every byte, so equal runs keep equal hashes, and long texts load without being unescaped.
+var (
+	// Both fail only on invalid options.
+	encoder, _ = cbor.CoreDetEncOptions().EncMode()
+	decoder, _ = cbor.DecOptions{MaxArrayElements: math.MaxInt32}.DecMode()
+)
+
+// Encode gives the same bytes for the same content. Bytes that are not UTF-8 become U+FFFD.
+func (c *Content) Encode() ([]byte, error) {
+	mended := *c
+	mended.Steps, mended.Files, mended.Broken = slices.Clone(c.Steps), slices.Clone(c.Files), slices.Clone(c.Broken)
+	mend(&mended.Instruction, &mended.FinalMessage)
+	for i := range mended.Steps {
+		s := &mended.Steps[i]
+		mend((*string)(&s.Role), &s.Thought, &s.Message, &s.Tool, &s.Action, &s.Observation)
+	}
+	for i := range mended.Files {
+		mend(&mended.Files[i].Path)
+	}
+	for i := range mended.Broken {
+		mend(&mended.Broken[i])
+	}
+	return encoder.Marshal(&mended)
+}
+
+// Decode reads what Encode wrote.
+func (c *Content) Decode(data []byte) error { return decoder.Unmarshal(data, c) }
+
+func mend(texts ...*string) {
+	for _, text := range texts {
+		if !utf8.ValidString(*text) { // many times faster than mending
+			*text = strings.ToValidUTF8(*text, "\uFFFD")
+		}
+	}
+}
