@@ -14,6 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/ask"
 	"github.com/overrule/overrule/internal/bad"
 	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/procgroup"
 	"github.com/overrule/overrule/internal/verdict"
 )
 
@@ -52,15 +53,18 @@ func (p program) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) 
 	timed, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	var stdout, stderr tail
-	cmd := exec.CommandContext(timed, p.path, p.arguments...)
+	cmd := exec.Command(p.path, p.arguments...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.dir, strings.NewReader(packet.Parts[0].Text), &stdout, &stderr
 	cmd.WaitDelay = time.Second // for a child that outlives the program and holds its streams
-	killTogether(cmd)
 	start := time.Now()
-	if err := cmd.Start(); err != nil {
+	group, err := procgroup.Start(cmd)
+	if err != nil {
 		return ask.Reply{}, err
 	}
-	err := cmd.Wait()
+	spare := context.AfterFunc(timed, group.Kill)
+	if err = cmd.Wait(); spare() {
+		group.Release()
+	}
 	reply := ask.Reply{Text: string(stdout.data), Usage: verdict.Usage{LatencyMS: time.Since(start).Milliseconds()}}
 	if len(stderr.data) > 0 {
 		reply.Logs = map[string][]byte{"stderr.txt": stderr.data}

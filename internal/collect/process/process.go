@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/overrule/overrule/internal/procgroup"
 )
 
 // Command is a program to run, with no shell in between.
@@ -58,7 +60,7 @@ func (c Command) Find() (string, error) {
 // Process is a running program, with whatever it starts.
 type Process struct {
 	name  string
-	group *group
+	group *procgroup.Group
 	// The output goes to files, since a pipe would tie our wait to the program's children.
 	stdout, stderr *os.File
 	exited         chan struct{}
@@ -86,7 +88,7 @@ func Start(c Command) (_ *Process, err error) {
 	cmd := exec.Command(path, c.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, strings.NewReader(c.Stdin), p.stdout, p.stderr, time.Second
 	cmd.Env = append(cmd.Environ(), c.Env...)
-	if p.group, err = startGroup(cmd); err != nil {
+	if p.group, err = procgroup.Start(cmd); err != nil {
 		return nil, err
 	}
 	go func() {
@@ -122,7 +124,7 @@ func (p *Process) Stop(grace time.Duration) {
 	select {
 	case <-p.exited:
 	default:
-		p.group.terminate()
+		p.group.Terminate()
 		select {
 		case <-p.exited:
 		case <-time.After(grace):
@@ -133,7 +135,7 @@ func (p *Process) Stop(grace time.Duration) {
 
 // Close kills the program and its children, and waits for it. It may be called again.
 func (p *Process) Close() {
-	p.group.kill()
+	p.group.Kill()
 	<-p.exited
 	p.discardOutput()
 }
@@ -162,7 +164,7 @@ func Run(ctx context.Context, c Command) (string, error) {
 	if err := p.Err(); err != nil {
 		return "", err
 	}
-	p.group.release()
+	p.group.Release()
 	return tail(p.stdout, 64<<10), nil
 }
 
