@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/overrule/overrule/internal/modeltest"
 	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/study"
 )
 
 // studyWithJudge imports a file into a new study whose judge costs $0.01 a call.
@@ -158,6 +160,29 @@ func TestOnlyTheCallsInFlightAreLost(t *testing.T) {
 	}
 }
 
+func TestAnInterruptKeepsTheWayToAWorkersResult(t *testing.T) {
+	s := stallJudge(t)
+	stored, err := study.Open(t.Context(), s.dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stored.Close()
+	err = stored.Update(t.Context(), func(tx *study.Tx) error {
+		for run := range int64(20) {
+			if _, err := tx.IssueTicket(study.Trial{Run: run + 1, Judge: 1, Number: 1}, "file:///elsewhere"); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.signal(t, os.Interrupt)
+	s.judge.exits(1)
+	command(t, s.dir, "judge", "--limit", "1").exits(0, "workers were handed 20 of the trials")
+}
+
 func TestTwoProcessesDoNotPayTwice(t *testing.T) {
 	s := stallJudge(t)
 	second := command(t, s.dir, "judge").start()
@@ -176,4 +201,25 @@ func TestADeadProcessesTrialsAreTakenOver(t *testing.T) {
 	s.judge.exits(-1)
 	second.exits(0, "14 new verdicts")
 	s.expect(t, 24, 20)
+}
+
+func TestACommandJudgeDoesNotOutliveAKill(t *testing.T) {
+	if _, err := os.Stat("/proc/self/cwd"); err != nil {
+		need.Missing(t, "/proc")
+	}
+	dir := t.TempDir()
+	command(t, dir, "init").exits(0)
+	writeFile(t, dir, "overrule.yaml", "judges:\n  j: {kind: command, command: [sh, -c, 'sleep 600 & touch started; wait']}")
+	command(t, dir, "import", writeFile(t, dir, "runs.jsonl", `{"run_id":"r","instruction":"Save the form","gt_success":false}`)).exits(0)
+	victim := command(t, dir, "judge").start()
+	if !eventually(func() bool { _, err := os.Stat(filepath.Join(dir, "started")); return err == nil }) {
+		t.Fatal("the judge never started")
+	}
+	if err := victim.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	victim.exits(-1)
+	if !eventually(func() bool { return len(processesIn(dir)) == 0 }) {
+		t.Errorf("still running: %q", processesIn(dir))
+	}
 }

@@ -165,7 +165,8 @@ func (r *runner) store(tx *study.Tx, w work) error {
 	}
 	// A call that was broken off is no attempt, unless it was paid for.
 	brokenOff := w.err != nil && l.ctx.Err() != nil
-	if !brokenOff || cost != nil && *cost > 0 {
+	attempted := !brokenOff || cost != nil && *cost > 0
+	if attempted {
 		r.done++
 		l.count(w.attempt, l.judge)
 		if err := tx.AddAttempt(trial.Run, trial.Judge, trial.Number, w.attempt); err != nil {
@@ -174,6 +175,9 @@ func (r *runner) store(tx *study.Tx, w work) error {
 	}
 	if reason := r.reasonToStop(w); reason != nil && !brokenOff {
 		l.stop(reason)
+	}
+	if !attempted && r.remote == nil {
+		return tx.Release(trial) // a worker's result for it may still wait in a bucket
 	}
 	return errors.Join(tx.DropTicket(trial), tx.Release(trial))
 }
