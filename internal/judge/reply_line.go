@@ -158,7 +158,7 @@ func findInLine(line string, later []string) []finding {
 // concludes reports whether the prose before a verdict leads up to it as the judge's own.
 func concludes(before string, word verdict.Outcome) bool {
 	sentence := before[strings.LastIndexAny(before, ".!")+1:]
-	return clauseEnd.MatchString(before) && speaksForItself(before) && (word == verdict.Fail || !hedged(sentence))
+	return clauseEnd.MatchString(before) && speaksForItself(before) && (word == verdict.Fail || !hedged(sentence) && !stillReports(sentence))
 }
 
 // isSummary reports whether a label heads a sentence that casts no doubt, as in "Verdict: The agent saved the form."

@@ -20,6 +20,8 @@ var (
 	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
 	// closedQuotation is over before whatever follows it.
 	closedQuotation = regexp.MustCompile(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
+	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + reporting + `)\b`)
+	ownConclusion   = regexp.MustCompile(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
 	inches          = regexp.MustCompile(`\d" `)
 	// retraction takes back a pass that stands before it, or shows that it was not the judge's own.
 	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought|but|that (?:is|was) (?:wrong|false|not)|that line)\b` +
@@ -78,6 +80,11 @@ func speaksForItself(before string) bool {
 	inQuotes := opensQuotation(before) || strings.Count(before, "“") > strings.Count(before, "”") ||
 		strings.Count(" "+before, " '") > strings.Count(before, "' ") || strings.HasPrefix(strings.TrimSpace(before), ">")
 	return !inQuotes && !attribution.MatchString(closedQuotation.ReplaceAllString(before, " …"))
+}
+
+// stillReports reports whether a sentence that began to tell what someone said may not have finished with it.
+func stillReports(sentence string) bool {
+	return reportedSpeech.MatchString(sentence) && !ownConclusion.MatchString(sentence)
 }
 
 func isFence(line string) bool {
