@@ -18,7 +18,7 @@ var (
 )
 
 // Encode gives the same bytes for the same content. Bytes that are not UTF-8 become U+FFFD.
-func (c *Content) Encode() ([]byte, error) {
+func Encode(c *Content) ([]byte, error) {
 	mended := *c
 	mended.Steps, mended.Files, mended.Broken = slices.Clone(c.Steps), slices.Clone(c.Files), slices.Clone(c.Broken)
 	mend(&mended.Instruction, &mended.FinalMessage)
@@ -36,7 +36,7 @@ func (c *Content) Encode() ([]byte, error) {
 }
 
 // Decode reads what Encode wrote.
-func (c *Content) Decode(data []byte) error { return decoder.Unmarshal(data, c) }
+func Decode(data []byte, c *Content) error { return decoder.Unmarshal(data, c) }
 
 func mend(texts ...*string) {
 	for _, text := range texts {

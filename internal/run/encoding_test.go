@@ -17,7 +17,7 @@ func TestEncodingIsFixed(t *testing.T) {
 	}
 	want := "\xa4" + "\x65claim\x02" + "\x65steps\x81\xa2" + "\x66action\x62a\n" + "\x66ending\xf5" +
 		"\x65usage\xa1\x68cost_usd\xf9\x00\x00" + "\x6binstruction\x62Go"
-	if got, err := content.Encode(); err != nil || string(got) != want {
+	if got, err := Encode(&content); err != nil || string(got) != want {
 		t.Errorf("got %x, %v; want %s", got, err, hex.EncodeToString([]byte(want)))
 	}
 }
@@ -35,9 +35,9 @@ func contentOf(text string) Content {
 
 func reloaded(t *testing.T, content *Content) (back Content) {
 	t.Helper()
-	data, err := content.Encode()
+	data, err := Encode(content)
 	if err == nil {
-		err = back.Decode(data)
+		err = Decode(data, &back)
 	}
 	if err != nil {
 		t.Fatal(err)

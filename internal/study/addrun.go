@@ -15,7 +15,7 @@ import (
 // the same identity with other content is bad input. A run that was known only
 // from a table gets its content. A trap's parent is linked if it is in the study.
 func (tx *Tx) AddRun(r *run.Run) (id int64, added bool, err error) {
-	content, err := r.Content.Encode()
+	content, err := run.Encode(&r.Content)
 	if err != nil {
 		return 0, false, err
 	}

@@ -75,7 +75,7 @@ func (tx *Tx) Run(id int64) (*run.Run, error) {
 		r.FinalMessage = row.finalMessage
 	} else if content, err := tx.Blobs().Get(row.contentHash); err != nil {
 		return nil, fmt.Errorf("run %s: %w", row.Key, err)
-	} else if err := r.Content.Decode(content); err != nil {
+	} else if err := run.Decode(content, &r.Content); err != nil {
 		return nil, fmt.Errorf("run %s: %w", row.Key, err)
 	}
 	r.Claim = row.claim

@@ -80,12 +80,12 @@ func (j Job) Load(blobs blob.Getter) (*run.Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	return content, content.Decode(data)
+	return content, run.Decode(data, content)
 }
 
 // Put keeps a run for a job to Load, and returns the job's Content.
 func Put(blobs blob.Putter, content *run.Content) (string, error) {
-	data, err := content.Encode()
+	data, err := run.Encode(content)
 	if err != nil {
 		return "", err
 	}
