@@ -137,8 +137,7 @@ func (a *app) dropUnchosen(ctx context.Context, t *table.Table, thresholds map[s
 }
 
 func standsFor(name, judge string) bool {
-	base, _, _ := strings.Cut(judge, "@")
-	return name == judge || name == base || name == strings.TrimSuffix(base, verdict.NoClaimSuffix)
+	return name == judge || name == verdict.PresentName(judge) || name == verdict.DeclaredName(judge)
 }
 
 func (a *app) readFiles(ctx context.Context, f *sourceFlags, files []string, selection table.Selection, needs tableNeeds) (*table.Table, error) {

@@ -14,11 +14,8 @@ import (
 	"github.com/overrule/overrule/internal/warn"
 )
 
-// Thresholds come first, since a panel's members vote at theirs.
-func init() { applyStored = append(applyStored, applyStoredThresholds, addStoredPanels) }
-
-func applyStoredThresholds(ctx context.Context, s *study.Study, t *table.Table) error {
-	thresholds, err := s.Thresholds(ctx)
+func applyStoredThresholds(tx *study.Tx, t *table.Table) error {
+	thresholds, err := tx.Thresholds()
 	for _, j := range t.Judges {
 		if threshold, stored := thresholds[j.Identity]; stored {
 			j.ApplyThreshold(threshold.Value)
@@ -36,8 +33,8 @@ func leaveOutCalibration(t *table.Table, j *table.Judge) {
 	}
 }
 
-func addStoredPanels(ctx context.Context, s *study.Study, t *table.Table) error {
-	panels, err := s.Panels(ctx)
+func addStoredPanels(tx *study.Tx, t *table.Table) error {
+	panels, err := tx.Panels()
 	for _, name := range slices.Sorted(maps.Keys(panels)) {
 		if t.Judge(name) != nil {
 			t.Warnings.Addf("panel_hidden", "%s names both a judge and a stored panel, and means the judge here: save the panel under another name", name)

@@ -47,7 +47,7 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 	}
 	for _, j := range unplanned {
 		// A baseline or an earlier self beside the planned judges takes nothing from them.
-		if !isSelfReport(j.Name) && j.Name == presentName(j.Name) {
+		if !isSelfReport(j.Name) && j.Name == verdict.PresentName(j.Name) {
 			d.addf("%s is shown and was not planned", j.Name)
 		}
 	}

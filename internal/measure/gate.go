@@ -33,7 +33,7 @@ type Gate struct {
 	MoreTasks   *int `json:"more_tasks"`
 }
 
-func isSelfReport(name string) bool { return baseName(name) == verdict.SelfReport }
+func isSelfReport(name string) bool { return verdict.DeclaredName(name) == verdict.SelfReport }
 
 func (r *Runs) gates(j *table.Judge, o ScoreOptions) (gates []Gate) {
 	if isSelfReport(j.Name) {

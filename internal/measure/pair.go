@@ -9,6 +9,7 @@ import (
 	"github.com/overrule/overrule/internal/run"
 	"github.com/overrule/overrule/internal/stats"
 	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/verdict"
 )
 
 // Pair is two judges on the labelled runs that both answered. Differences are A minus B.
@@ -125,7 +126,7 @@ func (p *pairing) diff(rate stats.Rate) *Diff {
 
 func (p *pairing) poolFor(a, b *Contender) *pooledErrors {
 	switch {
-	case a.Family == "" || b.Family == "" || baseName(a.Name) == baseName(b.Name):
+	case a.Family == "" || b.Family == "" || verdict.DeclaredName(a.Name) == verdict.DeclaredName(b.Name):
 		return nil
 	case a.Family == b.Family:
 		return &p.withinFamily

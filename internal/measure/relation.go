@@ -3,7 +3,6 @@ package measure
 import (
 	"maps"
 	"regexp"
-	"strings"
 
 	"github.com/overrule/overrule/internal/table"
 	"github.com/overrule/overrule/internal/verdict"
@@ -19,16 +18,6 @@ const (
 	RelationEarlier Relation = "earlier" // they are two identities of one name
 )
 
-// baseName is a judge's name without the marks of an earlier identity or a hidden claim.
-func baseName(name string) string {
-	return strings.TrimSuffix(presentName(name), verdict.NoClaimSuffix)
-}
-
-func presentName(name string) string {
-	name, _, _ = strings.Cut(name, "@")
-	return name
-}
-
 // effortSuffix is all that a table from a file can say of a judge's effort.
 var effortSuffix = regexp.MustCompile(`(?i)[-_:/@ ](low|medium|high|xhigh)([-_ ]effort)?$`)
 
@@ -38,7 +27,7 @@ func relationOf(a, b *table.Judge) Relation {
 		return RelationClaim
 	case a.Model == "" && b.Model == "" && effortSuffix.ReplaceAllString(a.Name, "") == effortSuffix.ReplaceAllString(b.Name, ""):
 		return RelationEffort
-	case presentName(a.Name) == presentName(b.Name):
+	case verdict.PresentName(a.Name) == verdict.PresentName(b.Name):
 		return RelationEarlier
 	case a.Model != "" && a.Model == b.Model && a.Kind == b.Kind && a.ClaimHidden == b.ClaimHidden && a.Effort != b.Effort && sameButEffort(a.Settings, b.Settings):
 		return RelationEffort

@@ -24,17 +24,20 @@ func (tx *Tx) ForgetPanel(name string) error {
 
 // Panels maps names to the stored panels.
 func (s *Study) Panels(ctx context.Context) (map[string]panel.Panel, error) {
-	return view(ctx, s, func(tx *Tx) (map[string]panel.Panel, error) {
-		panels := map[string]panel.Panel{}
-		var p panel.Panel
-		var members string
-		err := tx.each(`SELECT name, rule, members, identity, searched FROM panels`, nil,
-			[]any{&p.Name, &p.Rule, &members, &p.Identity, &p.Searched}, func() error {
-				p.Members = nil
-				err := decodeColumn(members, &p.Members)
-				panels[p.Name] = p
-				return err
-			})
-		return panels, err
-	})
+	return view(ctx, s, (*Tx).Panels)
+}
+
+// Panels is [Study.Panels] at the transaction's moment.
+func (tx *Tx) Panels() (map[string]panel.Panel, error) {
+	panels := map[string]panel.Panel{}
+	var p panel.Panel
+	var members string
+	err := tx.each(`SELECT name, rule, members, identity, searched FROM panels`, nil,
+		[]any{&p.Name, &p.Rule, &members, &p.Identity, &p.Searched}, func() error {
+			p.Members = nil
+			err := decodeColumn(members, &p.Members)
+			panels[p.Name] = p
+			return err
+		})
+	return panels, err
 }

@@ -27,31 +27,37 @@ type Query struct {
 	// BeforeAudit reads the labels as if there had been no audit.
 	BeforeAudit bool
 	// Prepare, if set, may change the table of all runs before the selection is made.
-	Prepare func(*table.Table) error
+	Prepare func(*Tx, *table.Table) error
 }
 
 // Table fills a table with the runs and judges of a selection, in the order in
 // which the runs were stored.
 func (s *Study) Table(ctx context.Context, q Query) (*table.Table, error) {
-	t, err := view(ctx, s, func(tx *Tx) (*table.Table, error) { return tx.wholeTable(q) })
+	if q.NoVerdicts {
+		q.Judges = nil
+	}
+	// One transaction, so that a set or an audit that arrives meanwhile is seen whole or not at all.
+	t, err := view(ctx, s, func(tx *Tx) (*table.Table, error) { return tx.tableOfSet(q) })
+	if err != nil {
+		return nil, err
+	}
+	return t.Select(q.Selection)
+}
+
+func (tx *Tx) tableOfSet(q Query) (*table.Table, error) {
+	t, err := tx.wholeTable(q)
 	if err != nil {
 		return nil, err
 	}
 	if q.Prepare != nil {
-		if err := s.View(ctx, func(tx *Tx) error { return tx.freshTrialsOf(t, q.Set) }); err != nil {
+		if err := tx.freshTrialsOf(t, q.Set); err != nil {
 			return nil, err
 		}
-		if err := q.Prepare(t); err != nil {
+		if err := q.Prepare(tx, t); err != nil {
 			return nil, err
 		}
 	}
-	if q.NoVerdicts {
-		q.Judges = nil
-	}
-	if t, err = view(ctx, s, func(tx *Tx) (*table.Table, error) { return tx.applySet(t, q.Set, q.Judges) }); err != nil {
-		return nil, err
-	}
-	return t.Select(q.Selection)
+	return tx.applySet(t, q.Set, q.Judges)
 }
 
 func (tx *Tx) wholeTable(q Query) (*table.Table, error) {

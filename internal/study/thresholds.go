@@ -22,15 +22,18 @@ func (tx *Tx) ForgetThreshold(identity string) error {
 
 // Thresholds maps judge identities to their stored thresholds.
 func (s *Study) Thresholds(ctx context.Context) (map[string]Threshold, error) {
-	return view(ctx, s, func(tx *Tx) (map[string]Threshold, error) {
-		thresholds := map[string]Threshold{}
-		var identity string
-		var t Threshold
-		err := tx.each(`SELECT identity, threshold, max_fpr, confidence FROM thresholds`, nil,
-			[]any{&identity, &t.Value, &t.MaxFPR, &t.Confidence}, func() error {
-				thresholds[identity] = t
-				return nil
-			})
-		return thresholds, err
-	})
+	return view(ctx, s, (*Tx).Thresholds)
+}
+
+// Thresholds is [Study.Thresholds] at the transaction's moment.
+func (tx *Tx) Thresholds() (map[string]Threshold, error) {
+	thresholds := map[string]Threshold{}
+	var identity string
+	var t Threshold
+	err := tx.each(`SELECT identity, threshold, max_fpr, confidence FROM thresholds`, nil,
+		[]any{&identity, &t.Value, &t.MaxFPR, &t.Confidence}, func() error {
+			thresholds[identity] = t
+			return nil
+		})
+	return thresholds, err
 }

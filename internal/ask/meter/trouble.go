@@ -24,9 +24,6 @@ const (
 	Misconfigured         // the address, the model or a setting is wrong
 )
 
-// Hopeless reports whether every later call will fail in the same way.
-func (t Trouble) Hopeless() bool { return t >= KeyRefused }
-
 // finishes are the finish reasons of all the APIs that mean no whole answer.
 var finishes = map[string]Trouble{
 	"length": Capped, "max_tokens": Capped, "max_output_tokens": Capped, "MAX_TOKENS": Capped, "CONTINUATION": Capped,
