@@ -5,12 +5,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/overrule/overrule/bench/internal/harness"
@@ -19,6 +20,7 @@ import (
 var (
 	verdicts  = flag.Int("verdicts", 2000, "runs to judge, once each")
 	many      = flag.Int("many", 20_000, "runs in a second, larger study, for its memory; 0 leaves it out")
+	repeats   = flag.Int("repeats", 5, "times to run overrule, whose few seconds of CPU vary far more than the others' minute; the median counts")
 	inFlight  = flag.Int("j", 64, "calls in flight")
 	latency   = flag.Duration("latency", 200*time.Millisecond, "how long the server takes to answer")
 	promptfoo = flag.String("promptfoo", "", "promptfoo's `PROGRAM`; it runs on the node in PATH")
@@ -31,8 +33,8 @@ type tool func(ctx context.Context, dir, baseURL string, n int) (harness.Result,
 func main() { harness.Main(bench) }
 
 func bench(ctx context.Context, dir string) error {
-	if *verdicts < 1 || *inFlight < 1 || *many < 0 || *latency <= 0 {
-		return errors.New("give -verdicts, -j and -latency above 0")
+	if *verdicts < 1 || *repeats < 1 || *inFlight < 1 || *many < 0 || *latency <= 0 {
+		return errors.New("give -verdicts, -repeats, -j and -latency above 0")
 	}
 	program, err := harness.Build(ctx, dir)
 	if err != nil {
@@ -40,31 +42,40 @@ func bench(ctx context.Context, dir string) error {
 	}
 	ideal := time.Duration((*verdicts+*inFlight-1) / *inFlight) * *latency
 	fmt.Printf("runs of %d kB, %d in flight, %s of latency; the ideal for %d is %s\n", runBytes/1000, *inFlight, *latency, *verdicts, ideal)
-	results := map[string]harness.Result{}
+	results := map[string][]harness.Result{}
 	for _, entry := range []struct {
 		name  string
 		run   tool
 		n     int
-		given bool
+		times int
 	}{
-		{"overrule", overrule(program), *verdicts, true},
-		{"promptfoo", runPromptfoo, *verdicts, *promptfoo != ""},
-		{"Inspect", runInspect, *verdicts, *inspect != ""},
-		{"overrule, large", overrule(program), *many, *many > 0},
+		{"overrule", overrule(program), *verdicts, *repeats},
+		{"promptfoo", runPromptfoo, *verdicts, onceIf(*promptfoo != "")},
+		{"Inspect", runInspect, *verdicts, onceIf(*inspect != "")},
+		{"overrule, large", overrule(program), *many, onceIf(*many > 0)},
 	} {
-		if !entry.given {
-			continue
-		}
-		if results[entry.name], err = measure(ctx, filepath.Join(dir, fmt.Sprint(len(results))), entry.name, entry.run, entry.n); err != nil {
-			return fmt.Errorf("%s: %w", entry.name, err)
+		for range entry.times {
+			result, err := measure(ctx, dir, entry.name, entry.run, entry.n)
+			if err != nil {
+				return fmt.Errorf("%s: %w", entry.name, err)
+			}
+			results[entry.name] = append(results[entry.name], result)
 		}
 	}
 	return report(results, ideal)
 }
 
+func onceIf(wanted bool) int {
+	if wanted {
+		return 1
+	}
+	return 0
+}
+
 // measure holds every tool to the same work: one call for each whole run.
-func measure(ctx context.Context, dir, name string, run tool, n int) (harness.Result, error) {
-	if err := os.Mkdir(dir, 0o755); err != nil {
+func measure(ctx context.Context, parent, name string, run tool, n int) (harness.Result, error) {
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
 		return harness.Result{}, err
 	}
 	server := serve()
@@ -80,20 +91,28 @@ func measure(ctx context.Context, dir, name string, run tool, n int) (harness.Re
 	return result, nil
 }
 
-func report(results map[string]harness.Result, ideal time.Duration) error {
-	ours := results["overrule"]
+// report holds time and memory to their targets in every repeat, and CPU at the median.
+func report(results map[string][]harness.Result, ideal time.Duration) error {
+	ours := slices.SortedFunc(slices.Values(results["overrule"]), func(a, b harness.Result) int { return cmp.Compare(a.CPU, b.CPU) })
+	median, most := ours[len(ours)/2], ours[len(ours)-1]
+	for _, r := range ours {
+		most.Wall, most.PeakBytes = max(most.Wall, r.Wall), max(most.PeakBytes, r.PeakBytes)
+	}
 	missed := []error{
-		harness.AtMost("time over the ideal", ours.Wall.Seconds()/ideal.Seconds(), 1.2),
-		harness.AtMost("memory in MB", ours.PeakMB(), 150),
+		harness.AtMost("time over the ideal", most.Wall.Seconds()/ideal.Seconds(), 1.2),
+		harness.AtMost("memory in MB", most.PeakMB(), 150),
 	}
-	if theirs, ran := results["promptfoo"]; ran {
-		missed = append(missed, harness.AtLeast("promptfoo's CPU over ours", theirs.CPU.Seconds()/ours.CPU.Seconds(), 20))
+	for _, theirs := range results["promptfoo"] {
+		missed = append(missed, harness.AtLeast("promptfoo's CPU over ours", theirs.CPU.Seconds()/median.CPU.Seconds(), 20))
+		fmt.Printf("promptfoo's CPU over our worst repeat: %.3g\n", theirs.CPU.Seconds()/most.CPU.Seconds())
 	}
-	if theirs, ran := results["Inspect"]; ran {
-		fmt.Printf("Inspect's CPU over ours: %.3g\n", theirs.CPU.Seconds()/ours.CPU.Seconds())
+	for _, theirs := range results["Inspect"] {
+		fmt.Printf("Inspect's CPU over ours: %.3g\n", theirs.CPU.Seconds()/median.CPU.Seconds())
 	}
-	if large, ran := results["overrule, large"]; ran && ours.PeakBytes > 0 {
-		missed = append(missed, harness.AtMost("memory of the large study over the small", large.PeakMB()/ours.PeakMB(), 1.25))
+	for _, large := range results["overrule, large"] {
+		if median.PeakBytes > 0 {
+			missed = append(missed, harness.AtMost("memory of the large study over the small", large.PeakMB()/median.PeakMB(), 1.25))
+		}
 	}
 	return errors.Join(missed...)
 }
