@@ -5,12 +5,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 )
 
 // Stage holds new blobs back from a Dir until Commit, so that work which is
 // given up leaves nothing behind.
 type Stage struct {
 	into, held Dir
+	used       atomic.Bool
 }
 
 // Stage starts an empty stage in the folder scratch, which it clears first. The
@@ -25,6 +27,7 @@ func (s *Stage) Put(data []byte) (string, error) {
 	if s.into.holds(hash, len(data)) {
 		return hash, nil
 	}
+	s.used.Store(true)
 	return hash, s.held.write(hash, data)
 }
 
@@ -39,6 +42,9 @@ func (s *Stage) Get(hash string) ([]byte, error) {
 
 // Commit moves the blobs into the Dir.
 func (s *Stage) Commit() error {
+	if !s.used.Load() {
+		return nil
+	}
 	held, err := fs.Glob(os.DirFS(string(s.held)), "*/*")
 	if err != nil {
 		return err

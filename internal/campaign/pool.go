@@ -15,9 +15,9 @@ type Turn[J, R any] func(results []R, free int) (jobs []J, later bool, err error
 const pollEvery = 100 * time.Millisecond
 
 // Results wait a little for others, since a turn costs much the same for one as
-// for many: a fortieth of the time that the job took, up to mostLinger.
+// for many: a twentieth of the time that the job took, up to mostLinger.
 const (
-	lingerShare = 40
+	lingerShare = 20
 	mostLinger  = 20 * time.Millisecond
 )
 

@@ -107,7 +107,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		response.Body = &stream{body: response.Body, call: &call, end: end}
 		return response, nil
 	}
-	call.Body, err = readAll(response.Body, response.ContentLength, LargestBody)
+	call.Body, err = readResponse(response)
 	if err == nil {
 		call.readBody(response.Header)
 	}
@@ -119,26 +119,29 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// buffered copies a request, with its body in memory.
-func buffered(original *http.Request) (*http.Request, []byte, error) {
+// buffered copies a request, with its body in memory. The body is a string, which can be parsed with no further copy.
+func buffered(original *http.Request) (*http.Request, string, error) {
 	request := original.Clone(original.Context())
 	// Left to itself, the transport asks for gzip and unpacks it.
 	request.Header.Del("Accept-Encoding")
 	if request.Body == nil || request.Body == http.NoBody {
-		return request, nil, nil
+		return request, "", nil
 	}
-	body, err := readAll(request.Body, request.ContentLength, 1<<30)
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request.Body = io.NopCloser(bytes.NewReader(body))
-	request.ContentLength, request.TransferEncoding = int64(len(body)), nil
-	return request, body, err
+	defer func() { _ = original.Body.Close() }()
+	var body strings.Builder
+	body.Grow(int(min(max(request.ContentLength, 0), LargestBody)))
+	_, err := io.Copy(&body, original.Body)
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(body.String())), nil }
+	request.Body, _ = request.GetBody()
+	request.ContentLength, request.TransferEncoding = int64(body.Len()), nil
+	return request, body.String(), err
 }
 
-func readAll(body io.ReadCloser, length, limit int64) ([]byte, error) {
-	defer func() { _ = body.Close() }()
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(length, 0), LargestBody)+bytes.MinRead))
-	read, err := buffer.ReadFrom(io.LimitReader(body, limit+1))
-	if read > limit {
+func readResponse(response *http.Response) ([]byte, error) {
+	defer func() { _ = response.Body.Close() }()
+	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), LargestBody)+bytes.MinRead))
+	read, err := buffer.ReadFrom(io.LimitReader(response.Body, LargestBody+1))
+	if read > LargestBody {
 		return nil, errTooLarge
 	}
 	return buffer.Bytes(), err

@@ -160,7 +160,7 @@ func TestOnlyImagesThatAreShownCount(t *testing.T) {
 		`{"messages":[{"content":"{\"type\":\"image_url\",\"image_url\":\"data:image/png\"}"}]}`:                                    0,
 		`{"messages":[{"content":[{"type":"tool_use","input":{"type":"image","source":"a.png"}}]}]}`:                                0,
 	} {
-		if got := meter.ReadRequest(chat, []byte(body)).Images; got != want {
+		if got := meter.ReadRequest(chat, body).Images; got != want {
 			t.Errorf("%s: %d images, want %d", body, got, want)
 		}
 	}

@@ -25,12 +25,12 @@ func APIOf(urlPath string) config.API {
 }
 
 // ReadRequest is what can be said of a call before it is sent.
-func ReadRequest(urlPath string, body []byte) Call {
+func ReadRequest(urlPath, body string) Call {
 	call := Call{API: APIOf(urlPath)}
 	if call.API == config.Gemini {
 		call.Model, _, _ = strings.Cut(path.Base(urlPath), ":")
 	}
-	for key, value := range gjson.ParseBytes(body).ForEach {
+	for key, value := range gjson.Parse(body).ForEach {
 		switch key.Str {
 		case "model":
 			// A copy, so that the call does not keep the whole body alive.
