@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"database/sql"
 	"errors"
 	"image"
 	"image/png"
@@ -20,7 +21,6 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
-	"github.com/overrule/overrule/internal/blob"
 	"github.com/overrule/overrule/internal/servertest"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -119,15 +119,33 @@ func checkStudy(t *testing.T, dir, local string, attempts int64) {
 		}
 		return errors.Join(err, ticketErr)
 	})
-	kept, _ := filepath.Glob(filepath.Join(local, study.DataDir, "blobs", "*", "*"))
-	for _, path := range kept {
-		if hash := filepath.Base(filepath.Dir(path)) + filepath.Base(path); blob.Valid(hash) && err == nil {
+	kept := blobsIn(t, local)
+	for _, hash := range kept {
+		if err == nil {
 			_, err = s.Blobs.Get(hash)
 		}
 	}
-	if err != nil || len(kept) == 0 {
+	if err != nil {
 		t.Errorf("of a local run's %d blobs: %v", len(kept), err)
 	}
+}
+
+func blobsIn(t *testing.T, dir string) []string {
+	db, err := sql.Open("sqlite", filepath.Join(dir, study.DataDir, "study.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	var packed string // with no rows it is null, which fails
+	if err := db.QueryRow(`SELECT lower(group_concat(hex(sha256))) FROM packed_blobs`).Scan(&packed); err != nil {
+		t.Fatal(err)
+	}
+	hashes := strings.Split(packed, ",")
+	files, _ := filepath.Glob(filepath.Join(dir, study.DataDir, "blobs", "*", "*"))
+	for _, path := range files {
+		hashes = append(hashes, filepath.Base(filepath.Dir(path))+filepath.Base(path))
+	}
+	return hashes
 }
 
 func checkMarks(t *testing.T, place string, data []byte, present, absent []string) {

@@ -86,7 +86,19 @@ func TestVerifyMissesNoBlob(t *testing.T) {
 		}
 		return os.Rename(path+".away", path)
 	})
-	if err != nil {
+	packPath := filepath.Join(p.dir, study.DataDir, "blobs", "texts.pack")
+	pack, packErr := os.ReadFile(packPath)
+	if err = errors.Join(err, packErr); err != nil {
 		t.Fatal(err)
+	}
+	const shorterThanAnyReply = 20
+	for at := len(pack) - 1; at >= 0; at -= shorterThanAnyReply {
+		pack[at]++
+		if err := os.WriteFile(packPath, pack, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if pack[at]--; s.Verify(t.Context()) == nil {
+			t.Errorf("damage before %.40q went unseen", pack[at:])
+		}
 	}
 }

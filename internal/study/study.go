@@ -19,7 +19,6 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
 	"github.com/overrule/overrule/internal/config"
 )
 
@@ -29,7 +28,7 @@ const DataDir = ".overrule"
 // Study is an open study. It is safe for concurrent use.
 type Study struct {
 	Dir   string
-	Blobs blob.Dir
+	Blobs *Blobs
 	// Seed decides which half of the split each task is in.
 	Seed uint64
 
@@ -69,7 +68,8 @@ func Create(ctx context.Context, dir string, seed uint64) (*Study, error) {
 		return nil, err
 	}
 	db.SetMaxIdleConns(8)
-	s := &Study{Dir: dir, Blobs: blob.Dir(filepath.Join(dir, DataDir, "blobs")), db: db}
+	s := &Study{Dir: dir, db: db}
+	s.Blobs = newBlobs(s)
 	if err = s.migrate(ctx, seed); err == nil {
 		err = s.readSeed(ctx)
 	}

@@ -35,17 +35,25 @@ func (s *Study) Update(ctx context.Context, change func(*Tx) error) error {
 	}
 	defer tx.sql.Rollback() //nolint:errcheck // after a commit there is nothing to roll back
 	// The write lock makes this process the only user of the staging folder.
-	if tx.stage, err = s.Blobs.Stage(filepath.Join(s.Dir, DataDir, "staging")); err != nil {
+	if tx.stage, err = s.Blobs.dir.Stage(filepath.Join(s.Dir, DataDir, "staging")); err != nil {
 		return err
 	}
 	if err := change(tx); err != nil {
 		return errors.Join(err, tx.stage.Discard())
 	}
 	// Blobs go first: a blob with no row is harmless, and a row with no blob is not.
+	texts, err := s.Blobs.packWaiting(tx)
+	if err != nil {
+		return errors.Join(err, tx.stage.Discard())
+	}
 	if err := tx.stage.Commit(); err != nil {
 		return err
 	}
-	return explained(tx.sql.Commit())
+	if err := tx.sql.Commit(); err != nil {
+		return explained(err)
+	}
+	s.Blobs.stopWaiting(texts)
+	return nil
 }
 
 // View runs look in a transaction that only reads.
@@ -77,7 +85,7 @@ func (tx *Tx) Blobs() blob.Store {
 	if tx.stage == nil {
 		return tx.study.Blobs
 	}
-	return tx.stage
+	return staged{tx.stage, tx.study.Blobs}
 }
 
 func (tx *Tx) statement(query string) (*sql.Stmt, error) {
@@ -100,13 +108,17 @@ func (tx *Tx) statement(query string) (*sql.Stmt, error) {
 	return tx.prepared[query], nil
 }
 
-// exec runs a statement and returns the id of the row that it inserted, if any.
-func (tx *Tx) exec(query string, args ...any) (int64, error) {
+func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
 	statement, err := tx.statement(query)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	result, err := statement.Exec(args...)
+	return statement.Exec(args...)
+}
+
+// exec runs a statement and returns the id of the row that it inserted, if any.
+func (tx *Tx) exec(query string, args ...any) (int64, error) {
+	result, err := tx.run(query, args...)
 	if err != nil {
 		return 0, err
 	}

@@ -35,7 +35,7 @@ func TestABadFileChangesNothing(t *testing.T) {
 	} {
 		s := newStudy(t)
 		refused(t, s, Request{}, write(t.TempDir(), "runs.jsonl", []byte(good+last)), "runs.jsonl, line 2", want)
-		if blobs, _ := os.ReadDir(string(s.Blobs)); describeAll(t, s) != "" || len(blobs) > 0 {
+		if blobs, _ := os.ReadDir(filepath.Join(s.Dir, study.DataDir, "blobs")); describeAll(t, s) != "" || len(blobs) > 0 {
 			t.Errorf("%s: the study has changed", last)
 		}
 	}
