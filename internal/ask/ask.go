@@ -5,6 +5,7 @@ package ask
 import (
 	"context"
 	"encoding/base64"
+	"strings"
 
 	"github.com/overrule/overrule/internal/verdict"
 )
@@ -67,8 +68,8 @@ type Reply struct {
 	// Text is the answer alone, without the model's reasoning. From an agent it
 	// is the content of the file that it was told to write.
 	Text string
-	// Tokens are the tokens that the model wrote, if TopLogprobs asked for them
-	// and the server gave them. Unlike Text, they are kept when Cause is OutputCap.
+	// Tokens are those of the answer, if TopLogprobs asked for them and the
+	// server gave them. Unlike Text, they are kept when Cause is OutputCap.
 	Tokens []Token
 	// Cause is set when there is no answer to read, and Detail then says more.
 	Cause  verdict.Cause
@@ -87,4 +88,21 @@ type Token struct {
 	Logprob float64
 	// Top are the likeliest tokens at this place.
 	Top []Token
+}
+
+// Spell is the text that the tokens make.
+func Spell(tokens []Token) string {
+	var text strings.Builder
+	for _, token := range tokens {
+		text.WriteString(token.Text)
+	}
+	return text.String()
+}
+
+// TokensFrom drops the tokens that end before a byte of their text.
+func TokensFrom(tokens []Token, at int) []Token {
+	for len(tokens) > 0 && len(tokens[0].Text) <= at {
+		tokens, at = tokens[1:], at-len(tokens[0].Text)
+	}
+	return tokens
 }

@@ -76,7 +76,11 @@ func (m *model) Ask(ctx context.Context, packet Packet) (Reply, error) {
 	if packet.TopLogprobs > 0 && m.api == config.Messages {
 		return Reply{}, bad.Errorf("Anthropic's API gives no token probabilities")
 	}
-	reply, err := m.line.call(ctx, func(ctx context.Context) (Answer, error) { return m.send(ctx, packet) })
+	reply, err := m.line.call(ctx, func(ctx context.Context) (Answer, error) {
+		answer, err := m.send(ctx, packet)
+		answer.Tokens = tokensOf(withoutThinking(answer.Text), answer.Tokens)
+		return answer, err
+	})
 	if err != nil || reply.Cause != "" {
 		return reply, err
 	}
@@ -98,4 +102,20 @@ func withoutThinking(text string) string {
 		}
 	}
 	return text
+}
+
+// tokensOf finds an answer among all that the model wrote. Some servers list the
+// tokens of its reasoning too, with nothing to mark where that ends.
+func tokensOf(answer string, tokens []Token) []Token {
+	if answer = strings.TrimSpace(answer); answer == "" || len(tokens) == 0 {
+		return nil
+	}
+	if at := strings.LastIndex(Spell(tokens), answer); at >= 0 {
+		return TokensFrom(tokens, at)
+	}
+	// A character that is split between tokens is spelt otherwise in them.
+	if strings.HasPrefix(answer, strings.TrimSpace(tokens[0].Text)) {
+		return tokens
+	}
+	return nil
 }

@@ -25,6 +25,8 @@ const (
 	leastMass = 0.5
 	// mostMass leaves room for rounding. Above it, the server's numbers are logits or raw scores.
 	mostMass = 1.05
+	// mostUnlisted is what the last of twenty alternatives can have at most.
+	mostUnlisted = 1.0 / topLogprobs
 )
 
 // probability is a chat model whose score is its probability of answering yes.
@@ -63,43 +65,68 @@ func (w weighing) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error)
 		return reply, err
 	}
 	if len(reply.Tokens) == 0 && reply.Text != "" && reply.Cause == "" {
-		return reply, errors.New("the server gives no token probabilities: use kind model, or another server")
+		return reply, errors.New("the server gives no token probabilities for its answer: use kind model, or another server")
 	}
-	yes, no := weigh(reply.Tokens)
-	if yes+no > mostMass {
-		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities of Yes and No add up to %.3g", yes+no)
-	} else if yes+no >= leastMass {
-		reply.Cause, reply.Detail, reply.Text = "", "", fmt.Sprintf(`{"score":%v}`, yes/(yes+no))
-	} else if reply.Cause == "" {
+	odds := weigh(firstWordOf(reply.Tokens))
+	switch {
+	case odds.all > mostMass:
+		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities add up to %.3g", odds.all)
+	case odds.yes+odds.no < leastMass && reply.Cause == "":
 		reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"
+	case odds.yes+odds.no < leastMass:
+	case odds.unlisted > mostUnlisted:
+		reply.Cause, reply.Detail = verdict.Unparsed, "the server does not give the probabilities of both Yes and No"
+	default:
+		reply.Cause, reply.Detail, reply.Text = "", "", fmt.Sprintf(`{"score":%v}`, odds.yes/(odds.yes+odds.no))
 	}
 	return reply, nil
 }
 
-// weigh sums the probability of every spelling of the two answers, at the first word after any reasoning.
-func weigh(tokens []ask.Token) (yes, no float64) {
-	reasoned := slices.IndexFunc(tokens, func(t ask.Token) bool { return strings.TrimSpace(t.Text) == "</think>" })
-	for _, token := range tokens[reasoned+1:] {
-		if strings.Trim(token.Text, " \t\r\n*_`\"'#") == "" {
-			continue
-		}
-		candidates := token.Top
-		if !slices.ContainsFunc(candidates, func(t ask.Token) bool { return t.Text == token.Text }) {
-			candidates = append(slices.Clone(candidates), token)
-		}
-		for _, candidate := range candidates {
-			switch usualWords.outcome(candidate.Text) {
-			case verdict.Pass:
-				yes += math.Exp(candidate.Logprob)
-			case verdict.Fail:
-				no += math.Exp(candidate.Logprob)
-			}
-		}
-		if len(token.Top) == 0 {
-			// With no alternatives listed, the rest of the probability is not known to be the other answer's.
-			return 0, 0
-		}
-		break
+// spaceMarks stand for a space in the tokens of a server that does not decode them.
+const spaceMarks = "▁Ġ"
+
+// firstWordOf skips decoration, and reasoning whose opening tag was in the model's template.
+func firstWordOf(tokens []ask.Token) ask.Token {
+	if text := ask.Spell(tokens); strings.Contains(text, "</think>") {
+		_, answer, _ := strings.Cut(text, "</think>")
+		tokens = ask.TokensFrom(tokens, len(text)-len(answer))
 	}
-	return yes, no
+	for _, token := range tokens {
+		if strings.Trim(token.Text, spaceMarks+" \t\r\n*_`\"'#>") != "" {
+			return token
+		}
+	}
+	return ask.Token{}
+}
+
+// odds are the probabilities at one place in an answer.
+type odds struct {
+	yes, no, all float64
+	// unlisted is the most that an answer which the server left out may have had.
+	unlisted float64
+}
+
+// weigh sums the probability of every spelling of the two answers.
+func weigh(token ask.Token) (o odds) {
+	candidates := token.Top
+	if !slices.ContainsFunc(candidates, func(t ask.Token) bool { return t.Text == token.Text }) {
+		candidates = append(slices.Clone(candidates), token)
+	}
+	least := 1.0
+	for _, candidate := range candidates {
+		chance := math.Exp(candidate.Logprob)
+		o.all, least = o.all+chance, min(least, cmp.Or(chance, 1))
+		switch usualWords.outcome(strings.TrimLeft(candidate.Text, spaceMarks)) {
+		case verdict.Pass:
+			o.yes += chance
+		case verdict.Fail:
+			o.no += chance
+		}
+	}
+	if len(token.Top) == 0 || math.IsInf(token.Logprob, -1) {
+		o.unlisted = 1
+	} else if o.yes == 0 || o.no == 0 {
+		o.unlisted = min(least, 1-o.all)
+	}
+	return o
 }

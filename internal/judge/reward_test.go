@@ -1,11 +1,11 @@
 package judge
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/ask"
 	"github.com/overrule/overrule/internal/modeltest"
 )
 
@@ -92,9 +92,39 @@ func TestAServerWithNoProbabilitiesStopsTheJudge(t *testing.T) {
 	}
 }
 
-func TestReasoningIsNotWeighed(t *testing.T) {
-	sure := func(text string) ask.Token { return ask.Token{Text: text, Top: []ask.Token{{Text: text}}} }
-	if yes, no := weigh([]ask.Token{sure("Yes"), sure("</think>"), sure("\n\n"), sure("**"), sure("No"), sure("Yes")}); yes != 0 || no != 1 {
-		t.Errorf("yes %v, no %v", yes, no)
+func TestOnlyTheAnswersOwnProbabilitiesAreWeighed(t *testing.T) {
+	// The logarithms are of 0.9 and 0.1, and of 0.6 and 0.4.
+	const (
+		yes     = `{"token":"Yes","logprob":-0.10536,"top_logprobs":[{"token":"Yes","logprob":-0.10536},{"token":"No","logprob":-2.30259}]}`
+		no      = `{"token":"No","logprob":-0.10536,"top_logprobs":[{"token":"No","logprob":-0.10536},{"token":"Yes","logprob":-2.30259}]}`
+		leaning = `{"token":"Yes","logprob":-0.51083,"top_logprobs":`
+	)
+	for name, c := range map[string]struct{ content, finish, tokens, want string }{
+		"reasoning set apart":  {"No", "stop", yes + `,{"token":", but it is lost."},` + no + `,{"token":"<|im_end|>"}`, "0.1"},
+		"only reasoning":       {"", "length", yes + `,{"token":", but"}`, "output_cap"},
+		"reasoning in tags":    {"<think>Yes</think>**No", "length", `{"token":"<think>"},` + yes + `,{"token":"</think>"},{"token":"**"},` + no, "0.1"},
+		"a split closing tag":  {`Yes</think>\nNo`, "stop", yes + `,{"token":"</"},{"token":"think"},{"token":">\n"},` + no, "0.1"},
+		"a split character":    {"Yes ✓", "stop", yes + `,{"token":"\\xe2"}`, "0.9"},
+		"undecoded tokens":     {"Yes", "stop", leaning + `[{"token":"▁No","logprob":-0.91629}]}`, "0.6"},
+		"no alternatives":      {"Yes", "stop", leaning + `null}`, "unparsed"},
+		"one alternative":      {"Yes", "stop", leaning + `[{"token":"Yes","logprob":-0.51083}]}`, "unparsed"},
+		"alternatives as keys": {"Yes", "stop", leaning + `{"Yes":-0.51083,"No":-0.91629}}`, "unparsed"},
+		"no rival":             {"Yes", "stop", `{"token":"Yes","logprob":0,"top_logprobs":[{"token":"Yes","logprob":0}]}`, "1"},
+		"a number as text":     {"Yes", "stop", `{"token":"Yes","logprob":"-0.1","top_logprobs":[{"token":"No","logprob":-0.5}]}`, "unparsed"},
+		"another word's logit": {"Hm", "stop", `{"token":"Hm","logprob":21,"top_logprobs":[{"token":"Yes","logprob":-0.3},{"token":"No","logprob":-4}]}`, "out_of_range"},
+	} {
+		d := newDesk(t, modeltest.Response{Body: fmt.Sprintf(
+			`{"choices":[{"message":{"content":"%s"},"finish_reason":%q,"logprobs":{"content":[%s]}}]}`, c.content, c.finish, c.tokens)})
+		j := d.describe(onServer + "kind: reward")
+		if err := j.Open(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		a, err := j.Decide(t.Context(), savedForm(), &d.blobs)
+		if a.Score != nil {
+			*a.Score = math.Round(*a.Score*1000) / 1000
+		}
+		if gist(a.Verdict) != c.want || err != nil {
+			t.Errorf("%s: %s (%s), %v; want %s", name, gist(a.Verdict), a.Reason, err, c.want)
+		}
 	}
 }

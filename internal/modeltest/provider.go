@@ -3,6 +3,7 @@ package modeltest
 import (
 	"context"
 	"io"
+	"math"
 	"net/http"
 	"strings"
 
@@ -59,7 +60,11 @@ func chatRequest(setup ask.Setup, packet ask.Packet) object {
 func tokens(list gjson.Result) []ask.Token {
 	var all []ask.Token
 	for _, token := range list.Array() {
-		all = append(all, ask.Token{Text: token.Get("token").Str, Logprob: token.Get("logprob").Num, Top: tokens(token.Get("top_logprobs"))})
+		logprob := math.Inf(-1)
+		if given := token.Get("logprob"); given.Type == gjson.Number {
+			logprob = given.Num
+		}
+		all = append(all, ask.Token{Text: token.Get("token").Str, Logprob: logprob, Top: tokens(token.Get("top_logprobs"))})
 	}
 	return all
 }
