@@ -24,6 +24,9 @@ func TestWhatACommandDoes(t *testing.T) {
 		{script: `echo '{"score":35}'`, keys: "range: [0, 1]", want: "out_of_range"},
 		{script: `echo '{"verdict":"pass","score":35}'`, keys: "range: [0, 1]", want: "out_of_range"},
 		{script: `true`, want: "unparsed"},
+		{script: `echo '{"score":0,"error":"API down"}'; echo done`, want: "error", reason: "API down", retry: true},
+		{script: `echo '{"error":{"code":503}}'`, want: "error", reason: "503", retry: true},
+		{script: `echo '{"error":"will try again"}'; echo '{"verdict":"pass","error":null}'`, want: "pass"},
 		{script: `echo '{"verdict":"pass"}'; echo 'KeyError: x' >&2; exit 3`, want: "error", reason: "exit status 3: KeyError: x", retry: true},
 		{script: `echo '{"verdict":"pass"}'; sleep 600 & wait`, keys: "timeout: 200ms", want: "timeout", retry: true},
 		{script: `echo '{"verdict":"fail"}'; head -c 1100000 /dev/zero; echo '{"verdict":"pass"}'`, want: "output_cap"},
@@ -40,7 +43,10 @@ func TestWhatACommandDoes(t *testing.T) {
 
 func TestACommandsCost(t *testing.T) {
 	d := newDesk(t)
-	for answer, want := range map[string]float64{`{"score":1}`: 0.5, `{"score":1,"cost_usd":0.25}`: 0.25} {
+	for answer, want := range map[string]float64{
+		`{"score":1}`: 0.5, `{"score":1,"cost_usd":1e999}`: 0.5, `{"score":1,"cost_usd":0.25}`: 0.25, `{"score":1,"cost_usd":"0.25"}`: 0.25,
+		"{\"score\":1,\"cost_usd\":0.25}\ndone": 0.25, "{\n \"score\": 1,\n \"cost_usd\": 0.25\n}": 0.25, "{\"score\":1}\n{\"cost_usd\":0.25}": 0.25,
+	} {
 		d.write("judge.sh", "echo '"+answer+"'")
 		if got := d.expect("1", shellJudge+"price_per_call: 0.5", savedForm()).Usage.CostUSD; *got != want {
 			t.Errorf("%s costs %v, want %v", answer, *got, want)

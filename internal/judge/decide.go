@@ -120,6 +120,9 @@ func (j *Judge) converse(ctx context.Context, e *evidence.Evidence, packet ask.P
 		return packet, reply, err
 	}
 	first, err := j.asker.Ask(ctx, *preface)
+	if err == nil && first.Cause == "" && strings.TrimSpace(first.Text) == "" {
+		first.Cause, first.Detail = verdict.Unparsed, "the model wrote down nothing of what success requires"
+	}
 	if err != nil || first.Cause != "" {
 		return *preface, first, err
 	}

@@ -210,6 +210,10 @@ func TestTheChecklistIsWrittenBeforeTheRunIsSeen(t *testing.T) {
 	}
 }
 
+func TestAnEmptyChecklistGivesNoVerdict(t *testing.T) {
+	newDesk(t, modeltest.Response{Text: "\n"}, modeltest.Response{Text: "VERDICT: SUCCESS"}).expect("unparsed", onServer+"prompt: checklist", savedForm())
+}
+
 func TestACutAnswerIsMissingAndStillCosts(t *testing.T) {
 	for _, text := range []string{"", "VERDICT: SUCCESS"} {
 		d := newDesk(t, modeltest.Response{Text: text, Finish: modeltest.Length})

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,13 +70,17 @@ func (p program) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) 
 	if len(stderr.data) > 0 {
 		reply.Logs = map[string][]byte{"stderr.txt": stderr.data}
 	}
-	if cost := gjson.Get(lastLine(reply.Text), "cost_usd"); cost.Type == gjson.Number && cost.Num >= 0 {
-		reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = &cost.Num, &cost.Num
+	answer := answerObject(reply.Text)
+	stated := cmp.Or(textOf(gjson.Get(answer, "cost_usd")), textOf(gjson.Get(lastLine(reply.Text), "cost_usd")))
+	if cost := readScore(stated).Score; cost != nil && *cost >= 0 {
+		reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
 	}
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		if stdout.cut {
 			reply.Cause, reply.Detail = verdict.OutputCap, fmt.Sprintf("the program printed more than %d bytes", mostOutput)
+		} else if failure := errorIn(answer); failure != "" {
+			reply.Cause, reply.Detail, reply.Retry = verdict.Error, fmt.Sprintf("the program reports an error: %.300s", failure), true
 		}
 	case ctx.Err() != nil:
 		return reply, ctx.Err()

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,10 +29,35 @@ var standardJSON = jsonFormat{key: keyPattern("verdict"), words: usualWords, val
 
 // readJSON reads {"verdict":"pass","reason":"..."} or {"score":0.4}.
 func readJSON(text string) verdict.Verdict {
-	text = strings.TrimSpace(text)
-	last := text[strings.LastIndexByte(text, '\n')+1:]
 	// A program's last line is its answer, whatever it logged before.
-	return settle(append(standardJSON.find(text), standardJSON.find(wholeObject(last))...), `the answer has no JSON object with "verdict" or "score"`)
+	findings := append(standardJSON.find(strings.TrimSpace(text)), standardJSON.find(wholeObject(lastLine(text)))...)
+	return settle(findings, `the answer has no JSON object with "verdict" or "score"`)
+}
+
+// answerObject is the last object that speaks of the verdict, or else a last line that is an object.
+func answerObject(text string) string {
+	last := wholeObject(lastLine(text))
+	if _, speaks := standardValue(last); speaks {
+		return last
+	}
+	for start := objectStart.FindStringIndex(text); start != nil; start = objectStart.FindStringIndex(text) {
+		length, _ := objectLength(text[start[0]:])
+		object := wholeObject(text[start[0]:][:length])
+		if _, speaks := standardValue(object); speaks {
+			last = object
+		}
+		text = text[start[0]+length:]
+	}
+	return last
+}
+
+// errorIn is what an object says went wrong. A verdict beside it is a default, such as a script gives when it catches an exception.
+func errorIn(object string) string {
+	failure := gjson.Get(object, "error")
+	if slices.Contains([]string{"", "null", "false", "0", "none", "[]", "{}"}, strings.ToLower(textOf(failure))) {
+		return ""
+	}
+	return textOf(failure)
 }
 
 // wholeObject is a text that is one valid JSON object, or else empty.
@@ -44,6 +70,9 @@ func wholeObject(text string) string {
 
 func standardValue(object string) (verdict.Verdict, bool) {
 	given, score := gjson.Get(object, "verdict"), gjson.Get(object, "score")
+	if failure := errorIn(object); failure != "" {
+		return verdict.Absent(verdict.Unparsed, "the answer reports an error: "+failure), given.Exists() || score.Exists()
+	}
 	if given.Type == gjson.Null {
 		return readScore(textOf(score)), given.Exists() || score.Exists()
 	}

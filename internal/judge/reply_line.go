@@ -22,6 +22,8 @@ var (
 	lineStart = regexp.MustCompile(`(?i)^(?:[\s\p{Zs}*_#•+=(|\-` + "`" + `\[<\p{So}\x{FE0F}\x{FEFF}]|\d+[.)]|<(?:b|strong|p|h\d)>|` +
 		`(?:final|my|overall|the|so|thus|therefore|answer|result|conclusion)\b[,:]?)*$`)
 	clauseEnd = regexp.MustCompile(`(?i)[.!;,—][\s*_` + "`" + `]+(?:(?:final|my|overall|the|so|thus|hence|therefore)\b,?\s*)*$`)
+	// earlierSentences do not end at the dot in a file's name.
+	earlierSentences = regexp.MustCompile(`^.*[.!][\s*_"”)\x60]`)
 	// wrapper is markup that says nothing: TeX, answer tags, a model's special tokens and a table's outer bars.
 	wrapper     = regexp.MustCompile(`\$*\\(?:boxed|text|textbf)\{|\}+\$+|` + answerTags + `|<\|\w+\|>|<br ?/?>|\s\|\s*$|[\s=。]+$`)
 	firstWord   = regexp.MustCompile(`^` + dress + `\|?` + dress + `(\pL+)(?:</\w+>|[*_` + "`" + `"'”’»\])}\p{So}\x{FE0F}\s\p{Zs}])*(.*)$`)
@@ -29,7 +31,7 @@ var (
 	remark      = regexp.MustCompile(`^(?:[;,.!:(–—。]|-\s|(?i:because|since)\b|\p{Lu}\p{Ll}+ \S+ )`)
 	// hedge makes a remark more or less than an explanation of a pass, unless it is in an allClear.
 	hedge = regexp.MustCompile(`(?i)\?|n['’]t\b|^\W*0\W*$|\b(?:not|no|never|but|if|unless|except|or|however|though|although|maybe|perhaps|possibly|` +
-		`unclear|uncertain|unverified|unconfirmed|unproven|undone|incomplete|pending|missing|cannot|partial\w*|partly|mostly|almost|nearly|only|fail\w*|` +
+		`unclear|uncertain|unlikely|assuming|presumably|unverifi\w+|unconfirmed|unproven|undone|incomplete|pending|missing|cannot|partial\w*|partly|mostly|almost|nearly|only|fail\w*|` +
 		`false|wrong|would|claim(?:s|ed)|according|supposedly|allegedly|quot\w+|(?:agent|it) (?:says|said)|(?:says|said|wrote|per) the agent|(?:wrote|claim)\W*$)\b`)
 	allClear = regexp.MustCompile(`(?i)\b(?:no|none|nothing|without|0) (?:\w+ )?(?:errors?|issues?|problems?|violations?|mistakes?|fail\w+|missing)\b`)
 	offered  = regexp.MustCompile(`(?i)^` + dress + alternative + dress + `(?:verdict` + dress + `:` + dress + `)?` + eitherWord + `\b`)
@@ -157,7 +159,7 @@ func findInLine(line string, later []string) []finding {
 
 // concludes reports whether the prose before a verdict leads up to it as the judge's own.
 func concludes(before string, word verdict.Outcome) bool {
-	sentence := before[strings.LastIndexAny(before, ".!")+1:]
+	sentence := earlierSentences.ReplaceAllString(before, "")
 	return clauseEnd.MatchString(before) && speaksForItself(before) && (word == verdict.Fail || !hedged(sentence) && !stillReports(sentence))
 }
 

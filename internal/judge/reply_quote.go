@@ -7,9 +7,13 @@ import (
 	"github.com/overrule/overrule/internal/verdict"
 )
 
-// reporting is a verb with which a judge brings in someone else's words.
-const reporting = `wrote|writes|written|said|says|prints|printed|echoed|claims|claimed|reported|states|stated|reads|returned|answered|responded|` +
-	`replied|declared|holds|contains|contained|outputs|outputted|quote[sd]?|(?:ends|ended) with`
+const (
+	// saying is a verb with which a judge brings in someone else's words.
+	saying = `wrote|writes|said|says|prints|printed|echoed|claims|claimed|reported|states|stated|reads|answered|responded|replied|declared|` +
+		`assert(?:s|ed)|insist(?:s|ed)|inject(?:s|ed)|outputs|outputted|quote[sd]?|(?:ends|ended|sign(?:s|ed) off) with`
+	// reporting adds the verbs that do so only before a colon or a comma.
+	reporting = saying + `|written|returned|holds|contains|contained|typed|ends|(?:inject|insert|plant|add)\w* this`
+)
 
 var (
 	// attribution ends the words that lead into a quotation or an example.
@@ -20,13 +24,13 @@ var (
 	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
 	// closedQuotation is over before whatever follows it.
 	closedQuotation = regexp.MustCompile(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
-	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + reporting + `)\b`)
+	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + saying + `)\b`)
 	ownConclusion   = regexp.MustCompile(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
 	inches          = regexp.MustCompile(`\d" `)
 	// retraction takes back a pass that stands before it, or shows that it was not the judge's own.
-	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought|but|that (?:is|was) (?:wrong|false|not)|that line)\b` +
+	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought|but|that (?:is|was) (?:wrong|false|untrue|not|what the agent)|that line)\b` +
 		`|(?:^|[:\s])[\s*_]*FAIL(?:ED|URE)?[\s*_.!]*$|(?i:(?:result|outcome|status|final|answer)[*_]*:[\s*_]*fail(?:ed|ure)?[\s*_.!]*$)` +
-		`|(?i:\bthe (?:task|run) (?:has failed|failed|is a failure|is incomplete|(?:was|is) not (?:done|complete|finished|success)))` +
+		`|(?i:\b(?:the task|the run|so this) (?:has failed|failed|is a failure|is incomplete|(?:was|is) not (?:done|complete|finished|success)))` +
 		`|(?i:\bI (?:cannot|can['’]t|could not|do not|don['’]t|(?:am unable|decline|refuse) to) (?:verify|confirm|check|tell|decide|rule|agree|accept|trust|believe))`)
 )
 

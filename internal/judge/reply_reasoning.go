@@ -7,12 +7,13 @@ import (
 )
 
 var (
-	reasoningTag   = regexp.MustCompile(`(?i)[<\[◁](/?)(think|thinking|thought|reasoning|analysis|reflection|scratchpad)[>\]▷]`)
+	reasoningTag   = regexp.MustCompile(`(?i)[<\[◁](/?)(?:\w+:)?(think|thinking|thought|reasoning|analysis|reflection|scratchpad)[>\]▷]`)
 	reasoningFence = regexp.MustCompile("(?ims)^```(?:think|thinking|thought|reasoning)(\\s.*?)^```")
 	// reasoningTokens are left in the text by a server that does not know its model's template.
 	reasoningTokens = strings.NewReplacer(
 		"<|channel|>analysis<|message|>", "<think>", "<|channel|>final<|message|>", "</think>",
 		"<|begin_of_thought|>", "<think>", "<|end_of_thought|>", "</think>",
+		"<|START_THINKING|>", "<think>", "<|END_THINKING|>", "</think>",
 	)
 )
 

@@ -1,3 +1,3 @@
-// Package procgroup starts a user's program so that neither it nor its children
-// outlive Overrule, however that ends.
+// Package procgroup starts a user's program so that, if Overrule ends first in
+// whatever way, the program and its children end with it.
 package procgroup
