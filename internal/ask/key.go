@@ -1,8 +1,11 @@
 package ask
 
 import (
+	"fmt"
 	"os"
+	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/overrule/overrule/internal/bad"
 )
@@ -28,11 +31,25 @@ func Key(variable string) (string, error) {
 // shortestKey spares placeholders such as "x" or "none", which occur in ordinary text.
 const shortestKey = 6
 
-// Redact removes a key from text, also where JSON has escaped its slashes.
+// Redact removes a key from text, also where JSON, a URL or HTML has escaped its punctuation.
 func Redact(text, key string) string {
 	if len(key) < shortestKey {
 		return text
 	}
-	text = strings.ReplaceAll(text, key, "[key]")
-	return strings.ReplaceAll(text, strings.ReplaceAll(key, "/", `\/`), "[key]")
+	for word := range strings.FieldsFuncSeq(key, escapable) {
+		if !strings.Contains(text, word) {
+			return text
+		}
+	}
+	var pattern strings.Builder
+	for _, r := range key {
+		if escapable(r) {
+			fmt.Fprintf(&pattern, `(?i:\\*\x{%[1]x}|\\+u%04[1]x|%%%[1]x|&#x%[1]x;|&#%[1]d;)`, r)
+		} else {
+			pattern.WriteRune(r)
+		}
+	}
+	return regexp.MustCompile(pattern.String()).ReplaceAllString(text, "[key]")
 }
+
+func escapable(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

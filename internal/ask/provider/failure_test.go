@@ -14,7 +14,10 @@ import (
 
 func TestSDKsNeverRetryAndBrokenResponsesStayDue(t *testing.T) {
 	responses := []modeltest.Response{{Status: 429}, {Status: 500}, {Status: 529}, {Status: 400}, {Drop: true}}
-	for _, body := range []string{"<html>Welcome</html>", "null", "{}", "[]", `{"choices":[`, `{"error":{"message":"busy"}}`, `{"error":"busy"}`, `{"candidates":[null]}`, " "} {
+	for _, body := range []string{
+		"<html>Welcome</html>", "null", "{}", "[]", " ", `{"choices":[`, `{"error":{"message":"busy"}}`, `{"error":"busy"}`,
+		`{"choices":[{}]}`, `{"candidates":[null]}`, `{"candidates":{"a":1}}`, `{"candidates":["a"]}`,
+	} {
 		responses = append(responses, modeltest.Response{Body: body}, modeltest.Response{Status: 502, Body: body})
 	}
 	eachAPI(t, func(t *testing.T, endpoint config.Endpoint) {
@@ -100,6 +103,8 @@ func TestAnEchoedKeyIsKeptNowhere(t *testing.T) {
 		for _, response := range []modeltest.Response{
 			{Status: 401, Text: "wrong key " + key}, {Status: 500, Body: strings.Repeat("x", 380) + key}, {Text: "you sent " + key},
 			{Status: 400, Body: `{"error":{"message":"dummy\/0123456789"}}`}, {Text: key, Finish: modeltest.Length},
+			{Status: 401, Body: `{"detail":"dummy\u002F0123456789"}`}, {Status: 401, Body: `{"detail":"{\"key\":\"dummy\\\/0123456789\"}"}`},
+			{Status: 401, Body: "?key=dummy%2f0123456789"}, {Status: 401, Body: "<p>dummy&#x2F;0123456789</p>"},
 		} {
 			got := put(t, endpoint, question, response)
 			if kept := fmt.Sprintf("%s %s %s %v", got.Text, got.Detail, got.Logs, got.err); strings.Contains(kept, "dummy") || !strings.Contains(kept, "[key]") {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"strings"
@@ -28,7 +29,13 @@ func Gemini(setup ask.Setup) (ask.Send, error) {
 		// The SDK's error prints its configuration, key included.
 		return nil, errors.New("cannot set up Google's client")
 	}
-	return func(ctx context.Context, packet ask.Packet) (ask.Answer, error) {
+	return func(ctx context.Context, packet ask.Packet) (_ ask.Answer, err error) {
+		// The SDK asserts the types in a response, and so panics on one of another shape.
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("it has an unknown shape: %v", failure)
+			}
+		}()
 		response, err := client.Models.GenerateContent(ctx, setup.Model, contents(packet), settings(setup, packet))
 		if err != nil {
 			return ask.Answer{}, err

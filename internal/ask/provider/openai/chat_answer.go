@@ -15,8 +15,8 @@ func chatAnswer(completion []byte) (ask.Answer, error) {
 		return ask.Answer{}, errors.New("it is not JSON")
 	}
 	choice := gjson.GetBytes(completion, "choices.0")
-	if !choice.IsObject() {
-		return ask.Answer{}, errors.New("it has no choices")
+	if !choice.Get("message").IsObject() {
+		return ask.Answer{}, errors.New("it has no message")
 	}
 	return ask.Answer{Text: chatText(choice.Get("message.content")), Tokens: tokensIn(choice.Get("logprobs.content"))}, nil
 }
