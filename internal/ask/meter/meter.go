@@ -52,6 +52,8 @@ type Call struct {
 	Refusal string
 	// ServerTools are the tools that the provider ran on its side, such as a web search.
 	ServerTools []string
+	// garbled is a plain response that broke off, or is not JSON.
+	garbled bool
 }
 
 type tapeKey struct{}
@@ -108,7 +110,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	call.Body, err = readResponse(response)
-	if err == nil {
+	if call.garbled = err != nil; err == nil {
 		call.readBody(response.Header)
 	}
 	end(err)

@@ -89,6 +89,11 @@ func TestEachTokenIsPricedOnce(t *testing.T) {
 			price, new(0.00106), new(0.0025)},
 		"so does xAI's": {chat, `{"usage":{"prompt_tokens":1000,"completion_tokens":20,"total_tokens":1050,"completion_tokens_details":{"reasoning_tokens":30}}}`,
 			price, new(0.0025), new(0.0025)},
+		"output that shows only in the total": {chat, `{"usage":{"prompt_tokens":1000,"completion_tokens":20,"total_tokens":1050}}`,
+			price, new(0.0025), new(0.0025)},
+		"no count of output":  {chat, `{"usage":{"prompt_tokens":1000,"completion_tokens":null}}`, price, nil, nil},
+		"an endless cost":     {chat, `{"usage":{"cost":1e999}}`, price, nil, nil},
+		"a proxy's page":      {chat, `<html>Wait</html>`, price, new(0.0), new(0.0)},
 		"a scoring endpoint":  {"/classify", `{"usage":{"prompt_tokens":1000}}`, &config.Price{Input: new(2.0)}, new(0.002), new(0.002)},
 		"no discount given":   {chat, `{"usage":{` + usual + `}}`, &config.Price{Input: new(2.0), Output: new(10.0)}, new(0.0025), new(0.0025)},
 		"the provider's cost": {chat, `{"usage":{"cost":0.5,` + usual + `}}`, nil, new(0.5), nil},
@@ -131,6 +136,9 @@ func TestTroubleIsToldFromStatusAndWords(t *testing.T) {
 		{422, `{"detail":[{"msg":"Field required","input":"the bank said: insufficient funds"}]}`, meter.Rejected},
 		{500, `{"error":{"message":"Context size has been exceeded."}}`, meter.Transient},
 		{504, `{"error":{"message":"context deadline exceeded"}}`, meter.Transient},
+		{200, `{"choices":[{"finish_reason":"LENGTH"}]}`, meter.Capped},
+		{200, `{"choices":[{"finish_reason":"sensitive"}]}`, meter.Refused},
+		{200, `{"choices":[{"finish_reason":"network_error"}]}`, meter.Transient},
 		{200, `{"error":null,"choices":[{"message":{"content":"invalid api key, context length"},"finish_reason":"stop"}]}`, meter.None},
 	} {
 		if got := witness(t, chat, "{}", modeltest.Response{Status: c.status, Body: c.body}).Trouble(); got != c.want {
@@ -188,7 +196,7 @@ func TestCompressedResponseIsRead(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		packed := gzip.NewWriter(w)
-		_, _ = io.WriteString(packed, `{"usage":{"prompt_tokens":7}}`)
+		_, _ = io.WriteString(packed, `{"usage":{"prompt_tokens":7,"completion_tokens":1}}`)
 		_ = packed.Close()
 	}))
 	defer server.Close()

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 )
 
 func (c *Call) readBody(header http.Header) {
-	if gjson.ValidBytes(c.Body) {
+	if c.garbled = !gjson.ValidBytes(c.Body); !c.garbled {
 		// The SDKs refuse JSON that a simple server did not declare as such.
 		header.Set("Content-Type", "application/json")
 		// Google sends an array of events when it streams without SSE.
@@ -107,7 +108,7 @@ func (c *Call) readResponses(event gjson.Result) {
 
 // readOpenAIUsage reads counts whose input includes the cached tokens.
 func (c *Call) readOpenAIUsage(usage gjson.Result, input, output string) {
-	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 {
+	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
 		c.ReportedUSD = new(cost.Num)
 		// With the user's own key at the vendor, OpenRouter's cost is only its fee.
 		if usage.Get("is_byok").Bool() {
@@ -121,11 +122,13 @@ func (c *Call) readOpenAIUsage(usage gjson.Result, input, output string) {
 		Output:     count(usage, output),
 		Reasoning:  count(usage, output+"_details.reasoning_tokens"),
 	}
-	// xAI leaves reasoning out of the output, which shows in the total.
-	if count(usage, "total_tokens") == tokens.Input+tokens.Output+tokens.Reasoning {
-		tokens.Output += tokens.Reasoning
+	// xAI and some gateways leave reasoning out of the output, which shows in the total.
+	total := count(usage, "total_tokens")
+	tokens.Output = max(tokens.Output, total-tokens.Input)
+	// Only a scoring endpoint has no output to count.
+	if c.API == "" || total > 0 || usage.Get(output).Type == gjson.Number {
+		c.count(tokens)
 	}
-	c.count(tokens)
 }
 
 func (c *Call) readMessages(event gjson.Result) {

@@ -73,7 +73,7 @@ func Total(calls []Call, price *config.Price) verdict.Usage {
 
 // billed is false for a request that was turned away or never answered.
 func (c Call) billed() bool {
-	return c.Counted || c.ReportedUSD != nil || (c.ok() && c.Failure == "")
+	return c.Counted || c.ReportedUSD != nil || (c.ok() && c.Failure == "" && !c.garbled)
 }
 
 func (c Call) costs(price *config.Price) (paid, uncached *float64) {

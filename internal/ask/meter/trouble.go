@@ -24,18 +24,19 @@ const (
 	Misconfigured         // the address, the model or a setting is wrong
 )
 
-// finishes are the finish reasons of all the APIs that mean no whole answer.
+// finishes are the finish reasons of all the APIs that mean no whole answer, in lower case.
 var finishes = map[string]Trouble{
-	"length": Capped, "max_tokens": Capped, "max_output_tokens": Capped, "MAX_TOKENS": Capped, "CONTINUATION": Capped,
+	"length": Capped, "max_tokens": Capped, "max_output_tokens": Capped, "continuation": Capped,
 
 	"model_context_window_exceeded": TooLong, "model_length": TooLong,
 
-	"content_filter": Refused, "refusal": Refused, "SAFETY": Refused, "RECITATION": Refused, "LANGUAGE": Refused,
-	"BLOCKLIST": Refused, "PROHIBITED_CONTENT": Refused, "SPII": Refused, "IMAGE_SAFETY": Refused,
-	"IMAGE_PROHIBITED_CONTENT": Refused, "ESCALATION": Refused, "MODEL_ARMOR": Refused, "PUP_LIMITED_DISABLED": Refused,
+	"content_filter": Refused, "sensitive": Refused, "refusal": Refused, "safety": Refused, "recitation": Refused, "language": Refused,
+	"blocklist": Refused, "prohibited_content": Refused, "spii": Refused, "image_safety": Refused,
+	"image_prohibited_content": Refused, "escalation": Refused, "model_armor": Refused, "pup_limited_disabled": Refused,
 
 	"error": Transient, "failed": Transient, "cancelled": Transient, "incomplete": Transient, "abort": Transient,
-	"insufficient_system_resource": Transient, "OTHER": Transient, "MALFORMED_FUNCTION_CALL": Transient, "MALFORMED_RESPONSE": Transient,
+	"network_error": Transient, "pause_turn": Transient, "insufficient_system_resource": Transient,
+	"other": Transient, "malformed_function_call": Transient, "malformed_response": Transient,
 }
 
 // Servers agree on little but the words of their errors.
@@ -61,7 +62,7 @@ func (c Call) Trouble() Trouble {
 	case c.Refusal != "":
 		return Refused
 	}
-	return finishes[c.Finish]
+	return finishes[strings.ToLower(c.Finish)]
 }
 
 func (c Call) failureTrouble() Trouble {
