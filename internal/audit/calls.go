@@ -176,11 +176,7 @@ func (c *caller) keep(ctx context.Context, answers []answer) error {
 
 func (c *caller) count(a answer) {
 	cost := a.call.Usage.CostUSD
-	if a.call.Prompt == "" {
-		c.Budget.Settle(nil)
-	} else {
-		c.Budget.Settle(cost)
-	}
+	c.Budget.Settle(cost, a.call.Cause)
 	if cost != nil || !a.call.Retry {
 		c.addCost(cost)
 	}

@@ -1,5 +1,7 @@
 package campaign
 
+import "github.com/overrule/overrule/internal/verdict"
+
 // Budget stops paid calls once a sum is spent. A nil Budget allows everything.
 // It is for one goroutine, such as a pool's Turn.
 type Budget struct {
@@ -41,13 +43,14 @@ func (b *Budget) Start() {
 	}
 }
 
-// Settle ends a call that was started. Its cost is nil if it reached no model.
-func (b *Budget) Settle(costUSD *float64) {
+// Settle ends a call that was started. One that cost nothing and has a cause,
+// such as a skipped run or a rejected request, says nothing of what calls cost.
+func (b *Budget) Settle(costUSD *float64, cause verdict.Cause) {
 	if b == nil {
 		return
 	}
 	b.inFlight--
-	if costUSD != nil {
+	if costUSD != nil && (*costUSD > 0 || cause == "") {
 		b.spent += *costUSD
 		b.paid++
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"sync/atomic"
 	"testing"
+
+	"github.com/overrule/overrule/internal/verdict"
 )
 
 func TestABudgetStartsNoMoreCallsThanItExpectsToPayFor(t *testing.T) {
@@ -16,19 +18,30 @@ func TestABudgetStartsNoMoreCallsThanItExpectsToPayFor(t *testing.T) {
 	if startAll(); started != 1 {
 		t.Fatalf("%d calls started before any cost was known", started)
 	}
-	b.Settle(new(0.25))
+	b.Settle(new(0.25), "")
 	if startAll(); started != 4 || b.Spent() {
 		t.Fatalf("%d calls started at a quarter of the budget each", started)
 	}
-	b.Settle(nil)
+	b.Settle(nil, verdict.Error)
 	if startAll(); started != 5 {
 		t.Fatalf("%d calls started after one failed for free", started)
 	}
 	for range 3 {
-		b.Settle(new(0.25))
+		b.Settle(new(0.25), "")
 	}
 	if !b.Spent() || b.Allows() {
 		t.Error("the budget is not spent")
+	}
+}
+
+func TestOnlyAnAnswerShowsThatCallsAreFree(t *testing.T) {
+	for cause, want := range map[verdict.Cause]bool{"": true, verdict.Error: false, verdict.TooLong: false, verdict.Skipped: false} {
+		b := &Budget{LimitUSD: 1}
+		b.Start()
+		b.Settle(new(0.0), cause)
+		if b.Start(); b.Allows() != want {
+			t.Errorf("after a free call with the cause %q, a second may be in flight: %v", cause, !want)
+		}
 	}
 }
 
@@ -36,7 +49,7 @@ func TestRoundingGrantsNoExtraCall(t *testing.T) {
 	for cents := 1; cents <= 200; cents++ {
 		b, started := &Budget{LimitUSD: float64(cents) / 100}, 1
 		b.Start()
-		for b.Settle(new(0.01)); b.Allows(); started++ {
+		for b.Settle(new(0.01), ""); b.Allows(); started++ {
 			b.Start()
 		}
 		if started != cents {

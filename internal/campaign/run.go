@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,7 +91,7 @@ func (p *Plan) Run(ctx context.Context, options Options) (*Summary, error) {
 		}
 		return next, r.awaitsOthers(), err
 	}, r.execute)
-	if err = errors.Join(err, holder.Close()); err != nil {
+	if err = cmp.Or(err, holder.Close()); err != nil {
 		return nil, fmt.Errorf("storing verdicts: %w", err)
 	}
 	return r.summary(), nil
@@ -155,10 +156,8 @@ func (r *runner) turn(results []work, free int) (next []work, err error) {
 func (r *runner) store(tx *study.Tx, w work) error {
 	l, trial, cost := w.lane, r.trial(w.lane.queue, w.slot), w.attempt.Usage.CostUSD
 	l.inFlight--
-	if l.paid() && w.attempt.Prompt == "" {
-		r.Budget.Settle(nil) // a skipped run says nothing of what a call costs
-	} else if l.paid() {
-		r.Budget.Settle(cost)
+	if l.paid() {
+		r.Budget.Settle(cost, w.attempt.Cause)
 	}
 	if unanswered, is := errors.AsType[*job.Unanswered](w.err); is {
 		return r.putBack(tx, w, unanswered)
