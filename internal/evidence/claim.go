@@ -2,14 +2,9 @@ package evidence
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf16"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/overrule/overrule/internal/run"
 )
@@ -68,22 +63,6 @@ func newClaimText(content *run.Content) *claimText {
 	slices.SortFunc(c.long, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	c.long = slices.Compact(c.long)
 	return c
-}
-
-// spellings gives a text as it is, as a terminal echoes it, and inside JSON and Python strings.
-func spellings(text string) []string {
-	quoted, _ := jsontext.AppendQuote(nil, valid(text)) // fails only on invalid UTF-8
-	escaped := string(quoted[1 : len(quoted)-1])
-	var ascii strings.Builder
-	for _, unit := range utf16.Encode([]rune(escaped)) {
-		if unit > unicode.MaxASCII {
-			fmt.Fprintf(&ascii, `\u%04x`, unit)
-		} else {
-			ascii.WriteByte(byte(unit))
-		}
-	}
-	python := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\t", `\t`, `'`, `\'`).Replace(text)
-	return []string{text, strings.ReplaceAll(text, "\n", "\r\n"), escaped, ascii.String(), python}
 }
 
 // remove takes the claim out of a text. A short claim goes only where the text

@@ -91,6 +91,18 @@ func TestAHiddenClaimIsRemovedWhereverItAppears(t *testing.T) {
 	contains(t, everything(t, hidden), true, "click #save", "Error 500", "Profile form", "screenshots/001.png", "start")
 }
 
+func TestAHiddenClaimIsRemovedHoweverItIsQuoted(t *testing.T) {
+	for _, echo := range []string{
+		`I've named it \"Zebra\" \u0026 saved.`, `I've named it \\\"Zebra\\\" & saved.`, `I'\''ve named it "Zebra" & saved.`,
+		`I'"'"'ve named it "Zebra" & saved.`, `I'\\''ve named it \"Zebra\" & saved.`,
+		`I've named it "Zebra" &amp; saved.`, `I&#39;ve named it &#34;Zebra&#34; &amp; saved.`, `I&#x27;ve named it &quot;Zebra&quot; &amp; saved.`,
+		`I%27ve+named+it+%22Zebra%22+%26+saved.`,
+	} {
+		content := run.Content{FinalMessage: `I've named it "Zebra" & saved.`, Steps: []run.Step{{Action: "cat log", Observation: "log: " + echo}}}
+		contains(t, everything(t, build(t, content, nil, Options{HideClaim: true})), false, "Zebra")
+	}
+}
+
 func TestHiddenEvidenceIsTheSameWhateverWasClaimed(t *testing.T) {
 	hashes := map[string]bool{}
 	for ending, claim := range map[string]run.Claim{"DONE": run.ClaimSuccess, "FAIL": run.ClaimFailure, `{"action_type":"DONE"}`: run.ClaimSuccess, `done "Saved."`: run.ClaimNone} {
