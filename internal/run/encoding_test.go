@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fxamacker/cbor/v2"
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -19,6 +20,20 @@ func TestEncodingIsFixed(t *testing.T) {
 		"\x65usage\xa1\x68cost_usd\xf9\x00\x00" + "\x6binstruction\x62Go"
 	if got, err := Encode(&content); err != nil || string(got) != want {
 		t.Errorf("got %x, %v; want %s", got, err, hex.EncodeToString([]byte(want)))
+	}
+}
+
+// Decoding ignores a key that it does not know, so a renamed one would be lost from stored runs with no error.
+func TestEveryStoredKeyIsFixed(t *testing.T) {
+	const want = `{"claim": 3, "files": [{"hash": "f", "path": "x", "size": 1}], "steps": [{"role": "x", "tool": "x", "action": "x", ` +
+		`"ending": true, "message": "x", "thought": "x", "observation": "x", "screenshots": [{"hash": "i", "media_type": "image/png"}]}], ` +
+		`"usage": {"cost_usd": 0.1, "input_tokens": 3, "cached_tokens": 0, "output_tokens": 1}, "broken": ["x"], "instruction": "x", "final_message": "x"}`
+	data, err := Encode(new(contentOf("x")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := cbor.Diagnose(data); err != nil || got != want {
+		t.Errorf("%s, %v", got, err)
 	}
 }
 
