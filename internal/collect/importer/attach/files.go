@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/overrule/overrule/internal/bad"
 	"github.com/overrule/overrule/internal/run"
@@ -25,6 +26,10 @@ func History(name string) bool {
 // Inline adds a file whose bytes the run itself holds.
 func (r *Reader) Inline(content *run.Content, name string, data []byte) {
 	clean := path.Clean(name)
+	if !utf8.ValidString(name) {
+		r.fail(bad.Errorf("the name of the file %.200q, left behind by the run, is not UTF-8: rename it", name))
+		return
+	}
 	if !fs.ValidPath(clean) || clean == "." {
 		r.fail(bad.Errorf("%.200q cannot name a file left behind: give a relative path with no ..", name))
 		return
