@@ -2,6 +2,7 @@
 package blob
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -64,15 +65,16 @@ func (d Dir) Get(hash string) ([]byte, error) {
 }
 
 // Put returns once the blob is whole. One that a kill or a full disk left short
-// is named by no record, and is mended here.
+// is named by no record. It is mended here, like any other damage.
 func (d Dir) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	return hash, d.write(hash, data)
 }
 
-func (d Dir) holds(hash string, size int) bool {
-	info, err := os.Stat(d.path(hash))
-	return err == nil && info.Size() == int64(size)
+// holds compares the bytes, since a power cut can leave a file of the right size full of zeros.
+func (d Dir) holds(hash string, data []byte) bool {
+	stored, err := os.ReadFile(d.path(hash))
+	return err == nil && bytes.Equal(stored, data)
 }
 
 // write goes straight to the blob's own name. It never empties the file, so two
@@ -86,7 +88,7 @@ func (d Dir) write(hash string, data []byte) error {
 	})
 	mending := errors.Is(err, fs.ErrExist)
 	if mending {
-		if d.holds(hash, len(data)) {
+		if d.holds(hash, data) {
 			return nil
 		}
 		file, err = open(path, os.O_WRONLY)

@@ -18,8 +18,8 @@ func TestDamagedBlobIsAnErrorUntilItIsPutAgain(t *testing.T) {
 	if hash, err := dir.Put([]byte("abc")); err != nil || hash != abc {
 		t.Fatalf("hash %s, %v", hash, err)
 	}
-	for _, size := range []int64{0, 1, 9} {
-		if err := os.Truncate(dir.path(abc), size); err != nil {
+	for _, damaged := range []string{"", "a", "abcdef", "\x00\x00\x00"} {
+		if err := os.WriteFile(dir.path(abc), []byte(damaged), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		if data, err := dir.Get(abc); err == nil {

@@ -24,7 +24,7 @@ func (d Dir) Stage(scratch string) (*Stage, error) {
 // Put holds a blob back, unless the Dir has it already.
 func (s *Stage) Put(data []byte) (string, error) {
 	hash := Hash(data)
-	if s.into.holds(hash, len(data)) {
+	if s.into.holds(hash, data) {
 		return hash, nil
 	}
 	s.used.Store(true)

@@ -97,7 +97,7 @@ func TestVerifyMissesNoBlob(t *testing.T) {
 		if err := os.WriteFile(packPath, pack, 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if pack[at]--; s.Verify(t.Context()) == nil {
+		if pack[at]--; !errors.Is(s.Verify(t.Context()), study.ErrTextsLost) {
 			t.Errorf("damage before %.40q went unseen", pack[at:])
 		}
 	}

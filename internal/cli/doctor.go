@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/bad"
 	"github.com/overrule/overrule/internal/config"
 	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/study"
 )
 
 // checkup is the state of one thing that doctor looked at.
@@ -90,7 +92,9 @@ func doctorDocument(found []checkup) (doc *report.Document, failed int) {
 func checkStore(ctx context.Context, a *app, _ *config.Config) []checkup {
 	s, err := a.openStudy()
 	if err == nil {
-		if err = s.Verify(ctx); err != nil {
+		if err = s.Verify(ctx); errors.Is(err, study.ErrTextsLost) {
+			err = fmt.Errorf("%w: the runs, verdicts and figures are whole, so the study can still be used; only a backup has those texts", err)
+		} else if err != nil {
 			err = fmt.Errorf("%w: restore the study's folder from a backup, or import the runs into a new study", err)
 		}
 	}

@@ -67,10 +67,19 @@ func (b *Blobs) hold(hash string, data []byte) bool {
 func (b *Blobs) Get(hash string) ([]byte, error) { return b.getFrom(b.dir, hash) }
 
 func (b *Blobs) getFrom(files blob.Getter, hash string) ([]byte, error) {
-	data, err := files.Get(hash)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return data, err
+	data, fileErr := files.Get(hash)
+	if fileErr == nil {
+		return data, nil
 	}
+	// A file that a full disk left short must not hide the text that was packed later.
+	data, err := b.text(hash)
+	if err != nil && !errors.Is(fileErr, fs.ErrNotExist) {
+		return nil, fileErr
+	}
+	return data, err
+}
+
+func (b *Blobs) text(hash string) ([]byte, error) {
 	b.mu.Lock()
 	data, held := b.waiting[hash]
 	b.mu.Unlock()

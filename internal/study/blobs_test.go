@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -69,6 +70,23 @@ func TestEveryBlobIsStoredByTheNextUpdate(t *testing.T) {
 	if _, err := s.Blobs.Get(blob.Hash([]byte("never put"))); !errors.Is(err, fs.ErrNotExist) || s.Blobs.waitingBytes != 0 {
 		t.Errorf("%v, with %d bytes waiting", err, s.Blobs.waitingBytes)
 	}
+}
+
+func TestAFileLeftShortDoesNotHideThePackedText(t *testing.T) {
+	s := newStudy(t)
+	hash, err := s.Blobs.dir.Put([]byte("a prompt"))
+	if err == nil {
+		err = os.Truncate(filepath.Join(string(s.Blobs.dir), hash[:2], hash[2:]), 0)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Blobs.Get(hash); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Error(err)
+	}
+	put(t, s, "a prompt")
+	update(t, s, nothing)
+	wantBlob(t, reopen(t, s).Blobs, "a prompt")
 }
 
 func TestProcessesShareThePackAndStoreATextOnce(t *testing.T) {

@@ -1,7 +1,9 @@
 package study
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -19,12 +21,28 @@ func (s *Study) Verify(ctx context.Context) error {
 		if err := tx.verifyRuns(); err != nil {
 			return err
 		}
-		var hash string
-		return tx.each(callBlobs, nil, []any{&hash}, func() error {
-			_, err := s.Blobs.Get(hash)
-			return err
-		})
+		return tx.verifyCalls()
 	})
+}
+
+// ErrTextsLost marks a study in which only what calls sent and got back is damaged. No figure rests on that.
+var ErrTextsLost = errors.New("prompts, replies and logs cannot be read")
+
+func (tx *Tx) verifyCalls() error {
+	var hash string
+	var first error
+	lost, all := 0, 0
+	err := tx.each(callBlobs, nil, []any{&hash}, func() error {
+		all++
+		if _, err := tx.Blobs().Get(hash); err != nil {
+			lost, first = lost+1, cmp.Or(first, err)
+		}
+		return nil
+	})
+	if err != nil || lost == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %d %w (%w)", lost, all, ErrTextsLost, first)
 }
 
 // callBlobs finds what every call to a judge, a reviewer or a reader left behind.
