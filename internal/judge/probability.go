@@ -71,9 +71,11 @@ func (w weighing) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error)
 	switch {
 	case odds.all > mostMass:
 		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities add up to %.3g", odds.all)
-	case odds.yes+odds.no < leastMass && reply.Cause == "":
-		reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"
 	case odds.yes+odds.no < leastMass:
+		// If the cap came before the word, the cap stays the cause.
+		if reply.Cause == "" {
+			reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"
+		}
 	case odds.unlisted > mostUnlisted:
 		reply.Cause, reply.Detail = verdict.Unparsed, "the server does not give the probabilities of both Yes and No"
 	default:
@@ -87,8 +89,8 @@ const spaceMarks = "▁Ġ"
 
 // firstWordOf skips decoration, and reasoning whose opening tag was in the model's template.
 func firstWordOf(tokens []ask.Token) ask.Token {
-	if text := ask.Spell(tokens); strings.Contains(text, "</think>") {
-		_, answer, _ := strings.Cut(text, "</think>")
+	text := ask.Spell(tokens)
+	if _, answer, reasoned := strings.Cut(text, "</think>"); reasoned {
 		tokens = ask.TokensFrom(tokens, len(text)-len(answer))
 	}
 	for _, token := range tokens {

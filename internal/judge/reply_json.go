@@ -70,11 +70,12 @@ func wholeObject(text string) string {
 
 func standardValue(object string) (verdict.Verdict, bool) {
 	given, score := gjson.Get(object, "verdict"), gjson.Get(object, "score")
+	speaks := given.Exists() || score.Exists()
 	if failure := errorIn(object); failure != "" {
-		return verdict.Absent(verdict.Unparsed, "the answer reports an error: "+failure), given.Exists() || score.Exists()
+		return verdict.Absent(verdict.Unparsed, "the answer reports an error: "+failure), speaks
 	}
 	if given.Type == gjson.Null {
-		return readScore(textOf(score)), given.Exists() || score.Exists()
+		return readScore(textOf(score)), speaks
 	}
 	v := usualWords.read(textOf(given))
 	if v.Outcome == verdict.Scored {

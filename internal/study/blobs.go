@@ -3,7 +3,6 @@ package study
 import (
 	"bufio"
 	"context"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"maps"
@@ -128,8 +127,7 @@ func (b *Blobs) packWaiting(tx *Tx) (texts map[string][]byte, err error) {
 
 // place notes where a blob is about to be written, unless the pack has it whole.
 func (tx *Tx) place(hash string, at blob.Span) (lacking bool, err error) {
-	sum, _ := hex.DecodeString(hash) // it is our own
-	result, err := tx.run(`INSERT OR IGNORE INTO packed_blobs VALUES (?, ?, ?)`, sum, at.Start, at.Size)
+	result, err := tx.run(`INSERT OR IGNORE INTO packed_blobs VALUES (unhex(?), ?, ?)`, hash, at.Start, at.Size)
 	if err != nil {
 		return false, err
 	}
@@ -139,7 +137,7 @@ func (tx *Tx) place(hash string, at blob.Span) (lacking bool, err error) {
 	if _, err := tx.packed(hash); err == nil {
 		return false, nil
 	}
-	_, err = tx.run(`REPLACE INTO packed_blobs VALUES (?, ?, ?)`, sum, at.Start, at.Size)
+	_, err = tx.run(`REPLACE INTO packed_blobs VALUES (unhex(?), ?, ?)`, hash, at.Start, at.Size)
 	return true, err
 }
 
