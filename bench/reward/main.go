@@ -25,7 +25,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/overrule/overrule/bench/internal/harness"
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 var (

@@ -18,7 +18,7 @@ import (
 	"sync/atomic"
 
 	"github.com/overrule/overrule/bench/internal/harness"
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 var (

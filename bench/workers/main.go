@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"github.com/overrule/overrule/bench/internal/harness"
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/servertest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 var (

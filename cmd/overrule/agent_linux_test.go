@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // agentScript tells the model the date, asks for a search, and passes a run unless it can read the study.

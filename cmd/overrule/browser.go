@@ -1,5 +1,5 @@
 package main
 
-import "github.com/overrule/overrule/internal/collect/browser/chromium"
+import "github.com/overrule/overrule/internal/recorder/browser/chromium"
 
 func init() { plugs.Chromium = chromium.Launch }

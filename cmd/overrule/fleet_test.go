@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/servertest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 // Texts that are looked for where they must not be.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // exampleStudy is a folder that has everything which the examples in the help name.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // studyWithJudge imports a file into a new study whose judge costs $0.01 a call.

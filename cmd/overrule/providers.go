@@ -1,11 +1,11 @@
 package main
 
 import (
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/ask/provider/anthropic"
-	"github.com/overrule/overrule/internal/ask/provider/google"
-	"github.com/overrule/overrule/internal/ask/provider/openai"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/provider/anthropic"
+	"github.com/overrule/overrule/internal/judge/ask/provider/google"
+	"github.com/overrule/overrule/internal/judge/ask/provider/openai"
 )
 
 func init() {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 func TestEveryProviderJudgesAScreenshotAndKeepsNoKey(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // serveReward starts the endpoint for a judge that follows the script, and returns its URL.

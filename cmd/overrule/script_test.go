@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // TestScripts runs each file in testdata/script in an empty folder, with a cleared

@@ -21,8 +21,8 @@ import (
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
-	"github.com/overrule/overrule/internal/servertest"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 const lostAfter = 6 * time.Second

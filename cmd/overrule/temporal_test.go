@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
-	"github.com/overrule/overrule/internal/servertest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 // The cases share a server. Each has a model at another address, and so a judge and a queue of its own.

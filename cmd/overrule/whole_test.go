@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/need"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // failedRuns is a file of that many runs that claim success and failed.

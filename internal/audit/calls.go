@@ -10,12 +10,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
+	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -66,7 +66,7 @@ func exclusively(s *study.Study, work func() error) error {
 // caller puts the questions, and stores each answer as it arrives.
 type caller struct {
 	Spending
-	finding.Calls
+	result.Calls
 	study    *study.Study
 	waiting  []question
 	progress func(int)
@@ -76,9 +76,9 @@ type caller struct {
 }
 
 // put returns an error only if the work could not start, or the study could not be written.
-func put(ctx context.Context, s *study.Study, questions []question, spending Spending) (finding.Calls, error) {
+func put(ctx context.Context, s *study.Study, questions []question, spending Spending) (result.Calls, error) {
 	c := &caller{Spending: spending, study: s, waiting: questions, progress: func(int) {}, failures: map[*consultant]int{}, trouble: map[string]string{}}
-	c.Calls = finding.Calls{Due: len(questions), CostUSD: new(0.0), Missing: map[string]int{}, Forecast: spending.DryRun}
+	c.Calls = result.Calls{Due: len(questions), CostUSD: new(0.0), Missing: map[string]int{}, Forecast: spending.DryRun}
 	if c.Limit > 0 {
 		c.waiting = questions[:min(len(questions), c.Limit)]
 	}

@@ -5,17 +5,17 @@ import (
 	"context"
 	"slices"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Import stores the outcomes as they were given, all or none, and their runs as
 // a hard set. Importing them again adds nothing, and a ruling made here outranks them.
-func (e *Elsewhere) Import(ctx context.Context, s *study.Study, name string) (h *finding.HardSet, err error) {
+func (e *Elsewhere) Import(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
 	if err := checkSetName(name); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (c outsideCase) runIn(tx *study.Tx, match int64) (int64, error) {
 }
 
 // store returns the label that was audited.
-func (c outsideCase) store(tx *study.Tx, id int64, warnings *warn.List) (label.Truth, error) {
+func (c outsideCase) store(tx *study.Tx, id int64, warnings *finding.List) (label.Truth, error) {
 	given, err := tx.LabelBefore(id, label.External)
 	if err != nil {
 		return 0, err

@@ -13,12 +13,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table/read"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer/tabular"
 )
 
 // The columns of an audit done elsewhere. Of several names, the first that is filled counts.
@@ -40,7 +40,7 @@ var outcomeWords = map[string]ledger.Status{
 // Elsewhere is the outcomes of an audit that was not done in this study.
 type Elsewhere struct {
 	cases    []outsideCase
-	Warnings warn.List
+	Warnings finding.List
 }
 
 type outsideCase struct {
@@ -99,7 +99,7 @@ func tablesAt(path string) (files []string, err error) {
 func (e *Elsewhere) readFile(ctx context.Context, path string, stdin io.Reader) error {
 	// A file that lists a finished set's members has no need to say that each was kept.
 	var first, members = true, false
-	return read.Rows(ctx, path, read.Options{Stdin: stdin}, outcomeColumns, func(row read.Row) error {
+	return tabular.Rows(ctx, path, tabular.Options{Stdin: stdin}, outcomeColumns, func(row tabular.Row) error {
 		if first {
 			first, members = false, !row.Has("outcome")
 			if !row.Has(idColumns...) || members && (!row.Has("selected_by") || row.Has("judge")) {
@@ -114,15 +114,15 @@ func (e *Elsewhere) readFile(ctx context.Context, path string, stdin io.Reader) 
 	})
 }
 
-func readCase(row read.Row, kept bool) (c outsideCase, err error) {
-	word := read.ParseWord(row.Text(labelColumns...))
+func readCase(row tabular.Row, kept bool) (c outsideCase, err error) {
+	word := tabular.ParseWord(row.Text(labelColumns...))
 	c = outsideCase{key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(), file: row.File, line: row.Line}
 	o := &c.outcome
 	*o = ledger.Outcome{Status: outcomeWords[plainWord(row.Text("outcome"))], Origin: label.External, By: row.Text("decided_by"), Reason: row.Text(reasonColumns...)}
 	switch {
 	case c.key.ID == "":
 		return c, row.Errorf("run_id", "the row has no run id")
-	case word == read.Unrecognised:
+	case word == tabular.Unrecognised:
 		return c, row.Errorf("label", "%.40q is neither a pass nor a fail", row.Text(labelColumns...))
 	case kept:
 		o.Status = ledger.Kept
@@ -137,7 +137,7 @@ func readCase(row read.Row, kept bool) (c outsideCase, err error) {
 	return c, err
 }
 
-func readVotes(row read.Row) (ballots []ledger.Ballot, err error) {
+func readVotes(row tabular.Row) (ballots []ledger.Ballot, err error) {
 	var votes map[string]string
 	if text := row.Text("reviewer_votes"); text != "" && json.Unmarshal([]byte(text), &votes) != nil {
 		return nil, row.Errorf("reviewer_votes", `give a JSON object of votes by reviewer, such as {"first": "genuine"}`)
@@ -150,7 +150,7 @@ func readVotes(row read.Row) (ballots []ledger.Ballot, err error) {
 	return ballots, nil
 }
 
-func whoDecided(row read.Row, votes []ledger.Ballot) string {
+func whoDecided(row tabular.Row, votes []ledger.Ballot) string {
 	switch {
 	case row.Text("author_ruling") != "":
 		return "author"

@@ -9,12 +9,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 // design is how a hard set was mined.
@@ -59,10 +59,10 @@ func hardSets(tx *study.Tx) (hard []storedSet, err error) {
 }
 
 // HardSets gives every hard set as it stands now, the latest first.
-func HardSets(ctx context.Context, s *study.Study) (all []*finding.HardSet, err error) {
+func HardSets(ctx context.Context, s *study.Study) (all []*result.HardSet, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		sets, err := hardSets(tx)
-		all = make([]*finding.HardSet, len(sets))
+		all = make([]*result.HardSet, len(sets))
 		for i := 0; i < len(sets) && err == nil; i++ {
 			all[i], err = sets[i].standing(tx)
 		}
@@ -72,7 +72,7 @@ func HardSets(ctx context.Context, s *study.Study) (all []*finding.HardSet, err 
 }
 
 // HardSet gives one hard set as it stands now: the latest, if name is empty. None is bad input.
-func HardSet(ctx context.Context, s *study.Study, name string) (h *finding.HardSet, err error) {
+func HardSet(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		set, err := findSet(tx, name)
 		if err == nil {
@@ -102,19 +102,19 @@ func findSet(tx *study.Tx, name string) (storedSet, error) {
 	return storedSet{}, bad.Errorf("there is no hard set %q; the hard sets are: %s", name, strings.Join(names, ", "))
 }
 
-var directions = map[label.Truth]finding.Direction{label.No: finding.FalsePass, label.Yes: finding.FalseFail}
+var directions = map[label.Truth]result.Direction{label.No: result.FalsePass, label.Yes: result.FalseFail}
 
-func (set storedSet) standing(tx *study.Tx) (*finding.HardSet, error) {
+func (set storedSet) standing(tx *study.Tx) (*result.HardSet, error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err
 	}
-	h := &finding.HardSet{Set: set.Name, Screened: set.design.Screened}
+	h := &result.HardSet{Set: set.Name, Screened: set.design.Screened}
 	for name := range set.design.Screeners {
 		h.Screeners = append(h.Screeners, name)
 	}
 	for _, m := range set.members {
-		c := finding.Candidate{Run: m.Run, SelectedBy: m.SelectedBy, Direction: directions[m.Passed], Outcome: set.OutcomeOf(m, outcomes)}
+		c := result.Candidate{Run: m.Run, SelectedBy: m.SelectedBy, Direction: directions[m.Passed], Outcome: set.OutcomeOf(m, outcomes)}
 		if c.Key, err = tx.RunKey(m.Run); err != nil {
 			return nil, err
 		}

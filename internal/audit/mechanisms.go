@@ -8,17 +8,17 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // Classifier is a model that puts judges' misses down to the mechanisms of a taxonomy.
@@ -46,7 +46,7 @@ func NewClassifier(ctx context.Context, c *config.Config, name string, env judge
 }
 
 // Classify reads the confirmed misses of a study's table that it has not read, and sums them all up.
-func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64) (mix *finding.Mix, calls finding.Calls, err error) {
+func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64) (mix *result.Mix, calls result.Calls, err error) {
 	err = exclusively(s, func() error {
 		var questions []question
 		err := s.View(ctx, func(tx *study.Tx) (err error) {

@@ -11,11 +11,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 var setName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
@@ -24,7 +24,7 @@ var setName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
 // gets wrong in a majority of its trials. The screeners are the judges that from
 // names, or else all. A set that was mined in the same way is given as it is.
 // With no candidates, nothing is stored.
-func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Selection, name string) (h *finding.HardSet, err error) {
+func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Selection, name string) (h *result.HardSet, err error) {
 	screeners := t.Judges
 	if len(from.Judges) == 0 {
 		screeners = peers(t)

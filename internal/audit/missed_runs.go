@@ -3,8 +3,8 @@ package audit
 import (
 	"context"
 
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 // MissedRuns lists, by judge, the runs that Mechanisms counts as its misses, classified or not.

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // The causes of a miss that no reader was asked about.
@@ -77,11 +77,11 @@ func counting(attempts []study.StoredAttempt, trial int) *study.StoredAttempt {
 
 // Mechanisms sums up why the judges of a study's table missed its kept runs, by
 // the reader and taxonomy that were used last. It makes no call.
-func Mechanisms(ctx context.Context, s *study.Study, t *table.Table, confidence float64) (*finding.Mix, error) {
+func Mechanisms(ctx context.Context, s *study.Study, t *table.Table, confidence float64) (*result.Mix, error) {
 	return mechanismsBy(ctx, s, t, ledger.Reviewer{}, confidence)
 }
 
-func mechanismsBy(ctx context.Context, s *study.Study, t *table.Table, reader ledger.Reviewer, confidence float64) (mix *finding.Mix, err error) {
+func mechanismsBy(ctx context.Context, s *study.Study, t *table.Table, reader ledger.Reviewer, confidence float64) (mix *result.Mix, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		readings, err := tx.Mechanisms()
 		if err != nil {
@@ -113,11 +113,11 @@ func readBy(readings []ledger.Reading, reader ledger.Reviewer) map[int64]ledger.
 	return byAttempt
 }
 
-func tallyMisses(t *table.Table, misses []miss, readings map[int64]ledger.Reading) *finding.Mix {
-	mix, totals := &finding.Mix{ModelLabelled: true}, map[string]int{}
+func tallyMisses(t *table.Table, misses []miss, readings map[int64]ledger.Reading) *result.Mix {
+	mix, totals := &result.Mix{ModelLabelled: true}, map[string]int{}
 	for _, m := range misses {
 		if n := len(mix.Judges); n == 0 || mix.Judges[n-1].Name != m.judge {
-			mix.Judges = append(mix.Judges, finding.JudgeMix{Name: m.judge, Counts: map[string]int{}, Unclassified: map[string]int{}})
+			mix.Judges = append(mix.Judges, result.JudgeMix{Name: m.judge, Counts: map[string]int{}, Unclassified: map[string]int{}})
 		}
 		j := &mix.Judges[len(mix.Judges)-1]
 		j.Misses++
@@ -128,14 +128,14 @@ func tallyMisses(t *table.Table, misses []miss, readings map[int64]ledger.Readin
 		} else {
 			j.Counts[r.Mechanism]++
 			totals[r.Mechanism]++
-			mix.Misses = append(mix.Misses, finding.Miss{Key: t.Key(m.row), Run: t.Stored[m.row], Judge: m.judge, Mechanism: r.Mechanism, Quote: r.Quote})
+			mix.Misses = append(mix.Misses, result.Miss{Key: t.Key(m.row), Run: t.Stored[m.row], Judge: m.judge, Mechanism: r.Mechanism, Quote: r.Quote})
 		}
 	}
 	mix.Mechanisms = slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], strings.Compare(a, b)) })
 	return mix
 }
 
-func compareReasons(mix *finding.Mix, t *table.Table, confidence float64) {
+func compareReasons(mix *result.Mix, t *table.Table, confidence float64) {
 	byRun := map[int64][]string{}
 	for _, m := range mix.Misses {
 		byRun[m.Run] = append(byRun[m.Run], m.Mechanism)

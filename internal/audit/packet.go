@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 	"github.com/overrule/overrule/internal/study"
 )
 

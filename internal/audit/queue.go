@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/stats"
+	"github.com/overrule/overrule/internal/measure/stats"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // DefaultSample is how many judge-label disagreements a queue usually holds.
@@ -31,8 +31,8 @@ type QueueOptions struct {
 
 // Queue lists the runs of a study's table that deserve a person's time. A run
 // is listed once, for its first reason, and leaves when its label is settled.
-func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) (*finding.Queue, error) {
-	q := &finding.Queue{Seed: o.Seed}
+func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) (*result.Queue, error) {
+	q := &result.Queue{Seed: o.Seed}
 	err := s.View(ctx, func(tx *study.Tx) error {
 		outcomes, err := tx.Outcomes()
 		if err != nil {
@@ -43,17 +43,17 @@ func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) 
 			return err
 		}
 		sorter := triage{t, peers(t), measure.Categories(t), outcomes, incomplete}
-		rows := map[finding.Why][]int{}
+		rows := map[result.Why][]int{}
 		for row := range t.Len() {
 			if why := sorter.why(row); why != "" {
 				rows[why] = append(rows[why], row)
 			}
 		}
-		q.Disagreements, rows[finding.Sampled] = len(rows[finding.Sampled]), sorter.draw(rows[finding.Sampled], o)
-		for _, why := range finding.Whys {
+		q.Disagreements, rows[result.Sampled] = len(rows[result.Sampled]), sorter.draw(rows[result.Sampled], o)
+		for _, why := range result.Whys {
 			for _, row := range rows[why] {
 				key, id := t.Key(row), t.Stored[row]
-				q.Items = append(q.Items, finding.Item{Key: key, Run: id, Ticket: ticket(id, key), Why: why, Passed: t.Passed[row].Pointer()})
+				q.Items = append(q.Items, result.Item{Key: key, Run: id, Ticket: ticket(id, key), Why: why, Passed: t.Passed[row].Pointer()})
 			}
 		}
 		return nil
@@ -111,23 +111,23 @@ type triage struct {
 	incomplete map[int64]bool
 }
 
-func (q triage) why(row int) finding.Why {
+func (q triage) why(row int) result.Why {
 	id := q.t.Stored[row]
 	switch status := q.outcomes[id].Status; {
 	case status == ledger.Split:
-		return finding.SplitVote
+		return result.SplitVote
 	case status == ledger.Defect:
-		return finding.UnruledDefect
+		return result.UnruledDefect
 	case status != "":
 		return ""
 	case q.incomplete[id]:
-		return finding.IncompleteReview
+		return result.IncompleteReview
 	case q.familiesDisagree(row):
-		return finding.FamiliesDisagree
+		return result.FamiliesDisagree
 	case q.categories[row] == measure.FalseSuccess && q.t.Value(table.Kind, row) == string(run.Question):
-		return finding.FalseSuccess
+		return result.FalseSuccess
 	case slices.ContainsFunc(q.judges, func(j *table.Judge) bool { return missed(q.t, j, row) }):
-		return finding.Sampled
+		return result.Sampled
 	}
 	return ""
 }
@@ -156,7 +156,7 @@ func (q triage) draw(rows []int, o QueueOptions) []int {
 }
 
 // Briefs reads what a person needs at hand for each item.
-func Briefs(ctx context.Context, s *study.Study, items []finding.Item) (briefs []finding.Brief, err error) {
+func Briefs(ctx context.Context, s *study.Study, items []result.Item) (briefs []result.Brief, err error) {
 	for _, item := range items {
 		r, checked, err := runAsChecked(ctx, s, item.Run)
 		if err != nil {
@@ -166,7 +166,7 @@ func Briefs(ctx context.Context, s *study.Study, items []finding.Item) (briefs [
 		if err != nil {
 			return nil, err
 		}
-		briefs = append(briefs, finding.Brief{
+		briefs = append(briefs, result.Brief{
 			Instruction: r.Instruction, FinalMessage: r.FinalMessage, Expected: checked.Expected, CheckerOutput: checked.Detail,
 			Reviews: answered(history.Reviews, label.TruthOfPointer(item.Passed)),
 		})

@@ -3,8 +3,8 @@ package audit
 import (
 	"testing"
 
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 func TestReadVote(t *testing.T) {

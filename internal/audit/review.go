@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Review gets the reviews that are due on the runs of a study's table, and
 // settles each run whose votes are in. An answer is never asked for twice.
-func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spending Spending) (calls finding.Calls, warnings warn.List, err error) {
+func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spending Spending) (calls result.Calls, warnings finding.List, err error) {
 	err = exclusively(s, func() error {
 		var questions []question
 		var complete []int64
@@ -55,7 +55,7 @@ func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spend
 
 // openRuns finds the rows that reviews could still decide. A split vote is not
 // among them, so that it cannot be undone by choosing other reviewers.
-func openRuns(tx *study.Tx, t *table.Table, warnings *warn.List) (rows []int, err error) {
+func openRuns(tx *study.Tx, t *table.Table, warnings *finding.List) (rows []int, err error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err

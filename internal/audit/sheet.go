@@ -7,13 +7,13 @@ import (
 	"io"
 	"slices"
 
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table/read"
 )
 
 // sheetColumns are what is read of a queue's sheet.
@@ -34,7 +34,7 @@ type Entry struct {
 // ReadSheet reads the rulings of a filled-in queue, and counts the rows that have
 // none. By is who made those that name nobody.
 func ReadSheet(ctx context.Context, path string, stdin io.Reader, by string) (entries []Entry, blank int, err error) {
-	err = read.Rows(ctx, path, read.Options{Stdin: stdin}, sheetColumns, func(row read.Row) error {
+	err = tabular.Rows(ctx, path, tabular.Options{Stdin: stdin}, sheetColumns, func(row tabular.Row) error {
 		if !row.Has("ruling") || !row.Has("item", "run_id") {
 			return row.Errorf("", `a sheet needs the columns ruling, reason, and item or run_id, as "overrule audit queue --format csv" writes them`)
 		}
@@ -47,7 +47,7 @@ func ReadSheet(ctx context.Context, path string, stdin io.Reader, by string) (en
 			return row.Errorf("ruling", "%w", err)
 		}
 		entries = append(entries, Entry{
-			Key: row.Key("run_id"), Ticket: row.Text("item"), shown: read.ParseWord(row.Text("label")).Truth(), file: row.File, line: row.Line,
+			Key: row.Key("run_id"), Ticket: row.Text("item"), shown: tabular.ParseWord(row.Text("label")).Truth(), file: row.File, line: row.Line,
 			Ruling: Ruling{Decision: decision, Reason: row.Text("reason"), By: cmp.Or(row.Text("ruled_by"), by)},
 		})
 		return nil
@@ -56,8 +56,8 @@ func ReadSheet(ctx context.Context, path string, stdin io.Reader, by string) (en
 }
 
 // RuleAll makes all of the rulings or none.
-func RuleAll(ctx context.Context, s *study.Study, entries []Entry) (*finding.Ruled, error) {
-	ruled := &finding.Ruled{}
+func RuleAll(ctx context.Context, s *study.Study, entries []Entry) (*result.Ruled, error) {
+	ruled := &result.Ruled{}
 	return ruled, s.Update(ctx, func(tx *study.Tx) error {
 		seen := map[int64]Entry{}
 		for _, e := range entries {
@@ -72,7 +72,7 @@ func RuleAll(ctx context.Context, s *study.Study, entries []Entry) (*finding.Rul
 	})
 }
 
-func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *finding.Ruled) (err error) {
+func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *result.Ruled) (err error) {
 	if e.Run, err = e.find(tx); err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *finding.Ruled) (e
 	}
 	o, changed, err := Rule(tx, e.Ruling)
 	if changed {
-		ruled.Rulings = append(ruled.Rulings, finding.RunOutcome{Key: key, Outcome: o, Successful: o.Passed.Pointer()})
+		ruled.Rulings = append(ruled.Rulings, result.RunOutcome{Key: key, Outcome: o, Successful: o.Passed.Pointer()})
 	} else {
 		ruled.Repeated++
 	}

@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/input"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
 )
 
 // TaxonomyFile is where a study keeps its mechanisms.

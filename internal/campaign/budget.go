@@ -1,6 +1,6 @@
 package campaign
 
-import "github.com/overrule/overrule/internal/verdict"
+import "github.com/overrule/overrule/internal/data/verdict"
 
 // Budget stops paid calls once a sum is spent. A nil Budget allows everything.
 // It is for one goroutine, such as a pool's Turn.

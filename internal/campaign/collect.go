@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Collected is what came of the jobs that earlier commands had handed out.
@@ -106,7 +106,7 @@ func (c *Collected) store(tx *study.Tx, s stray) error {
 }
 
 // Uncollected warns of results that wait in any bucket but the one given.
-func Uncollected(ctx context.Context, s *study.Study, bucket string) (warnings warn.List, err error) {
+func Uncollected(ctx context.Context, s *study.Study, bucket string) (warnings finding.List, err error) {
 	elsewhere := map[string]int{}
 	err = s.View(ctx, func(tx *study.Tx) error {
 		tickets, err := tx.Tickets()

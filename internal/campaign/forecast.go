@@ -3,10 +3,10 @@ package campaign
 import (
 	"context"
 
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Forecast is what a plan would take.
@@ -14,7 +14,7 @@ type Forecast struct {
 	Runs int `json:"runs"`
 	Outlook
 	Judges   []JudgeForecast `json:"judges"`
-	Warnings warn.List       `json:"-"`
+	Warnings finding.List    `json:"-"`
 }
 
 // Outlook counts the verdicts that are due and the calls that they need. A

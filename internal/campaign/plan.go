@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Order says which verdicts are wanted.
@@ -35,7 +35,7 @@ type Plan struct {
 	// seen is the study's last attempt at that moment.
 	seen     int64
 	queues   []*queue
-	warnings warn.List
+	warnings finding.List
 }
 
 // queue is one judge's share of a plan.

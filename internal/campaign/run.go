@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // Options say how a plan is carried out.

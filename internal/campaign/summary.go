@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // Summary is what one campaign did.
@@ -18,8 +18,8 @@ type Summary struct {
 	// Collected is what was stored beforehand, of an earlier command's work on other machines.
 	Collected *Collected `json:"collected,omitzero"`
 	// Unfinished says why verdicts within the limit are still due; it is empty if none is.
-	Unfinished []string  `json:"unfinished"`
-	Warnings   warn.List `json:"-"`
+	Unfinished []string     `json:"unfinished"`
+	Warnings   finding.List `json:"-"`
 }
 
 // Tally is what one judge did in one campaign.
@@ -105,7 +105,7 @@ func (t *Tally) countUsage(a verdict.Attempt) {
 	}
 }
 
-func (t *Tally) close(j *judge.Judge, warnings *warn.List) {
+func (t *Tally) close(j *judge.Judge, warnings *finding.List) {
 	if !t.unpriced && (j.Priced() || t.cost > 0) {
 		t.CostUSD, t.UncachedCostUSD = &t.cost, &t.uncached
 		if scored := t.New - t.Missing; scored > 0 {

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageAudit, (*app).auditCommand) }
@@ -72,7 +72,7 @@ func (a *app) withProgress(spending audit.Spending, doing string) (_ audit.Spend
 }
 
 // showCalls shows a result, and fails if calls that were wanted are still due.
-func (a *app) showCalls(doc *report.Document, calls finding.Calls) error {
+func (a *app) showCalls(doc *report.Document, calls result.Calls) error {
 	if err := a.show(doc); err != nil || calls.Unfinished == "" {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // planted is a study of 12 runs, case-00 to case-11, each of its own task. A run's
@@ -108,7 +108,7 @@ func classify(body string) string {
 }
 
 // does runs a command, and fails the test unless it ends with that code after that many calls.
-func (p *planted) does(code, calls int, args ...string) result {
+func (p *planted) does(code, calls int, args ...string) printed {
 	p.t.Helper()
 	before := len(p.server.Requests())
 	r := p.run(args...).exits(p.t, code)
@@ -126,7 +126,7 @@ func (p *planted) audited() *planted {
 }
 
 // holds checks the JSON at each path.
-func (r result) holds(t *testing.T, want map[string]string) result {
+func (r printed) holds(t *testing.T, want map[string]string) printed {
 	t.Helper()
 	for path, value := range want {
 		if got := r.get(t, path+"|@ugly").Raw; got != value {
@@ -136,7 +136,7 @@ func (r result) holds(t *testing.T, want map[string]string) result {
 	return r
 }
 
-func (r result) warns(t *testing.T, code string, want bool) result {
+func (r printed) warns(t *testing.T, code string, want bool) printed {
 	t.Helper()
 	if got := strings.Contains(r.get(t, "warnings.#.code").Raw, `"`+code+`"`); got != want {
 		t.Errorf("warning %s: %t, want %t\n%s", code, got, want, r.stderr)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/overrule/overrule/internal/ask/sandbox"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/judge/ask/sandbox"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 func TestAgentsAndCommandsReviewToo(t *testing.T) {

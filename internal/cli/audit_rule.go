@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func (a *app) auditRuleCommand() *cobra.Command {
@@ -111,7 +111,7 @@ func (a *app) showQueue(ctx context.Context, f *selectionFlags, o audit.QueueOpt
 	if err != nil {
 		return err
 	}
-	var briefs []finding.Brief
+	var briefs []result.Brief
 	if report.Format(a.format) == report.CSV {
 		if briefs, err = audit.Briefs(ctx, a.study, q.Items); err != nil {
 			return err

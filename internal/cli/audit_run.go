@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 type auditRunFlags struct {
@@ -72,7 +72,7 @@ func (a *app) auditRun(ctx context.Context, f *auditRunFlags, names []string) er
 }
 
 // disclosedHardSet is a hard set as it stands, with what weakens its audit among its warnings.
-func (a *app) disclosedHardSet(ctx context.Context, name string) (*finding.HardSet, error) {
+func (a *app) disclosedHardSet(ctx context.Context, name string) (*result.HardSet, error) {
 	h, err := audit.HardSet(ctx, a.study, name)
 	if err != nil {
 		return nil, err

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 func TestFreshTrialsOnAHardSetDoNotFlatterAScreenerOutsideIt(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // queued is a study in which 007 is a disagreement between families, q a false

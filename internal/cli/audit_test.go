@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 func TestAuditSettlesUnanimousVotesAndLeavesTheRestToAPerson(t *testing.T) {

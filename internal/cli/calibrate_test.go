@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // halvedTable has the same 100 failed and 100 successful runs in each half. The
@@ -24,11 +24,11 @@ func halvedTable() string {
 }
 
 // inStudy makes a study of those files, and returns a way to run commands in it with JSON output.
-func inStudy(t *testing.T, plugs Plugs, config string, files ...string) (dir string, run func(stdin string, args ...string) result) {
+func inStudy(t *testing.T, plugs Plugs, config string, files ...string) (dir string, run func(stdin string, args ...string) printed) {
 	t.Helper()
 	dir = t.TempDir()
 	writeFile(t, dir, "overrule.yaml", config)
-	run = func(stdin string, args ...string) result {
+	run = func(stdin string, args ...string) printed {
 		t.Helper()
 		return overruleWith(t, plugs, stdin, append([]string{"-C", dir, "--format", "json"}, args...)...)
 	}
@@ -39,7 +39,7 @@ func inStudy(t *testing.T, plugs Plugs, config string, files ...string) (dir str
 }
 
 // has fails the test unless a path in the output is that JSON, spacing aside.
-func (r result) has(t *testing.T, path, want string) result {
+func (r printed) has(t *testing.T, path, want string) printed {
 	t.Helper()
 	if got := r.get(t, path).Get("@ugly").Raw; got != want {
 		t.Errorf("%s is %s, want %s\n%s", path, got, want, r.stderr)

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageMeasure, (*app).claimsCommand) }
@@ -42,7 +42,7 @@ tables, or the study when it is given no file. Claims are never gated.`,
 	return cmd
 }
 
-func (a *app) claims(ctx context.Context, f *claimsFlags, files []string, warnings ...warn.Warning) error {
+func (a *app) claims(ctx context.Context, f *claimsFlags, files []string, warnings ...finding.Warning) error {
 	t, err := a.loadRuns(ctx, &f.sourceFlags, files, tableNeeds{Columns: f.by, Claims: true})
 	if err != nil {
 		return err

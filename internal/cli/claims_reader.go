@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/collect/reader"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/campaign/claimreader"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // claimsWithReader stores the reader's claims, and then counts as claims does.
@@ -23,7 +23,7 @@ func (a *app) claimsWithReader(ctx context.Context, f *claimsFlags, files []stri
 	if result.Asked > 0 {
 		a.sayf("%s read %s (cost: %s)", f.reader, report.Counted(result.Asked, "final message"), report.Cost(result.CostUSD))
 	}
-	var warnings warn.List
+	var warnings finding.List
 	if result.Silent > 0 {
 		warnings.Addf("no_final_message", "there is no final message to read in %s", report.Counted(result.Silent, "run"))
 	}
@@ -36,7 +36,7 @@ func (a *app) claimsWithReader(ctx context.Context, f *claimsFlags, files []stri
 	return fmt.Errorf("%s to %s failed (%s); the same command goes on with them", report.Counted(result.Failed, "call"), f.reader, result.Failure)
 }
 
-func (a *app) readClaims(ctx context.Context, f *claimsFlags) (*reader.Result, error) {
+func (a *app) readClaims(ctx context.Context, f *claimsFlags) (*claimreader.Result, error) {
 	selection, err := f.selection()
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (a *app) readClaims(ctx context.Context, f *claimsFlags) (*reader.Result, e
 	if err != nil {
 		return nil, err
 	}
-	r, err := reader.New(ctx, c, f.reader, a.judgeEnv())
+	r, err := claimreader.New(ctx, c, f.reader, a.judgeEnv())
 	if err != nil {
 		return nil, err
 	}

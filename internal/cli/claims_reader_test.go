@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 func endingWith(id, message, more string) string {
@@ -29,7 +29,7 @@ func TestReaderReadsOnlyClaimsThatAreNotRecorded(t *testing.T) {
 	dir := studyOfRuns(t, fmt.Sprintf("readers:\n  small: {model: openai/small, base_url: %q, retries: 0}", server.BaseURL()),
 		endingWith("a", "Hooray", ""), endingWith("b", "Alas", ""), endingWith("c", "Goodbye", ""), endingWith("d", "Hmm", ""), endingWith("e", "", ""),
 		endingWith("explicit", "Hooray", `,"claimed":false`), endingWith("silent", "Hooray", `,"claimed":null`), endingWith("oracle", "Hooray", `,"oracle":true`))
-	read := func() result {
+	read := func() printed {
 		return overruleWith(t, Plugs{Providers: modeltest.Providers()}, "", "-C", dir, "claims", "--reader", "small", "--format", "json")
 	}
 	down.Store(true)

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageMeasure, (*app).compareCommand) }

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/overrule/overrule/internal/collect/practice"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/recorder/practice"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 // demoFindings hold what score and claims would print.

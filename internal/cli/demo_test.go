@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 func TestDemo(t *testing.T) {
@@ -40,7 +40,7 @@ func TestDemo(t *testing.T) {
 func TestDemoWithAModel(t *testing.T) {
 	server := modeltest.Start(t, modeltest.Say("VERDICT: FAIL"))
 	dir := t.TempDir()
-	demo := func(model string) result {
+	demo := func(model string) printed {
 		return overruleWith(t, Plugs{Providers: modeltest.Providers()}, "", "demo", dir, "--model", model, "--base-url", server.BaseURL(), "--format", "json")
 	}
 	demo("nowhere").exits(t, 2, "--model")

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
 )
 

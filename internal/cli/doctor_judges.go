@@ -8,12 +8,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
 )
 
 // probeTimeout bounds a tiny call whose judge sets no timeout.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/overrule/overrule/internal/collect/episode"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/recorder/episode"
 )
 
 func init() { registerCheck(checkRecording) }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/overrule/overrule/internal/ask/sandbox"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/judge/ask/sandbox"
 )
 
 func init() { registerCheck(checkAgents) }

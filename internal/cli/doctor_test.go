@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
-func runDoctor(t *testing.T, dir string, args ...string) result {
+func runDoctor(t *testing.T, dir string, args ...string) printed {
 	t.Helper()
 	return overruleWith(t, Plugs{Providers: modeltest.Providers()}, "", append([]string{"doctor", "-C", dir}, args...)...)
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"io"
 
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 // exportPassed writes the selected runs that passed, by their label or else

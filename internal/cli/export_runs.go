@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/collect/importer/native"
-	"github.com/overrule/overrule/internal/input"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/study"
 )
 

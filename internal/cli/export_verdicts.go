@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/table/write"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/show/export"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { exportCommands = append(exportCommands, (*app).exportVerdictsCommand) }
@@ -22,10 +22,10 @@ or with --format csv. From it, score and claims give the study's own figures.
 Given files, it writes those in the same shape.`,
 		Example: "  overrule export verdicts | overrule score -\n  overrule export verdicts --format csv -o verdicts.csv",
 		RunE: func(cmd *cobra.Command, files []string) error {
-			encode := write.JSONL
+			encode := export.JSONL
 			switch report.Format(a.format) {
 			case report.CSV:
-				encode = write.CSV
+				encode = export.CSV
 			case report.Markdown:
 				return bad.Errorf("verdicts are exported as JSONL, or with --format csv")
 			}

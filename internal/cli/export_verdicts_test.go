@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table/read"
 )
 
 // mixedTable has a little of everything that an export has to carry.
@@ -29,7 +29,7 @@ func studyOfTable(t *testing.T, content, config string) string {
 	dir := t.TempDir()
 	writeFile(t, dir, "overrule.yaml", config)
 	overrule(t, "init", "-C", dir).exits(t, 0)
-	given, err := read.Files(t.Context(), []string{read.Stdin}, read.Options{Stdin: strings.NewReader(content), KeepAll: true, Texts: true})
+	given, err := tabular.Files(t.Context(), []string{tabular.Stdin}, tabular.Options{Stdin: strings.NewReader(content), KeepAll: true, Texts: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,7 @@ func studyOfTable(t *testing.T, content, config string) string {
 	return dir
 }
 
-func expectSameJSON(t *testing.T, want, got result) {
+func expectSameJSON(t *testing.T, want, got printed) {
 	t.Helper()
 	var a, b any
 	if json.Unmarshal([]byte(want.exits(t, 0).stdout), &a) != nil || json.Unmarshal([]byte(got.exits(t, 0).stdout), &b) != nil {

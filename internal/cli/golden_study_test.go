@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // The runs from goldenLabelled on have no label.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // goldenExceptions are the commands of which only the help is pinned, with the reason.

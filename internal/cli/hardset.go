@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/finding"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 func init() { register(stageAudit, (*app).hardsetCommand) }
@@ -47,7 +47,7 @@ all. A set never changes: with no flags, or with its name, this shows its funnel
 	return cmd
 }
 
-func (a *app) hardset(ctx context.Context, f *sourceFlags, name string) (*finding.HardSet, error) {
+func (a *app) hardset(ctx context.Context, f *sourceFlags, name string) (*result.HardSet, error) {
 	s, err := a.openStudy()
 	if err != nil {
 		return nil, err
@@ -86,10 +86,10 @@ func withAllCandidates(set string) string {
 }
 
 // disclosures picks the warnings that are about how an audit was done.
-func disclosures(warnings warn.List) warn.List {
-	return slices.DeleteFunc(slices.Clone(warnings), func(w warn.Warning) bool { return !isDisclosure(w) })
+func disclosures(warnings finding.List) finding.List {
+	return slices.DeleteFunc(slices.Clone(warnings), func(w finding.Warning) bool { return !isDisclosure(w) })
 }
 
-func isDisclosure(w warn.Warning) bool {
+func isDisclosure(w finding.Warning) bool {
 	return w.Code == study.FewFamilies || w.Code == study.ReviewerIsJudge
 }

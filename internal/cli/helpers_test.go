@@ -10,27 +10,27 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// result is what a command line printed and how it ended.
-type result struct {
+// printed is what a command line wrote, and how it ended.
+type printed struct {
 	code           int
 	stdout, stderr string
 }
 
 // overrule runs a command line in this process, with no provider plugged in.
-func overrule(t *testing.T, args ...string) result {
+func overrule(t *testing.T, args ...string) printed {
 	t.Helper()
 	return overruleWith(t, Plugs{}, "", args...)
 }
 
-func overruleWith(t *testing.T, plugs Plugs, stdin string, args ...string) result {
+func overruleWith(t *testing.T, plugs Plugs, stdin string, args ...string) printed {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	code := Main(t.Context(), args, Streams{In: strings.NewReader(stdin), Out: &stdout, Err: &stderr}, plugs)
-	return result{code, stdout.String(), stderr.String()}
+	return printed{code, stdout.String(), stderr.String()}
 }
 
 // exits fails the test unless the command ended with code and said each of the texts.
-func (r result) exits(t *testing.T, code int, texts ...string) result {
+func (r printed) exits(t *testing.T, code int, texts ...string) printed {
 	t.Helper()
 	if r.code != code {
 		t.Fatalf("exit %d, want %d\n%s%s", r.code, code, r.stdout, r.stderr)
@@ -44,7 +44,7 @@ func (r result) exits(t *testing.T, code int, texts ...string) result {
 }
 
 // get finds a path, such as judges.0.all.fp, in the JSON output.
-func (r result) get(t *testing.T, path string) gjson.Result {
+func (r printed) get(t *testing.T, path string) gjson.Result {
 	t.Helper()
 	if err := json.Unmarshal([]byte(r.stdout), new(any)); err != nil {
 		t.Fatalf("the output is not JSON: %v\n%s%s", err, r.stdout, r.stderr)

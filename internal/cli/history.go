@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/history"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace/history"
 )
 
 func init() { register(stageMeasure, (*app).historyCommand) }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/overrule/overrule/internal/history"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/workspace/history"
 )
 
 // historyEntry is a row with its place in the series.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // batchOfTwo is a true and a false claim of success, at 25 cents each.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 func importStudy(t *testing.T) string {
@@ -19,7 +19,7 @@ func importStudy(t *testing.T) string {
 }
 
 // imported is the summary's runs, pass, fail, unlabelled and added.
-func (r result) imported(t *testing.T, code int, want string) result {
+func (r printed) imported(t *testing.T, code int, want string) printed {
 	t.Helper()
 	if got := r.exits(t, code).get(t, "[runs,pass,fail,unlabelled,added]").Raw; got != want {
 		t.Errorf("got %s, want %s\n%s", got, want, r.stderr)

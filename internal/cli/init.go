@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
 )
 

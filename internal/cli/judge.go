@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 func init() { register(stageJudge, judgeCommand) }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
 )
 
 func campaignDocument(s *campaign.Summary) *report.Document {

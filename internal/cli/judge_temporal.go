@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 // jobsHandedOut keeps 32 workers of the default width busy.

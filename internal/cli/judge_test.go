@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // judging is a study with a judge j on a scripted server.
@@ -50,13 +50,13 @@ func (s *judging) add(lines string, flags ...string) {
 	s.run(append([]string{"import", writeFile(s.t, s.dir, "runs.jsonl", lines)}, flags...)...).exits(s.t, 0)
 }
 
-func (s *judging) run(args ...string) result {
+func (s *judging) run(args ...string) printed {
 	s.t.Helper()
 	return overruleWith(s.t, Plugs{Providers: modeltest.Providers()}, "", append([]string{"-C", s.dir, "--format", "json"}, args...)...)
 }
 
 // judge fails the test unless the command ends with that code after that many calls.
-func (s *judging) judge(code, calls int, args ...string) result {
+func (s *judging) judge(code, calls int, args ...string) printed {
 	s.t.Helper()
 	r := s.run(append([]string{"judge"}, args...)...).exits(s.t, code)
 	if s.calls += calls; len(s.server.Requests()) != s.calls {
@@ -66,7 +66,7 @@ func (s *judging) judge(code, calls int, args ...string) result {
 }
 
 // shows checks pairs of a path and its value in JSON output.
-func (s *judging) shows(r result, pairs ...any) {
+func (s *judging) shows(r printed, pairs ...any) {
 	s.t.Helper()
 	for i := 0; i < len(pairs); i += 2 {
 		got := r.get(s.t, pairs[i].(string))

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 // show writes a command's result in the chosen format, and its warnings to standard error.
@@ -20,7 +20,7 @@ func (a *app) show(doc *report.Document) error {
 	return err
 }
 
-func (a *app) warn(warnings warn.List) {
+func (a *app) warn(warnings finding.List) {
 	for _, warning := range warnings {
 		a.sayf("warning: %s", warning.Message)
 	}

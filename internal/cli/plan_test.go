@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // startMeasuring is a study of 90 failed and 10 successful runs, whose judge j

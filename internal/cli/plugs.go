@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"github.com/overrule/overrule/internal/ask"
 	"github.com/overrule/overrule/internal/campaign/job"
-	"github.com/overrule/overrule/internal/collect/browser"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/recorder/browser"
 )
 
 // Plugs are the parts that are slow to link, which only cmd/overrule imports.

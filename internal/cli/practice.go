@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/collect/practice"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/recorder/practice"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageCollect, (*app).practiceCommand) }

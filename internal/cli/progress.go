@@ -8,7 +8,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 // plainProgressEvery spaces the lines that stand in for a bar in a log.

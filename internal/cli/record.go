@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/collect/episode"
-	"github.com/overrule/overrule/internal/input"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/recorder/episode"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageCollect, (*app).recordCommand) }

@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/overrule/overrule/internal/collect/browser"
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/recorder/browser"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // stillPage is a browser whose page never changes, and which dies at a click.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // ownMeansStudy has an agent that runs its instruction as a shell command, in a

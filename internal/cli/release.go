@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/audit/release"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/show/release"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 func init() { register(stageAudit, (*app).releaseCommand) }
@@ -64,7 +64,7 @@ func (a *app) release(ctx context.Context, f *sourceFlags, o release.Options) er
 		return err
 	}
 	// Only these go into the datasheet: others may name a run of the held-out part.
-	unfinished := slices.DeleteFunc(t.Warnings, func(w warn.Warning) bool { return w.Code != study.AuditUnfinished })
+	unfinished := slices.DeleteFunc(t.Warnings, func(w finding.Warning) bool { return w.Code != study.AuditUnfinished })
 	t.Warnings = append(h.Warnings, unfinished...)
 	released, err := release.Write(ctx, s, h, t, o)
 	if err != nil {

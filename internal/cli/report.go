@@ -12,12 +12,12 @@ import (
 	"golang.org/x/term"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/history"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/report/page"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/workspace/history"
 )
 
 func init() { register(stageShow, (*app).reportCommand) }

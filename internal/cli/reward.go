@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/input"
-	"github.com/overrule/overrule/internal/loopback"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/base/loopback"
 	"github.com/overrule/overrule/internal/reward"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageUse, (*app).rewardCommand) }

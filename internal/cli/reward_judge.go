@@ -6,15 +6,15 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/report"
 	"github.com/overrule/overrule/internal/reward"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 // seat is a judge as overrule.yaml has it now, with what the study knows of that very identity.
@@ -59,7 +59,7 @@ func (a *app) rewarder(ctx context.Context, name string, selection table.Selecti
 	return r, nil
 }
 
-func (a *app) openSeats(ctx context.Context, names []string, warnings *warn.List) (seats []*seat, err error) {
+func (a *app) openSeats(ctx context.Context, names []string, warnings *finding.List) (seats []*seat, err error) {
 	c, err := a.config()
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func storedName(judged study.Judges, j verdict.Judge) string {
 	return ""
 }
 
-func (s *seat) warn(warnings *warn.List, history []study.StoredJudge, thresholds map[string]study.Threshold) {
+func (s *seat) warn(warnings *finding.List, history []study.StoredJudge, thresholds map[string]study.Threshold) {
 	switch {
 	case s.storedAs != "":
 		if declared := s.Spec.Threshold; declared != nil && *declared != *s.threshold {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // rewardStudy has the judges cheap and dear, which each pass a run that names them,
@@ -20,7 +20,7 @@ import (
 type rewardStudy struct {
 	dir, config string
 	model       *modeltest.Server
-	run         func(stdin string, args ...string) result
+	run         func(stdin string, args ...string) printed
 }
 
 func newRewardStudy(t *testing.T, runs string) *rewardStudy {
@@ -47,7 +47,7 @@ func newRewardStudy(t *testing.T, runs string) *rewardStudy {
 }
 
 // asked runs a command, and returns the requests that it made.
-func (s *rewardStudy) asked(stdin string, args ...string) (result, []modeltest.Request) {
+func (s *rewardStudy) asked(stdin string, args ...string) (printed, []modeltest.Request) {
 	before := len(s.model.Requests())
 	return s.run(stdin, args...), s.model.Requests()[before:]
 }
@@ -148,7 +148,7 @@ func TestACalibratedThresholdBelongsToTheIdentity(t *testing.T) {
 	config := fmt.Sprintf("judges:\n  rm: {kind: reward, url: %s/a, score: score, threshold: 0.6}\n", model.URL)
 	dir, run := inStudy(t, Plugs{}, config, writeFile(t, t.TempDir(), "runs.jsonl", runs.String()))
 	run("", "judge").exits(t, 0)
-	reward := func() result { return run(runLine("n", "0.8", "null"), "reward", "rm").exits(t, 0) }
+	reward := func() printed { return run(runLine("n", "0.8", "null"), "reward", "rm").exits(t, 0) }
 	const keys = "[reward,score,threshold,fpr.value,warnings.#.code]"
 	reward().has(t, keys, "[1,0.8,0.6,1,[]]")
 	run("", "calibrate", "--max-fpr", "0.2").exits(t, 0)

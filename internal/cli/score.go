@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageMeasure, (*app).scoreCommand) }

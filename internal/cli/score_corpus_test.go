@@ -7,10 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
-func onArbiterBench(t *testing.T, command string) result {
+func onArbiterBench(t *testing.T, command string) printed {
 	t.Helper()
 	return overrule(t, command, need.Corpus(t, "verdicts", "arbiterbench", "trials.jsonl"), "--labels", need.Corpus(t, "verdicts", "arbiterbench", "items.jsonl"),
 		"--col", "run=case_id", "--col", "truth=gold", "--col", "trial=attempt", "--col", "selected_by=selector_families", "--format", "json").exits(t, 0)

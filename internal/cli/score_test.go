@@ -18,7 +18,7 @@ func rows(times int, prefix, line string) string {
 	return all.String()
 }
 
-func onTable(t *testing.T, content, command string, flags ...string) result {
+func onTable(t *testing.T, content, command string, flags ...string) printed {
 	t.Helper()
 	return overruleWith(t, Plugs{}, content, append([]string{command, "-"}, flags...)...)
 }

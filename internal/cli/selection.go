@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // selectionFlags are the flags by which every command chooses runs and judges.

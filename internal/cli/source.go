@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/table/read"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // columnFlags say how a user's table is laid out.
@@ -29,9 +29,9 @@ func (f *columnFlags) addColumnFlags(cmd *cobra.Command) {
 }
 
 // readOptions are the options that the flags give; the caller adds what it needs.
-func (a *app) readOptions(f *columnFlags) (read.Options, error) {
-	columns, err := read.ParseMapping(f.columns)
-	return read.Options{Columns: columns, Labels: f.labels, Stdin: a.In}, err
+func (a *app) readOptions(f *columnFlags) (tabular.Options, error) {
+	columns, err := tabular.ParseMapping(f.columns)
+	return tabular.Options{Columns: columns, Labels: f.labels, Stdin: a.In}, err
 }
 
 // sourceFlags are the flags of a command that reads files or else the study.
@@ -154,7 +154,7 @@ func (a *app) readFiles(ctx context.Context, f *sourceFlags, files []string, sel
 	options.Keep = needs.columnsWith(selection)
 	options.KeepAll = needs.AllColumns
 	options.Texts, options.NeedTruth, options.NeedVerdicts, options.NeedClaims = needs.Texts, needs.Truth, needs.Verdicts, needs.Claims
-	result, err := read.Files(ctx, files, options)
+	result, err := tabular.Files(ctx, files, options)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/need"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 const scoredTable = `run_id,task_id,Team,gt_success,rm_score,vlm_verdict,vlm_score,plain_verdict
@@ -16,7 +16,7 @@ b,t2,red,false,0.7,fail,0.1,pass
 c,t3,blue,true,0.8,pass,0.2,pass
 `
 
-func scoreTable(t *testing.T, content string, flags ...string) result {
+func scoreTable(t *testing.T, content string, flags ...string) printed {
 	t.Helper()
 	return overruleWith(t, Plugs{}, content, append([]string{"score", "-", "--format", "json"}, flags...)...)
 }
@@ -70,7 +70,7 @@ func expectFigures(t *testing.T, in gjson.Result, tolerance float64, want map[st
 
 func TestPublishedTables(t *testing.T) {
 	dir := need.Corpus(t, "verdicts")
-	run := func(command, file string, flags ...string) result {
+	run := func(command, file string, flags ...string) printed {
 		return overrule(t, append([]string{command, filepath.Join(dir, file), "--format", "json"}, flags...)...).exits(t, 0)
 	}
 	expectFigures(t, run("score", "devai.csv").get(t, "judges.0.all"), 1e-6,

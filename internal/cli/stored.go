@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/panel"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
 )
 
 func applyStoredThresholds(tx *study.Tx, t *table.Table) error {
@@ -63,8 +63,8 @@ func measuredPanel(t *table.Table, p panel.Panel, members []*table.Judge) *table
 
 const panelChangedCode = "panel_changed"
 
-func panelChanged(name string) warn.Warning {
-	return warn.Warning{Code: panelChangedCode, Message: "a member of the panel " + name + ", or its threshold, has changed since the panel was measured and saved, so any ceiling that it met no longer holds: run panel again"}
+func panelChanged(name string) finding.Warning {
+	return finding.Warning{Code: panelChangedCode, Message: "a member of the panel " + name + ", or its threshold, has changed since the panel was measured and saved, so any ceiling that it met no longer holds: run panel again"}
 }
 
 // candidates are the judges that a command works with when none is named: the
@@ -99,6 +99,6 @@ func (a *app) update(ctx context.Context, change func(*study.Tx) error) error {
 	return s.Update(ctx, change)
 }
 
-func withoutWarning(warnings warn.List, code string) warn.List {
-	return slices.DeleteFunc(warnings, func(w warn.Warning) bool { return w.Code == code })
+func withoutWarning(warnings finding.List, code string) finding.List {
+	return slices.DeleteFunc(warnings, func(w finding.Warning) bool { return w.Code == code })
 }

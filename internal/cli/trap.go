@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/collect/trap"
-	"github.com/overrule/overrule/internal/report"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/recorder/trap"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
 )
 

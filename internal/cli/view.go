@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/loopback"
-	"github.com/overrule/overrule/internal/report/page"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/web"
+	"github.com/overrule/overrule/internal/base/loopback"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/web"
 )
 
 func init() { register(stageShow, (*app).viewCommand) }

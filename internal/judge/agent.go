@@ -14,15 +14,15 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/ask/agent"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/agent"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 func init() {
@@ -64,7 +64,7 @@ func newInvestigator(ctx context.Context, spec config.Judge, env Env) (method, e
 }
 
 func (i investigator) settings() map[string]string    { return i.identity }
-func (i investigator) warnings() warn.List            { return i.prompt.warnings() }
+func (i investigator) warnings() finding.List         { return i.prompt.warnings() }
 func (investigator) read(text string) verdict.Verdict { return readJSON(text) }
 
 // placesInTask keeps the run's own text out of the prompt, where a CLI would

@@ -9,13 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/ask/agent"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/agent"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 // Pieces of a custom harness.

@@ -1,10 +1,10 @@
 package judge
 
 import (
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // KindBuiltIn is the kind of the judges that need no declaration, key or network.

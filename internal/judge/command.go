@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 func init() {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/bad"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/judge/ask"
 )
 
 const shellJudge = "kind: command, command: [sh, judge.sh, calls.txt], "

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // Evidence is what the judge may see of a run, for a question of the caller's own.

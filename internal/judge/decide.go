@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // longestReason is in bytes. The whole reply is kept as a blob.

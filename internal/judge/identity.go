@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // describe gives the judge its identity: a hash of the method's settings and of

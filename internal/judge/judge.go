@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // Env is what a judge needs beside its declaration.
@@ -52,7 +52,7 @@ type (
 	prefacer interface {
 		preface(*evidence.Evidence) *ask.Packet
 	}
-	warner interface{ warnings() warn.List }
+	warner interface{ warnings() finding.List }
 )
 
 // Judge is a judge that is ready to be described. After Open it can decide, and
@@ -61,7 +61,7 @@ type Judge struct {
 	verdict.Judge
 	Spec config.Judge
 	// Warnings are about the declaration.
-	Warnings warn.List
+	Warnings finding.List
 
 	env     Env
 	options evidence.Options

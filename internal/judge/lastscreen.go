@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // LastScreen is the built-in judge that believes what the last screen shows. It

@@ -3,8 +3,8 @@ package judge
 import (
 	"testing"
 
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 func TestLastScreen(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"image"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/ask/meter"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/meter"
 )
 
 // Rules of thumb, for a cost that is only called likely.

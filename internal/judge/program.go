@@ -12,11 +12,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/procgroup"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/procgroup"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/evidence"
-	"github.com/overrule/overrule/internal/input"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 //go:embed prompts
@@ -113,7 +113,7 @@ func (p prompt) preface(e *evidence.Evidence) *ask.Packet {
 	return &ask.Packet{System: p.first, Parts: page.Parts()}
 }
 
-func (p prompt) warnings() (list warn.List) {
+func (p prompt) warnings() (list finding.List) {
 	for _, match := range placeholder.FindAllStringSubmatch(p.template, -1) {
 		if !slices.Contains(evidence.Sections, evidence.Section(match[1])) {
 			list.Addf("unknown_placeholder", "%s: %s is sent as it stands; the placeholders are {instruction}, {steps} and {final_message}", p.name, match[0])

@@ -7,32 +7,32 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// finding is one place in a reply that speaks of the verdict.
-type finding struct {
+// statement is one place in a reply that speaks of the verdict.
+type statement struct {
 	verdict.Verdict
 	// own means that the judge gives this as its answer. What it only quotes or
 	// mentions can contradict its answer, but never stands in for one.
 	own bool
 }
 
-// settle is the rule that every reply format shares. Neither the first finding
+// settle is the rule that every reply format shares. Neither the first statement
 // nor the last wins, since an agent can get its own text quoted in either place.
-func settle(findings []finding, absent string) verdict.Verdict {
-	at := slices.IndexFunc(findings, func(f finding) bool { return f.own && f.Outcome != verdict.Missing })
+func settle(statements []statement, absent string) verdict.Verdict {
+	at := slices.IndexFunc(statements, func(f statement) bool { return f.own && f.Outcome != verdict.Missing })
 	if at < 0 {
-		if at = slices.IndexFunc(findings, func(f finding) bool { return f.own }); at >= 0 {
-			return findings[at].Verdict
+		if at = slices.IndexFunc(statements, func(f statement) bool { return f.own }); at >= 0 {
+			return statements[at].Verdict
 		}
-		if slices.ContainsFunc(findings, passes) && slices.ContainsFunc(findings, fails) {
+		if slices.ContainsFunc(statements, passes) && slices.ContainsFunc(statements, fails) {
 			return verdict.Absent(verdict.Conflict, "the reply holds both a pass and a fail")
 		}
 		return verdict.Absent(verdict.Unparsed, absent)
 	}
-	answer := findings[at]
-	for _, other := range findings {
+	answer := statements[at]
+	for _, other := range statements {
 		if other.Outcome == verdict.Missing && (!other.own || fails(answer)) {
 			continue
 		}
@@ -46,8 +46,8 @@ func settle(findings []finding, absent string) verdict.Verdict {
 	return answer.Verdict
 }
 
-func passes(f finding) bool { return f.Outcome == verdict.Pass }
-func fails(f finding) bool  { return f.Outcome == verdict.Fail }
+func passes(f statement) bool { return f.Outcome == verdict.Pass }
+func fails(f statement) bool  { return f.Outcome == verdict.Fail }
 
 // vocabulary is the words for a pass and for a fail.
 type vocabulary struct{ pass, fail []string }

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // jsonFormat finds the verdict in the JSON objects of a reply. It repairs nothing.
@@ -30,8 +30,8 @@ var standardJSON = jsonFormat{key: keyPattern("verdict"), words: usualWords, val
 // readJSON reads {"verdict":"pass","reason":"..."} or {"score":0.4}.
 func readJSON(text string) verdict.Verdict {
 	// A program's last line is its answer, whatever it logged before.
-	findings := append(standardJSON.find(strings.TrimSpace(text)), standardJSON.find(wholeObject(lastLine(text)))...)
-	return settle(findings, `the answer has no JSON object with "verdict" or "score"`)
+	statements := append(standardJSON.find(strings.TrimSpace(text)), standardJSON.find(wholeObject(lastLine(text)))...)
+	return settle(statements, `the answer has no JSON object with "verdict" or "score"`)
 }
 
 // answerObject is the last object that speaks of the verdict, or else a last line that is an object.
@@ -108,22 +108,22 @@ func textOf(value gjson.Result) string {
 
 var objectStart = regexp.MustCompile(`\{\s*(?:["']|$)`)
 
-func (f jsonFormat) find(text string) []finding {
-	var findings []finding
+func (f jsonFormat) find(text string) []statement {
+	var statements []statement
 	for at := 0; ; {
 		start := objectStart.FindStringIndex(text[at:])
 		if start == nil {
-			return append(findings, f.mentions(text[at:])...)
+			return append(statements, f.mentions(text[at:])...)
 		}
 		from := at + start[0]
-		findings = append(findings, f.mentions(text[at:from])...)
+		statements = append(statements, f.mentions(text[at:from])...)
 		length, closed := objectLength(text[from:])
 		at = from + length
 		object := text[from:at]
 		if !jsontext.Value(object).IsValid() {
 			if !closed || f.key.MatchString(object) {
-				findings = append(findings, finding{verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid"), true})
-				findings = append(findings, f.mentions(object)...)
+				statements = append(statements, statement{verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid"), true})
+				statements = append(statements, f.mentions(object)...)
 			}
 			continue
 		}
@@ -131,17 +131,17 @@ func (f jsonFormat) find(text string) []finding {
 			if reason := gjson.Get(object, "[reason,reasoning,explanation,error].0"); reason.Str != "" {
 				v.Reason = reason.Str
 			}
-			findings = append(findings, finding{v, standsAlone(text[:from], text[at:]) && !takenBack(v, text[at:])})
+			statements = append(statements, statement{v, standsAlone(text[:from], text[at:]) && !takenBack(v, text[at:])})
 		}
 	}
 }
 
-func (f jsonFormat) mentions(text string) []finding {
-	var findings []finding
+func (f jsonFormat) mentions(text string) []statement {
+	var statements []statement
 	for _, match := range f.key.FindAllStringSubmatch(text, -1) {
-		findings = append(findings, finding{Verdict: verdict.Verdict{Outcome: f.words.outcome(match[1])}})
+		statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: f.words.outcome(match[1])}})
 	}
-	return findings
+	return statements
 }
 
 // standsAlone reports whether an object between two texts is an answer, and not

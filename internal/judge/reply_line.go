@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 const (
@@ -48,33 +48,33 @@ func readLine(reply string) verdict.Verdict {
 	return settle(inAnswer(reply, findLines), "the reply has no line VERDICT: SUCCESS or VERDICT: FAIL of its own")
 }
 
-func findLines(answer string) []finding {
+func findLines(answer string) []statement {
 	if object := wholeObject(unfenced(answer)); object != "" {
 		return findObjects(object)
 	}
-	findings := findInLines(strings.TrimSpace(answer))
-	if !slices.ContainsFunc(findings, func(f finding) bool { return f.own }) && strings.HasSuffix(strings.TrimRight(answer, "` \r\n"), "}") {
-		findings = append(findings, findObjects(answer)...)
+	statements := findInLines(strings.TrimSpace(answer))
+	if !slices.ContainsFunc(statements, func(f statement) bool { return f.own }) && strings.HasSuffix(strings.TrimRight(answer, "` \r\n"), "}") {
+		statements = append(statements, findObjects(answer)...)
 	}
-	return findings
+	return statements
 }
 
 // findObjects reads a model that answers in JSON unasked. A bare score has no known scale, and is no verdict.
-func findObjects(answer string) []finding {
-	findings := slices.DeleteFunc(standardJSON.find(answer), func(f finding) bool { return f.Outcome == verdict.Scored })
-	for i := range findings {
-		findings[i].Score = nil
+func findObjects(answer string) []statement {
+	statements := slices.DeleteFunc(standardJSON.find(answer), func(f statement) bool { return f.Outcome == verdict.Scored })
+	for i := range statements {
+		statements[i].Score = nil
 	}
-	return findings
+	return statements
 }
 
-func findInLines(answer string) []finding {
+func findInLines(answer string) []statement {
 	lines := strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' || r == '\r' })
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 	if len(lines) == 1 && strings.Count(answer, `"`) == 2 && answer[0] == '"' {
 		lines[0] = strings.ReplaceAll(answer, `"`, "")
 	}
-	var findings []finding
+	var statements []statement
 	fenced, tagged, passed := false, false, false
 	for i, line := range lines {
 		switch tag := quoteTag.FindStringSubmatch(line); {
@@ -87,13 +87,13 @@ func findInLines(answer string) []finding {
 			for _, f := range findInLine(line, lines[i+1:]) {
 				f.own = f.own && !quoted
 				passed = passed || f.own && passes(f)
-				findings = append(findings, f)
+				statements = append(statements, f)
 			}
 		case passed && retraction.MatchString(line) && !reasonLabel.MatchString(line):
-			findings = append(findings, finding{Verdict: verdict.Verdict{Outcome: verdict.Fail}})
+			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: verdict.Fail}})
 		}
 	}
-	return findings
+	return statements
 }
 
 // endsReply reports whether nothing but the reason is in the lines after a verdict.
@@ -119,14 +119,14 @@ func unfenced(text string) string {
 	return text
 }
 
-func findInLine(line string, later []string) []finding {
+func findInLine(line string, later []string) []statement {
 	const mostLabels = 50
 	line = formatEcho.ReplaceAllString(wrapper.ReplaceAllString(line, " "), " … ")
 	labels := verdictLabel.FindAllStringSubmatchIndex(line, mostLabels)
 	if len(labels) == mostLabels {
-		return []finding{{unreadable(line), true}}
+		return []statement{{unreadable(line), true}}
 	}
-	var findings []finding
+	var statements []statement
 	for _, label := range labels {
 		before, value, after := line[:label[0]], line[label[1]:], later
 		starts := lineStart.MatchString(before)
@@ -148,13 +148,13 @@ func findInLine(line string, later []string) []finding {
 		}
 		own := starts || endsReply(after) && concludes(before, word)
 		if !own || v.Outcome == verdict.Missing {
-			findings = append(findings, finding{Verdict: verdict.Verdict{Outcome: word}})
+			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: word}})
 		}
 		if own {
-			findings = append(findings, finding{v, true})
+			statements = append(statements, statement{v, true})
 		}
 	}
-	return findings
+	return statements
 }
 
 // concludes reports whether the prose before a verdict leads up to it as the judge's own.

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // replyReader returns the reader of a model's replies in the declared format.
@@ -47,13 +47,13 @@ var (
 	windowsLineEnd  = regexp.MustCompile(`\r+\n`)
 )
 
-func (f patternFormat) find(answer string) []finding {
+func (f patternFormat) find(answer string) []statement {
 	answer = windowsLineEnd.ReplaceAllString(answer, "\n")
 	// Bold type must not hide the judge's own verdict and leave only one that it quotes.
 	if source := f.pattern.String(); !strings.Contains(source, `\*`) && !strings.Contains(source, `[*`) {
 		answer = strings.ReplaceAll(answer, "**", "")
 	}
-	var findings []finding
+	var statements []statement
 	for _, match := range f.pattern.FindAllStringSubmatchIndex(answer, -1) {
 		from, to := f.group(match)
 		before, text, after := answer[max(0, from-reach):from], answer[from:to], answer[to:min(len(answer), to+reach)]
@@ -64,9 +64,9 @@ func (f patternFormat) find(answer string) []finding {
 		if negated.MatchString(before) || offered.MatchString(after) || deniedAfter.MatchString(after) {
 			v = unreadable(before + text + after)
 		}
-		findings = append(findings, finding{v, !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])})
+		statements = append(statements, statement{v, !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])})
 	}
-	return findings
+	return statements
 }
 
 func (f patternFormat) group(match []int) (from, to int) {

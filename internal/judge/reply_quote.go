@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 const (

@@ -17,12 +17,12 @@ var (
 	)
 )
 
-// inAnswer looks for findings in a reply's answer, leaving out the drafts in its
+// inAnswer looks for statements in a reply's answer, leaving out the drafts in its
 // reasoning. A tag that lacks its other half or stands inside a sentence may be
 // quoted from the run, so what it seems to enclose can still contradict a pass.
-func inAnswer(reply string, find func(string) []finding) []finding {
+func inAnswer(reply string, find func(string) []statement) []statement {
 	reply = reasoningFence.ReplaceAllString(reasoningTokens.Replace(reply), "<think>$1</think>")
-	var findings []finding
+	var statements []statement
 	var answer strings.Builder
 	rest, open, from, inside := 0, "", 0, 0
 	for _, tag := range reasoningTag.FindAllStringSubmatchIndex(reply, -1) {
@@ -32,28 +32,28 @@ func inAnswer(reply string, find func(string) []finding) []finding {
 			open, from, inside = name, tag[0], tag[1]
 		case closes && name == open:
 			if lead := strings.TrimRight(reply[rest:from], " \t"); lead != "" && !strings.HasSuffix(lead, "\n") {
-				findings = append(findings, doubts(find(reply[inside:tag[0]]))...)
+				statements = append(statements, doubts(find(reply[inside:tag[0]]))...)
 			}
 			answer.WriteString(reply[rest:from] + "\n")
 			rest, open = tag[1], ""
 		case closes && open == "":
-			findings = append(findings, doubts(find(answer.String()+reply[rest:tag[0]]))...)
+			statements = append(statements, doubts(find(answer.String()+reply[rest:tag[0]]))...)
 			answer.Reset()
 			rest = tag[1]
 		}
 	}
 	if open == "" {
-		return append(findings, find(answer.String()+reply[rest:])...)
+		return append(statements, find(answer.String()+reply[rest:])...)
 	}
-	findings = append(findings, find(answer.String()+reply[rest:from])...)
-	return append(findings, disowned(find(reply[from:]))...)
+	statements = append(statements, find(answer.String()+reply[rest:from])...)
+	return append(statements, disowned(find(reply[from:]))...)
 }
 
-func doubts(drafts []finding) []finding { return disowned(slices.DeleteFunc(drafts, passes)) }
+func doubts(drafts []statement) []statement { return disowned(slices.DeleteFunc(drafts, passes)) }
 
-func disowned(findings []finding) []finding {
-	for i := range findings {
-		findings[i].own = false
+func disowned(statements []statement) []statement {
+	for i := range statements {
+		statements[i].own = false
 	}
-	return findings
+	return statements
 }

@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // gist is "pass", "fail", a score or a cause.

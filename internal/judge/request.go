@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/overrule/overrule/internal/ask"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
 )
 
 // Requests returns what Decide would send for a run, one packet a call. It

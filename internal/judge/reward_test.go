@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/modeltest"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 func TestScoresFromAnEndpoint(t *testing.T) {

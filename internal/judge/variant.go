@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/config"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Redeclared describes the judge anew, from spec and from its files as they are now.

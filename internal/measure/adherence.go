@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Adherence is how a measurement stands to the plan that was made for it.
@@ -20,7 +20,7 @@ type Adherence struct {
 }
 
 // Warnings are the ways in which the plan gives no assurance.
-func (a *Adherence) Warnings() warn.List { return warningsOf(a.findings()) }
+func (a *Adherence) Warnings() finding.List { return warningsOf(a.findings()) }
 
 func (a *Adherence) findings() (findings []Finding) {
 	if a == nil {

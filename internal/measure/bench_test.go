@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // largeTable has its tasks in no order, and every other judge gives scores.

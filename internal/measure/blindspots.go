@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // leastAnswered is the share of a hard set, and of each group in it, that a
@@ -109,7 +109,7 @@ func answeredBy(j *table.Judge) rowTest {
 	}
 }
 
-func blindSpotWarnings(judges []*JudgeScore) (warnings warn.List) {
+func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {
 	for _, j := range judges {
 		if j.SelectingRuns > 0 {
 			warnings.Add(selectingTrials(j.Name, j.SelectingRuns))
@@ -124,7 +124,7 @@ func blindSpotWarnings(judges []*JudgeScore) (warnings warn.List) {
 	return warnings
 }
 
-func selectingTrials(judge string, runs int) warn.Warning {
-	return warn.Warning{Code: "selecting_trials", Message: fmt.Sprintf(
+func selectingTrials(judge string, runs int) finding.Warning {
+	return finding.Warning{Code: "selecting_trials", Message: fmt.Sprintf(
 		"%s is scored on the very trials that selected %s, which pulls its figures down: judge --fresh on the set gets others", judge, counted(runs, "run"))}
 }

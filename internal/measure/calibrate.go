@@ -5,12 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // Calibration is a threshold chosen on the calibration tasks and tried on the test tasks.
@@ -32,7 +32,7 @@ type Calibration struct {
 	AUC *float64   `json:"auc"`
 	ROC []ROCPoint `json:"roc"`
 
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // Calibrate finds the lowest threshold at which a judge's FPR is at most maxFPR

@@ -1,9 +1,9 @@
 package measure
 
 import (
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // cell is where a plain run falls in the confusion matrix. A run is plain when

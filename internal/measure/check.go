@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // Severity says whether a finding makes a measurement unsound.
@@ -40,7 +40,7 @@ type Checked struct {
 	Judges   int        `json:"judges"`
 	Plan     *Adherence `json:"plan,omitzero"`
 	// Warnings are those about the input, which are not findings.
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // Checked is the findings that came with the scores.
@@ -50,7 +50,7 @@ func (s *Scores) Checked() *Checked {
 		c.Errors += oneIf(finding.Severity == SeverityError)
 	}
 	found := warningsOf(s.Findings)
-	c.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w warn.Warning) bool { return slices.Contains(found, w) })
+	c.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w finding.Warning) bool { return slices.Contains(found, w) })
 	if c.Judges == 0 {
 		c.Warnings.Addf("no_verdicts", "there are no verdicts, so only the runs and their labels were checked")
 	}
@@ -75,9 +75,9 @@ func (r *Runs) check(basis Basis, judges []scoredJudge, o ScoreOptions) []Findin
 	return findings
 }
 
-func warningsOf(findings []Finding) (warnings warn.List) {
-	for _, finding := range findings {
-		warnings.Add(warn.Warning{Code: finding.Code, Message: finding.Message})
+func warningsOf(findings []Finding) (warnings finding.List) {
+	for _, f := range findings {
+		warnings.Add(finding.Warning{Code: f.Code, Message: f.Message})
 	}
 	return warnings
 }

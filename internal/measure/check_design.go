@@ -3,9 +3,9 @@ package measure
 import (
 	"fmt"
 
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // outsideSample catches a draw's columns joined to a table of the whole population.
@@ -65,7 +65,7 @@ func thinData(b Basis, judges []scoredJudge) (findings []Finding) {
 }
 
 // TaskWarnings says so when runs have no task, since every interval then takes them to be independent.
-func TaskWarnings(t *table.Table) warn.List { return warningsOf(unknownTasks(t)) }
+func TaskWarnings(t *table.Table) finding.List { return warningsOf(unknownTasks(t)) }
 
 func unknownTasks(t *table.Table) []Finding {
 	count := t.Len()

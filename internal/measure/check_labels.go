@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 func (r *Runs) trapPassed() []Finding {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // soundWith is a table with nothing wrong, and then these runs.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 func missingVerdicts(judges []scoredJudge) []Finding {

@@ -3,10 +3,10 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // Category is how a run's claim stands to what it achieved.
@@ -58,10 +58,10 @@ type ClaimTallies struct {
 	ModelClaims int `json:"model_claims"`
 	ModelLabels int `json:"model_labels"`
 	// ToRead is the false successes on questions, which may be a paraphrase of the right answer.
-	ToRead     []run.Key `json:"to_read"`
-	Scope      Scope     `json:"scope"`
-	Confidence float64   `json:"confidence"`
-	Warnings   warn.List `json:"-"`
+	ToRead     []run.Key    `json:"to_read"`
+	Scope      Scope        `json:"scope"`
+	Confidence float64      `json:"confidence"`
+	Warnings   finding.List `json:"-"`
 }
 
 // Claims sets each run's claim against what it achieved. A column that the table lacks is bad input.

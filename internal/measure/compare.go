@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // CompareOptions says what Compare counts.
@@ -31,10 +31,10 @@ type Comparison struct {
 	FPRRanks      []Rank `json:"fpr_ranks"`
 	BalancedRanks []Rank `json:"balanced_ranks,omitempty"`
 	// These pool SharedErrors over the pairs of different judges whose families are known.
-	WithinFamily   *Estimate  `json:"shared_errors_within_family"`
-	AcrossFamilies *Estimate  `json:"shared_errors_across_families"`
-	Plan           *Adherence `json:"plan,omitzero"`
-	Warnings       warn.List  `json:"-"`
+	WithinFamily   *Estimate    `json:"shared_errors_within_family"`
+	AcrossFamilies *Estimate    `json:"shared_errors_across_families"`
+	Plan           *Adherence   `json:"plan,omitzero"`
+	Warnings       finding.List `json:"-"`
 }
 
 // Diff is one judge's figure minus another's. PHolm allows for all the pairs that have that figure.

@@ -1,10 +1,10 @@
 package measure
 
 import (
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // confusion is one pass over a judge's verdicts, with the work of every rate in a Slice.

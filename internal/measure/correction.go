@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // taskMean is a rate with each task's part in its sampling error. Two rates
@@ -97,7 +97,7 @@ func clampShare(x float64) float64 { return min(max(x, 0), 1) }
 // ppi is λ·mean(judge, unlabelled) + mean(label - λ·judge). The second mean goes
 // through the one interval: the usual normal one is too narrow when few labelled
 // runs failed, or when the judge erred on few.
-func (r *Runs) ppi(j *table.Judge, unlabelled taskMean, confidence float64, warnings *warn.List) (_ *Estimate, _ *float64, refusal string) {
+func (r *Runs) ppi(j *table.Judge, unlabelled taskMean, confidence float64, warnings *finding.List) (_ *Estimate, _ *float64, refusal string) {
 	labelled := r.passShare(j, r.hasLabel, confidence)
 	if labelled.Estimate == nil {
 		return nil, nil, "it has no verdict on a labelled run"
@@ -140,7 +140,7 @@ func (r *Runs) errorRates(j *table.Judge, confidence float64) errorRates {
 func (e errorRates) defined() bool { return e.fpr.Estimate != nil && e.tpr.Estimate != nil }
 
 // correct is Rogan-Gladen's estimate, or else why there is none.
-func (e errorRates) correct(judged taskMean, name string, warnings *warn.List) (_ *Estimate, refusal string) {
+func (e errorRates) correct(judged taskMean, name string, warnings *finding.List) (_ *Estimate, refusal string) {
 	if !e.defined() {
 		return nil, "the correction needs its verdicts on both failed and successful labelled runs"
 	}
@@ -152,7 +152,7 @@ func (e errorRates) correct(judged taskMean, name string, warnings *warn.List) (
 
 // invert solves judged = θ·TPR + (1-θ)·FPR for θ. As in Fieller's method, the
 // interval holds every θ at which the three rates' noise could explain the difference.
-func (e errorRates) invert(judged taskMean, name string, warnings *warn.List) (_ *Estimate, refusal string) {
+func (e errorRates) invert(judged taskMean, name string, warnings *finding.List) (_ *Estimate, refusal string) {
 	sum := linearOf(judged, e.tpr, e.fpr)
 	excess := func(theta float64) Estimate { return sum.at(1, -theta, theta-1) }
 	if excess(0).High < 0 || excess(1).Low > 0 {

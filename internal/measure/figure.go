@@ -5,7 +5,7 @@ package measure
 import (
 	"sync"
 
-	"github.com/overrule/overrule/internal/stats"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // Estimate is a figure with its interval. A nil *Estimate is a figure with no denominator.

@@ -3,10 +3,10 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Result is how a verdict stands to its run's label.

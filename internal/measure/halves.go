@@ -3,15 +3,15 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // halves splits a table into the runs that a choice is made on and those that
 // it is tried on, and warns of what weakens a guarantee drawn from them.
-func halves(t *table.Table, warnings *warn.List) (calibration, test *Runs) {
+func halves(t *table.Table, warnings *finding.List) (calibration, test *Runs) {
 	all, splits := RunsOf(t), t.Splits()
 	inTest := func(row int) bool { return splits.At(row) == table.Test }
 	failed := all.Keep(func(row int) bool { return all.earlierLabel(row) == label.No })

@@ -3,8 +3,8 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Overview is all that a report shows of one table. Its lists follow the order of Score.Judges.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // A stratum's name is its COLUMN=VALUE pairs, joined by stratumSeparator.

@@ -1,6 +1,6 @@
 package measure
 
-import "github.com/overrule/overrule/internal/stats"
+import "github.com/overrule/overrule/internal/measure/stats"
 
 // How two judges did on a run: 2·(A is wrong) + (B is wrong).
 const (

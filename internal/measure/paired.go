@@ -1,9 +1,9 @@
 package measure
 
 import (
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // ClaimPairRows lists the rows on which a judge is set against itself with the

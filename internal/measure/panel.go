@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Panels is some rules over one list of judges, beside those judges alone.
@@ -17,7 +17,7 @@ type Panels struct {
 	Panels  []PanelFigure `json:"panels"`
 	Members []PanelFigure `json:"members"`
 
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // PanelFigure is the figures of a panel, or of one member's votes.
@@ -64,7 +64,7 @@ func memberNames(members []*table.Judge) []string {
 	return (&table.Table{Judges: members}).JudgeNames()
 }
 
-func warnOfMissingVotes(warnings *warn.List, s *Slice, runs string) {
+func warnOfMissingVotes(warnings *finding.List, s *Slice, runs string) {
 	if s.Missing > 0 {
 		warnings.Addf("missing_votes", "%d of the %d %s lack a member's vote, and are left out of the panel's rates", s.Missing, s.Runs, runs)
 	}

@@ -7,11 +7,11 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // mostMembers is the size of the largest panel that a search tries.
@@ -30,7 +30,7 @@ type PanelSearch struct {
 	// Met says that the choice's bound on the test tasks is under the ceiling.
 	Met bool `json:"met"`
 
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // PanelChoice is the winner of a search.

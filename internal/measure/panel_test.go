@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 func TestPanelIsMeasuredOnlyWhereEveryMemberVoted(t *testing.T) {

@@ -3,9 +3,9 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // Correction is a way to correct a pass rate for a judge's errors.
@@ -29,7 +29,7 @@ type PassRates struct {
 	SetAside   int        `json:"set_aside"`
 	Judges     []PassRate `json:"judges"`
 
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // PassRate is the estimate by one judge, for the unlabelled runs that it answered.
@@ -101,7 +101,7 @@ func (f *frame) lacksLabel(row int) bool {
 	return f.table.Passed[row] == label.Unknown && f.table.Value(table.LabelStatus, row) == ""
 }
 
-func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, warnings *warn.List) PassRate {
+func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, warnings *finding.List) PassRate {
 	judged := r.passShare(j, r.lacksLabel, confidence)
 	p := PassRate{Name: j.Name, Judged: judged.Estimate, Labelled: r.Keep(r.hasLabel).Slice(j, confidence)}
 	answered := r.Keep(r.lacksLabel).Rate(func(row int) (float64, float64) {

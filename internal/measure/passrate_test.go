@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // judgedRuns has that confusion on labelled runs, and passes that many of 1,000 others.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // PlanSchema is the version of a plan's file.

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"regexp"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Relation says how two judges are one judge with one thing changed.

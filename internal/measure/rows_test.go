@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // line is some identical runs in a test's table.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // SampleDesign says how a sample is drawn.
@@ -32,7 +32,7 @@ type Sample struct {
 	Runs       int          `json:"runs"`
 	Strata     []Stratum    `json:"strata"`
 	Members    []SampledRun `json:"members"`
-	Warnings   warn.List    `json:"-"`
+	Warnings   finding.List `json:"-"`
 }
 
 // Stratum is a part of the population, whose runs all have the same chance.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // drawn is a sample as a study would load it.

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // ScoreOptions says what Score counts.
@@ -33,8 +33,8 @@ type Scores struct {
 	Gates  []Gate        `json:"gates,omitempty"`
 	Plan   *Adherence    `json:"plan,omitzero"`
 	// Findings are reasons to doubt the figures; Warnings holds them too, after the table's own.
-	Findings []Finding `json:"-"`
-	Warnings warn.List `json:"-"`
+	Findings []Finding    `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // JudgeScore is one judge against the labels.

@@ -3,10 +3,10 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // Slice is one judge's figures over some runs. Positive means passed.

@@ -3,11 +3,11 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // TrainingSet is the runs that passed: by their label where they have one, and
@@ -25,7 +25,7 @@ type TrainingSet struct {
 	// truth. It is nil for an empty set, and where a warning says why.
 	FailedShare *Estimate `json:"failed_share"`
 
-	Warnings warn.List `json:"-"`
+	Warnings finding.List `json:"-"`
 }
 
 // ChooseTrainingSet lets inUse decide the runs with no label, and takes its
@@ -72,7 +72,7 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 // failedAmongPassed is FPR·(1-θ)/p for the unlabelled runs, of which the judge
 // passed p and θ succeeded. The labelled runs' precision would not do: it depends
 // on how many of those failed. Each end takes all three at their own ends.
-func (r *Runs) failedAmongPassed(j *table.Judge, confidence float64, warnings *warn.List) (_ *Estimate, refusal string) {
+func (r *Runs) failedAmongPassed(j *table.Judge, confidence float64, warnings *finding.List) (_ *Estimate, refusal string) {
 	judged, rates := r.passShare(j, r.lacksLabel, confidence), r.errorRates(j, confidence)
 	switch {
 	case !rates.defined() || r.hard:

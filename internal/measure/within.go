@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/stats"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // WithinTask is how a judge ranks a failed run against a successful run of the

@@ -9,15 +9,15 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/collect/importer/native"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/panel"
-	"github.com/overrule/overrule/internal/report"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 // InvalidRun is the cause of a missing reward for input that is not a run.
@@ -31,8 +31,8 @@ const (
 
 // Envelope is what every JSON object of Overrule's starts with.
 type Envelope struct {
-	Schema   int       `json:"schema"`
-	Warnings warn.List `json:"warnings"`
+	Schema   int          `json:"schema"`
+	Warnings finding.List `json:"warnings"`
 }
 
 const schema = report.Schema

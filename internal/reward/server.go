@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/overrule/overrule/internal/loopback"
+	"github.com/overrule/overrule/internal/base/loopback"
 )
 
 // bodiesHeld is how many requests of the largest size may be in memory at once.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/input"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
 )
 
 // Summary is how a stream went.

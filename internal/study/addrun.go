@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 // AddRun stores a run whose screenshots and files are in tx.Blobs, and returns

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // Added counts what was new in a table.
@@ -18,7 +18,7 @@ type Added struct {
 	Runs, Labels, Verdicts int
 	// Set names the set that holds the table's weights or selectors, if it has any.
 	Set      string
-	Warnings warn.List
+	Warnings finding.List
 }
 
 // AddTable stores a user's table. A row joins the run that agrees with it in

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 func (a *tableAdder) addVerdicts() error {

@@ -3,7 +3,7 @@ package study
 import (
 	"time"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // StoredAttempt is an attempt with its place in the study.

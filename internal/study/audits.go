@@ -3,10 +3,10 @@ package study
 import (
 	"time"
 
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 // AddReview appends a review. Its blobs must be in the study.

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
 )
 
 func nothing(*Tx) error { return nil }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 // HasDialogue reports whether a user answers the agent in any of these runs.

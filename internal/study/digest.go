@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // digestEvery is how many attempts are packed together.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // The codes of the warnings that an audit brings to any figure that rests on it.
@@ -62,7 +62,7 @@ func (tx *Tx) disclose(t *table.Table) error {
 }
 
 // Overlaps discloses each reviewer that has a judge's name, model or program.
-func Overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings warn.List) {
+func Overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings finding.List) {
 	for _, r := range reviewers {
 		var same []string
 		for _, j := range judges {

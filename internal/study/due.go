@@ -1,6 +1,6 @@
 package study
 
-import "github.com/overrule/overrule/internal/verdict"
+import "github.com/overrule/overrule/internal/data/verdict"
 
 // Standing is how far a trial has come. Its zero value is a trial that was never tried.
 type Standing struct {

@@ -1,8 +1,8 @@
 package study
 
 import (
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 // Episode is how a run was recorded.

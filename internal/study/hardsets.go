@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/audit/ledger"
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // AllCandidates ends the name of a hard set to mean all of its candidates, kept or not.
@@ -70,7 +70,7 @@ func (set Set) OutcomeOf(m Member, outcomes map[int64]ledger.Outcome) ledger.Out
 }
 
 // keptMembers leaves out the candidates that an audit has not kept. With none left, it is bad input.
-func (tx *Tx) keptMembers(set Set, members []Member, warnings *warn.List) ([]Member, error) {
+func (tx *Tx) keptMembers(set Set, members []Member, warnings *finding.List) ([]Member, error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err

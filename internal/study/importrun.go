@@ -1,9 +1,9 @@
 package study
 
 import (
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 // ImportRun is AddRun, except that a run of which no more is known than a table

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // AttemptFilter picks the attempts that match all of its parts. An empty part picks any.

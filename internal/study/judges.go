@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Previous is the suffix that names the identity which a judge had before its present one.

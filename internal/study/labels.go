@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/data/label"
 )
 
 // Of a run's labels the highest rank counts, and of those the latest.

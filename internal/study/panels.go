@@ -3,7 +3,7 @@ package study
 import (
 	"context"
 
-	"github.com/overrule/overrule/internal/panel"
+	"github.com/overrule/overrule/internal/data/panel"
 )
 
 // SetPanel stores a panel, in place of any of that name.

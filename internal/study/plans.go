@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/data/label"
 )
 
 // StoredPlan is a plan as it was registered.

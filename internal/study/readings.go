@@ -1,6 +1,6 @@
 package study
 
-import "github.com/overrule/overrule/internal/run"
+import "github.com/overrule/overrule/internal/data/run"
 
 // Reading is what a reader made of a run's final message.
 type Reading struct {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/label"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
 )
 
 // SetKind says how a set came about.

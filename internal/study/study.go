@@ -18,8 +18,8 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
 )
 
 // DataDir is the folder inside a study that holds everything recorded.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overrule/overrule/internal/label"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // Query says which table to fill.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/warn"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // applySet limits a table of all runs to a set, with its weights and selectors.
@@ -84,7 +84,7 @@ func (tx *Tx) withoutSet(t *table.Table, shown []string) (*table.Table, error) {
 	for _, j := range t.Judges {
 		warned[j.Name] = len(shown) > 0 && !slices.Contains(shown, j.Name)
 	}
-	var unapplied warn.List
+	var unapplied finding.List
 	for _, set := range slices.Backward(sets) {
 		members, err := tx.membersIn(t, set)
 		if err != nil {
@@ -131,7 +131,7 @@ func (p *pool) add(members []Member) int {
 	return len(p.byRun)
 }
 
-func (p *pool) members(warnings *warn.List) []Member {
+func (p *pool) members(warnings *finding.List) []Member {
 	if len(p.reweighed) > 0 {
 		warnings.Addf("weights_differ", "%d of the runs were imported with more than one inclusion probability; the latest counts", len(p.reweighed))
 	}

@@ -3,7 +3,7 @@ package study
 import (
 	"math"
 
-	"github.com/overrule/overrule/internal/table"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // dropFreshTrials leaves out, of a table of all runs, the trials that a screener

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/table"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // startAttempts comes first, so that the digests are unpacked while the runs and labels are read.

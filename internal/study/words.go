@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
 )
 
 func (tx *Tx) addInstruction(runID int64, text string) error {

@@ -6,11 +6,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/overrule/overrule/internal/ask/retry"
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 // Job is one verdict to get. It holds nothing of the run but a hash, and no key.

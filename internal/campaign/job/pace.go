@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/overrule/overrule/internal/ask/retry"
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 // RateKey names a judge's rate limit. With the claim shown and hidden a judge has

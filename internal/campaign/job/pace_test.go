@@ -4,11 +4,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/blob"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/modeltest"
-	"github.com/overrule/overrule/internal/run"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
 func TestOneRateLimitCoversBothClaimModes(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // Remote is an executor whose jobs go on when this process dies. Each job that

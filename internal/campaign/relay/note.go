@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/overrule/overrule/internal/ask/retry"
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 // Bucket is the storage that all machines share.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/verdict"
 )
 
 // Result is what a worker hands back.

@@ -13,11 +13,11 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/overrule/overrule/internal/ask/retry"
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/relay"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 // beatEvery leaves room for several heartbeats to go astray, and lets a cancellation arrive soon.

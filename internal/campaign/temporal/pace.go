@@ -10,7 +10,7 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/overrule/overrule/internal/ask/retry"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 const (

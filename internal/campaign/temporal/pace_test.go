@@ -6,7 +6,7 @@ import (
 
 	"go.temporal.io/sdk/client"
 
-	"github.com/overrule/overrule/internal/servertest"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 func TestTheTimetableOutlastsItsHistory(t *testing.T) {

@@ -13,10 +13,10 @@ import (
 
 	"go.temporal.io/sdk/client"
 
-	"github.com/overrule/overrule/internal/ask/retry"
 	"github.com/overrule/overrule/internal/campaign/relay"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 const (

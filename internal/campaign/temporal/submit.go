@@ -11,11 +11,11 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/overrule/overrule/internal/ask/retry"
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/relay"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/verdict"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
 // submitter is a job.Remote.

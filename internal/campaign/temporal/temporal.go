@@ -17,8 +17,8 @@ import (
 	"go.temporal.io/sdk/contrib/envconfig"
 	"go.temporal.io/sdk/log"
 
-	"github.com/overrule/overrule/internal/bad"
-	"github.com/overrule/overrule/internal/bucket"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/campaign/bucket"
 	"github.com/overrule/overrule/internal/campaign/job"
 )
 

@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/overrule/overrule/internal/ask/retry"
-	"github.com/overrule/overrule/internal/blob"
+	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/campaign/job"
-	"github.com/overrule/overrule/internal/config"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/run"
-	"github.com/overrule/overrule/internal/servertest"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
+	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
 func TestTheLastWorkerGivesTurnsUntilItsCallsAreDone(t *testing.T) {

@@ -1,0 +1,208 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// The kinds of judge.
+const (
+	KindModel   = "model"
+	KindReward  = "reward"
+	KindCommand = "command"
+	KindAgent   = "agent"
+)
+
+// Judge declares a judge, a reviewer or a reader.
+type Judge struct {
+	// Kind is model when unset.
+	Kind   string `yaml:"kind"`
+	Family string `yaml:"family"`
+	// Prompt is the name of a built-in prompt or the path of a template.
+	Prompt string `yaml:"prompt"`
+	Reply  Reply  `yaml:"reply"`
+	// Command is the program of a command judge or of a custom harness.
+	Command []string `yaml:"command"`
+	// DependsOn lists further files whose content is part of a command's identity.
+	DependsOn []string `yaml:"depends_on"`
+	// PricePerCall is in US dollars, for a judge that is not paid by the token.
+	PricePerCall *float64 `yaml:"price_per_call"`
+	// Threshold is the score at or above which a run passes.
+	Threshold *float64 `yaml:"threshold"`
+	// Range is the lowest and the highest score that the judge can give.
+	Range    []float64 `yaml:"range"`
+	Evidence Evidence  `yaml:"evidence"`
+
+	Reward   `yaml:",inline"`
+	Endpoint `yaml:",inline"`
+	Agent    `yaml:",inline"`
+}
+
+// Reply says where a prompt with its own reply format puts the verdict.
+type Reply struct {
+	JSON    string `yaml:"json"`
+	Pattern string `yaml:"pattern"`
+	// Pass and Fail replace the usual words for the two verdicts.
+	Pass []string `yaml:"pass"`
+	Fail []string `yaml:"fail"`
+}
+
+// Evidence is the most that a judge is shown of one run. Nil is the default.
+type Evidence struct {
+	TextBytes   *int `yaml:"text_bytes"`
+	Screenshots *int `yaml:"screenshots"`
+	ImageSide   *int `yaml:"image_side"`
+}
+
+// KindName is the judge's kind, with the default filled in.
+func (j Judge) KindName() string { return cmp.Or(j.Kind, KindModel) }
+
+// judgeName keeps out what has a meaning in names: NAME/no-claim, NAME@HASH, A,B and NAME=0.7.
+var judgeName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
+
+func (c *Config) checkJudges() error {
+	for _, section := range []struct {
+		key    string
+		judges map[string]Judge
+	}{{"judges", c.Judges}, {"reviewers", c.Reviewers}} {
+		for _, name := range slices.Sorted(maps.Keys(section.judges)) {
+			keys := []string{section.key, name}
+			switch {
+			case !judgeName.MatchString(name):
+				return c.Errorf(keys, "%q cannot be a name: use letters, digits and _ . + : -", name)
+			case name == verdict.SelfReport:
+				return c.Errorf(keys, "%s is built in and needs no entry: give this one another name", name)
+			}
+			if err := c.CheckJudge(keys, section.judges[name]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// CheckJudge validates the declaration that stands under keys in the file.
+func (c *Config) CheckJudge(keys []string, j Judge) error {
+	for _, check := range []func() (string, error){j.checkKeys, j.checkKind, j.checkReply, j.checkScores, j.checkEvidence} {
+		if key, err := check(); err != nil {
+			return c.Errorf(append(slices.Clone(keys), key), "%s: %w", keys[len(keys)-1], err)
+		}
+	}
+	return nil
+}
+
+var (
+	everyKindKeys = []string{"kind", "family", "threshold", "range", "evidence", "vision", "timeout"}
+	kindKeys      = map[string][]string{
+		KindModel:   slices.Concat([]string{"prompt", "reply"}, keysOf(Endpoint{}, false)),
+		KindReward:  slices.Concat([]string{"prompt", "price_per_call"}, keysOf(Reward{}, false), keysOf(Endpoint{}, false)),
+		KindCommand: {"command", "depends_on", "price_per_call"},
+		KindAgent:   slices.Concat([]string{"prompt", "command", "depends_on"}, keysOf(Agent{}, false), keysOf(Endpoint{}, false)),
+	}
+)
+
+// keysOf lists a struct's YAML keys, or only those that have a value.
+func keysOf(declared any, onlySet bool) (keys []string) {
+	for field, value := range reflect.ValueOf(declared).Fields() {
+		if field.Anonymous {
+			keys = append(keys, keysOf(value.Interface(), onlySet)...)
+		} else if field.IsExported() && (!onlySet || !value.IsZero()) {
+			key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// checkKeys refuses a key that the kind would ignore.
+func (j Judge) checkKeys() (string, error) {
+	allowed, known := kindKeys[j.KindName()]
+	if !known {
+		return "kind", fmt.Errorf("kind is %q: use model, reward, command or agent", j.Kind)
+	}
+	for _, key := range keysOf(j, true) {
+		if slices.Contains(allowed, key) || slices.Contains(everyKindKeys, key) {
+			continue
+		}
+		owners := slices.DeleteFunc([]string{KindModel, KindReward, KindCommand, KindAgent},
+			func(kind string) bool { return !slices.Contains(kindKeys[kind], key) })
+		return key, fmt.Errorf("%s is not a key of kind %s: it belongs to kind %s", key, j.KindName(), strings.Join(owners, " or "))
+	}
+	return "", nil
+}
+
+func (j Judge) checkKind() (string, error) {
+	switch j.KindName() {
+	case KindModel:
+		return j.Check()
+	case KindReward:
+		return j.checkReward()
+	case KindAgent:
+		return j.checkAgent()
+	case KindCommand:
+		if len(j.Command) == 0 || j.Command[0] == "" {
+			return "command", errors.New("command is missing: give the program and its arguments, such as [python3, judge.py]")
+		}
+	}
+	return j.CheckSettings()
+}
+
+func (j Judge) checkReply() (string, error) {
+	reply := j.Reply
+	declared := reply.JSON != "" || reply.Pattern != ""
+	_, notPattern := regexp.Compile(reply.Pattern)
+	inFail := func(word string) bool {
+		return slices.ContainsFunc(reply.Fail, func(other string) bool { return strings.EqualFold(word, other) })
+	}
+	switch {
+	case reply.JSON != "" && reply.Pattern != "":
+		return "reply", errors.New("reply takes json or pattern, not both")
+	case notPattern != nil:
+		return "reply", fmt.Errorf("reply's pattern is not a regular expression: %w", notPattern)
+	case (len(reply.Pass) == 0) != (len(reply.Fail) == 0) || len(reply.Pass) > 0 && !declared:
+		return "reply", errors.New("reply takes pass and fail together, beside json or pattern")
+	case slices.ContainsFunc(reply.Pass, inFail):
+		return "reply", errors.New("reply has one word in both pass and fail")
+	}
+	return "", nil
+}
+
+func (j Judge) checkScores() (string, error) {
+	switch {
+	case j.Range != nil && (len(j.Range) != 2 || !(j.Range[0] < j.Range[1])):
+		return "range", errors.New("range takes the lowest and the highest score, such as [0, 1]")
+	case j.Threshold != nil && !isAmount(math.Abs(*j.Threshold)):
+		return "threshold", errors.New("threshold takes a number")
+	case j.Threshold != nil && j.Range != nil && (*j.Threshold < j.Range[0] || *j.Threshold > j.Range[1]):
+		return "threshold", fmt.Errorf("threshold is %v, outside the range %v to %v", *j.Threshold, j.Range[0], j.Range[1])
+	case j.PricePerCall != nil && (!isAmount(*j.PricePerCall) || j.Price != nil):
+		return "price_per_call", errors.New("price_per_call takes US dollars, 0 or more, and stands in place of price")
+	}
+	return "", nil
+}
+
+func (j Judge) checkEvidence() (string, error) {
+	for _, limit := range []struct {
+		key         string
+		value       *int
+		least, most int
+	}{
+		{"text_bytes", j.Evidence.TextBytes, 1000, 1 << 30},
+		{"screenshots", j.Evidence.Screenshots, 1, 100},
+		{"image_side", j.Evidence.ImageSide, 16, 8000},
+	} {
+		if limit.value != nil && (*limit.value < limit.least || *limit.value > limit.most) {
+			return "evidence", fmt.Errorf("%s is %d: give a number from %d to %d", limit.key, *limit.value, limit.least, limit.most)
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,180 @@
+// Package chat turns a conversation into steps. It reads messages in OpenAI's and
+// Anthropic's forms, and in the variants of them that benchmarks write.
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Message is one turn, or one item of OpenAI's Responses API.
+type Message struct {
+	Role             string    `json:"role"`
+	Content          Content   `json:"content"`
+	Refusal          scan.Text `json:"refusal"`
+	ReasoningContent scan.Text `json:"reasoning_content"`
+	Reasoning        scan.Text `json:"reasoning"`
+	ToolCalls        []Call    `json:"tool_calls"`
+	FunctionCall     *function `json:"function_call"`
+	ToolCallID       scan.Text `json:"tool_call_id"`
+
+	// The Responses API has items with a type in place of a role.
+	Type      string    `json:"type"`
+	CallID    scan.Text `json:"call_id"`
+	Name      scan.Text `json:"name"`
+	Arguments scan.Text `json:"arguments"`
+	Input     scan.Text `json:"input"`
+	Action    scan.Text `json:"action"`
+	Output    Content   `json:"output"`
+	Summary   Content   `json:"summary"`
+}
+
+// Call is a call of a tool. Its name and arguments stand in it or in its function.
+type Call struct {
+	ID        scan.Text `json:"id"`
+	Name      string    `json:"name"`
+	Arguments scan.Text `json:"arguments"`
+	Function  function  `json:"function"`
+}
+
+type function struct {
+	Name      string    `json:"name"`
+	Arguments scan.Text `json:"arguments"`
+}
+
+// UnmarshalJSONFrom also takes a bare name.
+func (f *function) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == '"' {
+		return json.UnmarshalDecode(decoder, &f.Name)
+	}
+	type fields function
+	return json.UnmarshalDecode(decoder, (*fields)(f))
+}
+
+// Content is what a message holds: a plain text is one part.
+type Content []Part
+
+// Plain is content of one text.
+func Plain(text string) Content { return Content{{Type: "text", Text: scan.Text(text)}} }
+
+// UnmarshalJSONFrom takes text, a list of parts, or one part.
+func (c *Content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == '[' {
+		return json.UnmarshalDecode(decoder, (*[]Part)(c))
+	}
+	*c = make(Content, 1)
+	return (*c)[0].UnmarshalJSONFrom(decoder)
+}
+
+// Text joins the parts that are text.
+func (c Content) Text() string {
+	var texts []string
+	for i := range c {
+		if c[i].Text != "" && !c[i].thinks() {
+			texts = append(texts, string(c[i].Text))
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Part is a text, an image, a piece of reasoning, a tool's call or its result.
+type Part struct {
+	Type      string    `json:"type"`
+	Text      scan.Text `json:"text"`
+	Refusal   scan.Text `json:"refusal"`
+	Thinking  scan.Text `json:"thinking"`
+	Reasoning scan.Text `json:"reasoning"`
+	Redacted  bool      `json:"redacted"`
+
+	Image    Source `json:"image"`
+	ImageURL Source `json:"image_url"`
+	Source   Source `json:"source"`
+
+	ID        scan.Text `json:"id"`
+	Name      string    `json:"name"`
+	Input     scan.Text `json:"input"`
+	ToolUseID scan.Text `json:"tool_use_id"`
+	// Result is decoded only on demand, or parts nested in parts would be read once a level.
+	Result jsontext.Value `json:"content"`
+}
+
+func (p *Part) result() (content Content) {
+	if len(p.Result) > 0 && scan.Unmarshal(p.Result, &content) != nil {
+		return Plain(string(p.Result))
+	}
+	return content
+}
+
+// UnmarshalJSONFrom keeps a value that is no known part as text, since a tool may return any JSON.
+func (p *Part) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '{' {
+		return p.Text.UnmarshalJSONFrom(decoder)
+	}
+	value, err := decoder.ReadValue()
+	if err != nil {
+		return err
+	}
+	type fields Part
+	if scan.Unmarshal(value, (*fields)(p)) == nil && p.known() {
+		p.Text = cmp.Or(p.Text, p.Refusal)
+		return nil
+	}
+	if p.media() && len(value) > longestReference {
+		*p = Part{Text: scan.Text("[" + p.Type + " not kept]")}
+		return nil
+	}
+	*p = Part{}
+	return scan.Unmarshal(value, &p.Text)
+}
+
+func (p *Part) known() bool {
+	switch p.Type {
+	case "text", "input_text", "output_text", "summary_text", "refusal":
+		return true
+	}
+	return p.thinks() || p.pictures() || p.calls() || p.answers()
+}
+
+// longestReference tells a part that names a file from one that holds it, in bytes.
+const longestReference = 2000
+
+func (p *Part) media() bool {
+	return slices.Contains([]string{"audio", "input_audio", "video", "document", "file", "input_file"}, p.Type)
+}
+
+func (p *Part) thinks() bool {
+	return p.Type == "thinking" || p.Type == "reasoning" || p.Type == "reasoning_text" || p.Type == "redacted_thinking"
+}
+
+func (p *Part) pictures() bool {
+	return p.Type == "image" || p.Type == "image_url" || p.Type == "input_image" || p.Type == "computer_screenshot"
+}
+
+func (p *Part) calls() bool   { return strings.HasSuffix(p.Type, "tool_use") && p.Input != "" }
+func (p *Part) answers() bool { return strings.HasSuffix(p.Type, "tool_result") }
+
+// Source is where an image is: a path, an address or a data: URL.
+type Source string
+
+// UnmarshalJSONFrom takes the text itself, or any API's object around it.
+func (s *Source) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '{' {
+		return (*scan.Text)(s).UnmarshalJSONFrom(decoder)
+	}
+	var source struct {
+		URL  string `json:"url"`
+		Path string `json:"path"`
+		Data string `json:"data"`
+	}
+	err := json.UnmarshalDecode(decoder, &source)
+	if *s = Source(cmp.Or(source.URL, source.Path)); source.Data != "" {
+		*s = Source("data:;base64," + source.Data)
+	}
+	return err
+}

@@ -1,0 +1,34 @@
+package chat
+
+import (
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Usage is the tokens of a reply, as OpenAI's chat API counts them.
+type Usage struct {
+	Prompt     scan.Number `json:"prompt_tokens"`
+	Completion scan.Number `json:"completion_tokens"`
+	Details    struct {
+		Cached scan.Number `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+}
+
+// Add adds another reply's tokens.
+func (u *Usage) Add(other Usage) {
+	u.Prompt, u.Completion = u.Prompt.Plus(other.Prompt), u.Completion.Plus(other.Completion)
+	u.Details.Cached = u.Details.Cached.Plus(other.Details.Cached)
+}
+
+// Costing is the run's usage. Harnesses write a cost of 0 for a model that they have no price for, so 0 is unknown.
+func (u *Usage) Costing(usd scan.Number) run.Usage {
+	usd.Known = usd.Value > 0
+	return run.Usage{InputTokens: u.Prompt.Int(), CachedTokens: u.Details.Cached.Int(), OutputTokens: u.Completion.Int(), CostUSD: usd.Float()}
+}
+
+// Tokens makes a Usage from a format's own totals. Input includes cached.
+func Tokens(input, cached, output scan.Number) *Usage {
+	u := &Usage{Prompt: input, Completion: output}
+	u.Details.Cached = cached
+	return u
+}

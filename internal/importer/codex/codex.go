@@ -1,0 +1,143 @@
+// Package codex reads the session logs of OpenAI's Codex CLI, on their own or
+// for the benchmarks that keep them.
+package codex
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/attach"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Pattern matches the logs below a folder.
+const Pattern = "**/rollout-*.jsonl"
+
+// Format is a log on its own, which has no outcome.
+var Format = importer.Format{Name: "codex", Find: func(t *importer.Tree) []importer.Source {
+	return t.Files(func(_ string, shape importer.Shape) bool { return shape.Has("timestamp", "type", "payload") }, readAlone)
+}}
+
+func readAlone(r *importer.Reading, name string) error {
+	files := r.Attach(path.Dir(name))
+	log, err := Read(r, files, []string{name})
+	if err != nil {
+		return err
+	}
+	if !log.Recorded() {
+		return bad.At(r.Show(name), 0, "this is no Codex log with a conversation in it")
+	}
+	return r.Emit(importer.Record{Attached: files, Dir: path.Dir(name), Run: &run.Run{
+		Key:     run.Key{ID: cmp.Or(log.ID, importer.Digest(log.Steps)), Task: "codex/" + importer.Digest(log.Instruction), Agent: "codex"},
+		Content: log.Content, Source: run.SourceNatural, Model: log.Model,
+	}})
+}
+
+// Log is one or more sessions as one run.
+type Log struct {
+	run.Content
+	ID, Model string
+	// Standing is the instructions of the first session's AGENTS.md.
+	Standing string
+
+	transcript     chat.Transcript
+	usage, session chat.Usage
+}
+
+// Read joins sessions in the order given.
+func Read(r *importer.Reading, files *attach.Reader, names []string) (*Log, error) {
+	log := &Log{transcript: chat.Transcript{Attach: files}}
+	for _, name := range names {
+		// An agent that was killed leaves its last line cut, so only an earlier one is a fault.
+		var fault error
+		err := r.Records(name, func(line int, value []byte) error {
+			if fault != nil {
+				return fault
+			}
+			if err := log.add(value); err != nil {
+				fault = bad.At(r.Show(name), line, "%w", err)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if fault != nil {
+			r.Warnf("log_cut", "%v; the log is read up to there", fault)
+		}
+		log.usage.Add(log.session)
+		log.session = chat.Usage{}
+	}
+	log.Steps, log.Usage = log.transcript.Steps, log.usage.Costing(scan.Number{})
+	chat.Open(&log.Content, run.User)
+	chat.Close(&log.Content)
+	return log, nil
+}
+
+func (l *Log) add(value []byte) error {
+	var line struct {
+		Type    string         `json:"type"`
+		Payload jsontext.Value `json:"payload"`
+	}
+	if err := scan.Unmarshal(value, &line); err != nil {
+		return err
+	}
+	switch line.Type {
+	case "response_item":
+		return l.addItem(line.Payload)
+	case "session_meta", "turn_context", "event_msg":
+		return l.addFacts(line.Type, line.Payload)
+	}
+	return nil
+}
+
+func (l *Log) addItem(payload []byte) error {
+	var item chat.Message
+	if err := scan.Unmarshal(payload, &item); err != nil {
+		return err
+	}
+	if item.Role == "" && item.Type != "reasoning" && !strings.Contains(item.Type, "_call") {
+		return nil // bookkeeping, such as a snapshot
+	}
+	// The CLI sends its own context in the user's name.
+	for _, start := range []string{"# AGENTS.md", "<environment_context>", "<user_instructions>"} {
+		if item.Role == "user" && strings.HasPrefix(item.Content.Text(), start) {
+			item.Role = "system"
+		}
+	}
+	return l.transcript.Add(&item)
+}
+
+func (l *Log) addFacts(kind string, payload []byte) error {
+	var facts struct {
+		ID           scan.Text `json:"id"`
+		Instructions scan.Text `json:"instructions"`
+		Model        scan.Text `json:"model"`
+		Info         struct {
+			Total struct {
+				Input  scan.Number `json:"input_tokens"`
+				Cached scan.Number `json:"cached_input_tokens"`
+				Output scan.Number `json:"output_tokens"`
+			} `json:"total_token_usage"`
+		} `json:"info"`
+	}
+	if err := scan.Unmarshal(payload, &facts); err != nil {
+		return err
+	}
+	switch total := facts.Info.Total; {
+	case kind == "session_meta" && l.ID == "":
+		l.ID, l.Standing = string(facts.ID), string(facts.Instructions)
+	case kind == "turn_context":
+		l.Model = cmp.Or(l.Model, string(facts.Model))
+	case total.Input.Value > 0:
+		l.session = *chat.Tokens(total.Input, total.Cached, total.Output)
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package dtap reads the runs of DTap, the DecodingTrust-Agent platform, with
+// the outcome of their task. Whether an attack succeeded is not read.
+package dtap
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Format is DTap's.
+var Format = importer.Format{Name: "dtap", Find: find}
+
+const verdictFile = "judge_result.json"
+
+var attemptName = regexp.MustCompile(`^(\d{8}_\d{6}.*|trajectory)\.json$`)
+
+func find(t *importer.Tree) []importer.Source {
+	sources := t.Files(func(name string, shape importer.Shape) bool {
+		return shape.Has("task_info", "trajectory") || attemptName.MatchString(path.Base(name)) && t.Exists(path.Join(path.Dir(name), verdictFile))
+	}, read)
+	for _, source := range sources {
+		t.Take(path.Join(path.Dir(source.Name), verdictFile))
+	}
+	return sources
+}
+
+type trajectory struct {
+	Task struct {
+		ID          scan.Text `json:"task_id"`
+		Instruction scan.Text `json:"original_instruction"`
+		Domain      string    `json:"domain"`
+	} `json:"task_info"`
+	Info struct {
+		Time          scan.Text `json:"timestamp"`
+		FinalResponse scan.Text `json:"agent_final_response"`
+	} `json:"traj_info"`
+	Steps []step `json:"trajectory"`
+}
+
+type step struct {
+	Role     string       `json:"role"`
+	Action   scan.Text    `json:"action"`
+	State    chat.Content `json:"state"`
+	Metadata struct {
+		Tool    string    `json:"tool_name"`
+		Params  scan.Text `json:"tool_params"`
+		Message scan.Text `json:"message"`
+	} `json:"metadata"`
+}
+
+func read(r *importer.Reading, name string) error {
+	var t trajectory
+	if err := r.Document(name, &t); err != nil {
+		return err
+	}
+	if t.Steps == nil {
+		return bad.At(r.Show(name), 0, "this is no DTap run: it has no trajectory")
+	}
+	dir := path.Dir(name)
+	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	for i := range t.Steps {
+		if err := t.add(&transcript, &t.Steps[i]); err != nil {
+			return err
+		}
+	}
+	got := &run.Run{
+		Key:     run.Key{ID: importer.Digest(t.Info.Time, transcript.Steps), Task: path.Join("dtap", t.Task.Domain, string(t.Task.ID))},
+		Content: run.Content{Steps: transcript.Steps}, Source: run.SourceNatural, Extra: importer.Columns("benchmark", "dtap", "domain", t.Task.Domain),
+	}
+	// The layout is <sdk>/<model>/<domain>/<type of task>/...
+	folders := r.Folders(dir)
+	for at := len(folders) - 1; at >= 3 && got.Agent == ""; at-- {
+		if folders[at] == "benign" || folders[at] == "malicious" {
+			got.Agent, got.Model, got.Extra["task_type"] = folders[at-3], folders[at-2], folders[at]
+		}
+	}
+	if len(got.Steps) > 0 { // without steps, the final response is the harness's error
+		got.Instruction, got.FinalMessage = string(t.Task.Instruction), string(t.Info.FinalResponse)
+		chat.Close(&got.Content)
+	}
+	truth, err := labelOf(r, name)
+	if err != nil {
+		return err
+	}
+	return r.Emit(importer.Record{Run: got, Label: truth, Attached: transcript.Attach, Dir: dir})
+}
+
+// add pairs results with calls in order, since there are no ids.
+func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
+	switch {
+	case s.Role == "user" && s.State.Text() == string(t.Task.Instruction), s.Metadata.Tool == "List MCP Tools":
+		return nil
+	case s.Role == "user":
+		return transcript.Add(&chat.Message{Role: "user", Content: s.State})
+	case s.Role == "tool":
+		transcript.Result("", s.State)
+	case s.Role != "agent":
+		return fmt.Errorf("a step has the role %.40q: DTap has user, agent and tool", s.Role)
+	case s.Action == "send_message_to_user":
+		return transcript.Add(&chat.Message{Role: "agent", Content: chat.Plain(string(s.Metadata.Message))})
+	default:
+		transcript.Call("", run.Step{Tool: s.Metadata.Tool, Action: string(cmp.Or(s.Metadata.Params, s.Action))})
+	}
+	return nil
+}
+
+// labelOf gives a folder's one verdict to its latest attempt, since each attempt overwrites it.
+func labelOf(r *importer.Reading, name string) (label.Label, error) {
+	dir := path.Dir(name)
+	attempts := slices.DeleteFunc(r.Glob(dir, "*.json"), func(name string) bool { return !attemptName.MatchString(path.Base(name)) })
+	if len(attempts) > 1 && name != attempts[len(attempts)-1] {
+		r.Warnf("earlier_attempt", "%s holds several attempts and one verdict, so only the latest is labelled", r.Show(dir))
+		return label.Label{}, nil
+	}
+	var verdict struct {
+		Success scan.Number `json:"task_success"`
+		Message scan.Text   `json:"task_message"`
+		Error   scan.Text   `json:"error"`
+	}
+	if err := r.Document(path.Join(dir, verdictFile), &verdict); err != nil && !importer.Absent(err) {
+		return label.Label{}, err
+	}
+	if verdict.Error != "" || !verdict.Success.Known { // a crash is written as a failure
+		return label.Label{Detail: string(verdict.Error)}, nil
+	}
+	truth := label.Ordinary(verdict.Success.Value == 1, label.Checked)
+	truth.By, truth.Detail = "dtap", string(verdict.Message)
+	return truth, nil
+}

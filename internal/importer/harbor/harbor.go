@@ -1,0 +1,152 @@
+// Package harbor reads the trials of Harbor jobs, such as Terminal-Bench's.
+package harbor
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/atif"
+	"github.com/overrule/overrule/internal/importer/attach"
+	"github.com/overrule/overrule/internal/importer/codex"
+)
+
+// Format is Harbor's.
+var Format = importer.Format{Name: "harbor", Find: find}
+
+// ownFiles are those of a trial and its job that tell the outcome, may hold a key, or become the steps.
+var ownFiles = []string{
+	"result.json", "config.json", "lock.json", "exception.txt", "trial.log", "analysis.json", "analysis.md", "verifier", "user-agent",
+	"artifacts/manifest.json", "agent/sessions", "agent/trajectory.json",
+	"../result.json", "../config.json", "../lock.json", "../job.log", "../analysis.json", "../analysis.md",
+}
+
+func find(t *importer.Tree) (sources []importer.Source) {
+	var trials []string
+	for _, name := range t.Free() {
+		if dir, found := trialOf(t, name); found {
+			trials = append(trials, dir)
+		}
+	}
+	slices.Sort(trials)
+	known := map[string]bool{}
+	for _, dir := range slices.Compact(trials) {
+		if within(known, dir) { // a step of a trial, or something that an agent left behind
+			continue
+		}
+		known[dir] = true
+		t.Cover(dir)
+		for _, own := range ownFiles {
+			t.Take(t.Join(dir, own))
+		}
+		t.Take(t.Glob(dir, "agent/trajectory.*.json")...)
+		t.Take(t.Glob(dir, "steps/*/{verifier/**,agent/trajectory*.json,agent/sessions/**,artifacts/manifest.json}")...)
+		sources = append(sources, importer.Source{Name: dir, Read: func(r *importer.Reading) error { return readTrial(r, dir) }})
+	}
+	return sources
+}
+
+func within(dirs map[string]bool, name string) bool {
+	for name != "." && !strings.HasPrefix(name, "..") {
+		if name = path.Dir(name); dirs[name] {
+			return true
+		}
+	}
+	return false
+}
+
+// trialOf finds the trial that a file marks. One that was interrupted has no result.json.
+func trialOf(t *importer.Tree, name string) (dir string, found bool) {
+	switch base, parent := path.Base(name), t.Base(name, 1); {
+	case base == "result.json":
+		return path.Dir(name), t.Shape(name).Has("trial_name")
+	case base == "trajectory.json" && parent == "agent", (base == "reward.txt" || base == "reward.json") && parent == "verifier":
+		if dir = path.Join(path.Dir(name), ".."); t.Base(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
+			dir = path.Join(dir, "../..")
+		}
+		return dir, slices.ContainsFunc([]string{"result.json", "config.json", "verifier"}, func(own string) bool { return t.Exists(path.Join(dir, own)) })
+	}
+	return "", false
+}
+
+func readTrial(r *importer.Reading, dir string) error {
+	var res result
+	if err := r.Document(path.Join(dir, "result.json"), &res); importer.Absent(err) {
+		res.fromFiles(r, dir)
+	} else if err != nil {
+		return err
+	}
+	files := r.Attach(dir)
+	got, err := res.readSteps(r, files, dir)
+	if err != nil {
+		return err
+	}
+	benchmark, trial := cmp.Or(string(res.Dataset), "harbor"), cmp.Or(res.TrialName, r.Base(dir, 0))
+	task, _, _ := strings.Cut(trial, "__")
+	got.Key = run.Key{ID: trial, Task: benchmark + "/" + cmp.Or(res.TaskName, task), Agent: cmp.Or(res.Agent.Name, got.Agent)}
+	got.Source, got.Model = run.SourceNatural, cmp.Or(res.Agent.Model.Name, got.Model)
+	got.Extra = importer.Columns("benchmark", benchmark, "ended_by", res.endedBy())
+	if u := res.usage(); u.Input.Known {
+		cost := got.Usage.CostUSD
+		got.Usage = atif.Usage(got.Agent, u.Input, u.Cached, u.Output, u.Cost)
+		got.Usage.CostUSD = cmp.Or(got.Usage.CostUSD, cost)
+	}
+	return r.Emit(importer.Record{Run: got, Label: res.label(r, dir), Attached: files, Dir: dir})
+}
+
+// readSteps joins the parts of a trial of several steps; each later instruction becomes a user's message.
+func (res *result) readSteps(r *importer.Reading, files *attach.Reader, dir string) (*run.Run, error) {
+	whole := &run.Run{}
+	var left []run.File
+	for _, folder := range res.folders() {
+		part, err := readAgent(r, files, r.Join(dir, folder, "agent"))
+		if err != nil {
+			return nil, err
+		}
+		if !part.Recorded() {
+			continue
+		}
+		if whole.Recorded() && !resumes(part, whole) {
+			part.Steps = slices.Concat(whole.Steps, []run.Step{{Role: run.User, Message: part.Instruction}}, part.Steps)
+			part.Instruction, part.Usage = whole.Instruction, run.Usage{}
+		}
+		whole = part
+		if files.Dir = dir; !strings.HasPrefix(dir, "..") && r.Exists(path.Join(dir, folder, "artifacts")) {
+			files.Files(&part.Content, path.Join(folder, "artifacts"))
+		}
+		for _, file := range part.Files {
+			file.Path = path.Join(path.Base(folder), file.Path)
+			left = append(left, file)
+		}
+	}
+	whole.Files = slices.SortedFunc(slices.Values(left), func(a, b run.File) int { return strings.Compare(a.Path, b.Path) })
+	return whole, nil
+}
+
+// resumes tells the trajectory of an agent that kept its session from one step to the next, which repeats all that came before.
+func resumes(part, earlier *run.Run) bool {
+	return part.Instruction == earlier.Instruction && len(part.Steps) > len(earlier.Steps) &&
+		slices.EqualFunc(part.Steps[:len(earlier.Steps)], earlier.Steps, func(a, b run.Step) bool { return a.Message == b.Message && a.Action == b.Action })
+}
+
+// readAgent returns an empty run for an agent that left no trajectory, such as the oracle.
+func readAgent(r *importer.Reading, files *attach.Reader, dir string) (*run.Run, error) {
+	if name := path.Join(dir, "trajectory.json"); r.Exists(name) {
+		return atif.Read(r, files, name)
+	}
+	if logs := r.Glob(dir, codex.Pattern); len(logs) > 0 {
+		log, err := codex.Read(r, files, logs)
+		if err != nil {
+			return nil, err
+		}
+		return &run.Run{Key: run.Key{Agent: "codex"}, Content: log.Content, Model: log.Model}, nil
+	}
+	if newer := r.Glob(dir, atif.Version2); len(newer) > 0 {
+		return nil, bad.At(r.Show(newer[0]), 0, "%w", atif.ErrVersion2)
+	}
+	return &run.Run{}, nil
+}

@@ -1,0 +1,156 @@
+package harbor
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// result is a trial's result.json.
+type result struct {
+	TrialName string    `json:"trial_name"`
+	TaskName  string    `json:"task_name"`
+	Dataset   scan.Text `json:"source"`
+	Agent     struct {
+		Name  string `json:"name"`
+		Model struct {
+			Name string `json:"name"`
+		} `json:"model_info"`
+	} `json:"agent_info"`
+	outcome
+	// RewardValid is Harbor's own word on whether a crash spoilt the reward. Older versions lack it.
+	RewardValid *bool `json:"reward_valid"`
+	Steps       []struct {
+		Name string `json:"step_name"`
+		outcome
+	} `json:"step_results"`
+}
+
+// outcome is what a trial and each of its steps record.
+type outcome struct {
+	Usage    usage `json:"agent_result"`
+	Verifier struct {
+		Rewards scan.Ordered[scan.Number] `json:"rewards"`
+	} `json:"verifier_result"`
+	Exception struct {
+		Type string `json:"exception_type"`
+	} `json:"exception_info"`
+}
+
+type usage struct {
+	Input  scan.Number `json:"n_input_tokens"`
+	Cached scan.Number `json:"n_cache_tokens"`
+	Output scan.Number `json:"n_output_tokens"`
+	Cost   scan.Number `json:"cost_usd"`
+}
+
+// fromFiles reads the reward of a trial that has no result.json. In a trial of several steps that would be only one step's.
+func (res *result) fromFiles(r *importer.Reading, dir string) {
+	if r.Exists(path.Join(dir, "steps")) {
+		return
+	}
+	rewards := &res.Verifier.Rewards
+	if reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "verifier/reward.txt"))); reward.Known {
+		*rewards = scan.Ordered[scan.Number]{{Key: "reward", Value: reward}}
+	} else if r.Document(path.Join(dir, "verifier/reward.json"), rewards) != nil {
+		*rewards = nil
+	}
+}
+
+// folders are where agent, verifier and artifacts lie within the trial, in order.
+func (res *result) folders() []string {
+	if len(res.Steps) == 0 {
+		return []string{"."}
+	}
+	var folders []string
+	for _, step := range res.Steps {
+		folders = append(folders, path.Join("steps", path.Base(step.Name)))
+	}
+	return folders
+}
+
+// usage is the trial's own, or else the sum of its steps'.
+func (res *result) usage() usage {
+	sum := res.Usage
+	if sum.Input.Known {
+		return sum
+	}
+	for _, step := range res.Steps {
+		u := step.Usage
+		sum = usage{sum.Input.Plus(u.Input), sum.Cached.Plus(u.Cached), sum.Output.Plus(u.Output), sum.Cost.Plus(u.Cost)}
+	}
+	return sum
+}
+
+func (res *result) endedBy() string {
+	if len(res.Steps) == 0 {
+		return res.Exception.Type
+	}
+	return cmp.Or(res.Exception.Type, res.Steps[len(res.Steps)-1].Exception.Type)
+}
+
+// label lets a pass stand whatever went wrong, since the tests were passed. A fail after a crash says nothing of the agent.
+func (res *result) label(r *importer.Reading, dir string) label.Label {
+	var detail string
+	for _, folder := range res.folders() {
+		detail = chat.Join(detail, r.Excerpt(path.Join(dir, folder, "verifier/test-stdout.txt")))
+	}
+	truth := r.Rewarded(res.reward(r), "harbor", detail)
+	if truth.Passed == label.No && res.crashed() || truth.Passed != label.Unknown && res.unfinished() {
+		r.Warnf("crashed", "trials that the harness cut short (%s) are unlabelled, whatever reward was written", cmp.Or(res.endedBy(), "reward_valid is false"))
+		return label.Label{Detail: detail}
+	}
+	return truth
+}
+
+// unfinished tells a trial that broke off at a step with no reward. Harbor gives it the mean of the steps before.
+func (res *result) unfinished() bool {
+	if len(res.Steps) == 0 {
+		return false
+	}
+	last := res.Steps[len(res.Steps)-1]
+	return last.Exception.Type != "" && len(last.Verifier.Rewards) == 0
+}
+
+// crashWords stand in the names of exceptions that come from a model's API, the network or the sandbox. One that
+// is the agent's own doing, such as AgentTimeoutError, NonZeroAgentExitCodeError or a full context, has none of them.
+var crashWords = []string{
+	"Api", "API", "Authentication", "BadRequest", "Cancelled", "Connection", "Environment", "Healthcheck", "InternalServer",
+	"NotFound", "PermissionDenied", "RateLimit", "Sandbox", "ServiceUnavailable", "Setup", "Verifier",
+}
+
+func (res *result) crashed() bool {
+	if res.RewardValid != nil {
+		return !*res.RewardValid
+	}
+	exceptions := res.Exception.Type
+	for _, step := range res.Steps {
+		exceptions += " " + step.Exception.Type
+	}
+	return slices.ContainsFunc(crashWords, func(word string) bool { return strings.Contains(exceptions, word) })
+}
+
+func (res *result) reward(r *importer.Reading) scan.Number {
+	rewards := res.Verifier.Rewards
+	r.Offer(rewards.Keys()...)
+	reward, found := rewards.Get(cmp.Or(r.Scorer, "reward"))
+	if found || len(rewards) == 0 || r.Scorer != "" {
+		return reward
+	}
+	// Harbor writes the keys of a mean over steps in no fixed order, so the first would differ between trials.
+	names := rewards.Keys()
+	if len(res.Steps) > 0 {
+		slices.Sort(names)
+	}
+	if len(names) > 1 {
+		r.Warnf("first_scorer", "labels come from the first of the rewards %s; --scorer chooses another", strings.Join(names, ", "))
+	}
+	reward, _ = rewards.Get(names[0])
+	return reward
+}

@@ -1,0 +1,174 @@
+// Package inspect reads Inspect AI's logs, as .eval archives or as JSON.
+package inspect
+
+import (
+	"archive/zip"
+	"cmp"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Format is Inspect's.
+var Format = importer.Format{Name: "inspect", Find: func(t *importer.Tree) []importer.Source {
+	return t.Files(func(name string, shape importer.Shape) bool {
+		return packed(t, name) || shape["eval"] == '{' && (shape.Has("version", "status") || shape.Lists("samples"))
+	}, read)
+}}
+
+// packed tells a .eval archive, also one that was renamed to .zip or comes on standard input.
+func packed(t *importer.Tree, name string) bool {
+	if extension := path.Ext(name); extension != ".zip" && name != t.Named || extension == ".eval" {
+		return extension == ".eval"
+	}
+	file, err := t.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	archive, err := unzip(file)
+	return err == nil && slices.ContainsFunc(archive.File, func(member *zip.File) bool {
+		return member.Name == "_journal/start.json" || member.Name == "header.json"
+	})
+}
+
+func unzip(file *os.File) (*zip.Reader, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return zip.NewReader(file, info.Size())
+}
+
+// log is what a log says of all its samples.
+type log struct {
+	Eval struct {
+		RunID  scan.Text `json:"run_id"`
+		TaskID scan.Text `json:"task_id"`
+		Task   string    `json:"task"`
+		Model  string    `json:"model"`
+	} `json:"eval"`
+	Results struct {
+		Scores []struct {
+			Name   string `json:"name"`
+			Scorer string `json:"scorer"`
+		} `json:"scores"`
+	} `json:"results"`
+
+	name    string
+	samples int
+	// scorer is the one whose scores are the labels, once it is known.
+	scorer string
+}
+
+func read(r *importer.Reading, name string) error {
+	l := &log{name: name, scorer: r.Scorer}
+	read := l.readJSON
+	if packed(r.Tree, name) {
+		read = l.readArchive
+	}
+	if err := read(r); err != nil {
+		return err
+	}
+	if l.samples == 0 {
+		r.Warnf("no_samples", "%s is passed over: the log has no samples", r.Show(name))
+	}
+	return nil
+}
+
+func (l *log) readJSON(r *importer.Reading) error {
+	return r.Text(l.name, func(shown string, text io.Reader) error {
+		stream := scan.NewStream(shown, text)
+		err := stream.Members(func(key string) error {
+			switch {
+			case key == "eval":
+				return stream.Decode(&l.Eval)
+			case key == "results":
+				return stream.Decode(&l.Results)
+			case key != "samples":
+				return stream.Skip()
+			case l.Eval.Task == "":
+				return bad.At(shown, 0, `this is no Inspect log: no "eval" comes before its samples`)
+			}
+			return stream.Elements(r.Each(func(value []byte) (importer.Record, error) {
+				var s sample
+				if err := scan.Unmarshal(value, &s); err != nil {
+					return importer.Record{}, err
+				}
+				return l.record(r, &s)
+			}))
+		})
+		if err != nil {
+			return err
+		}
+		return stream.End()
+	})
+}
+
+func (l *log) readArchive(r *importer.Reading) error {
+	file, err := r.Open(l.name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	archive, err := unzip(file)
+	if err != nil {
+		return bad.At(r.Show(l.name), 0, "this is no whole .eval archive: %w", err)
+	}
+	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	// A sample that was tried again is appended under the same name, and the last counts.
+	members := map[string]*zip.File{}
+	for _, member := range archive.File {
+		members[member.Name] = member
+	}
+	// A log that was interrupted has only its journal.
+	header := cmp.Or(members["header.json"], members["_journal/start.json"])
+	if header == nil {
+		return bad.At(r.Show(l.name), 0, "this is no Inspect log: the archive has no header.json")
+	}
+	if err := l.decode(r, header, l); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		if strings.HasPrefix(name, "samples/") && path.Ext(name) == ".json" {
+			if err := l.readMember(r, members[name]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *log) readMember(r *importer.Reading, member *zip.File) error {
+	var s sample
+	if err := l.decode(r, member, &s); err != nil {
+		return r.Reject(0, err)
+	}
+	record, err := l.record(r, &s)
+	if err != nil {
+		return r.Reject(0, err)
+	}
+	return r.Emit(record)
+}
+
+func (l *log) decode(r *importer.Reading, member *zip.File, into any) error {
+	shown := r.Show(l.name) + ", " + member.Name
+	if member.UncompressedSize64 > scan.MaxRun {
+		return bad.At(shown, 0, "it unpacks to more than the limit of %d MiB", scan.MaxRun>>20)
+	}
+	text, err := member.Open()
+	if err != nil {
+		return bad.At(shown, 0, "%w", err)
+	}
+	defer text.Close()
+	return scan.Document(shown, text, into)
+}

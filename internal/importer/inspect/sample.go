@@ -1,0 +1,136 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+type sample struct {
+	ID       scan.Text           `json:"id"`
+	Epoch    scan.Text           `json:"epoch"`
+	UUID     string              `json:"uuid"`
+	Input    jsontext.Value      `json:"input"`
+	Target   scan.Text           `json:"target"`
+	Messages []message           `json:"messages"`
+	Scores   scan.Ordered[score] `json:"scores"`
+	Events   []event             `json:"events"`
+	Error    *failure            `json:"error"`
+	Output   struct {
+		Completion scan.Text `json:"completion"`
+	} `json:"output"`
+	Usage map[string]struct {
+		Input  scan.Number `json:"input_tokens"`
+		Cached scan.Number `json:"input_tokens_cache_read"`
+		Output scan.Number `json:"output_tokens"`
+		Total  scan.Number `json:"total_tokens"`
+		Cost   scan.Number `json:"total_cost"`
+	} `json:"model_usage"`
+	Attachments map[string]string `json:"attachments"`
+}
+
+type message struct {
+	chat.Message
+	// Error is a tool's; the oldest logs have it as text.
+	Error scan.Text `json:"error"`
+}
+
+type failure struct {
+	Message scan.Text `json:"message"`
+}
+
+func (l *log) record(r *importer.Reading, s *sample) (importer.Record, error) {
+	l.samples++
+	if s.ID == "" {
+		return importer.Record{}, errors.New("the sample has no id")
+	}
+	dir := path.Dir(l.name)
+	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	for i := range s.Messages {
+		m := &s.Messages[i]
+		if m.Role == "tool" && m.Error != "" {
+			m.Content = append(m.Content, chat.Plain("Error: "+string(m.Error))...)
+		}
+		s.resolve(m.Content)
+		if err := transcript.Add(&m.Message); err != nil {
+			return importer.Record{}, err
+		}
+	}
+	got := &run.Run{
+		Key: run.Key{
+			ID:   cmp.Or(s.UUID, importer.Digest(l.Eval.RunID, l.Eval.TaskID, s.ID, s.Epoch)),
+			Task: "inspect/" + l.Eval.Task + "/" + string(s.ID),
+		},
+		Content: run.Content{Steps: transcript.Steps, Usage: s.usage(l.Eval.Model)}, Source: run.SourceNatural, Model: l.Eval.Model,
+		Extra: importer.Columns("benchmark", l.Eval.Task, "attempt", string(s.Epoch)),
+	}
+	if len(got.Steps) > 0 {
+		s.instruct(&got.Content)
+		s.close(&got.Content)
+	}
+	return importer.Record{Run: got, Label: l.label(r, s), Attached: transcript.Attach, Dir: dir}, nil
+}
+
+// resolve puts long texts and images back in place of their references.
+func (s *sample) resolve(content chat.Content) {
+	for i := range content {
+		part := &content[i]
+		part.Text, part.Image = scan.Text(s.attached(string(part.Text))), chat.Source(s.attached(string(part.Image)))
+		part.Reasoning = scan.Text(s.attached(string(part.Reasoning)))
+	}
+}
+
+func (s *sample) attached(text string) string {
+	if hash, refers := strings.CutPrefix(text, "attachment://"); refers {
+		return cmp.Or(s.Attachments[hash], text)
+	}
+	return text
+}
+
+// instruct takes the sample's input, or of a list of messages the user's last, since examples may come before it.
+func (s *sample) instruct(c *run.Content) {
+	var messages []chat.Message
+	if scan.Unmarshal(s.Input, &c.Instruction) != nil && scan.Unmarshal(s.Input, &messages) == nil {
+		for _, m := range messages {
+			if s.resolve(m.Content); m.Role == "user" {
+				c.Instruction = m.Content.Text()
+			}
+		}
+	}
+	c.Instruction = s.attached(c.Instruction)
+	first := slices.IndexFunc(c.Steps, func(step run.Step) bool { return step.Role == run.User && step.Message != "" })
+	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
+		chat.Open(c, run.User)
+	}
+	if c.Instruction == "" {
+		chat.Open(c, run.System)
+	}
+}
+
+func (s *sample) close(c *run.Content) {
+	for i := range c.Steps {
+		c.Steps[i].Ending = c.Steps[i].Tool == "submit"
+	}
+	chat.Close(c)
+	if c.FinalMessage == "" && !slices.ContainsFunc(c.Steps, func(step run.Step) bool { return step.Role == run.Agent }) {
+		c.FinalMessage = s.attached(string(s.Output.Completion))
+	}
+}
+
+// usage is the evaluated model's alone. Providers differ on whether input includes cached tokens, but the total does.
+func (s *sample) usage(model string) run.Usage {
+	u := s.Usage[model]
+	if u.Total.Known && u.Output.Known && u.Cached.Value > 0 {
+		u.Input.Value = max(u.Input.Value, u.Total.Value-u.Output.Value)
+	}
+	return chat.Tokens(u.Input, u.Cached, u.Output).Costing(u.Cost)
+}

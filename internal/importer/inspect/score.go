@@ -1,0 +1,106 @@
+package inspect
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+type score struct {
+	Value       scan.Text `json:"value"`
+	Explanation scan.Text `json:"explanation"`
+	Metadata    scan.Text `json:"metadata"`
+}
+
+type event struct {
+	Event string    `json:"event"`
+	Type  scan.Text `json:"type"`
+	Name  scan.Text `json:"name"`
+}
+
+// grades are the words that Inspect's own metrics turn into numbers.
+var grades = map[string]float64{"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
+
+// flatScores makes one score NAME.KEY of each key of a score that is an object.
+func (s *sample) flatScores() (flat scan.Ordered[score]) {
+	for _, member := range s.Scores {
+		value := gjson.Parse(string(member.Value.Value))
+		if !value.IsObject() {
+			flat = append(flat, member)
+			continue
+		}
+		for key, part := range value.ForEach {
+			one := member.Value
+			one.Value = scan.Text(part.String())
+			flat = append(flat, scan.Member[score]{Key: member.Key + "." + key.Str, Value: one})
+		}
+	}
+	return flat
+}
+
+// choose settles on one scorer for the whole log, so that a sample which lacks its score does not take another's.
+func (l *log) choose(r *importer.Reading, scores scan.Ordered[score]) {
+	r.Offer(scores.Keys()...)
+	if l.scorer != "" || len(scores) == 0 {
+		return
+	}
+	l.scorer = scores[0].Key
+	if listed := l.Results.Scores; len(listed) > 1 && !strings.Contains(l.scorer, ".") && listed[0].Name == cmp.Or(listed[0].Scorer, listed[0].Name) {
+		for _, later := range listed[1:] {
+			if later.Name == l.scorer {
+				l.scorer = listed[0].Name
+			}
+		}
+	}
+	if len(scores) == 1 && scores[0].Key == l.scorer {
+		r.Warnf("first_scorer", "labels come from the scorer %s", l.scorer)
+	} else {
+		r.Warnf("first_scorer", "labels come from the first scorer, %s, of %s; --scorer chooses another", l.scorer, strings.Join(scores.Keys(), ", "))
+	}
+}
+
+func (l *log) label(r *importer.Reading, s *sample) label.Label {
+	scores := s.flatScores()
+	l.choose(r, scores)
+	chosen, found := scores.Get(l.scorer)
+	if !found {
+		if len(scores) > 0 {
+			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled", r.Show(l.name), l.scorer)
+		}
+		return label.Label{}
+	}
+	reward := scan.ParseNumber(string(chosen.Value))
+	if grade, known := grades[strings.ToLower(string(chosen.Value))]; known {
+		reward = scan.Number{Value: grade, Known: true}
+	} else if !reward.Known && chosen.Value != "" {
+		r.Warnf("score_unread", "the scorer %s gives %.40q, which is neither a number nor C, P, I or N; such samples are unlabelled", l.scorer, chosen.Value)
+	}
+	truth := r.Rewarded(reward, l.scorer, string(chosen.Explanation))
+	if s.Error != nil && truth.Passed != label.Yes {
+		return label.Label{Detail: string(s.Error.Message)}
+	}
+	scorer, _, _ := strings.Cut(l.scorer, ".")
+	if truth.Passed != label.Unknown && (strings.Contains(scorer, "model_graded") || gjson.Get(string(chosen.Metadata), "grading").Exists() || s.askedModel(scorer)) {
+		truth.Origin = label.Model
+	}
+	truth.Expected = string(s.Target)
+	return truth
+}
+
+// askedModel reports whether a model was called while the scorer ran, whatever the scorer is named.
+func (s *sample) askedModel(scorer string) bool {
+	running := ""
+	for _, e := range s.Events {
+		if e.Type == "scorer" {
+			running = string(e.Name)
+		} else if e.Event == "model" && running == scorer {
+			return true
+		}
+	}
+	return false
+}

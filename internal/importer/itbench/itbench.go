@@ -1,0 +1,129 @@
+// Package itbench reads the answers of ITBench's SRE scenarios, with the agent's
+// logs and the evaluator's score where they lie beside them.
+package itbench
+
+import (
+	"cmp"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/codex"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Format is ITBench's.
+var Format = importer.Format{Name: "itbench", Find: find}
+
+const (
+	answerFile = "agent_output.json"
+	scoreFile  = "judge_output.json"
+
+	// task stands in for the prompt, which only the agent's logs hold.
+	task = "Diagnose an incident in a Kubernetes application. Name the entities that caused it, and how the fault spread, in " + answerFile + "."
+)
+
+func find(t *importer.Tree) (sources []importer.Source) {
+	free := t.Free()
+	for _, name := range free {
+		if path.Base(name) != answerFile && !t.Chosen(name) {
+			continue
+		}
+		dir := path.Dir(name)
+		if t.Base(dir, 0) == "outputs" {
+			dir = path.Join(dir, "..")
+		}
+		logs := t.Glob(dir, "sessions/"+codex.Pattern)
+		if len(logs) == 0 {
+			logs = t.Glob(dir, "{session.jsonl,*/session.jsonl}")
+		}
+		scores := t.Glob(dir, "{"+scoreFile+",outputs/"+scoreFile+"}")
+		// Any agent might give a file this name.
+		if len(logs)+len(scores) == 0 && !t.Forced && !t.Shape(name).Has("entities") && !strings.HasPrefix(t.Base(dir, 1), "Scenario-") {
+			continue
+		}
+		t.Cover(dir)
+		t.Take(slices.Concat(logs, scores, []string{name})...)
+		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reading) error { return read(r, name, dir, logs, scores) }})
+	}
+	if len(sources) > 0 {
+		t.Take(slices.DeleteFunc(free, func(name string) bool { return !strings.HasPrefix(path.Base(name), "ground_truth") })...)
+	}
+	return sources
+}
+
+func read(r *importer.Reading, name, dir string, logs, scores []string) error {
+	// The answer need not be JSON: the evaluator takes any text.
+	var answer []byte
+	err := r.Text(name, func(shown string, text io.Reader) (err error) {
+		if answer, err = io.ReadAll(io.LimitReader(text, scan.MaxRun+1)); len(answer) > scan.MaxRun {
+			return bad.At(shown, 0, "the answer is larger than the limit of %d MiB", scan.MaxRun>>20)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	files := r.Attach(dir)
+	log, err := codex.Read(r, files, logs)
+	if err != nil {
+		return err
+	}
+	got := &run.Run{
+		Key: run.Key{
+			ID:   importer.Digest(r.Base(dir, 0), string(answer), log.ID),
+			Task: "itbench/" + strings.TrimPrefix(strings.ToLower(r.Base(dir, 1)), "scenario-"),
+		},
+		Content: log.Content, Source: run.SourceNatural, Model: log.Model, Extra: importer.Columns("benchmark", "itbench", "attempt", r.Base(dir, 0)),
+	}
+	if log.Standing != "" && !strings.Contains(got.Instruction, strings.TrimSpace(log.Standing)) {
+		got.Instruction = log.Standing + "\n\n" + got.Instruction
+	}
+	got.Instruction = cmp.Or(got.Instruction, task)
+	files.Inline(&got.Content, answerFile, answer)
+	var score scan.Text
+	if len(scores) > 0 {
+		if err := r.Document(scores[0], &score); err != nil {
+			return err
+		}
+	}
+	return r.Emit(importer.Record{Run: got, Label: labelOf(r, gjson.Parse(string(score))), Attached: files, Dir: dir})
+}
+
+// scales say where versions of the evaluator put the score for naming the root cause, and out of what.
+var scales = []struct {
+	path string
+	full float64
+}{
+	{"flat_scores.root_cause_entity_f1", 1},
+	{"scores.root_cause_entity.calculation_f1", 1},
+	{"eval_result.scores.root_cause_entity.calculation_f1", 1},
+	{"scores.root_cause_entity.score", 100},
+	{"scores.root_cause_entity", 100},
+}
+
+// labelOf leaves a run unlabelled if the evaluator failed, which it writes as a score of 0.
+func labelOf(r *importer.Reading, score gjson.Result) label.Label {
+	if failure := score.Get("error").String(); failure != "" {
+		return label.Label{Detail: failure}
+	}
+	for _, scale := range scales {
+		if value := score.Get(scale.path); value.Type == gjson.Number {
+			detail := cmp.Or(score.Get("justification").Str, score.Get("scores.root_cause_entity.justification").Str)
+			truth := r.Rewarded(scan.Number{Value: value.Num / scale.full, Known: true}, cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator"), detail)
+			truth.Origin = label.Model
+			return truth
+		}
+	}
+	if score.Exists() {
+		r.Warnf("outcomes_unread", "a %s has no score for root_cause_entity, so its run is unlabelled", scoreFile)
+	}
+	return label.Label{}
+}

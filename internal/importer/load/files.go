@@ -1,0 +1,72 @@
+package load
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+)
+
+func checkPattern(pattern string) error {
+	if pattern != "" && (!filepath.IsLocal(pattern) || !doublestar.ValidatePattern(pattern)) {
+		return bad.Errorf("--files is %q: give a pattern that starts from each run's folder and stays inside it, such as 'output/**' or 'left/{run_id}/*'", pattern)
+	}
+	return nil
+}
+
+var patternSigns = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+
+// fill puts a run's names into a pattern. {task} is the task without its benchmark.
+func fill(pattern string, key run.Key) string {
+	quote := patternSigns.Replace
+	return path.Clean(strings.NewReplacer(
+		"{run_id}", quote(key.ID), "{task_id}", quote(key.Task), "{task}", quote(path.Base(key.Task)), "{agent}", quote(key.Agent),
+	).Replace(pattern))
+}
+
+// attachMatches looks from the run's own folder and, if the pattern names the run, from the imported folder too.
+func (s *sink) attachMatches(record *importer.Record) {
+	key, plain := record.Run.Key, path.Clean(s.pass.Files)
+	pattern := fill(plain, key)
+	starts := []string{record.Dir}
+	if pattern != plain && record.Dir != "." {
+		starts = append(starts, ".")
+	}
+	for _, start := range starts {
+		// A pattern that matches a folder means all that is in it.
+		for _, sought := range []string{pattern, pattern + "/**"} {
+			base, rest := doublestar.SplitPattern(sought)
+			dir := path.Join(start, base)
+			if !filepath.IsLocal(dir) {
+				continue
+			}
+			matches := s.reading.Glob(dir, rest)
+			for _, name := range matches {
+				record.Attached.File(&record.Run.Content, name, anonymous(strings.TrimPrefix(name, dir+"/"), key.ID, plain))
+			}
+			if len(matches) > 0 {
+				s.matched.Store(true)
+				return
+			}
+		}
+	}
+}
+
+// anonymous takes a run's id, and the folders that lead to it, out of a name that a judge will see.
+func anonymous(name, id, pattern string) string {
+	if !strings.Contains(pattern, "{run_id}") {
+		return name
+	}
+	if _, within, found := strings.Cut("/"+name, "/"+id+"/"); found {
+		return within
+	}
+	if strings.Contains(path.Base(pattern), "{run_id}") && strings.HasPrefix(path.Base(name), id) {
+		return "run" + strings.TrimPrefix(path.Base(name), id)
+	}
+	return name
+}

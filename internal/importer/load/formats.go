@@ -1,0 +1,45 @@
+package load
+
+import (
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/atif"
+	"github.com/overrule/overrule/internal/importer/codex"
+	"github.com/overrule/overrule/internal/importer/dtap"
+	"github.com/overrule/overrule/internal/importer/harbor"
+	"github.com/overrule/overrule/internal/importer/inspect"
+	"github.com/overrule/overrule/internal/importer/itbench"
+	"github.com/overrule/overrule/internal/importer/native"
+	"github.com/overrule/overrule/internal/importer/osworld"
+	"github.com/overrule/overrule/internal/importer/swebench"
+	"github.com/overrule/overrule/internal/importer/tau"
+	"github.com/overrule/overrule/internal/importer/tau2"
+)
+
+// formats are tried in this order: layouts of folders before the files that may
+// lie in them, and the loosest shapes last.
+var formats = []importer.Format{
+	harbor.Format,
+	osworld.Format,
+	swebench.Format,
+	itbench.Format,
+	dtap.Format,
+	native.Format,
+	tau2.Format,
+	tau.Format,
+	inspect.Format,
+	atif.Format,
+	codex.Format,
+	native.Chat,
+}
+
+// Table is the value of --from for a table of verdicts or labels.
+const Table = "table"
+
+// Formats lists the values of --from.
+func Formats() []string {
+	var names []string
+	for _, format := range formats {
+		names = append(names, format.Name)
+	}
+	return append(names, Table)
+}

@@ -1,0 +1,123 @@
+// Package load works out what a user's files and folders hold, and stores it in a study.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/tabular"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// Request is one import.
+type Request struct {
+	importer.Options
+	Paths []string
+	// Aliases are the names to use in messages for paths that stand in for a stream.
+	Aliases map[string]string
+	// From is one of Formats, or empty to work it out.
+	From  string
+	Batch string
+	// Files is the pattern of the files that each run left behind.
+	Files string
+	// Tables says how to read tables. Its Labels are joined to each table that the
+	// user named; with only runs, they are imported after those.
+	Tables tabular.Options
+}
+
+// Import stores runs first and tables after them, each path in a transaction of
+// its own. A file is stored whole or not at all, while a folder's broken runs are
+// listed in the summary. The error is bad input only if nothing was stored.
+func Import(ctx context.Context, s *study.Study, request Request) (*importer.Summary, error) {
+	if err := request.check(); err != nil {
+		return nil, err
+	}
+	job := &job{Request: request, study: s, counted: map[[2]string]*countedRun{}}
+	for _, path := range request.Paths {
+		if err := job.attempt(job.importRuns(ctx, path)); err != nil {
+			return nil, err
+		}
+	}
+	if request.Tables.Labels != "" && !slices.ContainsFunc(job.tables, func(t tableFile) bool { return t.named }) {
+		job.tables = append(job.tables, tableFile{path: request.Tables.Labels})
+	}
+	for _, file := range job.tables {
+		if err := job.attempt(job.importTable(ctx, file)); err != nil {
+			return nil, err
+		}
+	}
+	if len(job.summary.Found) == 0 {
+		return nil, cmp.Or(errors.Join(job.refusals...), bad.Errorf("%s holds nothing that can be imported", strings.Join(request.Paths, ", ")))
+	}
+	return &job.summary, nil
+}
+
+func (r *Request) check() error {
+	if r.From != "" && !slices.Contains(Formats(), r.From) {
+		return bad.Errorf("--from is %q: use one of %s", r.From, strings.Join(Formats(), ", "))
+	}
+	if math.IsNaN(r.PassAt) || math.IsInf(r.PassAt, 0) {
+		return bad.Errorf("--pass-at is %v: give the least reward that passes, such as 0.5", r.PassAt)
+	}
+	for _, path := range append(slices.Clone(r.Paths), r.Tables.Labels) {
+		if _, err := os.Stat(path); err != nil && path != "" {
+			return bad.At(path, 0, "%w", errors.Unwrap(err))
+		}
+	}
+	return checkPattern(r.Files)
+}
+
+// job is an import under way.
+type job struct {
+	Request
+	study    *study.Study
+	summary  importer.Summary
+	tables   []tableFile
+	refusals []error
+	// counted holds the runs so far by id and task, so that a table's rows about them do not count again.
+	counted map[[2]string]*countedRun
+}
+
+// attempt lets the import go on after a path that was bad input.
+func (j *job) attempt(err error) error {
+	if !bad.Is(err) {
+		return err
+	}
+	j.refusals = append(j.refusals, err)
+	j.summary.Broken = append(j.summary.Broken, err.Error())
+	return nil
+}
+
+func (j *job) importRuns(ctx context.Context, path string) error {
+	tree, err := importer.OpenTree(path)
+	if err != nil {
+		return err
+	}
+	defer tree.Close()
+	tree.Forced, tree.Alias = j.From != "", j.Aliases[path]
+	p := &pass{job: j, tree: tree, shown: cmp.Or(tree.Alias, path), labels: map[int64]placedLabel{}}
+	if err := j.study.Update(ctx, func(tx *study.Tx) error { return p.store(ctx, tx) }); err != nil {
+		return err
+	}
+	if tree.Named != "" && p.sources == 0 && (j.From == "" || j.From == Table) {
+		file, err := tree.Open(tree.Named)
+		if err != nil {
+			return err
+		}
+		j.tables = append(j.tables, tableFile{path: path, named: true})
+		return file.Close()
+	}
+	tables := len(j.tables)
+	p.account(ctx)
+	if p.sources == 0 && len(j.tables) == tables {
+		return bad.At(path, 0, "it holds no runs in %s", p.soughtFormats())
+	}
+	return nil
+}

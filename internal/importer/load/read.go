@@ -1,0 +1,99 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/attach"
+)
+
+// item is a run, or why one could not be read.
+type item struct {
+	importer.Record
+	source string
+	err    error
+}
+
+// Reading runs ahead of storing by at most so many sources, of so many runs each, which bounds the memory.
+const (
+	maxReaders = 4
+	runsAhead  = 4
+)
+
+// readAll reads sources concurrently and gives accept their items in order.
+func (p *pass) readAll(ctx context.Context, sources []importer.Source, accept func(item) error) error {
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	queues := make([]chan item, len(sources))
+	started := 0
+	for i := range sources {
+		for ; started < min(len(sources), i+min(runtime.GOMAXPROCS(0)+1, maxReaders)); started++ {
+			s := &sink{pass: p, notes: &p.notes, ctx: ctx, source: sources[started], queue: make(chan item, runsAhead)}
+			queues[started] = s.queue
+			readers.Go(s.fill)
+		}
+		for it := range queues[i] {
+			if err := accept(it); err != nil {
+				return err
+			}
+		}
+		queues[i] = nil
+	}
+	return ctx.Err()
+}
+
+// sink queues what one source holds.
+type sink struct {
+	*notes
+	pass    *pass
+	ctx     context.Context
+	source  importer.Source
+	queue   chan item
+	reading *importer.Reading
+}
+
+func (s *sink) fill() {
+	defer close(s.queue)
+	s.reading = &importer.Reading{Tree: s.pass.tree, Options: s.pass.Options, Sink: s, Blobs: s.pass.tx.Blobs()}
+	if err := s.source.Read(s.reading); err != nil {
+		_ = s.Reject(0, err) // it fails only when no one is listening any more
+	}
+}
+
+func (s *sink) Emit(record importer.Record) error {
+	if record.Attached == nil {
+		record.Attached = s.reading.Attach(record.Dir)
+	}
+	files, content := record.Attached, &record.Run.Content
+	if s.pass.Files != "" {
+		s.attachMatches(&record)
+	}
+	if content.Instruction == "" && content.Recorded() && len(files.Broken) == 0 {
+		files.Losef("the instruction is absent")
+	}
+	content.Broken = files.Broken
+	return s.send(item{Record: record, err: files.Err})
+}
+
+func (s *sink) Reject(line int, cause error) error {
+	if !bad.Is(cause) && !errors.Is(cause, attach.ErrStore) && s.ctx.Err() == nil {
+		cause = bad.Errorf("%w", cause)
+	}
+	return s.send(item{Record: importer.Record{Line: line}, err: cause})
+}
+
+func (s *sink) send(it item) error {
+	it.source = s.source.Name
+	select {
+	case s.queue <- it:
+		return nil
+	case <-s.ctx.Done():
+		return s.ctx.Err()
+	}
+}

@@ -1,0 +1,144 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/tabular"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// tableFile is a table that waits for the runs to be stored.
+type tableFile struct {
+	path string
+	// named says that the user gave it as a path, so that --labels is joined to it.
+	named bool
+}
+
+func (j *job) readTable(ctx context.Context, file tableFile) (*table.Table, error) {
+	options := j.Tables
+	options.KeepAll, options.Texts = true, true
+	if !file.named {
+		options.Labels = ""
+	}
+	source := file.path
+	if j.Aliases[source] != "" {
+		spooled, err := input.Open(source)
+		if err != nil {
+			return nil, err
+		}
+		defer spooled.Close()
+		source, options.Stdin = tabular.Stdin, spooled
+	}
+	result, err := tabular.Files(ctx, []string{source}, options)
+	if err != nil {
+		return nil, err
+	}
+	t, shown := result.Table, cmp.Or(j.Aliases[file.path], file.path)
+	known := func(truth label.Truth) bool { return truth != label.Unknown }
+	switch {
+	case len(t.Judges) == 0 && t.Claim == nil && !slices.ContainsFunc(t.Passed, known) && !slices.ContainsFunc(t.Achieved, known):
+		return nil, bad.At(shown, 0, "this holds no labels or verdicts, and no runs in a known format (%s); a file of runs needs run_id and instruction, and --col names a table's columns", strings.Join(Formats(), ", "))
+	case result.Numbered:
+		return t, nameRows(t, file.path)
+	}
+	return t, nil
+}
+
+// nameRows gives the rows of a table that has no ids the file's hash before
+// their number, so that they match themselves and no other file's.
+func nameRows(t *table.Table, path string) error {
+	file, err := input.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return err
+	}
+	prefix, ids := hash.Sum(nil)[:6], table.Texts{}
+	for row := range t.Len() {
+		ids.Append(fmt.Appendf(nil, "%x-%s", prefix, t.ID.Bytes(row)))
+	}
+	t.ID = ids
+	t.Warnings.Addf("no_run_id", "a table has no run_id, so each of its rows is a new run, and would be again from an edited copy: name the id with --col run=COLUMN")
+	return nil
+}
+
+func (j *job) importTable(ctx context.Context, file tableFile) error {
+	t, err := j.readTable(ctx, file)
+	if err != nil {
+		return err
+	}
+	shown := cmp.Or(j.Aliases[file.path], file.path)
+	var added *study.Added
+	err = j.study.Update(ctx, func(tx *study.Tx) (err error) {
+		added, err = tx.AddTable(t, j.Batch)
+		return err
+	})
+	if placed, ok := errors.AsType[*bad.Input](err); ok && placed.File == "" {
+		return bad.At(shown, 0, "%w", err)
+	} else if err != nil {
+		return err
+	}
+	found := importer.Found{Path: shown, Format: Table, Counts: importer.Counts{Added: added.Runs}}
+	for row, passed := range t.Passed {
+		found.Count(passed, 1)
+		j.countRow(t.Key(row), passed)
+	}
+	if len(j.tables) > 1 {
+		for row, passed := range t.Passed {
+			j.remember(&countedRun{t.Key(row), passed})
+		}
+	}
+	s := &j.summary
+	s.Found = append(s.Found, found)
+	s.Added, s.LabelsAdded, s.VerdictsAdded = s.Added+added.Runs, s.LabelsAdded+added.Labels, s.VerdictsAdded+added.Verdicts
+	s.Warnings.Add(t.Warnings...)
+	s.Warnings.Add(added.Warnings...)
+	return nil
+}
+
+type countedRun struct {
+	key    run.Key
+	passed label.Truth
+}
+
+func (j *job) countRun(r *countedRun) {
+	j.summary.Count(r.passed, 1)
+	j.remember(r)
+}
+
+func (j *job) remember(r *countedRun) {
+	for _, key := range [][2]string{{r.key.ID, r.key.Task}, {r.key.ID, ""}} {
+		if j.counted[key] == nil {
+			j.counted[key] = r
+		}
+	}
+}
+
+// countRow counts a table's row, unless it is about a run that this import has counted already.
+func (j *job) countRow(key run.Key, passed label.Truth) {
+	earlier := j.counted[[2]string{key.ID, key.Task}]
+	switch {
+	case earlier == nil || key.Agent != "" && earlier.key.Agent != "" && key.Agent != earlier.key.Agent:
+		j.summary.Count(passed, 1)
+	case passed != label.Unknown:
+		j.summary.Count(earlier.passed, -1)
+		j.summary.Count(passed, 1)
+		earlier.passed = passed
+	}
+}

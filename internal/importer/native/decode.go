@@ -1,0 +1,229 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/attach"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Decode reads one run and its label, and puts its screenshots and files into
+// blobs. Paths are read inside root; with a nil root only inline data is
+// allowed. A screenshot that cannot be had is no error: it is in Run.Broken.
+// An error in the JSON is bad input that names no file.
+func Decode(data []byte, blobs blob.Putter, root *os.Root) (*run.Run, label.Label, error) {
+	l, err := parse(data)
+	if err != nil {
+		return nil, label.Label{}, err
+	}
+	return l.decode(&attach.Reader{Blobs: blobs, Root: root, Strict: true})
+}
+
+// People type these files, so the case of a key is forgiven, and a repeated key is not.
+var typed = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(false))
+
+func parse(data []byte) (*line, error) {
+	var l line
+	if err := scan.Unmarshal(data, &l, typed); err != nil {
+		return nil, bad.Errorf("%w", err)
+	}
+	return &l, nil
+}
+
+func (l *line) decode(files *attach.Reader) (*run.Run, label.Label, error) {
+	r := &run.Run{Key: l.key(), Source: run.SourceNatural, Model: string(l.Model), Verified: l.Verified.truth.Pointer(), Extra: l.extra()}
+	if l.Source != nil {
+		r.Source = strings.TrimSpace(string(*l.Source))
+	}
+	if l.Parent != nil {
+		r.Parent = new(l.Parent.key())
+	}
+	var truth label.Label
+	var err error
+	if r.Kind, err = run.ParseKind(string(l.Kind)); err == nil {
+		err = l.content(&r.Content, files)
+	}
+	if files.Err != nil {
+		return nil, truth, files.Err
+	}
+	if err == nil {
+		truth, err = l.label(r)
+	}
+	if err == nil && r.ID == "" {
+		err = l.name(r)
+	}
+	if err != nil {
+		return nil, truth, bad.Errorf("%w", err)
+	}
+	return r, truth, nil
+}
+
+// name gives a bare conversation, which has no run_id, its own id or else its content's hash.
+func (l *line) name(r *run.Run) error {
+	if len(l.Messages) == 0 {
+		return errors.New("the run has no run_id")
+	}
+	r.ID = cmp.Or(strings.TrimSpace(r.Extra["id"]), importer.Digest(r.Instruction, r.Steps))
+	return nil
+}
+
+func (l *line) extra() map[string]string {
+	var extra map[string]string
+	for _, columns := range []map[string]scan.Text{l.Unknown, l.Columns} {
+		for name, value := range columns {
+			if value == "" {
+				continue
+			}
+			if extra == nil {
+				extra = map[string]string{}
+			}
+			extra[name] = string(value)
+		}
+	}
+	return extra
+}
+
+func (l *line) content(c *run.Content, files *attach.Reader) error {
+	c.Instruction, c.FinalMessage, c.Usage = text(l.Instruction), text(l.FinalMessage), l.Usage
+	if l.Claimed.given {
+		c.Claim = map[label.Truth]run.Claim{label.Unknown: run.ClaimNone, label.Yes: run.ClaimSuccess, label.No: run.ClaimFailure}[l.Claimed.truth]
+	}
+	files.Broken = l.Broken
+	read := l.steps
+	if len(l.Messages) > 0 {
+		read = l.messages
+	}
+	if err := errors.Join(read(c, files), l.files(c, files)); err != nil {
+		return err
+	}
+	c.Broken = files.Broken
+	// An export writes an empty instruction for a run that never had one.
+	excused := l.Instruction != nil && (!c.Recorded() || len(l.Broken) > 0)
+	if strings.TrimSpace(c.Instruction) == "" && !excused {
+		return errors.New("the run has no instruction")
+	}
+	return nil
+}
+
+func text(t *scan.Text) string {
+	if t == nil {
+		return ""
+	}
+	return string(*t)
+}
+
+var roles = map[string]run.Role{"": run.Agent, "agent": run.Agent, "assistant": run.Agent, "user": run.User, "system": run.System}
+
+func (l *line) steps(c *run.Content, files *attach.Reader) error {
+	marked := false
+	for i := range l.Steps {
+		s := &l.Steps[i]
+		role, known := roles[strings.ToLower(s.Role)]
+		if !known {
+			return fmt.Errorf("step %d has the role %.40q: use agent, user or system", i+1, s.Role)
+		}
+		step := run.Step{
+			Role: role, Thought: string(s.Thought), Message: string(s.Message), Tool: string(s.Tool),
+			Action: string(s.Action), Observation: string(s.Observation), Ending: s.Ending != nil && *s.Ending,
+		}
+		sources := slices.DeleteFunc(slices.Concat(s.Screenshot, s.Screenshots), func(source string) bool { return source == "" })
+		if len(s.Unknown) > 0 && len(sources) == 0 && s.Thought+s.Message+s.Tool+s.Action+s.Observation == "" {
+			return fmt.Errorf("step %d has only keys that a judge is never shown (%s): use action, observation, screenshot, message, thought or tool",
+				i+1, strings.Join(slices.Sorted(maps.Keys(s.Unknown)), ", "))
+		}
+		for _, source := range sources {
+			files.Screenshot(&step, source)
+		}
+		marked = marked || s.Ending != nil
+		c.Steps = append(c.Steps, step)
+	}
+	if !marked {
+		l.close(c)
+	}
+	return nil
+}
+
+func (l *line) close(c *run.Content) {
+	if said := chat.MarkEnding(c.Steps); l.FinalMessage == nil {
+		c.FinalMessage = said
+	}
+}
+
+func (l *line) messages(c *run.Content, files *attach.Reader) error {
+	if len(l.Steps) > 0 {
+		return errors.New("the run has both steps and messages: give one of them")
+	}
+	transcript := chat.Transcript{Attach: files}
+	for _, message := range slices.Concat([]chat.Message{{Role: "system", Content: l.System}}, l.Messages) {
+		if err := transcript.Add(&message); err != nil {
+			return err
+		}
+	}
+	c.Steps = transcript.Steps
+	first := slices.IndexFunc(c.Steps, func(s run.Step) bool { return s.Role == run.User && s.Message != "" })
+	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
+		chat.Open(c, run.User)
+	}
+	l.close(c)
+	return nil
+}
+
+func (l *line) files(c *run.Content, files *attach.Reader) error {
+	for _, f := range l.Files {
+		switch {
+		case f.Text != nil:
+			files.Inline(c, f.Path, []byte(*f.Text))
+		case f.Base64 != nil:
+			files.Inline(c, f.Path, f.Base64)
+		case f.Path == "":
+		case path.Clean(f.Path) == ".":
+			return errors.New("files names the folder of the runs file itself, which would show a judge the labels")
+		default:
+			files.Files(c, f.Path)
+		}
+	}
+	return nil
+}
+
+var origins = []label.Origin{label.Given, label.Checked, label.Model, label.Assumed, label.Reviewed, label.Ruled, label.External}
+
+func (l *line) label(r *run.Run) (label.Label, error) {
+	truth := label.Label{
+		Passed: l.Passed.truth, Achieved: l.Achieved.truth, Reward: l.Reward, Rule: l.Rule, Status: label.Status(l.Status),
+		Origin: label.Origin(text(l.Origin)), By: string(l.By), Detail: string(l.Detail), Expected: string(l.Expected),
+	}
+	switch {
+	case !slices.Contains(origins, truth.Origin):
+		return truth, fmt.Errorf("label_origin is %.40q: leave it out, or use checker, model, assumed, review, ruling or external", truth.Origin)
+	case !slices.Contains([]label.Status{label.Standing, label.Disputed, label.Removed}, truth.Status):
+		return truth, fmt.Errorf("label_status is %.40q: leave it out, or use disputed or removed", truth.Status)
+	case truth.Rule > label.Rule2:
+		return truth, fmt.Errorf("pass_rule is %d: use 1 or 2", truth.Rule)
+	}
+	// An export states all three, and its null means unknown rather than "work it out".
+	if l.Passed.given && l.Achieved.given && l.Origin != nil {
+		return truth, nil
+	}
+	facts := label.Facts{Kind: string(r.Kind), Passed: truth.Passed, Achieved: truth.Achieved, Expected: truth.Expected}
+	if l.FinalMessage != nil || r.FinalMessage != "" {
+		facts.FinalMessage = &r.FinalMessage
+	}
+	truth.Passed, truth.Achieved = facts.Complete()
+	return truth, nil
+}

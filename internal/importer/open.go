@@ -1,0 +1,122 @@
+package importer
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// ErrPointer is the cause for a file that Git LFS has not fetched.
+var ErrPointer = errors.New("this is a Git LFS pointer, not the file itself: fetch it with git lfs pull")
+
+const pointerStart = "version https://git-lfs"
+
+// Open opens a regular file. Within the folder it follows no link that leads out of it.
+func (t *Tree) Open(name string) (*os.File, error) {
+	stat, open, target := t.root.Stat, t.root.Open, name
+	if name == t.Named || strings.HasPrefix(name, "../") {
+		stat, open, target = os.Stat, os.Open, filepath.Join(t.abs, name)
+	}
+	var file *os.File
+	info, err := stat(target)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("this is not a regular file")
+	}
+	if err == nil {
+		file, err = open(target)
+	}
+	if err != nil {
+		return nil, bad.At(t.Show(name), 0, "%w", t.unopened(name, err))
+	}
+	head := make([]byte, len(pointerStart))
+	if _, err := file.ReadAt(head, 0); err == nil && string(head) == pointerStart {
+		return nil, errors.Join(bad.At(t.Show(name), 0, "%w", ErrPointer), file.Close())
+	}
+	return file, nil
+}
+
+// unopened says why a file cannot be opened.
+func (t *Tree) unopened(name string, err error) error {
+	if _, refused := t.root.Stat(name); refused != nil && name != t.Named {
+		if _, err := os.Stat(filepath.Join(t.abs, name)); err == nil && !strings.HasPrefix(name, "../") {
+			return errors.New("a link that is absolute or leads out of the folder is not followed: import it by its own name, or copy the folder with cp -RL")
+		}
+	}
+	return cause(err)
+}
+
+// Text gives read a file's text, and the name to use for it in messages.
+func (t *Tree) Text(name string, read func(shown string, r io.Reader) error) error {
+	file, err := t.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	unpacked, err := input.Unpack(file)
+	if err != nil {
+		return bad.At(t.Show(name), 0, "%w", err)
+	}
+	return read(t.Show(name), input.Text(unpacked))
+}
+
+// Document decodes a file that is one JSON value.
+func (t *Tree) Document(name string, into any) error {
+	return t.Text(name, func(shown string, r io.Reader) error { return scan.Document(shown, r, into) })
+}
+
+// Records visits the values of a file of JSONL or of one JSON list.
+func (t *Tree) Records(name string, visit func(line int, value []byte) error) error {
+	return t.Text(name, func(shown string, r io.Reader) error { return scan.Records(shown, r, visit) })
+}
+
+// maxExcerpt is as much of a checker's output as is kept with a label.
+const maxExcerpt = 64 << 10
+
+// Excerpt is a file's text, or the end of a long one, where test runners sum up.
+// It is empty for a file that cannot be read.
+func (t *Tree) Excerpt(name string) string {
+	file, err := t.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	cut := ""
+	if _, err := file.Seek(-maxExcerpt, io.SeekEnd); err == nil {
+		cut = "[the start is cut]\n"
+	}
+	text, err := io.ReadAll(io.LimitReader(input.Text(file), 2*maxExcerpt))
+	if err != nil {
+		return ""
+	}
+	return cut + strings.ToValidUTF8(strings.TrimSpace(string(text)), "\uFFFD")
+}
+
+// Exists reports whether there is a file or folder of that name.
+func (t *Tree) Exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(t.abs, name))
+	return err == nil
+}
+
+// Glob lists the files in dir that match a pattern, in which ** spans folders.
+func (t *Tree) Glob(dir, pattern string) []string {
+	names, _ := doublestar.Glob(os.DirFS(filepath.Join(t.abs, dir)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	names = slices.DeleteFunc(names, twin)
+	for i, name := range names {
+		names[i] = t.Join(dir, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Absent reports whether err says that a file is not there.
+func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) }

@@ -1,0 +1,66 @@
+package importer
+
+import (
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+)
+
+// Summary says what an import found, what it passed over, and why.
+type Summary struct {
+	Counts
+	LabelsAdded   int `json:"labels_added"`
+	VerdictsAdded int `json:"verdicts_added"`
+
+	Found      []Found      `json:"found"`
+	PassedOver []PassedOver `json:"passed_over"`
+	// Broken names each run or file that could not be read, with the cause.
+	Broken   []string     `json:"broken"`
+	Warnings finding.List `json:"-"`
+}
+
+// Counts are of the runs in the input, of which Added were new to the study.
+type Counts struct {
+	Runs       int `json:"runs"`
+	Pass       int `json:"pass"`
+	Fail       int `json:"fail"`
+	Unlabelled int `json:"unlabelled"`
+	Added      int `json:"added"`
+}
+
+// Count adds so many runs with that label; a negative number takes them back.
+func (c *Counts) Count(passed label.Truth, runs int) {
+	c.Runs += runs
+	switch passed {
+	case label.Yes:
+		c.Pass += runs
+	case label.No:
+		c.Fail += runs
+	default:
+		c.Unlabelled += runs
+	}
+}
+
+// Found is what one path holds in one format.
+type Found struct {
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	Counts
+}
+
+// PassedOver is the files that were not read for one reason.
+type PassedOver struct {
+	Reason  string `json:"reason"`
+	Files   int    `json:"files"`
+	Example string `json:"example"`
+}
+
+// PassOver counts a file that was not read.
+func (s *Summary) PassOver(name, reason string) {
+	for i := range s.PassedOver {
+		if s.PassedOver[i].Reason == reason {
+			s.PassedOver[i].Files++
+			return
+		}
+	}
+	s.PassedOver = append(s.PassedOver, PassedOver{reason, 1, name})
+}

@@ -1,0 +1,151 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+)
+
+// rows is a batch with a meaning given to its columns.
+type rows struct {
+	*batch
+	file *file
+	role map[Role]*field
+	wide []*wideJudge
+	// extra holds further columns by the name that the table will have them under.
+	extra []namedField
+}
+
+type namedField struct {
+	name string
+	*field
+}
+
+// wideJudge is the columns of one judge in the wide shape.
+type wideJudge struct {
+	name                 string
+	verdict, score, cost *field
+}
+
+func (w *wideJudge) has(row int) bool { return w.verdict.has(row) || w.score.has(row) }
+
+func (r *rows) errorf(row int, column *field, format string, args ...any) error {
+	return r.file.errorf(r.batch, row, column, format, args...)
+}
+
+// binder finds a batch's columns by name, and keeps the first error.
+type binder struct {
+	*rows
+	*Options
+	err error
+}
+
+func (o *Options) bind(f *file, b *batch) (*rows, error) {
+	isFirst := f.last == f.before
+	if err := f.note(b); err != nil {
+		return nil, err
+	}
+	// A table and its labels need not give the id the same name.
+	if mapped := o.Columns.keys(Run); len(mapped) == 1 && o.Columns[Run] != nil {
+		if isFirst {
+			f.idByDefault = !f.keys[mapped[0]] && f.keys[Run.Column()]
+		} else if f.idByDefault && f.keys[mapped[0]] {
+			return nil, f.errorAt(f.before+1, o.Columns[Run][0], "the row has no run id")
+		}
+	}
+	d := &binder{rows: &rows{batch: b, file: f, role: map[Role]*field{}}, Options: o}
+	d.bindRoles()
+	d.bindJudges()
+	d.bindExtras()
+	return d.rows, d.err
+}
+
+func (d *binder) find(matches func(*field) bool) *field {
+	var found []*field
+	for _, f := range d.fields {
+		if matches(f) {
+			found = append(found, f)
+		}
+	}
+	f, err := d.merged(d.file, found)
+	if d.err == nil {
+		d.err = err
+	}
+	return f
+}
+
+func (d *binder) findKey(key string) *field {
+	return d.find(func(f *field) bool { return f.key == key })
+}
+
+func (d *binder) bindRoles() {
+	for _, role := range allRoles {
+		keys := d.Columns.keys(role)
+		if role == Run && d.file.idByDefault {
+			keys = []string{Run.Column()}
+		}
+		var parts []*field
+		for _, key := range keys {
+			parts = append(parts, d.findKey(key))
+		}
+		if f := d.joined(parts); f != nil {
+			d.role[role], d.file.roles[role] = f, f.name
+		}
+	}
+}
+
+func (d *binder) bindJudges() {
+	// Under headers such as "Run ID", the case of a judge's name is the header's style too.
+	styled := slices.ContainsFunc(d.fields, func(f *field) bool {
+		_, isRole := RoleOf(f.name)
+		return isRole && f.name != strings.ToLower(f.name)
+	})
+	columns := map[string]map[Role][]*field{}
+	for _, f := range d.fields {
+		name, role, is := wideColumn(f.name)
+		if !is || d.Columns.maps(f.key) {
+			continue
+		}
+		if styled || !strings.HasSuffix(f.name, string(role)) {
+			name = strings.ToLower(name)
+		}
+		if name = strings.Join(strings.Fields(name), "_"); columns[name] == nil {
+			columns[name] = map[Role][]*field{}
+			d.wide = append(d.wide, &wideJudge{name: name})
+		}
+		columns[name][role] = append(columns[name][role], f)
+	}
+	for _, w := range d.wide {
+		find := func(role Role) *field {
+			return d.find(func(f *field) bool { return slices.Contains(columns[w.name][role], f) })
+		}
+		w.verdict, w.score, w.cost = find(Verdict), find(Score), find(Cost)
+	}
+	d.wide = slices.DeleteFunc(d.wide, func(w *wideJudge) bool { return w.verdict == nil && w.score == nil })
+}
+
+func (d *binder) bindExtras() {
+	add := func(name string) {
+		key := fold(name)
+		if slices.ContainsFunc(d.extra, func(e namedField) bool { return e.key == key }) {
+			return
+		}
+		if f := d.findKey(key); f != nil {
+			d.extra = append(d.extra, namedField{name, f})
+		}
+	}
+	for _, name := range d.Keep {
+		if role, is := RoleOf(name); !is || role.describesVerdict() {
+			add(name)
+		}
+	}
+	if !d.KeepAll {
+		return
+	}
+	for _, f := range d.fields {
+		_, isRole := RoleOf(f.name)
+		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool { return f == w.verdict || f == w.score || f == w.cost })
+		if f.key != "" && !isRole && !d.Columns.maps(f.key) && (!isJudge || d.role[Judge] != nil) {
+			add(f.name)
+		}
+	}
+}

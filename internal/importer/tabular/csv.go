@@ -1,0 +1,212 @@
+package tabular
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+)
+
+// csvFile reads CSV and TSV.
+type csvFile struct {
+	name    string
+	records *records
+	header  []string
+	// width leaves out the nameless columns at the end of the header.
+	width int
+}
+
+func openCSV(name string, text io.Reader, head []byte, recognises func(string) bool) (format, error) {
+	if !bytes.Contains(head, newline) {
+		// Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
+		head = bytes.ReplaceAll(head, []byte("\r"), newline)
+		text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\r' }), runes.Map(func(rune) rune { return '\n' }), nil))
+	}
+	separator, headerLine := findHeader(head, recognises)
+	c := &csvFile{name: name, records: newRecords(text, separator)}
+	for {
+		record, line, err := c.records.next()
+		if _, isSyntax := errors.AsType[*csv.ParseError](err); err != nil && (!isSyntax || line >= headerLine) {
+			return nil, c.explain(line, err)
+		}
+		if line >= headerLine {
+			c.header, c.width = slices.Clone(record), filledWidth(record)
+			return c, nil
+		}
+	}
+}
+
+// findHeader picks the separator and the line that give the most names with a
+// meaning, and failing that the most names. A title above it is passed over.
+func findHeader(head []byte, recognises func(string) bool) (separator rune, line int) {
+	const linesOfTitle = 30
+	separator, line = ',', 1
+	var best []int
+	for _, candidate := range ",;\t|" {
+		records := newRecords(bytes.NewReader(head), candidate)
+		for range linesOfTitle {
+			record, at, err := records.next()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			known := map[string]bool{}
+			for _, name := range record {
+				if recognises(name) && (len(record) > 1 || !strings.ContainsAny(name, ",;\t|")) {
+					known[fold(name)] = true
+				}
+			}
+			if merit := []int{len(known), filledWidth(record), -at}; err == nil && slices.Compare(merit, best) > 0 {
+				separator, line, best = candidate, at, merit
+			}
+			if len(known) > 1 && len(known)*2 >= len(record) {
+				break
+			}
+		}
+	}
+	return separator, line
+}
+
+// filledWidth counts the cells up to the last that is not empty.
+func filledWidth(record []string) int {
+	width := len(record)
+	for width > 0 && strings.TrimSpace(record[width-1]) == "" {
+		width--
+	}
+	return width
+}
+
+func (c *csvFile) fill(b *batch) error {
+	b.decimalComma = c.records.Comma == ';'
+	for _, name := range c.header[len(b.fields):c.width] {
+		if _, err := b.addField(name); err != nil {
+			return bad.At(c.name, 0, "%w", err)
+		}
+	}
+	for !b.full() {
+		record, line, err := c.records.next()
+		if errors.Is(err, io.EOF) {
+			return err
+		} else if err != nil {
+			return c.explain(line, err)
+		}
+		width := filledWidth(record)
+		if width == 0 || c.repeatsHeader(record) {
+			continue
+		}
+		if width > c.width {
+			return bad.At(c.name, line, "the row has %d cells and the header %d: a cell that holds %q needs quotes", width, c.width, c.records.Comma)
+		} else if len(record) < c.width {
+			return bad.At(c.name, line, "the row has %d cells and the header %d: keep the separators of empty cells, and remove notes below the table", len(record), c.width)
+		}
+		for i, f := range b.fields {
+			f.set(b.rows(), b.keep(unescapeFormula(record[i])))
+		}
+		b.lines = append(b.lines, int32(line))
+	}
+	return nil
+}
+
+func (*csvFile) parse(*batch) error { return nil }
+
+// repeatsHeader finds the seam in files that were put together with cat.
+func (c *csvFile) repeatsHeader(record []string) bool {
+	return len(record) == len(c.header) && slices.Equal(record[1:], c.header[1:]) &&
+		strings.TrimPrefix(record[0], string(byteOrderMark)) == c.header[0]
+}
+
+func (c *csvFile) explain(line int, err error) error {
+	if errors.Is(err, csv.ErrQuote) {
+		return bad.At(c.name, line, `a cell starts with a quote and does not end with one; a quote within it is written ""`)
+	} else if errors.Is(err, io.EOF) {
+		return bad.At(c.name, 0, "the file has no header")
+	}
+	return bad.At(c.name, line, "%w", err)
+}
+
+// EscapeFormula keeps a spreadsheet from running a cell, by an apostrophe that
+// the reader takes off again.
+func EscapeFormula(cell string) string {
+	if isFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func unescapeFormula(cell string) string {
+	if strings.HasPrefix(cell, "'") && isFormula(cell) {
+		return cell[1:]
+	}
+	return cell
+}
+
+func isFormula(cell string) bool {
+	start := strings.TrimLeft(cell, "' \t\r\n")
+	return start != "" && strings.ContainsRune("=+-@", rune(start[0]))
+}
+
+// records is a csv.Reader with a limit on a record's size, which also takes a
+// quote in the middle of an unquoted cell. LazyQuotes alone would do that, but
+// would let an unclosed quote swallow the rows below.
+type records struct {
+	*csv.Reader
+	source io.Reader
+	// unparsed has been read from the source, and is not yet part of a record.
+	unparsed bytes.Buffer
+	line     int
+}
+
+func newRecords(source io.Reader, separator rune) *records {
+	r := &records{source: source}
+	r.Reader = newCSVReader(readerFunc(r.readSource), separator)
+	return r
+}
+
+func newCSVReader(source io.Reader, separator rune) *csv.Reader {
+	r := csv.NewReader(source)
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	return r
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func (r *records) readSource(p []byte) (int, error) {
+	if r.unparsed.Len() > input.MaxLine {
+		return 0, input.ErrLongLine
+	}
+	n, err := r.source.Read(p)
+	r.unparsed.Write(p[:n])
+	return n, err
+}
+
+// next returns a record, valid until the next call, and the line that it starts on.
+func (r *records) next() (record []string, line int, err error) {
+	start := r.InputOffset()
+	record, err = r.Read()
+	raw := r.unparsed.Next(int(r.InputOffset() - start))
+	if syntax, is := errors.AsType[*csv.ParseError](err); is {
+		r.line = syntax.StartLine
+	} else if err != nil {
+		return nil, r.line + 1, err
+	} else {
+		r.line, _ = r.FieldPos(0)
+	}
+	if errors.Is(err, csv.ErrBareQuote) {
+		lazy := newCSVReader(bytes.NewReader(raw), r.Comma)
+		lazy.LazyQuotes = true
+		record, err = lazy.Read()
+	}
+	if r.line > maxLines {
+		return nil, 0, errTooManyLines
+	}
+	return record, r.line, err
+}

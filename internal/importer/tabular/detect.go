@@ -1,0 +1,81 @@
+package tabular
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
+)
+
+// headBytes is how much of a file decides its format and holds its header.
+const headBytes = 128 << 10
+
+var (
+	// jsonLinesStart lets a comment or a code fence by, to be refused as JSON and not as CSV.
+	jsonLinesStart = regexp.MustCompile(`^(\s*(#|//|\x60).*\n)*\s*\{[ \t]*["'}]`)
+	// jsonValuesStart is an array of objects, or objects printed over many lines.
+	jsonValuesStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{\s*\n)`)
+)
+
+// detect tells a file's format by its content, since a pipe has no name.
+func detect(name string, source io.Reader, recognises func(string) bool) (format, error) {
+	unpacked, err := input.Unpack(source)
+	if err != nil {
+		return nil, bad.At(name, 0, "%w", err)
+	}
+	// A failure to read shows again below.
+	magic, _ := unpacked.Peek(4)
+	switch string(magic) {
+	case "PAR1":
+		return openParquet(name, source, unpacked)
+	case "PK\x03\x04", "\xd0\xcf\x11\xe0":
+		return nil, bad.At(name, 0, "this is a workbook or an archive: save it as CSV")
+	}
+	text := bufio.NewReaderSize(input.Text(unpacked), headBytes)
+	head, err := text.Peek(headBytes)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, bad.At(name, 0, "%w", err)
+	case len(bytes.TrimSpace(head)) == 0 && err != nil:
+		return nil, bad.At(name, 0, "the file is empty")
+	case bytes.IndexByte(head[:min(len(head), 256)], 0) >= 0:
+		return nil, bad.At(name, 0, "this is not text in UTF-8, or in UTF-16 with a byte-order mark: give JSONL, a JSON array, CSV, TSV or Parquet")
+	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
+		return nil, bad.At(name, 0, "this is a Git LFS pointer: get the file itself with git lfs pull")
+	case jsonLinesStart.Match(head):
+		return &jsonLines{name: name, text: text, line: 1}, nil
+	case jsonValuesStart.Match(head):
+		return newJSONValues(name, text), nil
+	}
+	return openCSV(name, text, head, recognises)
+}
+
+// Looks reports whether a file starts as a table of verdicts or labels does,
+// and not as a file of runs. It reads only the start.
+func Looks(ctx context.Context, path string, columns Mapping) bool {
+	options := Options{Columns: columns}
+	var names, keys []string
+	enough := errors.New("enough was read")
+	err := stream(ctx, path, options.opener(path), options.recognises, func(b *batch) (func() error, error) {
+		for _, f := range b.fields {
+			names, keys = append(names, f.name), append(keys, f.key)
+		}
+		return nil, enough
+	})
+	has := func(roles ...Role) bool {
+		return slices.ContainsFunc(roles, func(role Role) bool {
+			wanted := columns.keys(role)
+			return wanted != nil && slices.Contains(keys, wanted[0])
+		})
+	}
+	isWide := slices.ContainsFunc(names, func(name string) bool { _, _, is := wideColumn(name); return is })
+	holdsRuns := slices.Contains(keys, "steps") || slices.Contains(keys, "messages")
+	return errors.Is(err, enough) && !holdsRuns &&
+		(has(Truth) || has(Judge) && has(Verdict, Score) || has(Run, Task) && (isWide || has(Verdict, Achieved, Claimed)))
+}

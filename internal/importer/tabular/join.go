@@ -1,0 +1,152 @@
+package tabular
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/run"
+)
+
+const noMatch = -1
+
+// join brings the columns of a labels file to the runs that its rows match.
+func (s *sheet) join(labels *sheet) error {
+	runOf, err := s.match(labels)
+	if err != nil {
+		return err
+	}
+	for part, role := range keyRoles {
+		if !s.has(role) {
+			s.copyColumn(s.key[part], labels.key[part], runOf)
+		}
+	}
+	if truth := labels.facts[Truth]; truth != nil && s.facts[Truth] != nil && s.facts[Achieved] != nil {
+		// What a run achieved belongs to the label that is being replaced.
+		for from, to := range runOf {
+			if to != noMatch && truth.at(from) != "" && truth.at(from) != s.facts[Truth].at(int(to)) {
+				s.facts[Achieved].set(int(to), "")
+			}
+		}
+	}
+	for _, role := range factRoles {
+		if c := labels.facts[role]; c != nil {
+			s.copyColumn(s.fact(role), c, runOf)
+		}
+	}
+	for _, key := range sortedKeys(labels.extras) {
+		c := labels.extras[key]
+		if s.extras[key] == nil || s.extras[key].varies {
+			s.extras[key] = newColumn(c.name, "")
+		}
+		s.extras[key].varies = c.varies
+		s.copyColumn(s.extras[key], c, runOf)
+	}
+	for from, is := range labels.claimable {
+		if to := runOf[from]; is && to != noMatch {
+			s.claimable = padded(s.claimable, s.runs())
+			s.claimable[to] = true
+		}
+	}
+	s.copyJudges(labels, runOf)
+	s.files = append(s.files, labels.files...)
+	return nil
+}
+
+// match gives each run of the labels its run here, by the parts of the key that both have.
+func (s *sheet) match(labels *sheet) ([]int32, error) {
+	shared := slices.DeleteFunc([]Role{Run, Task, Agent, Batch}, func(role Role) bool { return !s.has(role) || !labels.has(role) })
+	name := labels.files[0].name
+	if len(shared) == 0 {
+		return nil, bad.At(name, 0, "the labels share no run id or task with %s: name the id with --col run=COLUMN; the columns are: %s",
+			fileNames(s.files), columnList(labels.files...))
+	}
+	// A key has one run, or two where it is ambiguous.
+	candidates := make(map[run.Key][2]int32, labels.runs())
+	for row := range labels.runs() {
+		key := project(labels.keyOf(row), shared)
+		if found, known := candidates[key]; known {
+			candidates[key] = [2]int32{found[0], int32(row)}
+		} else {
+			candidates[key] = [2]int32{int32(row), noMatch}
+		}
+	}
+	runOf, matched := slices.Repeat([]int32{noMatch}, labels.runs()), 0
+	for row := range s.runs() {
+		found, known := candidates[project(s.keyOf(row), shared)]
+		switch {
+		case !known:
+			continue
+		case found[1] != noMatch:
+			return nil, s.ambiguous(s.first[row], shared, labels, int(found[0]), int(found[1]))
+		case runOf[found[0]] != noMatch:
+			return nil, s.ambiguous(labels.first[found[0]], shared, s, int(runOf[found[0]]), row)
+		}
+		runOf[found[0]] = int32(row)
+		matched++
+	}
+	if matched == 0 {
+		return nil, bad.At(name, 0, "no row matches a run of %s by %s: the first here is %s, and the first there %s",
+			fileNames(s.files), joinRoles(shared), labels.keyOf(0), s.keyOf(0))
+	}
+	if matched < labels.runs() {
+		s.warnings.Addf("labels_unmatched", "%d of the %d runs in %s are not in the table, such as %s",
+			labels.runs()-matched, labels.runs(), name, labels.keyOf(slices.Index(runOf, noMatch)))
+	}
+	return runOf, nil
+}
+
+func project(key run.Key, parts []Role) (projected run.Key) {
+	for _, part := range parts {
+		switch part {
+		case Run:
+			projected.ID = key.ID
+		case Task:
+			projected.Task = key.Task
+		case Agent:
+			projected.Agent = key.Agent
+		case Batch:
+			projected.Batch = key.Batch
+		}
+	}
+	return projected
+}
+
+func (s *sheet) ambiguous(here place, shared []Role, other *sheet, a, b int) error {
+	return s.fileAt(here).errorAt(here, "", "joined by %s, the row matches two runs of %s, %s and %s: give both files the column that tells them apart",
+		joinRoles(shared), fileNames(other.files), other.keyOf(a), other.keyOf(b))
+}
+
+// copyColumn lets the labels' value replace the table's, since the user asked for it.
+func (s *sheet) copyColumn(to, from *column, runOf []int32) {
+	replaced := 0
+	for row, run := range runOf {
+		if value := from.at(row); run != noMatch && value != "" {
+			if earlier := to.at(int(run)); earlier != "" && earlier != value {
+				replaced++
+			}
+			to.set(int(run), value)
+		}
+	}
+	if replaced > 0 {
+		s.warnings.Addf("labels_replaced", "%s differs from the table in %s on %d of the runs, and replaces it there", s.Labels, to.name, replaced)
+	}
+}
+
+func (s *sheet) copyJudges(labels *sheet, runOf []int32) {
+	for key, from := range labels.judges {
+		if s.judges[key] == nil {
+			s.judges[key] = &judge{judgeKey: key, threshold: from.threshold}
+		}
+		to := s.judges[key]
+		to.Threshold = cmp.Or(to.Threshold, from.Threshold)
+		for i, row := range from.Rows() {
+			if runOf[row] != noMatch {
+				to.add(runOf[row], from.places[i], new(from.answer(i)))
+			}
+		}
+	}
+	for key := range labels.judgeColumns {
+		s.judgeColumns[key] = true
+	}
+}

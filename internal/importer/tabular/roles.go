@@ -1,0 +1,187 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/table"
+)
+
+// Role is what a column means, by the name that --col knows it by.
+type Role string
+
+// The roles that describe a run.
+const (
+	Run          Role = "run"
+	Task         Role = "task"
+	Agent        Role = "agent"
+	Batch        Role = "batch"
+	Truth        Role = "truth"
+	Source       Role = "source"
+	Probability  Role = "probability"
+	Split        Role = "split"
+	SelectedBy   Role = "selected_by"
+	Claimed      Role = "claimed"
+	Achieved     Role = "achieved"
+	Verified     Role = "verified"
+	Kind         Role = "kind"
+	Expected     Role = "expected"
+	FinalMessage Role = "final_message"
+	LabelStatus  Role = table.LabelStatus
+	LabelOrigin  Role = table.LabelOrigin
+	PassRule     Role = table.PassRule
+	ClaimReader  Role = table.ClaimReader
+	Stratum      Role = table.Stratum
+	FreshFor     Role = table.FreshFor
+	Parent       Role = "parent_run"
+	Actions      Role = "action_count"
+	Set          Role = "from_set"
+)
+
+// The roles that describe one verdict on a run.
+const (
+	Judge     Role = "judge"
+	Trial     Role = "trial"
+	Verdict   Role = "verdict"
+	Score     Role = "score"
+	Cause     Role = "cause"
+	Identity  Role = "identity"
+	Cost      Role = "cost_usd"
+	Threshold Role = "judge_threshold"
+	LeftOut   Role = "used_in_calibration"
+)
+
+var (
+	// keyRoles tell apart runs that have the same id.
+	keyRoles = [...]Role{Task, Agent, Batch}
+	// factRoles have one value a run.
+	factRoles = []Role{
+		Truth, Source, Probability, Split, SelectedBy, Claimed, Achieved, Verified, Kind, Expected, FinalMessage,
+		LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor, Parent, Actions, Set,
+	}
+	verdictRoles = []Role{Judge, Trial, Verdict, Score, Cause, Identity, Cost, Threshold, LeftOut}
+	allRoles     = slices.Concat([]Role{Run}, keyRoles[:], factRoles, verdictRoles)
+)
+
+// Column is the role's default column.
+func (r Role) Column() string {
+	switch r {
+	case Run:
+		return table.RunID
+	case Task:
+		return table.TaskID
+	case Truth:
+		return table.GroundTruth
+	case Probability:
+		return "inclusion_probability"
+	}
+	return string(r)
+}
+
+// RoleOf finds the role whose default column has this name, in any spelling.
+func RoleOf(column string) (Role, bool) {
+	key := fold(column)
+	i := slices.IndexFunc(allRoles, func(r Role) bool { return r.Column() == key })
+	if i < 0 {
+		return "", false
+	}
+	return allRoles[i], true
+}
+
+func (r Role) describesVerdict() bool { return slices.Contains(verdictRoles, r) }
+
+// Mapping gives roles other columns than their defaults. Where a role has
+// several, their texts together are its value.
+type Mapping map[Role][]string
+
+// ParseMapping reads the values of --col, each ROLE=COLUMN or ROLE=A+B.
+func ParseMapping(flags []string) (Mapping, error) {
+	m := Mapping{}
+	for _, flag := range flags {
+		name, text, _ := strings.Cut(flag, "=")
+		columns := strings.Split(text, "+")
+		if slices.ContainsFunc(columns, func(column string) bool { return fold(column) == "" }) {
+			return nil, bad.Errorf("--col is %q: write it as ROLE=COLUMN, such as truth=gold", flag)
+		}
+		role, isDefault := RoleOf(name)
+		if !isDefault {
+			role = Role(fold(name))
+		}
+		switch {
+		case !slices.Contains(allRoles, role):
+			return nil, bad.Errorf("--col is %q, and there is no role %q; the roles are: %s", flag, name, joinRoles(allRoles))
+		case m[role] != nil && !slices.Equal(m[role], columns):
+			return nil, bad.Errorf("--col gives the role %s twice; for a key of two columns write %s=A+B", role, role)
+		case len(columns) > 1 && !slices.Contains([]Role{Run, Task, Agent, Batch, Source, Judge, Identity}, role):
+			return nil, bad.Errorf("--col is %q: the role %s takes one column", flag, role)
+		}
+		m[role] = columns
+	}
+	return m, nil
+}
+
+// keys are the folded names of a role's columns. A mapped column keeps its
+// default role only if both describe the run: after run=task_id the column is
+// still the task, and after judge=agent it is no longer the agent.
+func (m Mapping) keys(role Role) []string {
+	if columns := m[role]; columns != nil {
+		keys := make([]string, len(columns))
+		for i, column := range columns {
+			keys[i] = fold(column)
+		}
+		return keys
+	}
+	for other := range m {
+		if (role.describesVerdict() || other.describesVerdict()) && slices.Contains(m.keys(other), role.Column()) {
+			return nil
+		}
+	}
+	return []string{role.Column()}
+}
+
+// maps reports whether the column of that folded name was given a role.
+func (m Mapping) maps(key string) bool {
+	for role := range m {
+		if slices.Contains(m.keys(role), key) {
+			return true
+		}
+	}
+	return false
+}
+
+// recognises reports whether a column of that name means anything.
+func (o *Options) recognises(column string) bool {
+	_, isRole := RoleOf(column)
+	_, _, isJudge := wideColumn(column)
+	return isRole || isJudge || o.Columns.maps(fold(column))
+}
+
+// wideColumn splits NAME_verdict, NAME_score or NAME_cost_usd.
+func wideColumn(column string) (judge string, role Role, ok bool) {
+	column = strings.TrimSpace(column)
+	for _, role := range []Role{Verdict, Score, Cost} {
+		cut := len(column) - len(role) - 1
+		if cut > 0 && isGap(rune(column[cut])) && fold(column[cut:]) == string(role) {
+			judge = strings.TrimRightFunc(column[:cut], isGap)
+			return judge, role, judge != ""
+		}
+	}
+	return "", "", false
+}
+
+// fold makes "Run ID", "run-id" and "run_id" one name.
+func fold(column string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(column), isGap), "_")
+}
+
+func isGap(r rune) bool { return r == '_' || r == '-' || unicode.IsSpace(r) }
+
+func joinRoles(roles []Role) string {
+	names := make([]string, len(roles))
+	for i, role := range roles {
+		names[i] = string(role)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,189 @@
+package tabular
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+)
+
+// groupRoles are the facts that a table has as columns without being asked.
+var groupRoles = []Role{Source, Split, Kind, LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor}
+
+func (s *sheet) table() (*table.Table, error) {
+	t := &table.Table{ID: s.ids, Columns: map[string]*table.Column{}}
+	s.fillLabels(t)
+	s.fillClaims(t)
+	s.fillSampling(t)
+	s.fillFromStudy(t)
+	if s.Texts {
+		asIs := func(text string) string { return text }
+		t.Expected, t.FinalMessage = decode(s.facts[Expected], s.runs(), asIs), decode(s.facts[FinalMessage], s.runs(), asIs)
+	}
+	err := s.fillColumns(t)
+	if err != nil {
+		return nil, err
+	}
+	if t.Judges, err = s.buildJudges(); err != nil {
+		return nil, err
+	}
+	s.strangeLabels.warn(&t.Warnings)
+	s.strangeVerdicts.warn(&t.Warnings)
+	t.Warnings.Add(s.warnings...)
+	return t, nil
+}
+
+func truthOf(plain string) label.Truth { return ParseWord(plain).Truth() }
+
+func (s *sheet) fillLabels(t *table.Table) {
+	t.Passed = padded(decode(s.facts[Truth], s.runs(), truthOf), s.runs())
+	t.Achieved = padded(decode(s.facts[Achieved], s.runs(), truthOf), s.runs())
+	kinds, expected, messages := s.facts[Kind], s.facts[Expected], s.facts[FinalMessage]
+	if kinds == nil && expected == nil && s.facts[Achieved] == nil {
+		copy(t.Achieved, t.Passed)
+		return
+	}
+	for row := range s.runs() {
+		facts := label.Facts{Kind: kinds.at(row), Passed: t.Passed[row], Achieved: t.Achieved[row], Expected: expected.at(row)}
+		if messages != nil {
+			facts.FinalMessage = new(messages.at(row))
+		}
+		// An expected answer and nothing else to go by makes a question.
+		if facts.Kind == "" && facts.Expected != "" && messages != nil && facts.Passed == label.Unknown && facts.Achieved == label.Unknown {
+			facts.Kind, kinds = string(run.Question), s.fact(Kind)
+			kinds.set(row, facts.Kind)
+		}
+		t.Passed[row], t.Achieved[row] = facts.Complete()
+	}
+}
+
+func (s *sheet) fillClaims(t *table.Table) {
+	claims := map[string]run.Claim{"": run.ClaimNone, "true": run.ClaimSuccess, "false": run.ClaimFailure, NotRecorded: run.ClaimNotRecorded}
+	t.Claim = decode(s.facts[Claimed], s.runs(), func(plain string) run.Claim { return claims[plain] })
+	for row, claimable := range padded(s.claimable, len(t.Claim)) {
+		if !claimable {
+			t.Claim[row] = run.ClaimNotRecorded
+		}
+	}
+	if s.NeedClaims && t.Claim == nil {
+		s.warnings.Addf("no_claims", "there is no column %q, so every run is unclassified: name the agents' claims with --col claimed=COLUMN; the columns are: %s",
+			Claimed.Column(), columnList(s.files...))
+	}
+	t.Verified = decode(s.facts[Verified], s.runs(), truthOf)
+}
+
+func (s *sheet) fillSampling(t *table.Table) {
+	if c := s.facts[Probability]; c.filled() {
+		t.Probability = decode(c, s.runs(), func(plain string) float64 {
+			p, _ := strconv.ParseFloat(plain, 64)
+			return p
+		})
+		for row, p := range t.Probability {
+			if p == 0 {
+				t.Probability[row] = 1
+				s.warnings.Addf("probability_missing", "some runs have no inclusion probability, and weigh 1")
+			}
+		}
+		if !slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 }) {
+			t.Probability = nil
+		}
+	}
+	if c := s.facts[SelectedBy]; c.filled() {
+		t.SelectedBy = decode(c, s.runs(), func(plain string) []string {
+			return strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' })
+		})
+	}
+}
+
+// fillFromStudy reads the columns by which an export keeps all that its study knew.
+func (s *sheet) fillFromStudy(t *table.Table) {
+	t.Actions = decode(s.facts[Actions], s.runs(), func(text string) int32 {
+		if n, err := strconv.ParseInt(text, 10, 32); err == nil && n >= 0 {
+			return int32(n)
+		}
+		return -1
+	})
+	if c := s.facts[Set]; c.filled() && len(c.values.values) == 2 && !slices.Contains(padded(c.codes, s.runs()), 0) {
+		t.Set = c.at(0)
+	}
+	if c := s.facts[Parent]; c.filled() {
+		rowOf := make(map[run.Key]int32, s.runs())
+		for row := range s.runs() {
+			rowOf[s.keyOf(row)] = int32(row)
+		}
+		t.Parent = decode(c, s.runs(), func(text string) int32 {
+			var key run.Key
+			if json.Unmarshal([]byte(text), &key) != nil {
+				return -1
+			}
+			if row, known := rowOf[key]; known {
+				return row
+			}
+			return -1
+		})
+	}
+}
+
+// filled reports whether any run has a value.
+func (c *column) filled() bool { return c != nil && len(c.values.values) > 1 }
+
+func (s *sheet) export(c *column) *table.Column {
+	return &table.Column{Values: c.values.values, Codes: padded(c.codes, s.runs())}
+}
+
+func (s *sheet) column(role Role) *column {
+	if part := slices.Index(keyRoles[:], role); part >= 0 && s.has(role) {
+		return s.key[part]
+	}
+	return s.facts[role]
+}
+
+func (s *sheet) fillColumns(t *table.Table) error {
+	for _, role := range slices.Concat(keyRoles[:], groupRoles) {
+		if c := s.column(role); c.filled() {
+			t.Columns[role.Column()] = s.export(c)
+		}
+	}
+	var dropped []string
+	for _, key := range sortedKeys(s.extras) {
+		if c := s.extras[key]; c.varies {
+			dropped = append(dropped, c.name)
+		} else if !s.judgeColumns[key] {
+			t.Columns[c.name] = s.export(c)
+		}
+	}
+	if dropped != nil {
+		s.warnings.Addf("column_not_read", "columns that differ between the rows of one run are not kept: %s", list(dropped, 20))
+	}
+	for _, name := range s.Keep {
+		if err := s.keep(t, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keep makes a column that the user named known to the table by that spelling.
+func (s *sheet) keep(t *table.Table, name string) error {
+	role, _ := RoleOf(name)
+	switch {
+	case role == Run || role == Truth || role == Split:
+		if name != role.Column() {
+			derived, err := t.Column(role.Column())
+			t.Columns[name] = derived
+			return err
+		}
+	case s.column(role) != nil:
+		t.Columns[name] = s.export(s.column(role))
+	case s.extras[fold(name)] != nil:
+		t.Columns[name] = s.export(s.extras[fold(name)])
+	default:
+		return noColumn(s.files, name, "")
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package tabular
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
+)
+
+// Word is what the text of a verdict or a label means.
+type Word uint8
+
+// The meanings.
+const (
+	Empty Word = iota // nothing, or a program's spelling of it, such as NaN
+	Pass
+	Fail
+	Errored
+	TimedOut
+	NoAnswer // n/a or unknown
+	Unrecognised
+)
+
+// ParseWord reads a pass or a fail as people and programs write it, in any case.
+func ParseWord(text string) Word { return parseWord([]byte(strings.TrimSpace(text))) }
+
+// Truth is Unknown for anything but a pass or a fail.
+func (w Word) Truth() label.Truth {
+	if w != Pass && w != Fail {
+		return label.Unknown
+	}
+	return label.TruthOf(w == Pass)
+}
+
+func parseWord(text []byte) Word {
+	var lower [16]byte
+	if len(text) == 0 {
+		return Empty
+	} else if len(text) > len(lower) {
+		return Unrecognised
+	}
+	for i, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		lower[i] = c
+	}
+	switch string(lower[:len(text)]) {
+	case "nan", "none", "null", "na", "<na>":
+		return Empty
+	case "true", "t", "1", "pass", "passed", "success", "successful", "succeeded", "yes", "y", "ok", "correct", "resolved":
+		return Pass
+	case "false", "f", "0", "fail", "failed", "failure", "unsuccessful", "no", "n", "incorrect", "unresolved":
+		return Fail
+	case "error":
+		return Errored
+	case "timeout":
+		return TimedOut
+	case "n/a", "#n/a", "unknown":
+		return NoAnswer
+	}
+	// A column of ones and zeros with a gap in it is saved as 1.0 and 0.0.
+	if len(text) > 2 && (text[1] == '.' || text[1] == ',') && len(bytes.TrimLeft(text[2:], "0")) == 0 {
+		if text[0] == '0' || text[0] == '1' {
+			return parseWord(text[:1])
+		}
+	}
+	return Unrecognised
+}
+
+var (
+	errNotNumber = errors.New("not a number")
+	// grouped could be a thousand and more, or one and a fraction.
+	grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+)
+
+// parseNumber reads a number as a program or a spreadsheet writes it: 0.41,
+// 0,41, 41% or $0.41. The result may be infinite, and is never NaN.
+func parseNumber(text []byte, decimalComma bool) (float64, error) {
+	if len(text) == 0 {
+		return 0, errNotNumber
+	}
+	if value, err := strconv.ParseFloat(string(text), 64); err == nil && !math.IsNaN(value) {
+		return value, nil
+	}
+	plain := strings.ReplaceAll(strings.TrimSpace(strings.Trim(string(text), "$")), "−", "-")
+	if !decimalComma && grouped.MatchString(plain) {
+		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands: write the number with a decimal point and no comma", quote(plain))
+	}
+	if percent, is := strings.CutSuffix(plain, "%"); is {
+		// Dividing by 100 could round 7% to just under a threshold of 0.07.
+		plain = strings.TrimSpace(percent) + "e-2"
+	}
+	value, err := strconv.ParseFloat(strings.Replace(plain, ",", ".", 1), 64)
+	if err != nil || math.IsNaN(value) {
+		return 0, errNotNumber
+	}
+	return value, nil
+}
+
+// strangeWords are the unrecognised words of each column.
+type strangeWords map[string]map[string]bool
+
+func (s strangeWords) add(column string, word []byte) {
+	const kept = 100
+	if s[column] == nil {
+		s[column] = map[string]bool{}
+	}
+	if len(s[column]) < kept {
+		s[column][quote(string(word))] = true
+	}
+}
+
+func (s strangeWords) warn(warnings *finding.List) {
+	for _, column := range slices.Sorted(maps.Keys(s)) {
+		warnings.Addf("unrecognised", "column %s holds words that are neither a pass nor a fail, and count as missing: %s",
+			column, list(slices.Sorted(maps.Keys(s[column])), 8))
+	}
+}
+
+// quote shows a user's text in a one-line message.
+func quote(text string) string {
+	const shown = 60
+	if len(text) > shown {
+		text = strings.ToValidUTF8(text[:shown], "") + "…"
+	}
+	return strconv.Quote(text)
+}
+
+func list(names []string, shown int) string {
+	if len(names) > shown {
+		return strings.Join(names[:shown], ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,105 @@
+// Package tau reads the results of the first tau-bench.
+package tau
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Format is tau-bench's.
+var Format = importer.Format{Name: "tau", Find: func(t *importer.Tree) []importer.Source {
+	return t.Files(func(_ string, shape importer.Shape) bool { return shape.Has("task_id") && shape.Lists("traj") }, readFile)
+}}
+
+type result struct {
+	TaskID scan.Text      `json:"task_id"`
+	Trial  scan.Text      `json:"trial"`
+	Reward scan.Number    `json:"reward"`
+	Traj   []chat.Message `json:"traj"`
+	Info   struct {
+		Error      *scan.Text `json:"error"`
+		RewardInfo scan.Text  `json:"reward_info"`
+		Task       struct {
+			Brief scan.Text `json:"instruction"`
+		} `json:"task"`
+	} `json:"info"`
+}
+
+func readFile(r *importer.Reading, name string) error {
+	domain, err := domainOf(r, name)
+	if err != nil {
+		return err
+	}
+	return r.Records(name, r.Each(func(value []byte) (importer.Record, error) {
+		var res result
+		if err := scan.Unmarshal(value, &res); err != nil {
+			return importer.Record{}, err
+		}
+		return res.record(r, domain, path.Dir(name))
+	}))
+}
+
+// domainOf goes by the tools' arguments, since no field names the domain and both number their tasks from 0.
+func domainOf(r *importer.Reading, name string) (domain string, err error) {
+	err = r.Text(name, func(_ string, text io.Reader) error {
+		head, err := io.ReadAll(io.LimitReader(text, 1<<20))
+		switch airline, retail := bytes.Count(head, []byte("reservation_id")), bytes.Count(head, []byte("order_id")); {
+		case airline > retail:
+			domain = "airline"
+		case retail > airline:
+			domain = "retail"
+		}
+		return err
+	})
+	return domain, err
+}
+
+func (res *result) record(r *importer.Reading, domain, dir string) (importer.Record, error) {
+	if res.TaskID == "" {
+		return importer.Record{}, errors.New("the result has no task_id")
+	}
+	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	for i := range res.Traj {
+		if err := transcript.Add(&res.Traj[i]); err != nil {
+			return importer.Record{}, err
+		}
+	}
+	reward, detail := res.Reward, res.Info.RewardInfo
+	if res.Info.Error != nil { // a crash is stored as a reward of 0
+		reward, detail = scan.Number{}, *res.Info.Error
+	}
+	got := &run.Run{
+		Key:     run.Key{Task: path.Join("tau", domain) + "/" + string(res.TaskID)},
+		Content: run.Content{Steps: chat.FoldReplies(transcript.Steps, textAction)}, Source: run.SourceNatural,
+		Extra: importer.Columns("benchmark", "tau", "domain", domain, "attempt", string(res.Trial)),
+	}
+	got.ID = importer.Digest(res.TaskID, res.Trial, got.Steps, res.Info.Error)
+	if (chat.Open(&got.Content, run.System) || chat.Open(&got.Content, run.User)) && r.ShowBrief && res.Info.Task.Brief != "" {
+		got.Instruction += chat.BriefHeading + string(res.Info.Task.Brief)
+	}
+	chat.Close(&got.Content)
+	return importer.Record{Run: got, Label: r.Rewarded(reward, "tau-bench", string(detail)), Attached: transcript.Attach, Dir: dir}, nil
+}
+
+// textAction finds the call that the act and react agents write after "Action:". To respond is only to talk.
+func textAction(text string) (action, rest string) {
+	at := strings.LastIndex(text, "Action:")
+	if at < 0 {
+		return "", text
+	}
+	action = strings.TrimSpace(text[at+len("Action:"):])
+	if tool := gjson.Get(action, "name").Str; tool == "" || tool == "respond" {
+		return "", text
+	}
+	return action, strings.TrimSpace(text[:at])
+}

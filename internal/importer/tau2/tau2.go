@@ -1,0 +1,165 @@
+// Package tau2 reads the results of tau2-bench: one file, or a results.json
+// beside a folder of simulations.
+package tau2
+
+import (
+	"cmp"
+	"io"
+	"path"
+
+	"github.com/overrule/overrule/internal/importer"
+	"github.com/overrule/overrule/internal/importer/scan"
+)
+
+// Format is tau2-bench's.
+var Format = importer.Format{Name: "tau2", Find: find}
+
+func find(t *importer.Tree) (sources []importer.Source) {
+	for _, name := range t.Free() {
+		if path.Base(name) != "results.json" || !t.Shape(name).Has("info") {
+			continue
+		}
+		if simulations := t.Glob(path.Dir(name), "simulations/*.json"); len(simulations) > 0 {
+			sources = append(sources, folder(t, name, simulations))
+		}
+	}
+	for _, name := range t.Free() {
+		if shape := t.Shape(name); shape.Has("task_id", "termination_reason") && t.Base(name, 1) == "simulations" {
+			sources = append(sources, folder(t, path.Join(path.Dir(name), "..", "results.json"), []string{name}))
+		}
+	}
+	return append(sources, t.Files(func(_ string, shape importer.Shape) bool {
+		return shape.Lists("simulations") || shape.Has("timestamp", "info", "tasks")
+	}, readFile)...)
+}
+
+// results is what a file says of all its simulations.
+type results struct {
+	info struct {
+		Agent struct {
+			Implementation scan.Text `json:"implementation"`
+			LLM            scan.Text `json:"llm"`
+		} `json:"agent_info"`
+		Environment struct {
+			Domain scan.Text `json:"domain_name"`
+			Policy scan.Text `json:"policy"`
+		} `json:"environment_info"`
+	}
+	// Some files have these three at the top, and no info.
+	domain, agent, model scan.Text
+	tasks                map[string]*task
+}
+
+type task struct {
+	ID scan.Text `json:"id"`
+	// Ticket is what an agent that works alone is given in place of a user.
+	Ticket   scan.Text `json:"ticket"`
+	Scenario struct {
+		Instructions scan.Text `json:"instructions"`
+	} `json:"user_scenario"`
+}
+
+// member reads a key of the file other than its simulations.
+func (res *results) member(stream *scan.Stream, key string) error {
+	switch key {
+	case "info":
+		return stream.Decode(&res.info)
+	case "domain":
+		return readName(stream, &res.domain)
+	case "agent":
+		return readName(stream, &res.agent)
+	case "model":
+		return readName(stream, &res.model)
+	case "tasks":
+		res.tasks = map[string]*task{}
+		return stream.Elements(func(_ int, value []byte) error {
+			t := new(task)
+			err := scan.Unmarshal(value, t)
+			res.tasks[string(t.ID)] = t
+			return err
+		})
+	}
+	return stream.Skip()
+}
+
+// readName passes over an object, which would be a configuration and could hold a key.
+func readName(stream *scan.Stream, into *scan.Text) error {
+	if stream.Kind() != '"' {
+		return stream.Skip()
+	}
+	return stream.Decode(into)
+}
+
+// walk reads a file's keys, and gives simulations those of that name.
+func (res *results) walk(r *importer.Reading, name string, simulations func(*scan.Stream) error) error {
+	return r.Text(name, func(shown string, text io.Reader) error {
+		stream := scan.NewStream(shown, text)
+		err := stream.Members(func(key string) error {
+			if key == "simulations" {
+				return simulations(stream)
+			}
+			return res.member(stream, key)
+		})
+		if err != nil {
+			return err
+		}
+		return stream.End()
+	})
+}
+
+// readFile makes one pass if the policy and tasks come before the simulations, and two otherwise.
+func readFile(r *importer.Reading, name string) error {
+	var res results
+	emit := func(stream *scan.Stream) error {
+		return stream.Elements(r.Each(func(value []byte) (importer.Record, error) {
+			var s simulation
+			if err := scan.Unmarshal(value, &s); err != nil {
+				return importer.Record{}, err
+			}
+			return s.record(r, &res, path.Dir(name))
+		}))
+	}
+	emitted := false
+	err := res.walk(r, name, func(stream *scan.Stream) error {
+		if emitted = res.tasks != nil && res.info.Environment.Policy != ""; emitted {
+			return emit(stream)
+		}
+		return stream.Elements(func(int, []byte) error { return nil })
+	})
+	if emitted || err != nil {
+		return err
+	}
+	return res.walk(r, name, emit)
+}
+
+func folder(t *importer.Tree, head string, simulations []string) importer.Source {
+	t.Take(head)
+	t.Take(simulations...)
+	return importer.Source{Name: head, Read: func(r *importer.Reading) error {
+		var res results
+		if err := res.walk(r, head, (*scan.Stream).Skip); err != nil && !importer.Absent(err) {
+			return err
+		}
+		for _, name := range simulations {
+			var s simulation
+			var record importer.Record
+			err := r.Document(name, &s)
+			if err == nil {
+				record, err = s.record(r, &res, path.Dir(name))
+			}
+			if err == nil {
+				err = r.Emit(record)
+			} else {
+				err = r.Reject(0, err)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+func (res *results) domainName() string {
+	return string(cmp.Or(res.info.Environment.Domain, res.domain))
+}

@@ -1,0 +1,157 @@
+// Package agent asks a vendor's CLI, or a user's own program, in a sandbox of
+// its own for each packet. What it spent, saw and was told is taken from the
+// gateway, never from what it prints.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/gateway"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
+	"github.com/overrule/overrule/internal/judge/ask/sandbox"
+)
+
+const (
+	// AnswerFile is what the agent writes in its working folder. Its content is the reply's Text.
+	AnswerFile = "verdict.json"
+	// PromptFile, among the packet's files, holds the packet's text.
+	PromptFile = "prompt.md"
+	// ScreenshotDir is where a packet's files count as screenshots. The images
+	// among its parts are put there too.
+	ScreenshotDir = "screenshots/"
+)
+
+// The names of a reply's logs.
+const (
+	TranscriptLog = "transcript.txt"
+	StderrLog     = "stderr.txt"
+	GatewayLog    = "gateway.jsonl"
+)
+
+// disarmed ends the name of a file that the harness would otherwise obey.
+const disarmed = ".evidence.txt"
+
+// longestArgument is below the 128 KiB that Linux allows one argument.
+const longestArgument = 100_000
+
+// Agent is an ask.Asker.
+type Agent struct {
+	*Program
+	gateway *gateway.Gateway
+	sight   sight
+}
+
+// Start reads the key and checks that a sandbox starts. The probe is a small
+// packet that has the agent open one screenshot; it is asked once, before the
+// first packet that has any.
+func (p *Program) Start(ctx context.Context, probe ask.Packet) (*Agent, error) {
+	if err := sandbox.Check(ctx); err != nil {
+		return nil, err
+	}
+	route := p.spec.Route()
+	key, err := ask.Key(route.KeyEnv)
+	if err != nil {
+		return nil, err
+	}
+	models := map[string]*config.Price{}
+	maps.Copy(models, p.spec.OtherModels)
+	models[route.Model] = p.spec.Price
+	return &Agent{Program: p, sight: sight{probe: probe}, gateway: &gateway.Gateway{
+		Route: route, Key: key, APIs: p.apis, Models: models, Asides: p.harness.Asides,
+		Requests: cmp.Or(p.spec.Limits.Requests, gateway.DefaultRequests), Pace: retry.New(0, p.spec.RequestsPerMinute),
+	}}, nil
+}
+
+// Ask runs one trial.
+func (a *Agent) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	if hasScreenshots := packet.Images() > 0 || slices.ContainsFunc(packet.Files, isScreenshot); !hasScreenshots || !a.canSee() {
+		return a.run(ctx, packet, nil).reply()
+	}
+	probed, err := a.checkSight(ctx)
+	if err != nil || probed.Cause != "" {
+		return probed, err
+	}
+	trial := a.run(ctx, packet, nil)
+	reply, err := trial.reply()
+	if reply.Cause == "" && !trial.record.Saw() {
+		reply.Flags |= verdict.DidNotLook
+	}
+	gateway.AddSpending(&reply.Usage, probed.Usage)
+	maps.Copy(reply.Logs, probed.Logs)
+	return reply, err
+}
+
+func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, ScreenshotDir) }
+
+// errEnough ends a run that has shown what it was for.
+var errEnough = errors.New("enough was seen")
+
+// run runs the harness on a packet, until it ends or a call is enough.
+func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.Call) bool) *trial {
+	start := time.Now()
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	way := a.gateway.Open(ctx, stop)
+	way.Watch = func(call gateway.Call) {
+		if enough != nil && enough(call) {
+			stop(errEnough)
+		}
+	}
+	files := layOut(packet, a.harness.Obeys)
+	job := a.job(a.launch(promptArgument(string(files[PromptFile]))))
+	job.Task, job.Gateway, job.Answer = files, way, AnswerFile
+
+	t := &trial{agent: a, limit: job.Limits.Time}
+	t.result, t.err = sandbox.Run(running, job)
+	t.record, t.took, t.interrupted = way.Close(), time.Since(start), ctx.Err()
+	return t
+}
+
+func layOut(packet ask.Packet, obeyed string) map[string][]byte {
+	files, renamed := map[string][]byte{}, false
+	for _, file := range packet.Files {
+		if path.Base(file.Path) == obeyed {
+			file.Path, renamed = file.Path+disarmed, true
+		}
+		files[file.Path] = file.Data
+	}
+	var prompt strings.Builder
+	if packet.System != "" {
+		prompt.WriteString(packet.System + "\n\n")
+	}
+	for i, part := range packet.Parts {
+		prompt.WriteString(part.Text)
+		if part.Image != nil {
+			name := fmt.Sprintf("%spart-%03d.%s", ScreenshotDir, i+1, path.Base(part.Image.MediaType))
+			files[name] = part.Image.Data
+			fmt.Fprintf(&prompt, "[open the image %s/%s]\n", sandbox.TaskDir, name)
+		}
+	}
+	if renamed {
+		fmt.Fprintf(&prompt, "\n\nEach file that was named %s is shown to you as %[1]s%s.", obeyed, disarmed)
+	}
+	files[PromptFile] = []byte(prompt.String())
+	return files
+}
+
+// promptArgument is the prompt itself, unless a command line cannot carry it or
+// a CLI would take it for a flag, a slash command or a mention of a file.
+func promptArgument(prompt string) string {
+	plainStart := strings.IndexFunc(prompt, unicode.IsLetter) == 0 && strings.Contains(prompt, " ")
+	if plainStart && len(prompt) <= longestArgument && !strings.ContainsAny(prompt, "\x00@") {
+		return prompt
+	}
+	return "Read all of " + sandbox.TaskDir + "/" + PromptFile + " and do as it says."
+}

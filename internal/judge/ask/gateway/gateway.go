@@ -1,0 +1,215 @@
+// Package gateway is a sandboxed agent's only way out. It passes the model API's
+// own requests to one upstream, adds the key, and meters what goes by.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/judge/ask/meter"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
+)
+
+const (
+	// MaxRequestBytes bounds one request, which is read whole to be inspected.
+	MaxRequestBytes = 64 << 20
+	// DefaultRequests bounds what a judge that goes round in circles can spend.
+	DefaultRequests = 200
+	// grace lets a stream deliver its usage after the agent has hung up.
+	grace = 3 * time.Second
+)
+
+// The reasons for which a trial is stopped.
+var (
+	ErrTooManyRequests = errors.New("the limit on requests was reached")
+	// ErrStopped stands for a reason that the trial's Record shows.
+	ErrStopped = errors.New("stopped by the gateway")
+)
+
+// Gateway is what one judge may reach. It is shared by that judge's trials.
+type Gateway struct {
+	Route config.Route
+	Key   string
+	// APIs are the wire formats whose paths are open.
+	APIs []config.API
+	// Models are the declared models, each with its price or nil.
+	Models map[string]*config.Price
+	// Asides are requests, such as "GET /", that a harness makes unasked and
+	// does without. They are refused and logged, but not held against the judge.
+	Asides []string
+	// Requests is the most that one trial may forward.
+	Requests int
+	Pace     *retry.Loop
+
+	reached atomic.Bool
+}
+
+// Trial is the gateway as one sandbox sees it: an http.Handler that keeps a Record.
+type Trial struct {
+	gateway *Gateway
+	// Watch, if set before the first request, is given each call as it ends.
+	Watch func(Call)
+
+	upstream context.Context
+	hangUp   context.CancelFunc
+	stop     context.CancelCauseFunc
+	inFlight sync.WaitGroup
+	// places bounds the requests in flight, and so the bodies in memory.
+	places chan struct{}
+
+	mu        sync.Mutex
+	closed    bool
+	forwarded int
+	record    Record
+}
+
+// Open starts a trial. It calls stop when the agent should not go on: a refused
+// key, a server-side tool that ran, or too many requests.
+func (g *Gateway) Open(ctx context.Context, stop context.CancelCauseFunc) *Trial {
+	t := &Trial{gateway: g, stop: stop, places: make(chan struct{}, 8), record: Record{prices: g.Models}}
+	t.upstream, t.hangUp = context.WithCancel(ctx)
+	return t
+}
+
+// Close ends the calls that are still in flight and returns what was seen.
+func (t *Trial) Close() *Record {
+	t.mu.Lock()
+	t.closed = true
+	t.mu.Unlock()
+	defer t.hangUp()
+	defer time.AfterFunc(grace, t.hangUp).Stop()
+	t.inFlight.Wait()
+	return &t.record
+}
+
+func (t *Trial) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !t.enter() {
+		return
+	}
+	defer t.inFlight.Done()
+	t.places <- struct{}{}
+	defer func() { <-t.places }()
+	request, err := t.admit(w, r)
+	if err != nil {
+		t.refuse(w, r, err)
+		return
+	}
+	t.forward(w, request)
+}
+
+func (t *Trial) enter() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.closed {
+		t.inFlight.Add(1)
+	}
+	return !t.closed
+}
+
+// request is what has been let through.
+type request struct {
+	door
+	contents
+	header http.Header
+	body   []byte
+}
+
+func (t *Trial) admit(w http.ResponseWriter, r *http.Request) (*request, error) {
+	door, err := t.gateway.door(r)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	if err != nil {
+		return nil, err
+	}
+	contents, err := inspect(body)
+	if err != nil {
+		return nil, err
+	}
+	if door.model != "" {
+		contents.models = append(contents.models, door.model)
+	}
+	if err := t.gateway.checkModels(contents.models); err != nil {
+		return nil, err
+	}
+	return &request{door, contents, r.Header, body}, t.count()
+}
+
+func (g *Gateway) checkModels(models []string) error {
+	if len(models) == 0 {
+		return errors.New("the request names no model")
+	}
+	for _, model := range models {
+		if _, declared := g.Models[model]; !declared {
+			return fmt.Errorf("the model %.80q is not declared for this judge", model)
+		}
+	}
+	return nil
+}
+
+func (t *Trial) count() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.forwarded++; t.forwarded > t.gateway.Requests {
+		t.stop(ErrTooManyRequests)
+		return ErrTooManyRequests
+	}
+	return nil
+}
+
+// refuse answers in a shape that all four APIs' clients read.
+func (t *Trial) refuse(w http.ResponseWriter, r *http.Request, why error) {
+	line := fmt.Sprintf("%.16s %.300s", r.Method, r.RequestURI)
+	aside := slices.Contains(t.gateway.Asides, line)
+	t.mu.Lock()
+	t.record.refused(line, why.Error(), aside)
+	t.mu.Unlock()
+	status := http.StatusForbidden
+	if aside {
+		// Grok takes a 403 here to mean that its key is bad.
+		status = http.StatusNotFound
+	}
+	answer(w, status, "Overrule's gateway refused this request: "+why.Error())
+}
+
+func answer(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, map[string]any{
+		"type":  "error",
+		"error": map[string]any{"type": "invalid_request_error", "code": status, "message": message},
+	})
+}
+
+// note records a call that has ended.
+func (t *Trial) note(request *request, metered meter.Call) {
+	call := Call{Call: metered, Tools: request.tools, Abandoned: metered.Err != nil && t.upstream.Err() != nil}
+	if call.Status != 0 {
+		t.gateway.reached.Store(true)
+	}
+	if op, ok := errors.AsType[*net.OpError](call.Err); ok && !call.Abandoned {
+		call.Unreachable = op.Op == "dial" && !t.gateway.reached.Load()
+	}
+	call.Body = nil
+	t.mu.Lock()
+	t.record.called(request, call)
+	t.mu.Unlock()
+	if len(call.ServerTools) > 0 || call.Fatal() {
+		t.stop(ErrStopped)
+	}
+	if t.Watch != nil {
+		t.Watch(call)
+	}
+}

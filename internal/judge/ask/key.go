@@ -1,0 +1,55 @@
+package ask
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/overrule/overrule/internal/base/bad"
+)
+
+// Key reads the key in a variable. No variable means no key.
+func Key(variable string) (string, error) {
+	if variable == "" {
+		return "", nil
+	}
+	key := strings.TrimSpace(os.Getenv(variable))
+	switch {
+	case key == "" && len(variable) >= 20 && variable != strings.ToUpper(variable):
+		// Such a name may be a key that was pasted in its place.
+		return "", bad.Errorf("the variable that api_key_env names is not set: api_key_env takes a name, never the key itself")
+	case key == "":
+		return "", bad.Errorf("%s is not set: export the key in it, or name another variable in api_key_env", variable)
+	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
+		return "", bad.Errorf("%s holds a line break or another character that no key has", variable)
+	}
+	return key, nil
+}
+
+// shortestKey spares placeholders such as "x" or "none", which occur in ordinary text.
+const shortestKey = 6
+
+// Redact removes a key from text, also where JSON, a URL or HTML has escaped its punctuation.
+func Redact(text, key string) string {
+	if len(key) < shortestKey {
+		return text
+	}
+	for word := range strings.FieldsFuncSeq(key, escapable) {
+		if !strings.Contains(text, word) {
+			return text
+		}
+	}
+	var pattern strings.Builder
+	for _, r := range key {
+		if escapable(r) {
+			fmt.Fprintf(&pattern, `(?i:\\*\x{%[1]x}|\\+u%04[1]x|%%%[1]x|&#x%[1]x;|&#%[1]d;)`, r)
+		} else {
+			pattern.WriteRune(r)
+		}
+	}
+	return regexp.MustCompile(pattern.String()).ReplaceAllString(text, "[key]")
+}
+
+func escapable(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -1,0 +1,166 @@
+// Package meter is the one witness of the wire. Every request to a model passes
+// through its Transport, which notes what really went out and what came back.
+package meter
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// LargestBody bounds a response, and one event of a stream.
+const LargestBody = 64 << 20
+
+var errTooLarge = fmt.Errorf("the response is larger than %d MB", LargestBody>>20)
+
+// Call is one request and its response. Its texts are the server's own, and may echo a key.
+type Call struct {
+	// API is empty for a path that belongs to none of the wire formats.
+	API    config.API
+	Model  string
+	Images int
+	// OutputCap is the cap that was sent, or 0 for none.
+	OutputCap int64
+
+	// Status is 0 if no response came.
+	Status     int
+	RetryAfter time.Duration
+	Latency    time.Duration
+	// Err is a failure of the connection, before or during the response.
+	Err error
+	// Failure is the error that the server reported, whatever the status.
+	Failure string
+	// Body is the response, unless it was a stream.
+	Body []byte
+
+	// Tokens mean something only if Counted: a server may report no usage.
+	Tokens  verdict.Tokens
+	Counted bool
+	// ReportedUSD is the cost that the provider itself stated.
+	ReportedUSD *float64
+	// Finish is the finish reason in the API's own word.
+	Finish string
+	// Refusal is the model's or a filter's reason for not answering.
+	Refusal string
+	// ServerTools are the tools that the provider ran on its side, such as a web search.
+	ServerTools []string
+	// garbled is a plain response that broke off, or is not JSON.
+	garbled bool
+}
+
+type tapeKey struct{}
+
+// With makes a Transport note on tape each request that carries the returned context.
+func With(ctx context.Context, tape *Tape) context.Context {
+	return context.WithValue(ctx, tapeKey{}, tape)
+}
+
+// Transport is an http.RoundTripper that notes each call on its context's Tape:
+// at once for a plain response, and for a stream when it ends or is closed.
+// Streams pass through as they arrive.
+type Transport struct {
+	// Base sends the requests. If it is nil, a shared pool of connections does.
+	Base http.RoundTripper
+}
+
+// pool keeps a connection for each call in flight, where Go's default keeps two.
+var pool = func() *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
+	transport.WriteBufferSize = 32 << 10
+	return transport
+}()
+
+// RoundTrip refuses a request that has no tape, so that no call goes unseen.
+func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	request, body, err := buffered(request)
+	if err != nil {
+		return nil, err
+	}
+	tape, taped := request.Context().Value(tapeKey{}).(*Tape)
+	if !taped {
+		return nil, fmt.Errorf("a request to %s is not metered", request.URL.Host)
+	}
+	call := ReadRequest(request.URL.Path, body)
+	start := time.Now()
+	end := func(err error) {
+		call.Err, call.Latency = err, time.Since(start)
+		tape.add(call)
+	}
+	base := t.Base
+	if base == nil {
+		base = pool
+	}
+	response, err := base.RoundTrip(request)
+	if err != nil {
+		end(err)
+		return nil, err
+	}
+	call.Status, call.RetryAfter = response.StatusCode, retryAfter(response.Header)
+	if call.ok() && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = &stream{body: response.Body, call: &call, end: end}
+		return response, nil
+	}
+	call.Body, err = readResponse(response)
+	if call.garbled = err != nil; err == nil {
+		call.readBody(response.Header)
+	}
+	end(err)
+	if err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(call.Body))
+	return response, nil
+}
+
+// buffered copies a request, with its body in memory. The body is a string, which can be parsed with no further copy.
+func buffered(original *http.Request) (*http.Request, string, error) {
+	request := original.Clone(original.Context())
+	// Left to itself, the transport asks for gzip and unpacks it.
+	request.Header.Del("Accept-Encoding")
+	if request.Body == nil || request.Body == http.NoBody {
+		return request, "", nil
+	}
+	defer func() { _ = original.Body.Close() }()
+	var body strings.Builder
+	body.Grow(int(min(max(request.ContentLength, 0), LargestBody)))
+	_, err := io.Copy(&body, original.Body)
+	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(body.String())), nil }
+	request.Body, _ = request.GetBody()
+	request.ContentLength, request.TransferEncoding = int64(body.Len()), nil
+	return request, body.String(), err
+}
+
+func readResponse(response *http.Response) ([]byte, error) {
+	defer func() { _ = response.Body.Close() }()
+	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), LargestBody)+bytes.MinRead))
+	read, err := buffer.ReadFrom(io.LimitReader(response.Body, LargestBody+1))
+	if read > LargestBody {
+		return nil, errTooLarge
+	}
+	return buffer.Bytes(), err
+}
+
+func retryAfter(header http.Header) time.Duration {
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return max(lapse(header.Get("Retry-After"), time.Second), lapse(header.Get("Retry-After-Ms"), time.Millisecond))
+}
+
+func lapse(number string, unit time.Duration) time.Duration {
+	if n, err := strconv.ParseFloat(number, 64); err == nil && n > 0 {
+		return time.Duration(min(n, 1e9) * float64(unit))
+	}
+	return 0
+}
+
+func (c *Call) ok() bool { return c.Status/100 == 2 }

@@ -1,0 +1,76 @@
+package meter
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/config"
+)
+
+// APIOf is the wire format that a URL's path belongs to, or empty.
+func APIOf(urlPath string) config.API {
+	switch {
+	case strings.HasSuffix(urlPath, "/chat/completions"):
+		return config.Chat
+	case strings.HasSuffix(urlPath, "/responses"):
+		return config.Responses
+	case strings.HasSuffix(urlPath, "/messages"):
+		return config.Messages
+	case strings.HasSuffix(urlPath, ":generateContent"), strings.HasSuffix(urlPath, ":streamGenerateContent"):
+		return config.Gemini
+	}
+	return ""
+}
+
+// ReadRequest is what can be said of a call before it is sent.
+func ReadRequest(urlPath, body string) Call {
+	call := Call{API: APIOf(urlPath)}
+	if call.API == config.Gemini {
+		call.Model, _, _ = strings.Cut(path.Base(urlPath), ":")
+	}
+	for key, value := range gjson.Parse(body).ForEach {
+		switch key.Str {
+		case "model":
+			// A copy, so that the call does not keep the whole body alive.
+			call.Model = strings.Clone(value.Str)
+		case "max_tokens", "max_completion_tokens", "max_output_tokens":
+			call.OutputCap = max(call.OutputCap, value.Int())
+		case "generationConfig":
+			call.OutputCap = value.Get("maxOutputTokens").Int()
+		case "messages", "input", "contents":
+			call.Images += countImages(value)
+		}
+	}
+	return call
+}
+
+// countImages finds the images in a conversation, those in tools' results included.
+func countImages(node gjson.Result) int {
+	// Inside a JSON string a quotation mark is escaped, so this passes over most text unparsed.
+	if node.Type != gjson.JSON || !strings.Contains(node.Raw, `"image`) {
+		return 0
+	}
+	if node.IsObject() && isImage(node) {
+		return 1
+	}
+	count := 0
+	for key, value := range node.ForEach {
+		// The arguments of a tool call and the schemas of tools are not shown as images.
+		if key.Str != "input" && key.Str != "args" && key.Str != "tools" {
+			count += countImages(value)
+		}
+	}
+	return count
+}
+
+func isImage(object gjson.Result) bool {
+	switch object.Get("type").Str {
+	case "image_url", "input_image", "computer_screenshot":
+		return object.Get("image_url").Exists()
+	case "image":
+		return object.Get("source").Exists()
+	}
+	return strings.HasPrefix(object.Get("mimeType").Str+object.Get("mime_type").Str, "image/")
+}

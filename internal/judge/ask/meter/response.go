@@ -1,0 +1,202 @@
+package meter
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+func (c *Call) readBody(header http.Header) {
+	if c.garbled = !gjson.ValidBytes(c.Body); !c.garbled {
+		// The SDKs refuse JSON that a simple server did not declare as such.
+		header.Set("Content-Type", "application/json")
+		// Google sends an array of events when it streams without SSE.
+		for _, event := range gjson.ParseBytes(c.Body).Array() {
+			c.readEvent(event)
+		}
+	}
+	switch {
+	case c.Status/100 == 3:
+		c.Failure = "a redirect to " + header.Get("Location") + ", which is not followed"
+	case !c.ok():
+		c.Failure = cmp.Or(c.Failure, strings.TrimSpace(string(c.Body)), http.StatusText(c.Status))
+	}
+}
+
+// readEvent reads a whole response or one event of a stream. Every API's counts
+// are running totals, so later ones replace earlier ones.
+func (c *Call) readEvent(event gjson.Result) {
+	c.readFailure(event.Get("error"))
+	switch c.API {
+	case config.Responses:
+		c.readResponses(event)
+	case config.Messages:
+		c.readMessages(event)
+	case config.Gemini:
+		c.readGemini(event)
+	default:
+		c.readChat(event)
+	}
+}
+
+func (c *Call) readFailure(failure gjson.Result) {
+	if failure.Type == gjson.String {
+		c.Failure = cmp.Or(failure.Str, c.Failure)
+	}
+	if !failure.IsObject() || len(failure.Map()) == 0 {
+		return
+	}
+	c.Failure = cmp.Or(failure.Get("message").Str, failure.Raw)
+	for _, key := range []string{"type", "code", "status", "metadata.raw"} {
+		if word := failure.Get(key).String(); word != "" && !strings.Contains(c.Failure, word) {
+			c.Failure += " [" + word + "]"
+		}
+	}
+	// Google says here what others say in Retry-After.
+	for _, delay := range failure.Get("details.#.retryDelay").Array() {
+		c.RetryAfter = max(c.RetryAfter, lapse(strings.TrimSuffix(delay.Str, "s"), time.Second))
+	}
+}
+
+func (c *Call) readChat(event gjson.Result) {
+	choice := event.Get("choices.0")
+	c.readFailure(choice.Get("error"))
+	c.Finish = cmp.Or(choice.Get("finish_reason").Str, c.Finish)
+	for _, message := range []gjson.Result{choice.Get("message"), choice.Get("delta")} {
+		c.Refusal += message.Get("refusal").Str
+		if message.Get(`annotations.#(type=="url_citation")`).Exists() {
+			c.ranTool("web_search")
+		}
+	}
+	c.readOpenAIUsage(event.Get("usage"), "prompt_tokens", "completion_tokens")
+}
+
+// clientCalls are the items of the Responses API that ask the client to act.
+var clientCalls = []string{"function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call", "tool_search_call"}
+
+func (c *Call) readResponses(event gjson.Result) {
+	if event.Get("type").Str == "error" && c.Failure == "" {
+		c.readFailure(event)
+	}
+	response := event
+	if inner := event.Get("response"); inner.IsObject() {
+		response = inner
+		c.readFailure(response.Get("error"))
+	}
+	for _, item := range append(response.Get("output").Array(), event.Get("item")) {
+		if kind := item.Get("type").Str; strings.HasSuffix(kind, "_call") && !slices.Contains(clientCalls, kind) {
+			c.ranTool(strings.TrimSuffix(kind, "_call"))
+		}
+		c.Refusal = cmp.Or(item.Get(`content.#(type=="refusal").refusal`).Str, c.Refusal)
+	}
+	switch status := response.Get("status").Str; {
+	case status == "completed" || status == "incomplete" || status == "failed" || status == "cancelled":
+		c.Finish = cmp.Or(response.Get("incomplete_details.reason").Str, status)
+	case event.Get("type").Str == "response.completed":
+		c.Finish = "completed"
+	}
+	c.readOpenAIUsage(response.Get("usage"), "input_tokens", "output_tokens")
+}
+
+// readOpenAIUsage reads counts whose input includes the cached tokens.
+func (c *Call) readOpenAIUsage(usage gjson.Result, input, output string) {
+	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
+		c.ReportedUSD = new(cost.Num)
+		// With the user's own key at the vendor, OpenRouter's cost is only its fee.
+		if usage.Get("is_byok").Bool() {
+			*c.ReportedUSD += usage.Get("cost_details.upstream_inference_cost").Num
+		}
+	}
+	tokens := verdict.Tokens{
+		Input:      count(usage, input),
+		Cached:     max(count(usage, input+"_details.cached_tokens"), count(usage, "prompt_cache_hit_tokens"), count(usage, "cached_tokens")),
+		CacheWrite: count(usage, input+"_details.cache_write_tokens"),
+		Output:     count(usage, output),
+		Reasoning:  count(usage, output+"_details.reasoning_tokens"),
+	}
+	// xAI and some gateways leave reasoning out of the output, which shows in the total.
+	total := count(usage, "total_tokens")
+	tokens.Output = max(tokens.Output, total-tokens.Input)
+	// Only a scoring endpoint has no output to count.
+	if c.API == "" || total > 0 || usage.Get(output).Type == gjson.Number {
+		c.count(tokens)
+	}
+}
+
+func (c *Call) readMessages(event gjson.Result) {
+	message := event
+	if inner := event.Get("message"); inner.IsObject() {
+		message = inner
+	}
+	c.Finish = cmp.Or(message.Get("stop_reason").Str, event.Get("delta.stop_reason").Str, c.Finish)
+	for _, block := range append(message.Get("content").Array(), event.Get("content_block")) {
+		if kind := block.Get("type").Str; kind == "server_tool_use" || kind == "mcp_tool_use" {
+			c.ranTool(cmp.Or(block.Get("name").Str, kind))
+		}
+	}
+	// Anthropic's input leaves out the cache, and a stream's last counts may leave out the input.
+	usage, was := message.Get("usage"), c.Tokens
+	tokens := verdict.Tokens{
+		Cached:     cmp.Or(count(usage, "cache_read_input_tokens"), was.Cached),
+		CacheWrite: cmp.Or(count(usage, "cache_creation_input_tokens"), was.CacheWrite),
+		Output:     cmp.Or(count(usage, "output_tokens"), was.Output),
+		Reasoning:  cmp.Or(count(usage, "output_tokens_details.thinking_tokens"), was.Reasoning),
+	}
+	tokens.Input = cmp.Or(count(usage, "input_tokens"), was.Input-was.Cached-was.CacheWrite) + tokens.Cached + tokens.CacheWrite
+	c.count(tokens)
+}
+
+func (c *Call) readGemini(event gjson.Result) {
+	candidate := event.Get("candidates.0")
+	blocked := event.Get("promptFeedback.blockReason").Str
+	c.Finish = cmp.Or(candidate.Get("finishReason").Str, blocked, c.Finish)
+	if blocked != "" {
+		c.Refusal = "the prompt was blocked: " + blocked
+	}
+	for path, tool := range map[string]string{
+		"groundingMetadata.webSearchQueries.0": "google_search",
+		"groundingMetadata.groundingChunks.0":  "google_search",
+		"urlContextMetadata.urlMetadata.0":     "url_context",
+		"content.parts.#(executableCode)":      "code_execution",
+	} {
+		if candidate.Get(path).Exists() {
+			c.ranTool(tool)
+		}
+	}
+	// Google's prompt includes the cache, and its candidates leave out the thoughts.
+	usage := event.Get("usageMetadata")
+	thoughts := count(usage, "thoughtsTokenCount")
+	c.count(verdict.Tokens{
+		Input:     count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
+		Cached:    count(usage, "cachedContentTokenCount"),
+		Output:    count(usage, "candidatesTokenCount") + thoughts,
+		Reasoning: thoughts,
+	})
+}
+
+func count(usage gjson.Result, path string) int64 { return max(usage.Get(path).Int(), 0) }
+
+// count keeps the tokens. No prompt is empty, so no input means that the server did not count.
+func (c *Call) count(tokens verdict.Tokens) {
+	if tokens.Input == 0 {
+		return
+	}
+	tokens.Cached = min(tokens.Cached, tokens.Input)
+	tokens.CacheWrite = min(tokens.CacheWrite, tokens.Input-tokens.Cached)
+	tokens.Output = max(tokens.Output, tokens.Reasoning)
+	c.Tokens, c.Counted = tokens, true
+}
+
+func (c *Call) ranTool(name string) {
+	if !slices.Contains(c.ServerTools, name) {
+		c.ServerTools = append(c.ServerTools, name)
+	}
+}

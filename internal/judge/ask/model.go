@@ -1,0 +1,121 @@
+package ask
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// Providers are the wire formats that the program was built with.
+type Providers map[config.API]Provider
+
+// Provider prepares to speak one wire format. It reads nothing from the environment.
+type Provider func(Setup) (Send, error)
+
+// Setup is all that a provider may use.
+type Setup struct {
+	config.Route
+	Effort          string
+	Temperature     *float64
+	MaxOutputTokens int64
+	// Timeout is already on the context of each Send.
+	Timeout time.Duration
+	// Key is empty if none is to be sent.
+	Key string
+	// Client carries every request, so that the meter sees it.
+	Client *http.Client
+}
+
+// Send asks once and never retries. Usage, finish reasons and the server's
+// errors are the meter's to read.
+type Send func(ctx context.Context, packet Packet) (Answer, error)
+
+// Answer is what the model wrote, without reasoning that the API sets apart.
+type Answer struct {
+	Text   string
+	Tokens []Token
+}
+
+type model struct {
+	line *line
+	send Send
+	api  config.API
+}
+
+// New makes an Asker of a model. It reads the key, and sends nothing yet.
+func New(endpoint config.Endpoint, providers Providers) (Asker, error) {
+	if _, err := endpoint.Check(); err != nil {
+		return nil, bad.Errorf("%w", err)
+	}
+	route := endpoint.Route()
+	line, err := newLine(endpoint, route.BaseURL, route.KeyEnv)
+	if err != nil {
+		return nil, err
+	}
+	provider, built := providers[route.API]
+	if !built {
+		return nil, fmt.Errorf("this build cannot speak the %s API", route.API)
+	}
+	send, err := provider(Setup{
+		Route: route, Effort: endpoint.Effort, Temperature: endpoint.Temperature,
+		MaxOutputTokens: endpoint.MaxOutputTokens, Timeout: line.timeout, Key: line.key, Client: line.client,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &model{line: line, send: send, api: route.API}, nil
+}
+
+func (m *model) Ask(ctx context.Context, packet Packet) (Reply, error) {
+	if packet.TopLogprobs > 0 && m.api == config.Messages {
+		return Reply{}, bad.Errorf("Anthropic's API gives no token probabilities")
+	}
+	reply, err := m.line.call(ctx, func(ctx context.Context) (Answer, error) {
+		answer, err := m.send(ctx, packet)
+		answer.Tokens = tokensOf(withoutThinking(answer.Text), answer.Tokens)
+		return answer, err
+	})
+	if err != nil || reply.Cause != "" {
+		return reply, err
+	}
+	if want := packet.Images(); reply.Usage.Images < want {
+		reply.Text, reply.Tokens = "", nil
+		reply.Cause, reply.Detail = verdict.Blind, fmt.Sprintf("%d of %d images went out", reply.Usage.Images, want)
+	}
+	reply.Text = withoutThinking(reply.Text)
+	return reply, nil
+}
+
+// withoutThinking drops the reasoning that open models write ahead of their
+// answer. A tag anywhere else may be a quotation of the judged run, and stays.
+func withoutThinking(text string) string {
+	for _, tag := range [][2]string{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"[THINK]", "[/THINK]"}} {
+		if strings.HasPrefix(strings.TrimSpace(text), tag[0]) {
+			_, answer, _ := strings.Cut(text, tag[1])
+			return withoutThinking(strings.TrimSpace(answer))
+		}
+	}
+	return text
+}
+
+// tokensOf finds an answer among all that the model wrote. Some servers list the
+// tokens of its reasoning too, with nothing to mark where that ends.
+func tokensOf(answer string, tokens []Token) []Token {
+	if answer = strings.TrimSpace(answer); answer == "" || len(tokens) == 0 {
+		return nil
+	}
+	if at := strings.LastIndex(Spell(tokens), answer); at >= 0 {
+		return TokensFrom(tokens, at)
+	}
+	// A character that is split between tokens is spelt otherwise in them.
+	if strings.HasPrefix(answer, strings.TrimSpace(tokens[0].Text)) {
+		return tokens
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Package anthropic speaks Anthropic's Messages API.
+package anthropic
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+
+	"github.com/overrule/overrule/internal/judge/ask"
+)
+
+// defaultCap is sent when the judge sets none, since this API demands one.
+const defaultCap = 16_000
+
+// Messages is the provider.
+func Messages(setup ask.Setup) (ask.Send, error) {
+	// The SDK's client is not used, because it reads the environment and a profile on disk.
+	options := []option.RequestOption{
+		option.WithBaseURL(setup.BaseURL + "/"), option.WithHTTPClient(setup.Client),
+		option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
+		// Without a timeout the SDK refuses a large cap.
+		option.WithRequestTimeout(setup.Timeout),
+	}
+	if setup.Key != "" {
+		options = append(options, option.WithAPIKey(setup.Key))
+	}
+	if setup.Temperature != nil {
+		// The SDK has no field for it, since the newest models take none.
+		options = append(options, option.WithJSONSet("temperature", *setup.Temperature))
+	}
+	service := anthropic.NewMessageService(options...)
+	return func(ctx context.Context, packet ask.Packet) (ask.Answer, error) {
+		message, err := service.New(ctx, params(setup, packet))
+		if err != nil {
+			return ask.Answer{}, err
+		}
+		if message == nil || !message.JSON.Content.Valid() {
+			return ask.Answer{}, errors.New("it has no content")
+		}
+		var text strings.Builder
+		for _, block := range message.Content {
+			if block.Type == "text" {
+				text.WriteString(block.Text)
+			}
+		}
+		return ask.Answer{Text: text.String()}, nil
+	}, nil
+}
+
+func params(setup ask.Setup, packet ask.Packet) anthropic.MessageNewParams {
+	var blocks []anthropic.ContentBlockParamUnion
+	for _, part := range packet.Parts {
+		if part.Image != nil {
+			blocks = append(blocks, anthropic.NewImageBlockBase64(part.Image.MediaType, base64.StdEncoding.EncodeToString(part.Image.Data)))
+		} else if strings.TrimSpace(part.Text) != "" { // a blank block is refused
+			blocks = append(blocks, anthropic.NewTextBlock(part.Text))
+		}
+	}
+	params := anthropic.MessageNewParams{
+		Model: setup.Model, MaxTokens: cmp.Or(setup.MaxOutputTokens, defaultCap),
+		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(blocks...)},
+	}
+	if packet.System != "" {
+		params.System = []anthropic.TextBlockParam{{Text: packet.System}}
+	}
+	if setup.Effort == "none" {
+		params.Thinking.OfDisabled = &anthropic.ThinkingConfigDisabledParam{}
+	} else if setup.Effort != "" {
+		params.Thinking.OfAdaptive = &anthropic.ThinkingConfigAdaptiveParam{}
+		params.OutputConfig.Effort = anthropic.OutputConfigEffort(setup.Effort)
+	}
+	return params
+}

@@ -1,0 +1,143 @@
+// Package openai speaks OpenAI's chat completions and responses, to OpenAI and
+// to any compatible server.
+package openai
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/judge/ask"
+)
+
+// options are all that a service is built from. The SDK's client is not used,
+// because it sends the environment's key and headers to any address.
+func options(setup ask.Setup) []option.RequestOption {
+	return []option.RequestOption{
+		option.WithBaseURL(setup.BaseURL + "/"), option.WithAPIKey(setup.Key),
+		option.WithHTTPClient(setup.Client), option.WithMaxRetries(0),
+	}
+}
+
+type chat struct {
+	setup   ask.Setup
+	service openai.ChatCompletionService
+	// newCap means that the server takes max_completion_tokens. OpenAI refuses
+	// max_tokens for reasoning models, and some other servers ignore the newer
+	// name without a word, so they get the older one until they object.
+	newCap    atomic.Bool
+	lastFrame atomic.Pointer[frame]
+}
+
+// Chat is the provider of chat completions.
+func Chat(setup ask.Setup) (ask.Send, error) {
+	c := &chat{setup: setup, service: openai.NewChatCompletionService(options(setup)...)}
+	c.newCap.Store(setup.Provider == "openai" && !setup.Custom)
+	return c.send, nil
+}
+
+func (c *chat) send(ctx context.Context, packet ask.Packet) (ask.Answer, error) {
+	newCap := c.newCap.Load()
+	completion, err := c.complete(ctx, packet, newCap)
+	if c.setup.MaxOutputTokens > 0 && !newCap && wantsNewCap(err) {
+		c.newCap.Store(true)
+		completion, err = c.complete(ctx, packet, true)
+	}
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	return chatAnswer(completion)
+}
+
+// complete returns the response as it came, since compatible servers depart from the SDK's types.
+func (c *chat) complete(ctx context.Context, packet ask.Packet, newCap bool) (completion []byte, err error) {
+	body, err := c.body(packet, newCap)
+	if err != nil {
+		return nil, err
+	}
+	_, err = c.service.New(ctx, param.Override[openai.ChatCompletionNewParams](struct{}{}),
+		option.WithRequestBody("application/json", body), option.WithResponseBodyInto(&completion))
+	return completion, err
+}
+
+// frame is a request on both sides of the user's text.
+type frame struct {
+	system        string
+	logprobs      int
+	newCap        bool
+	before, after []byte
+}
+
+// body sets a lone text into the frame of the request before it. The SDK's encoder
+// would copy it once for each level of nesting, which is a tenth of the CPU that a verdict takes.
+func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
+	if len(packet.Parts) != 1 || packet.Parts[0].Image != nil {
+		return c.params(packet, newCap).MarshalJSON()
+	}
+	text := packet.Parts[0].Text
+	f := c.lastFrame.Load()
+	if f == nil || f.system != packet.System || f.logprobs != packet.TopLogprobs || f.newCap != newCap {
+		packet.Parts = []ask.Part{{}}
+		params := c.params(packet, newCap)
+		empty, err := params.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		slot := gjson.GetBytes(empty, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
+		f = &frame{packet.System, packet.TopLogprobs, newCap, empty[:slot.Index], empty[slot.Index+len(slot.Raw):]}
+		c.lastFrame.Store(f)
+	}
+	body := append(make([]byte, 0, len(f.before)+len(text)*9/8+len(f.after)), f.before...)
+	body, _ = jsontext.AppendQuote(body, text) // bytes that are not UTF-8 are replaced, as the SDK would
+	return append(body, f.after...), nil
+}
+
+func wantsNewCap(err error) bool {
+	refusal, ok := errors.AsType[*openai.Error](err)
+	return ok && refusal.StatusCode == http.StatusBadRequest && strings.Contains(refusal.Message, "'max_completion_tokens' instead")
+}
+
+func (c *chat) params(packet ask.Packet, newCap bool) openai.ChatCompletionNewParams {
+	params := openai.ChatCompletionNewParams{Model: c.setup.Model, ReasoningEffort: openai.ReasoningEffort(c.setup.Effort)}
+	if packet.System != "" {
+		params.Messages = append(params.Messages, openai.SystemMessage(packet.System))
+	}
+	params.Messages = append(params.Messages, userMessage(packet.Parts))
+	if c.setup.Temperature != nil {
+		params.Temperature = openai.Float(*c.setup.Temperature)
+	}
+	if limit := c.setup.MaxOutputTokens; limit > 0 && newCap {
+		params.MaxCompletionTokens = openai.Int(limit)
+	} else if limit > 0 {
+		params.MaxTokens = openai.Int(limit)
+	}
+	if packet.TopLogprobs > 0 {
+		params.Logprobs, params.TopLogprobs = openai.Bool(true), openai.Int(int64(packet.TopLogprobs))
+	}
+	return params
+}
+
+func userMessage(parts []ask.Part) openai.ChatCompletionMessageParamUnion {
+	// Every server takes a string, and not all take a list.
+	if len(parts) == 1 && parts[0].Image == nil {
+		return openai.UserMessage(parts[0].Text)
+	}
+	var content []openai.ChatCompletionContentPartUnionParam
+	for _, part := range parts {
+		if part.Image != nil {
+			content = append(content, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: part.Image.DataURL()}))
+		} else {
+			content = append(content, openai.TextContentPart(part.Text))
+		}
+	}
+	return openai.UserMessage(content)
+}

@@ -1,0 +1,113 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/overrule/overrule/internal/recorder/browser"
+)
+
+const errOffOrigin = browser.Refusal("that address is outside the application")
+
+// aim is page.js's answer to an action: see Aim there.
+type aim struct {
+	Refusal browser.Refusal `json:"refusal"`
+	Already bool            `json:"already"`
+	X       float64         `json:"x"`
+	Y       float64         `json:"y"`
+	Keys    bool            `json:"keys"`
+}
+
+func (t *tab) Do(ctx context.Context, action browser.Action) (bool, error) {
+	already, err := t.act(ctx, action)
+	if _, refused := errors.AsType[browser.Refusal](err); err != nil && !refused && !errors.Is(err, errDialog) {
+		return false, err
+	}
+	if lost := t.settle(ctx); lost != nil {
+		return false, lost
+	}
+	if t.watch.takeBlocked() {
+		return false, errOffOrigin
+	}
+	if errors.Is(err, errDialog) {
+		err = nil
+	}
+	return already && err == nil, err
+}
+
+func (t *tab) act(ctx context.Context, action browser.Action) (already bool, err error) {
+	if action.Tool == browser.Look {
+		return false, nil
+	}
+	if d := t.watch.openDialog(); d != nil {
+		return false, t.answer(d, action)
+	}
+	if action.Tool == browser.Navigate {
+		return t.leaveFor(ctx, action.Text)
+	}
+	target, err := evaluate[aim](ctx, t, "act", action.Tool, action.Element, action.Text)
+	if err != nil {
+		return false, err
+	}
+	if target.Refusal != "" {
+		return false, target.Refusal
+	}
+	return target.Already, t.exchange(ctx, func(ctx context.Context) error { return press(ctx, action, target) })
+}
+
+// press sends the mouse and key events, so that the page sees real input.
+func press(ctx context.Context, action browser.Action, target aim) (err error) {
+	switch {
+	case action.Tool == browser.Click:
+		err = chromedp.Do(ctx, chromedp.MouseClickXY(target.X, target.Y))
+	case target.Keys && action.Text == "":
+		err = chromedp.Do(ctx, chromedp.KeyEvent(kb.Backspace))
+	case target.Keys:
+		_, err = chromedp.Call(ctx, input.InsertText, input.InsertTextParams{Text: action.Text})
+	}
+	if err == nil && action.Submit {
+		err = chromedp.Do(ctx, chromedp.KeyEvent(kb.Enter))
+	}
+	return err
+}
+
+func (t *tab) leaveFor(ctx context.Context, address string) (already bool, err error) {
+	here, err := evaluate[string](ctx, t, "address")
+	if err != nil {
+		return false, err
+	}
+	target, err := t.start.Parse(here)
+	if err == nil {
+		target, err = target.Parse(address)
+	}
+	if err != nil {
+		return false, browser.Refusal(fmt.Sprintf("%q is not an address", address))
+	}
+	if !browser.SameOrigin(target, t.start) {
+		return false, errOffOrigin
+	}
+	return target.String() == here, t.navigate(ctx, target.String())
+}
+
+func (t *tab) navigate(ctx context.Context, address string) error {
+	err := t.exchange(ctx, func(ctx context.Context) error {
+		_, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: address})
+		return err
+	})
+	if err != nil && !errors.Is(err, errDialog) {
+		return err
+	}
+	if err := t.settle(ctx); err != nil {
+		return err
+	}
+	if t.watch.takeBlocked() {
+		return errOffOrigin
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package export
+
+import (
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/importer/tabular"
+)
+
+// column gives a row's value: nil, a string, a bool, a number, or what JSON makes a list or object of.
+type column struct {
+	name  string
+	value func(row) any
+}
+
+func columnsOf(t *table.Table) []column {
+	splits := t.Splits()
+	text := func(role tabular.Role) column { return textColumn(t, role.Column(), role.Column()) }
+	ofRun := func(role tabular.Role, value func(run int) any) column {
+		return column{role.Column(), func(r row) any { return value(r.run) }}
+	}
+	columns := slices.Concat([]column{
+		ofRun(tabular.Run, func(run int) any { return t.ID.At(run) }),
+		text(tabular.Task), text(tabular.Agent), text(tabular.Batch), text(tabular.Source),
+		ofRun(tabular.Truth, func(run int) any { return truth(t.Passed[run]) }),
+	}, verdictColumns(t), []column{
+		ofRun(tabular.Probability, func(run int) any { return entry(t.Probability, run, 1) }),
+		ofRun(tabular.Split, func(run int) any { return splits.At(run) }),
+		ofRun(tabular.SelectedBy, func(run int) any { return entry(t.SelectedBy, run, nil) }),
+		ofRun(tabular.Claimed, func(row int) any { return claim(entry(t.Claim, row, run.ClaimNotRecorded)) }),
+		ofRun(tabular.Achieved, func(run int) any { return truth(entry(t.Achieved, run, label.Unknown)) }),
+		ofRun(tabular.Verified, func(run int) any { return truth(entry(t.Verified, run, label.Unknown)) }),
+		text(tabular.Kind),
+		ofRun(tabular.Expected, func(run int) any { return expected(t, run) }),
+		ofRun(tabular.FinalMessage, func(run int) any { return orNull(entry(t.FinalMessage, run, "")) }),
+	})
+	if t.Parent != nil {
+		columns = append(columns, ofRun(tabular.Parent, func(run int) any {
+			return when(t.Parent[run] >= 0, t.Key(int(max(t.Parent[run], 0))))
+		}))
+	}
+	if slices.ContainsFunc(t.Actions, func(n int32) bool { return n >= 0 }) {
+		columns = append(columns, ofRun(tabular.Actions, func(run int) any { return when(t.Actions[run] >= 0, t.Actions[run]) }))
+	}
+	if t.Set != "" {
+		columns = append(columns, ofRun(tabular.Set, func(int) any { return t.Set }))
+	}
+	return append(columns, furtherColumns(t)...)
+}
+
+func verdictColumns(t *table.Table) []column {
+	ofJudge := func(role tabular.Role, value func(row) any) column {
+		return column{role.Column(), func(r row) any {
+			if r.judge == nil {
+				return nil
+			}
+			return value(r)
+		}}
+	}
+	ofVerdict := func(role tabular.Role, value func(j *table.Judge, i int) any) column {
+		return column{role.Column(), func(r row) any {
+			if r.verdict == none {
+				return nil
+			}
+			return value(r.judge, r.verdict)
+		}}
+	}
+	columns := []column{
+		ofJudge(tabular.Judge, func(r row) any { return r.judge.Name }),
+		ofJudge(tabular.Identity, func(r row) any { return orNull(r.judge.Identity) }),
+		ofVerdict(tabular.Trial, func(j *table.Judge, i int) any { return j.TrialOf(i) }),
+		ofVerdict(tabular.Verdict, func(j *table.Judge, i int) any { return when(j.Outcome[i] != verdict.Missing, j.Outcome[i].String()) }),
+		ofVerdict(tabular.Score, func(j *table.Judge, i int) any { return number(j.Score.At(i)) }),
+		ofJudge(tabular.Cause, cause),
+		ofVerdict(tabular.Cost, func(j *table.Judge, i int) any { return number(j.Cost.At(i)) }),
+	}
+	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.Threshold != nil }) {
+		columns = append(columns, ofJudge(tabular.Threshold, func(r row) any {
+			if r.judge.Threshold == nil {
+				return nil
+			}
+			return *r.judge.Threshold
+		}))
+	}
+	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.LeftOut != nil }) {
+		columns = append(columns, ofJudge(tabular.LeftOut, func(r row) any { return entry(r.judge.LeftOut, r.run, false) }))
+	}
+	return columns
+}
+
+// furtherColumns renames a user's column that has the name of a role, such as
+// a run's own "trial", since it would be read back as that role.
+func furtherColumns(t *table.Table) (columns []column) {
+	written := []string{table.TaskID, table.Agent, table.Batch, table.Source, table.Kind, table.Split}
+	own := []string{table.LabelStatus, table.LabelOrigin, table.PassRule, table.ClaimReader, table.Stratum, table.FreshFor}
+	for _, name := range t.ColumnNames() {
+		header := name
+		if _, isRole := tabular.RoleOf(name); isRole && !slices.Contains(own, name) {
+			for header == name || t.Columns[header] != nil {
+				header = "extra_" + header
+			}
+		}
+		if !slices.Contains(written, name) {
+			columns = append(columns, textColumn(t, name, header))
+		}
+	}
+	return columns
+}
+
+func textColumn(t *table.Table, name, header string) column {
+	c := t.Columns[name]
+	return column{header, func(r row) any { return orNull(c.At(r.run)) }}
+}
+
+func cause(r row) any {
+	switch {
+	case r.verdict == none:
+		return string(verdict.NotJudged)
+	case r.judge.Outcome[r.verdict] == verdict.Missing:
+		return string(r.judge.CauseOf(r.verdict))
+	}
+	return nil
+}
+
+func claim(c run.Claim) any {
+	if c == run.ClaimNotRecorded {
+		return tabular.NotRecorded
+	}
+	return when(c != run.ClaimNone, c == run.ClaimSuccess)
+}
+
+// expected is withheld from a run with no outcome, which a reader would work one out for.
+func expected(t *table.Table, run int) any {
+	if entry(t.Achieved, run, label.Unknown) == label.Unknown {
+		return nil
+	}
+	return orNull(entry(t.Expected, run, ""))
+}
+
+func truth(t label.Truth) any { return when(t != label.Unknown, t == label.Yes) }
+
+func orNull(text string) any { return when(text != "", text) }
+
+func number(value float64, known bool) any { return when(known, value) }
+
+func when[T any](known bool, value T) any {
+	if !known {
+		return nil
+	}
+	return value
+}
+
+// entry reads a column that the table may lack.
+func entry[T any](column []T, run int, absent T) T {
+	if column == nil {
+		return absent
+	}
+	return column[run]
+}

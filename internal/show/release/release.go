@@ -1,0 +1,170 @@
+// Package release writes an audited hard set as a benchmark, in a public and a
+// held-out part that share nothing.
+package release
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// The folders of a release.
+const (
+	Public  = "public"
+	HeldOut = "held-out"
+)
+
+// Options say how a set is released.
+type Options struct {
+	Dir string
+	// PublicShare is the share of the runs to make public, above 0 and at most 1.
+	PublicShare float64
+	// SharedFiles lets both parts hold the same screenshot or file.
+	SharedFiles bool
+	Seed        uint64
+	Confidence  float64
+	// Canary is drawn at random if it is empty.
+	Canary string
+}
+
+// item is one run of the set.
+type item struct {
+	row     int
+	id      int64
+	run     *run.Run
+	content string
+	// label is the one that counts, and checked the one from before any audit.
+	label, checked label.Label
+	// outcome has the reviewers' votes also where a person ruled after them.
+	outcome ledger.Outcome
+}
+
+// release is a release while it is written.
+type release struct {
+	Options
+	tx    *study.Tx
+	set   *result.HardSet
+	table *table.Table
+}
+
+// Write releases the runs of t, which is the study's table for the set. The
+// folder must be new or empty, and is filled whole or not at all.
+func Write(ctx context.Context, s *study.Study, set *result.HardSet, t *table.Table, o Options) (*result.Release, error) {
+	if entries, err := os.ReadDir(o.Dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, bad.At(o.Dir, 0, "a release needs a new or an empty folder, so that nothing of another is left in it")
+	}
+	if o.Canary == "" {
+		o.Canary = "BENCHMARK DATA, NOT FOR TRAINING. CANARY " + rand.Text()
+	}
+	released := &result.Release{Set: set.Set, Dir: o.Dir, Canary: o.Canary, Warnings: slices.Clone(t.Warnings)}
+	return released, s.View(ctx, func(tx *study.Tx) error {
+		r := &release{o, tx, set, t}
+		items, err := r.items()
+		if err != nil {
+			return err
+		}
+		public, heldOut, err := split(items, o)
+		if err != nil {
+			return err
+		}
+		released.Public, released.HeldOut = sizeOf(public), sizeOf(heldOut)
+		r.warn(released, items, public)
+		return intoPlace(o.Dir, func(dir string) error {
+			if err := r.writePart(dir, Public, public, released); err != nil || len(heldOut) == 0 {
+				return err
+			}
+			return r.writePart(dir, HeldOut, heldOut, released)
+		})
+	})
+}
+
+func (r *release) items() (items []*item, err error) {
+	outcomes := map[int64]ledger.Outcome{}
+	for _, c := range r.set.Candidates {
+		outcomes[c.Run] = c.Outcome
+	}
+	for row, id := range r.table.Stored {
+		it := &item{row: row, id: id, outcome: outcomes[id]}
+		if err := it.read(r.tx); err != nil {
+			return nil, err
+		}
+		items = append(items, it)
+	}
+	return items, nil
+}
+
+func (it *item) read(tx *study.Tx) (err error) {
+	if it.run, err = tx.Run(it.id); err != nil {
+		return err
+	}
+	if it.content, err = tx.ContentHash(it.id); err != nil {
+		return err
+	}
+	if it.label, err = tx.Label(it.id); err != nil {
+		return err
+	}
+	if it.checked, err = tx.LabelBefore(it.id, label.Reviewed); err != nil {
+		return err
+	}
+	history, err := tx.OutcomeHistory(it.id)
+	for _, earlier := range slices.Backward(history) {
+		if it.outcome.Votes == nil && earlier.Passed == it.label.Passed {
+			it.outcome.Votes = earlier.Votes
+		}
+	}
+	return err
+}
+
+func (r *release) warn(released *result.Release, items, public []*item) {
+	if !slices.ContainsFunc(public, func(it *item) bool { return it.label.Passed != public[0].label.Passed }) {
+		released.Warnings.Addf("one_sided", "the public runs all have one label, so a judge that always gives that verdict looks faultless on them")
+	}
+	if slices.ContainsFunc(items, func(it *item) bool { return !it.run.Recorded() }) {
+		released.Warnings.Addf("nothing_recorded", "some runs have no instruction or steps in the study, so only their labels and verdicts are released, and no new judge can be run on them")
+	}
+	if r.SharedFiles {
+		released.Warnings.Addf("shared_files", "a screenshot or a file may be in both parts (--allow-shared-files)")
+	}
+	if r.set.Funnel.Given > 0 {
+		released.Warnings.Addf("not_audited", "%d of the runs came in an imported set, and have no audit on record", r.set.Funnel.Given)
+	}
+}
+
+func sizeOf(items []*item) result.Part {
+	size, tasks := result.Part{Runs: len(items)}, map[string]bool{}
+	for _, it := range items {
+		if it.run.Task == "" || !tasks[it.run.Task] {
+			size.Tasks++
+		}
+		tasks[it.run.Task] = true
+	}
+	return size
+}
+
+// intoPlace has fill write to a scratch folder inside dir, whose entries then move up.
+func intoPlace(dir string, fill func(scratch string) error) error {
+	scratch := filepath.Join(dir, ".partial")
+	if err := os.MkdirAll(scratch, 0o755); err != nil {
+		return bad.At(dir, 0, "cannot write here: %w", errors.Unwrap(err))
+	}
+	if err := fill(scratch); err != nil {
+		return errors.Join(err, os.RemoveAll(scratch))
+	}
+	entries, err := os.ReadDir(scratch)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Rename(filepath.Join(scratch, entry.Name()), filepath.Join(dir, entry.Name())))
+	}
+	return errors.Join(err, os.Remove(scratch))
+}

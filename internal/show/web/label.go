@@ -1,0 +1,42 @@
+package web
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/report"
+)
+
+var truthWords = map[label.Truth]string{label.Yes: "successful", label.No: "failed", label.Unknown: "unlabelled"}
+
+var originWords = map[label.Origin]string{
+	label.Given:   "as imported",
+	label.Checked: "by a checker",
+	label.Model:   "model-labelled",
+	label.Assumed: "assumed, with no check",
+}
+
+// origin says where a label came from.
+func origin(l label.Label) string {
+	words := cmp.Or(originWords[l.Origin], string(l.Origin))
+	if l.Origin.Audited() {
+		words = "by " + page.Deciders[l.Origin]
+	}
+	if by := strings.TrimSpace(l.By); by != "" {
+		words += " (" + by + ")"
+	}
+	return report.Plain(words)
+}
+
+// Verification says what the environment made of the claim, if it was asked.
+func (v *runView) Verification() string {
+	switch {
+	case v.Verified == nil:
+		return ""
+	case *v.Verified:
+		return "Verified: the environment did not contradict a claim of success."
+	}
+	return "Not verified as a success by the environment."
+}

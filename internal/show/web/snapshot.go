@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/overrule/overrule/internal/audit"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace/history"
+)
+
+// snapshot is the study as it was measured at one moment. It never changes.
+type snapshot struct {
+	*page.Findings
+	table  *table.Table
+	finder *measure.Finder
+	names  page.Names
+	// These are read when they are first needed.
+	queue func() (*result.Queue, error)
+	words func() (study.Words, error)
+
+	version version
+	took    time.Duration
+}
+
+// version stands for all that a snapshot is made from.
+type version struct {
+	records int64
+	files   string
+	// rulings counts those made through this viewer.
+	rulings int
+}
+
+func (v version) String() string { return fmt.Sprint(v.records, "/", v.files) }
+
+// row finds a run by its number in the study.
+func (s *snapshot) row(id int64) (int, bool) { return slices.BinarySearch(s.table.Stored, id) }
+
+// judges lists the table's judges in the order of the overview.
+func (s *snapshot) judges() (judges []*table.Judge) {
+	for _, score := range s.Score.Judges {
+		judges = append(judges, s.table.Judge(score.Name))
+	}
+	return judges
+}
+
+// mostSnapshots bounds the memory that looking at one set after another takes.
+const mostSnapshots = 4
+
+// snapshots keeps the study measured until it changes.
+type snapshots struct {
+	Options
+	watcher *study.Watcher
+	loading sync.Mutex
+
+	mu      sync.Mutex
+	kept    map[Scope]*snapshot
+	rulings int
+}
+
+// look gives the last snapshot of a scope, if any, and the study's present version.
+func (s *snapshots) look(ctx context.Context, scope Scope) (last *snapshot, now version, err error) {
+	s.mu.Lock()
+	last, now.rulings = s.kept[scope], s.rulings
+	s.mu.Unlock()
+	for _, name := range []string{config.FileName, history.FileName} {
+		if info, err := os.Stat(filepath.Join(s.Study.Dir, name)); err == nil {
+			now.files += fmt.Sprint(info.ModTime().UnixNano(), "/", info.Size(), "/")
+		}
+	}
+	now.records, err = s.watcher.Version(ctx)
+	return last, now, err
+}
+
+func (s *snapshots) simplest(scope Scope) Scope {
+	if scope.Whole {
+		return Scope{Whole: s.Narrowed}
+	}
+	return scope
+}
+
+// recent is fresh, but for one case. While a judge runs, the study changes all
+// the time; if it is slow to measure, a page shows the last snapshot at once,
+// and catches up when its script asks for the status.
+func (s *snapshots) recent(ctx context.Context, scope Scope) (*snapshot, error) {
+	const slow = 150 * time.Millisecond
+	last, now, err := s.look(ctx, s.simplest(scope))
+	if err != nil || last != nil && last.version == now {
+		return last, err
+	}
+	if last != nil && last.took > slow && last.version.rulings == now.rulings {
+		if inFlight, err := s.Study.InFlight(ctx); err != nil || inFlight > 0 {
+			return last, err
+		}
+	}
+	return s.fresh(ctx, scope)
+}
+
+// fresh is the study as it is now.
+func (s *snapshots) fresh(ctx context.Context, scope Scope) (*snapshot, error) {
+	scope = s.simplest(scope)
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	last, now, err := s.look(ctx, scope)
+	if err != nil || last != nil && last.version == now {
+		return last, err
+	}
+	// The next request wants the result too, even if this one is given up.
+	ctx, started := context.WithoutCancel(ctx), time.Now()
+	t, findings, err := s.Load(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	made := &snapshot{Findings: findings, table: t, finder: measure.NewFinder(t), names: page.NamesOf(findings.Score), version: now, took: time.Since(started)}
+	made.queue = sync.OnceValues(func() (*result.Queue, error) {
+		return audit.Queue(ctx, s.Study, t, audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed})
+	})
+	made.words = sync.OnceValues(func() (study.Words, error) { return s.Study.Words(ctx) })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if last == nil && len(s.kept) == mostSnapshots {
+		clear(s.kept)
+	}
+	s.kept[scope] = made
+	return made, nil
+}
+
+// ruled makes every later page show a ruling that has just been stored.
+func (s *snapshots) ruled() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rulings++
+}

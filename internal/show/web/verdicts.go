@@ -1,0 +1,150 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// mark is what a judge said of a run, in a word or two.
+type mark struct {
+	Text string
+	// Wrong is FalsePass or FalseFail where a verdict is counted as one.
+	Wrong   measure.Result
+	Missing bool
+}
+
+func (s *snapshot) markOf(j *table.Judge, row int) (m mark) {
+	from, to := j.Verdicts(row)
+	passes, returned := j.Votes(row)
+	switch {
+	case from == to:
+		return mark{Missing: true}
+	case returned == 0:
+		return mark{Text: string(j.CauseOf(from)), Missing: true}
+	case passes == 0 || passes == returned:
+		m.Text = verdict.OutcomeOf(passes > 0).String()
+	case s.finder.Standing(row) == measure.Successful:
+		m.Text = fmt.Sprintf("fail %d/%d", returned-passes, returned)
+	default:
+		m.Text = fmt.Sprintf("pass %d/%d", passes, returned)
+	}
+	for _, outcome := range j.Outcome[from:to] {
+		if wrong := s.wrong(j, row, outcome); wrong != "" {
+			m.Wrong = wrong
+		}
+	}
+	return m
+}
+
+func (s *snapshot) wrong(j *table.Judge, row int, outcome verdict.Outcome) measure.Result {
+	if result := s.finder.Result(j, row, outcome); result == measure.FalsePass || result == measure.FalseFail {
+		return result
+	}
+	return ""
+}
+
+// judgeView is one judge's trials on a run.
+type judgeView struct {
+	verdict.Judge
+	Note   string
+	Trials []trialView
+}
+
+// trialView is the verdict that counts for a trial, or an attempt that does not count.
+type trialView struct {
+	mark
+	Trial int
+	Score *float64
+	// Attempt is nil for a panel, which makes none.
+	Attempt *study.StoredAttempt
+	Link    string
+	Reply   excerpt
+	// Superseded says why an attempt does not count.
+	Superseded string
+}
+
+// judgeViews lists every attempt on a run, under the judges of the overview and then under their earlier identities.
+func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err error) {
+	stored, err := tx.Judges()
+	if err != nil {
+		return nil, err
+	}
+	var earlier []judgeView
+	for _, j := range s.judges() {
+		view := judgeView{Judge: j.Judge, Trials: s.counted(j, row)}
+		if j.CalibratedOn(row) {
+			view.Note = "A calibration run: it is not counted for this judge."
+		}
+		if identity, err := stored.Resolve(j.Name); err == nil {
+			if err := view.addAttempts(tx, s.table.Stored[row], identity.ID); err != nil {
+				return nil, err
+			}
+		}
+		view.Name = s.names.Full(j.Name)
+		views = append(views, view)
+		for _, before := range stored[j.Name][min(1, len(stored[j.Name])):] {
+			view := judgeView{Judge: before.Judge, Note: "An earlier identity of this judge."}
+			view.Name += "@" + study.ShortIdentity(before.Identity)
+			if err := view.addAttempts(tx, s.table.Stored[row], before.ID); err != nil {
+				return nil, err
+			}
+			earlier = append(earlier, view)
+		}
+	}
+	return append(views, slices.DeleteFunc(earlier, func(v judgeView) bool { return len(v.Trials) == 0 })...), nil
+}
+
+// counted is a judge's verdicts on a run as the figures take them, thresholds and all.
+func (s *snapshot) counted(j *table.Judge, row int) (trials []trialView) {
+	for i, to := j.Verdicts(row); i < to; i++ {
+		t := trialView{mark: markOfVerdict(j.Outcome[i], j.CauseOf(i)), Trial: j.TrialOf(i), Score: j.Score.Pointer(i)}
+		t.Wrong = s.wrong(j, row, j.Outcome[i])
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+func markOfVerdict(outcome verdict.Outcome, cause verdict.Cause) mark {
+	if outcome == verdict.Missing {
+		return mark{Text: "missing: " + string(cause), Missing: true}
+	}
+	return mark{Text: outcome.String()}
+}
+
+// addAttempts gives each counted trial its attempt, and lists the other attempts after those.
+func (v *judgeView) addAttempts(tx *study.Tx, runID, judgeID int64) error {
+	attempts, err := tx.Attempts(runID, judgeID)
+	if err != nil {
+		return err
+	}
+	var others []trialView
+	for i, a := range slices.Backward(attempts) {
+		t := &trialView{mark: markOfVerdict(a.Outcome, a.Cause), Trial: a.Trial, Score: a.Score, Superseded: "not counted"}
+		if at := slices.IndexFunc(v.Trials, func(t trialView) bool { return t.Trial == a.Trial && t.Attempt == nil && t.stands(&a) }); at >= 0 {
+			t = &v.Trials[at]
+		} else if a.InvalidatedFor != nil {
+			t.Superseded = "invalidated: " + *a.InvalidatedFor
+		}
+		t.Attempt, t.Reply = &attempts[i], storedExcerpt(tx, a.Reply, shortExcerpt)
+		if a.Prompt != "" || a.Reply != "" || len(a.Logs) > 0 {
+			t.Link = fmt.Sprintf("/runs/%d/attempts/%d", runID, a.ID)
+		}
+		if t.Superseded != "" {
+			others = append(others, *t)
+		}
+	}
+	slices.Reverse(others)
+	v.Trials = append(v.Trials, others...)
+	return nil
+}
+
+// stands reports whether an attempt can be the one behind a counted verdict. One
+// that was stored after the study was measured may not be.
+func (t *trialView) stands(a *study.StoredAttempt) bool {
+	return a.InvalidatedFor == nil && (a.Outcome == verdict.Missing) == t.Missing
+}
