@@ -68,7 +68,7 @@ func checkSetName(name string) error {
 func screen(t *table.Table, screeners []*table.Judge) (d design, members []study.Member) {
 	d.Screeners = map[string]string{}
 	for _, j := range screeners {
-		d.Screeners[j.Name] = j.Identity
+		d.Screeners[j.Name.String()] = j.Identity
 	}
 	for row, id := range t.Stored {
 		m, answered := study.Member{Run: id, Passed: t.Passed[row]}, false
@@ -76,7 +76,7 @@ func screen(t *table.Table, screeners []*table.Judge) (d design, members []study
 			_, returned := j.Votes(row)
 			answered = answered || returned > 0
 			if missed(t, j, row) {
-				m.SelectedBy = append(m.SelectedBy, j.Name)
+				m.SelectedBy = append(m.SelectedBy, j.Name.String())
 			}
 		}
 		if answered && m.Passed != label.Unknown {

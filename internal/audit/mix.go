@@ -49,7 +49,7 @@ func confirmedMisses(tx *study.Tx, t *table.Table) (misses []miss, err error) {
 			if err != nil {
 				return nil, err
 			}
-			misses = append(misses, miss{row, j.Name, firstReasoned(j, row, t.Passed[row], attempts)})
+			misses = append(misses, miss{row, j.Name.String(), firstReasoned(j, row, t.Passed[row], attempts)})
 		}
 	}
 	return misses, nil

@@ -14,7 +14,6 @@ import (
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/measure/stats"
 	"github.com/overrule/overrule/internal/study"
@@ -88,7 +87,7 @@ func incompleteReviews(tx *study.Tx, outcomes map[int64]ledger.Outcome) (map[int
 
 // peers leaves out the agent's own word, and panels, which only repeat their members.
 func peers(t *table.Table) []*table.Judge {
-	return slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return j.Name == verdict.SelfReport || j.Kind == panel.Kind })
+	return slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return j.Name.IsSelfReport() || j.Kind == panel.Kind })
 }
 
 // majority is what a judge said in most of its returned trials. A tie is Unknown.
@@ -138,7 +137,7 @@ func (q triage) familiesDisagree(row int) bool {
 	first, several := "", false
 	for _, j := range q.judges {
 		if vote := majority(j, row); vote != label.Unknown {
-			family := cmp.Or(j.Family, strings.TrimSuffix(j.Name, verdict.NoClaimSuffix))
+			family := cmp.Or(j.Family, j.Name.Declared())
 			first = cmp.Or(first, family)
 			said[vote], several = true, several || !strings.EqualFold(family, first)
 		}

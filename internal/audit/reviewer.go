@@ -13,6 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
@@ -41,7 +42,7 @@ func newConsultant(ctx context.Context, name string, spec config.Judge, env judg
 	if spec.Kind == config.KindReward {
 		return nil, bad.Errorf("%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
 	}
-	j, err := judge.New(ctx, name, spec, false, env)
+	j, err := judge.New(ctx, verdict.NameOf(name), spec, env)
 	if err != nil {
 		return nil, err
 	}

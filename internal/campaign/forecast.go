@@ -45,7 +45,7 @@ func (p *Plan) Forecast(ctx context.Context) (*Forecast, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.Judges = append(f.Judges, JudgeForecast{q.judge.Name, q.judge.Identity, q.stored, outlook})
+		f.Judges = append(f.Judges, JudgeForecast{q.judge.Name.String(), q.judge.Identity, q.stored, outlook})
 		f.Due, f.Calls = f.Due+outlook.Due, f.Calls+outlook.Calls
 		f.LikelyCostUSD = plus(f.LikelyCostUSD, outlook.LikelyCostUSD)
 	}

@@ -67,7 +67,7 @@ func NewPlan(ctx context.Context, s *study.Study, order Order) (*Plan, error) {
 		}
 		for _, j := range order.Judges {
 			p.warnings.Add(j.Warnings...)
-			p.noteChange(j, known[j.Name])
+			p.noteChange(j, known.Of(j.Name))
 			if err := p.addQueue(tx, j); err != nil {
 				return err
 			}
@@ -91,8 +91,8 @@ func (p *Plan) noteChange(j *judge.Judge, history []study.StoredJudge) {
 	if len(history) == 0 || history[0].Identity == j.Identity {
 		return
 	}
-	p.warnings.Addf("judge_changed", "%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s%s",
-		j.Name, judge.Differences(history[0].Judge, j.Judge), j.Name, study.Previous)
+	p.warnings.Addf("judge_changed", "%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s",
+		j.Name, judge.Differences(history[0].Judge, j.Judge), j.Name.Previous())
 }
 
 func (p *Plan) addQueue(tx *study.Tx, j *judge.Judge) (err error) {
@@ -183,5 +183,5 @@ func (p *Plan) job(q *queue, s slot) job.Job {
 }
 
 func (q *queue) tally() *Tally {
-	return &Tally{Name: q.judge.Name, Identity: q.judge.Identity, Stored: q.stored, Due: q.deferred + len(q.due), Causes: map[verdict.Cause]int{}}
+	return &Tally{Name: q.judge.Name.String(), Identity: q.judge.Identity, Stored: q.stored, Due: q.deferred + len(q.due), Causes: map[verdict.Cause]int{}}
 }

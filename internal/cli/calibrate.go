@@ -97,5 +97,5 @@ func (a *app) forgetThreshold(ctx context.Context, j *table.Judge, files []strin
 	if err := a.update(ctx, func(tx *study.Tx) error { return tx.ForgetThreshold(j.Identity) }); err != nil {
 		return err
 	}
-	return a.show(report.Forgotten("threshold of", j.Name))
+	return a.show(report.Forgotten("threshold of", j.Name.String()))
 }

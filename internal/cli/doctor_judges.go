@@ -42,7 +42,7 @@ func checkJudges(ctx context.Context, a *app, c *config.Config) []checkup {
 }
 
 func (a *app) probeJudge(ctx context.Context, name string, spec config.Judge) (string, error) {
-	j, err := judge.New(ctx, name, spec, false, a.judgeEnv())
+	j, err := judge.New(ctx, verdict.NameOf(name), spec, a.judgeEnv())
 	if err != nil {
 		return "", err
 	}

@@ -204,11 +204,12 @@ func (a *app) namedJudges(ctx context.Context, names []string, claim string) (ju
 	return judges, nil
 }
 
-func inClaimMode(names []string, claim string) (all []string) {
-	for _, name := range names {
-		variants := []string{name, name + verdict.NoClaimSuffix}
+func inClaimMode(names []string, claim string) (all []verdict.Name) {
+	for _, text := range names {
+		name := verdict.NameOf(text)
+		variants := []verdict.Name{name, name.WithClaimHidden()}
 		switch {
-		case claim == "shown" || strings.HasSuffix(name, verdict.NoClaimSuffix) || claim == "both" && name == verdict.SelfReport:
+		case claim == "shown" || name.ClaimHidden() || claim == "both" && name.IsSelfReport():
 			variants = variants[:1]
 		case claim == "hidden":
 			variants = variants[1:]

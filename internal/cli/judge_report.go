@@ -85,7 +85,7 @@ func (a *app) showRequests(ctx context.Context, s *study.Study, order campaign.O
 	var requests []shownRequest
 	doc := &report.Document{Sheet: &report.Sheet{Header: []string{"judge", "request"}}}
 	for _, j := range order.Judges {
-		request := shownRequest{Judge: j.Name}
+		request := shownRequest{Judge: j.Name.String()}
 		packets, err := j.Requests(&r.Content, s.Blobs)
 		if err != nil {
 			request.Unsent = err.Error()

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -152,7 +151,7 @@ func (a *app) savePanel(ctx context.Context, t *table.Table, p panel.Panel) erro
 	}
 	var members []*table.Judge
 	for _, name := range p.Members {
-		if members = append(members, t.Judge(name)); t.Judge(name).Kind == panel.Kind || strings.Contains(name, "@") {
+		if members = append(members, t.Judge(name)); t.Judge(name).Kind == panel.Kind || t.Judge(name).Name.HasVersion() {
 			return bad.Errorf("%s cannot be a member of a stored panel: a member is a present judge, not a panel or an earlier identity", name)
 		}
 	}

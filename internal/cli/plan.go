@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -114,7 +113,7 @@ func (a *app) plannedJudges(ctx context.Context, t *table.Table, names []string,
 	}
 	var declared []string
 	for _, name := range names {
-		if _, inFile := c.Judges[strings.TrimSuffix(name, verdict.NoClaimSuffix)]; inFile || t.Judge(name) == nil {
+		if _, inFile := c.Judges[verdict.NameOf(name).Declared()]; inFile || t.Judge(name) == nil {
 			declared = append(declared, name)
 		} else {
 			planned = append(planned, measure.PlannedJudge{Judge: t.Judge(name).Judge, Threshold: t.Judge(name).Threshold})
@@ -126,7 +125,7 @@ func (a *app) plannedJudges(ctx context.Context, t *table.Table, names []string,
 	judges, err := a.namedJudges(ctx, declared, claim)
 	for _, j := range judges {
 		p := measure.PlannedJudge{Judge: j.Judge, Threshold: j.Spec.Threshold}
-		if stored := t.Judge(j.Name); stored != nil && stored.Identity == j.Identity && stored.Calibrated {
+		if stored := t.Judge(j.Name.String()); stored != nil && stored.Identity == j.Identity && stored.Calibrated {
 			p.Threshold = stored.Threshold
 		}
 		planned = append(planned, p)
@@ -148,8 +147,8 @@ func (a *app) registerPlan(ctx context.Context, p *measure.Plan, labels map[int6
 	var names, identities []string
 	for _, j := range p.Judges {
 		// The baseline only repeats the claims, which were there all along.
-		if j.Name != verdict.SelfReport {
-			names, identities = append(names, j.Name), append(identities, j.Identity)
+		if !j.Name.IsSelfReport() {
+			names, identities = append(names, j.Name.String()), append(identities, j.Identity)
 		}
 	}
 	path := filepath.Join(a.dir, planFile)

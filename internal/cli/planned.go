@@ -18,6 +18,7 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -116,12 +117,12 @@ func (a *app) studyPlan(ctx context.Context, s *study.Study, f *measureFlags) (*
 
 // nameOfIdentity is NAME@HASH for a planned judge whose name has since come to mean another.
 func nameOfIdentity(judges study.Judges, planned measure.PlannedJudge) string {
-	for i, j := range judges[planned.Name] {
+	for i, j := range judges.Of(planned.Name) {
 		if i > 0 && j.Identity == planned.Identity {
-			return planned.Name + "@" + study.ShortIdentity(j.Identity)
+			return planned.Name.At(verdict.ShortIdentity(j.Identity)).String()
 		}
 	}
-	return planned.Name
+	return planned.Name.String()
 }
 
 func adherenceTo(stored *study.StoredPlan) *measure.Adherence {

@@ -73,7 +73,7 @@ func (a *app) openSeats(ctx context.Context, names []string, warnings *finding.L
 		return nil, err
 	}
 	for _, name := range names {
-		j, err := judge.Named(ctx, c, name, a.judgeEnv())
+		j, err := judge.Named(ctx, c, verdict.NameOf(name), a.judgeEnv())
 		if err != nil {
 			return nil, err
 		}
@@ -93,13 +93,13 @@ func (a *app) openSeats(ctx context.Context, names []string, warnings *finding.L
 
 // storedName finds an identity under its own name, or under one that it had before.
 func storedName(judged study.Judges, j verdict.Judge) string {
-	for _, name := range append([]string{j.Name}, judged.Names()...) {
+	for _, name := range append([]string{j.Name.String()}, judged.Names()...) {
 		switch slices.IndexFunc(judged[name], func(s study.StoredJudge) bool { return s.Identity == j.Identity }) {
 		case -1:
 		case 0:
 			return name
 		default:
-			return name + "@" + j.Identity
+			return judged[name][0].Name.At(j.Identity).String()
 		}
 	}
 	return ""
@@ -115,7 +115,7 @@ func (s *seat) warn(warnings *finding.List, history []study.StoredJudge, thresho
 		warnings.Addf("not_measured", "%s has not been measured, so its error rates are unknown: run \"overrule judge\" on labelled runs", s.Name)
 	default:
 		warnings.Addf("judge_changed", "%s has changed since it was measured (it was %s and is %s), so its error rates are unknown: run \"overrule judge\" again",
-			s.Name, study.ShortIdentity(history[0].Identity), study.ShortIdentity(s.Identity))
+			s.Name, verdict.ShortIdentity(history[0].Identity), verdict.ShortIdentity(s.Identity))
 		if earlier, calibrated := thresholds[history[0].Identity]; calibrated {
 			warnings.Addf("threshold_dropped", "the calibrated threshold of %v belongs to %s as it was, and scores now pass at %v: run \"overrule calibrate\" again",
 				earlier.Value, s.Name, *cmp.Or(s.threshold, new(verdict.DefaultThreshold)))
@@ -188,7 +188,7 @@ func (a *app) membersOf(seats []*seat) (members []*reward.Member) {
 	var saying sync.Mutex
 	for _, s := range seats {
 		members = append(members, &reward.Member{
-			Name: s.Name, Identity: s.Identity, Decide: s.Decide, Threshold: s.threshold, Trials: s.expense.Trials,
+			Name: s.Name.String(), Identity: s.Identity, Decide: s.Decide, Threshold: s.threshold, Trials: s.expense.Trials,
 			Failed: func(err error) {
 				saying.Lock()
 				defer saying.Unlock()

@@ -12,7 +12,6 @@ import (
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -129,15 +128,14 @@ func (a *app) loadTable(ctx context.Context, f *sourceFlags, files []string, nee
 func (a *app) dropUnchosen(ctx context.Context, t *table.Table, thresholds map[string]float64) error {
 	judges, err := a.study.Judges(ctx)
 	maps.DeleteFunc(thresholds, func(name string, _ float64) bool {
-		meant := func(judge string) bool { return standsFor(name, judge) }
 		_, unknown := judges.Resolve(name)
-		return !slices.ContainsFunc(t.JudgeNames(), meant) && (unknown == nil || slices.ContainsFunc(judges.Names(), meant))
+		inStudy := unknown == nil
+		for _, history := range judges {
+			inStudy = inStudy || history[0].Name.AnswersTo(name)
+		}
+		return inStudy && !slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.Name.AnswersTo(name) })
 	})
 	return err
-}
-
-func standsFor(name, judge string) bool {
-	return name == judge || name == verdict.PresentName(judge) || name == verdict.DeclaredName(judge)
 }
 
 func (a *app) readFiles(ctx context.Context, f *sourceFlags, files []string, selection table.Selection, needs tableNeeds) (*table.Table, error) {
@@ -189,7 +187,7 @@ func (f *sourceFlags) parseThresholds() (map[string]float64, error) {
 func applyThresholds(t *table.Table, thresholds map[string]float64) error {
 	given := map[*table.Judge]bool{}
 	for _, name := range slices.Sorted(maps.Keys(thresholds)) {
-		named := slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return !standsFor(name, j.Name) })
+		named := slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return !j.Name.AnswersTo(name) })
 		if len(named) == 0 {
 			return bad.Errorf("a threshold is given for %q, which has no verdicts here; the judges are: %s", name, strings.Join(t.JudgeNames(), ", "))
 		}

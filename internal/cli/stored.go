@@ -10,7 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -71,7 +70,7 @@ func panelChanged(name string) finding.Warning {
 // agent's own word is no judge to rely on.
 func candidates(t *table.Table, named bool, keep func(*table.Judge) bool) []*table.Judge {
 	return slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool {
-		return !named && (j.Name == verdict.SelfReport || !keep(j))
+		return !named && (j.Name.IsSelfReport() || !keep(j))
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -46,7 +45,7 @@ func (a *app) studyTable(ctx context.Context, q study.Query) (*table.Table, erro
 
 func applyConfiguredThresholds(c *config.Config, t *table.Table) {
 	for _, j := range t.Judges {
-		if threshold := c.Judges[verdict.DeclaredName(j.Name)].Threshold; threshold != nil && j.Score.Any() {
+		if threshold := c.Judges[j.Name.Declared()].Threshold; threshold != nil && j.Score.Any() {
 			j.ApplyThreshold(*threshold)
 		}
 	}

@@ -79,7 +79,7 @@ func (s *agentStudy) leave(content *run.Content, files map[string]string) {
 
 func (s *agentStudy) open(spec config.Judge) *Judge {
 	s.t.Helper()
-	j, err := New(s.t.Context(), "agent", spec, false, Env{Dir: s.dir})
+	j, err := New(s.t.Context(), verdict.NameOf("agent"), spec, Env{Dir: s.dir})
 	if err == nil {
 		err = j.Open(s.t.Context())
 	}

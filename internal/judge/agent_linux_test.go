@@ -198,7 +198,7 @@ func TestAnAgentsIdentityCoversItsProgramAndNeedsNoKey(t *testing.T) {
 	t.Setenv("AGENT_TEST_KEY", "")
 	identities := func() (both [2]string) {
 		for i, spec := range []config.Judge{cli, custom} {
-			j, err := New(t.Context(), "agent", spec, false, Env{Dir: study.dir})
+			j, err := New(t.Context(), verdict.NameOf("agent"), spec, Env{Dir: study.dir})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -238,7 +238,7 @@ func TestAnAgentThatCannotBeAsDeclaredIsRefused(t *testing.T) {
 	} {
 		spec := study.custom(server, passesRun)
 		change(&spec)
-		if _, err := New(t.Context(), "agent", spec, false, Env{Dir: study.dir}); !bad.Is(err) || !strings.Contains(err.Error(), want) {
+		if _, err := New(t.Context(), verdict.NameOf("agent"), spec, Env{Dir: study.dir}); !bad.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -21,12 +21,12 @@ var builtIns = map[string]builtIn{
 	verdict.SelfReport: {version: "1", decide: func(e *evidence.Evidence) verdict.Verdict { return Believe(e.Claim) }},
 }
 
-func (b builtIn) judge(name string, hideClaim bool) (*Judge, error) {
-	if name == verdict.SelfReport && hideClaim {
-		return nil, bad.Errorf("%s reads nothing but the claim, so the claim cannot be hidden from it", name)
+func (b builtIn) judge(name verdict.Name) (*Judge, error) {
+	if name.IsSelfReport() && name.ClaimHidden() {
+		return nil, bad.Errorf("%s reads nothing but the claim, so the claim cannot be hidden from it", name.Declared())
 	}
-	j := &Judge{builtIn: &b, options: evidence.Options{HideClaim: hideClaim, Budget: evidence.Budget{}.WithDefaults()}}
-	return j, j.describe(name, KindBuiltIn, map[string]string{"built_in": name, "version": b.version})
+	j := &Judge{builtIn: &b, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: evidence.Budget{}.WithDefaults()}}
+	return j, j.describe(name, KindBuiltIn, map[string]string{"built_in": name.Declared(), "version": b.version})
 }
 
 // Believe is the verdict of self-report.
@@ -41,4 +41,4 @@ func Believe(claim run.Claim) verdict.Verdict {
 }
 
 // SelfReports reports whether the judge is self-report, which needs only a run's claim.
-func (j *Judge) SelfReports() bool { return j.builtIn != nil && j.Name == verdict.SelfReport }
+func (j *Judge) SelfReports() bool { return j.builtIn != nil && j.Name.IsSelfReport() }

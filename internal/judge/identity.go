@@ -20,11 +20,11 @@ import (
 // describe gives the judge its identity: a hash of the method's settings and of
 // those that every kind has. Empty settings are left out, so that adding one to
 // the program changes no identity.
-func (j *Judge) describe(name, kind string, own map[string]string) error {
+func (j *Judge) describe(name verdict.Name, kind string, own map[string]string) error {
 	settings := map[string]string{"kind": kind, "claim": "shown", "evidence_version": evidence.Version}
 	maps.Copy(settings, own)
 	if j.options.HideClaim {
-		settings["claim"], name = "hidden", name+verdict.NoClaimSuffix
+		settings["claim"] = "hidden"
 	}
 	if b := j.options.Budget; b != (evidence.Budget{}).WithDefaults() {
 		settings["evidence"] = fmt.Sprintf("%d bytes, %d screenshots of %d pixels", b.TextBytes, b.Screenshots, b.ImageSide)

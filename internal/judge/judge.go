@@ -71,35 +71,33 @@ type Judge struct {
 	asker   ask.Asker
 }
 
-// New describes a declared judge. It needs no key.
-func New(ctx context.Context, name string, spec config.Judge, hideClaim bool, env Env) (*Judge, error) {
+// New describes a declared judge, with the claim hidden if its name says so. It needs no key.
+func New(ctx context.Context, name verdict.Name, spec config.Judge, env Env) (*Judge, error) {
 	k, known := kinds[spec.KindName()]
 	if !known {
-		return nil, bad.Errorf("%s: there are no judges of kind %q", name, spec.Kind)
+		return nil, bad.Errorf("%s: there are no judges of kind %q", name.Declared(), spec.Kind)
 	}
 	m, err := k.method(ctx, spec, env)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name.Declared(), err)
 	}
-	j := &Judge{Spec: spec, env: env, method: m, options: evidence.Options{HideClaim: hideClaim, Budget: budgetOf(spec)}}
+	j := &Judge{Spec: spec, env: env, method: m, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(spec)}}
 	if w, warns := m.(warner); warns {
 		j.Warnings = w.warnings()
 	}
 	return j, j.describe(name, spec.KindName(), m.settings())
 }
 
-// Named describes the judge that a user names: one that the file declares or a
-// built-in one, with the claim hidden if the name ends in /no-claim.
-func Named(ctx context.Context, c *config.Config, name string, env Env) (*Judge, error) {
-	name, hideClaim := strings.CutSuffix(name, verdict.NoClaimSuffix)
-	if spec, declared := c.Judges[name]; declared {
-		return New(ctx, name, spec, hideClaim, env)
+// Named describes the judge that a user names: one that the file declares or a built-in one.
+func Named(ctx context.Context, c *config.Config, name verdict.Name, env Env) (*Judge, error) {
+	if spec, declared := c.Judges[name.Declared()]; declared {
+		return New(ctx, name, spec, env)
 	}
-	if b, known := builtIns[name]; known {
-		return b.judge(name, hideClaim)
+	if b, known := builtIns[name.Declared()]; known {
+		return b.judge(name)
 	}
 	names := slices.Concat(slices.Sorted(maps.Keys(c.Judges)), slices.Sorted(maps.Keys(builtIns)))
-	return nil, bad.At(c.Path(), 0, "there is no judge %q; the judges are: %s", name, strings.Join(names, ", "))
+	return nil, bad.At(c.Path(), 0, "there is no judge %q; the judges are: %s", name.Declared(), strings.Join(names, ", "))
 }
 
 // Open reads the judge's key and finds its program. It makes no call.

@@ -49,7 +49,7 @@ func (d *desk) declare(name, keys string) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Named(d.Context(), c, name, Env{Dir: d.dir, Providers: modeltest.Providers()})
+	return Named(d.Context(), c, verdict.NameOf(name), Env{Dir: d.dir, Providers: modeltest.Providers()})
 }
 
 func (d *desk) describe(keys string) *Judge {
@@ -123,7 +123,7 @@ func TestIdentity(t *testing.T) {
 		}
 	}
 	hidden, err := d.declare("j/no-claim", onServer+"prompt: a.md")
-	if err != nil || hidden.Name != "j/no-claim" || !hidden.ClaimHidden {
+	if err != nil || hidden.Name.String() != "j/no-claim" || !hidden.ClaimHidden {
 		t.Fatalf("%+v, %v", hidden, err)
 	}
 	seen := map[string]string{hidden.Identity: "the hidden claim"}

@@ -12,7 +12,7 @@ import (
 
 // Redeclared describes the judge anew, from spec and from its files as they are now.
 func (j *Judge) Redeclared(ctx context.Context, spec config.Judge) (*Judge, error) {
-	return New(ctx, strings.TrimSuffix(j.Name, verdict.NoClaimSuffix), spec, j.ClaimHidden, j.env)
+	return New(ctx, j.Name, spec, j.env)
 }
 
 // Differences lists by name the settings in which two judges differ.

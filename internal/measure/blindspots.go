@@ -88,9 +88,9 @@ func (r *Runs) blindSpots(j *table.Judge, confidence float64) BlindSpots {
 	right := func(row int) (float64, float64) { return r.rightAndWrong(j, row) }
 	s := r.selectors()
 	spots := BlindSpots{OnMissesOf: map[string]*Estimate{}, Balanced: EstimateOf(s.balancedRate(right), confidence)}
-	if own := s.groups[j.Name]; own != nil {
+	if own := s.groups[j.Name.String()]; own != nil {
 		answered := answeredBy(j)
-		spots.Screener, spots.SelectingRuns = true, own.count(func(row int) bool { return answered(row) && !r.table.IsFresh(row, j.Name) })
+		spots.Screener, spots.SelectingRuns = true, own.count(func(row int) bool { return answered(row) && !r.table.IsFresh(row, j.Name.String()) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.groups)) {
 		group := s.groups[name]

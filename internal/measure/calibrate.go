@@ -41,7 +41,7 @@ func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Cal
 	if !j.Score.Any() {
 		return nil, bad.Errorf("%s gave no scores on these runs, so it has no threshold to choose: hold its verdicts to a ceiling with \"score --max-fpr\", or name a table's column of scores with --col score=COLUMN", j.Name)
 	}
-	c := &Calibration{Judge: j.Name, Identity: j.Identity, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
+	c := &Calibration{Judge: j.Name.String(), Identity: j.Identity, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
 	calibration, test := halves(t, &c.Warnings)
 	fpr := calibration.falsePasses(decidedAt(j, math.Inf(1)))
 	if fpr.Upper(confidence) <= maxFPR {

@@ -65,7 +65,7 @@ type scoredJudge struct {
 }
 
 func (r *Runs) check(basis Basis, judges []scoredJudge, o ScoreOptions) []Finding {
-	slices.SortFunc(judges, func(a, b scoredJudge) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(judges, func(a, b scoredJudge) int { return a.Name.Compare(b.Name) })
 	findings := slices.Concat(
 		r.trapPassed(), missingVerdicts(judges), unevenlyMissing(judges, basis.Confidence), r.splitOverlap(),
 		r.evidenceDiffers(judges), flawedTrials(judges), invalidatedTrials(judges, o.Invalidated), r.passWithoutActions(), r.outsideSample(),

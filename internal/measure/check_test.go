@@ -13,7 +13,7 @@ func soundWith(more ...line) *table.Table {
 	tb := tableOf(slices.Concat([]line{failed(40, "F F"), successful(40, "P P")}, more)...)
 	tb.Actions = slices.Repeat([]int32{3}, tb.Len())
 	for _, j := range tb.Judges {
-		j.Identity, j.Flags, j.Evidence = j.Name, make([]verdict.Flags, len(j.Outcome)), &table.Column{}
+		j.Identity, j.Flags, j.Evidence = j.Name.String(), make([]verdict.Flags, len(j.Outcome)), &table.Column{}
 		for i := range j.Outcome {
 			j.Evidence.Set(i, "the same")
 		}

@@ -71,7 +71,7 @@ func clearlyAbove(a, b *Estimate) bool {
 // evidenceDiffers looks at judges that were meant to see the same: those with
 // the claim shown, and those with it hidden.
 func (r *Runs) evidenceDiffers(judges []scoredJudge) []Finding {
-	judges = slices.DeleteFunc(slices.Clone(judges), func(j scoredJudge) bool { return j.Evidence == nil || isSelfReport(j.Name) })
+	judges = slices.DeleteFunc(slices.Clone(judges), func(j scoredJudge) bool { return j.Evidence == nil || j.Name.IsSelfReport() })
 	if len(judges) < 2 {
 		return nil
 	}
@@ -85,9 +85,9 @@ func (r *Runs) evidenceDiffers(judges []scoredJudge) []Finding {
 				switch {
 				case evidence == "" || j.Outcome[i] == verdict.Missing:
 				case seen.evidence == "":
-					seen.judge, seen.evidence = j.Name, evidence
-				case seen.evidence != evidence && seen.judge != j.Name:
-					if pair := seen.judge + " against " + j.Name; !slices.Contains(pairs, pair) {
+					seen.judge, seen.evidence = j.Name.String(), evidence
+				case seen.evidence != evidence && seen.judge != j.Name.String():
+					if pair := seen.judge + " against " + j.Name.String(); !slices.Contains(pairs, pair) {
 						pairs = append(pairs, pair)
 					}
 					differs = true

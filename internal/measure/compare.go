@@ -63,9 +63,9 @@ func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 	runs := RunsOf(t)
 	c := &Comparison{Basis: runs.Basis(o.Confidence), Plan: o.Plan, Warnings: slices.Concat(t.Warnings, TaskWarnings(t))}
 	for _, j := range t.Judges {
-		contender := runs.contender(j, cmp.Or(o.Families[j.Name], j.Family), o.Confidence)
+		contender := runs.contender(j, cmp.Or(o.Families[j.Name.String()], j.Family), o.Confidence)
 		if contender.BlindSpots = runs.blindSpots(j, o.Confidence); contender.SelectingRuns > 0 {
-			c.Warnings.Add(selectingTrials(j.Name, contender.SelectingRuns))
+			c.Warnings.Add(selectingTrials(j.Name.String(), contender.SelectingRuns))
 		}
 		c.Judges = append(c.Judges, contender)
 	}

@@ -77,7 +77,7 @@ func TestPairedTestKeepsItsLevel(t *testing.T) {
 
 func TestHidingTheClaimLeavesOutLabelsThatRestOnIt(t *testing.T) {
 	tb := tableOf(failed(5, "P F F"), failed(2, "P F F").with(table.Kind, "question"), failed(1, "F P F").with(table.Kind, "unachievable"))
-	tb.Judges[1].Name = "a/no-claim"
+	tb.Judges[1].Name = verdict.NameOf("a/no-claim")
 	c := comparisonOf(t, tb)
 	if p := c.Pairs[0]; p.Relation != RelationClaim || p.Runs != 5 || p.LeftOut != 3 || p.FPR.Value != 1 || len(p.Changed) != 5 {
 		t.Errorf("%+v", p)
@@ -89,7 +89,7 @@ func TestHidingTheClaimLeavesOutLabelsThatRestOnIt(t *testing.T) {
 
 func TestRelations(t *testing.T) {
 	model := func(name, effort, prompt string) verdict.Judge {
-		return verdict.Judge{Name: name, Model: "m", Effort: effort, Settings: map[string]string{"effort": effort, "prompt": prompt}}
+		return verdict.Judge{Name: verdict.ParseReference(name), Model: "m", Effort: effort, Settings: map[string]string{"effort": effort, "prompt": prompt}}
 	}
 	for _, c := range []struct {
 		a, b verdict.Judge
@@ -100,9 +100,10 @@ func TestRelations(t *testing.T) {
 		{model("x", "", "p"), model("x@previous", "", "q"), RelationEarlier},
 		{model("x/no-claim", "", "p"), model("x@previous", "", "q"), ""},
 		{model("x/no-claim", "", "p"), model("x", "", "p"), RelationClaim},
-		{verdict.Judge{Name: "x"}, verdict.Judge{Name: "x-high"}, RelationEffort},
-		{verdict.Judge{Name: "x"}, verdict.Judge{Name: "x@previous"}, RelationEarlier},
-		{verdict.Judge{Name: "x"}, verdict.Judge{Name: "y-high"}, ""},
+		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("x-high")}, RelationEffort},
+		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("x").Previous()}, RelationEarlier},
+		{verdict.Judge{Name: verdict.NameOf("@cf/meta/llama-3")}, verdict.Judge{Name: verdict.NameOf("@cf/qwen/qwen2")}, ""},
+		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("y-high")}, ""},
 	} {
 		if got := relationOf(&table.Judge{Judge: c.a}, &table.Judge{Judge: c.b}); got != c.want {
 			t.Errorf("%s and %s: %q, want %q", c.a.Name, c.b.Name, got, c.want)

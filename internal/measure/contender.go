@@ -48,7 +48,7 @@ func (r *Runs) contender(j *table.Judge, family string, confidence float64) *Con
 	own := r.of(j)
 	s := own.Slice(j, confidence)
 	c := &Contender{
-		Name: j.Name, Family: family, Runs: s.Runs, Answered: s.Failed.Answered + s.Successful.Answered,
+		Name: j.Name.String(), Family: family, Runs: s.Runs, Answered: s.Failed.Answered + s.Successful.Answered,
 		FPR: s.FPR, TPR: s.TPR, Accuracy: s.Accuracy, SelfAgreement: own.selfAgreement(j, confidence),
 		CostUSD: s.CostUSD, MeanCostUSD: mean(own.known(j, &j.Cost)),
 		MeanInputTokens: mean(own.known(j, &j.InputTokens)), MedianLatencyMS: median(own.known(j, &j.LatencyMS)),

@@ -46,8 +46,9 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 		d.trials(p.Trials, j, runs.of(j), m.Invalidated[j.Identity])
 	}
 	for _, j := range unplanned {
-		// A baseline or an earlier self beside the planned judges takes nothing from them.
-		if !isSelfReport(j.Name) && j.Name == verdict.PresentName(j.Name) {
+		// A baseline takes nothing from the planned judges, nor does an earlier identity beside its present one.
+		besidePresent := j.Name.HasVersion() && m.Table.Judge(j.Name.Present().String()) != nil
+		if !j.Name.IsSelfReport() && !besidePresent {
 			d.addf("%s is shown and was not planned", j.Name)
 		}
 	}
@@ -57,7 +58,7 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 
 // in finds the planned identity, by its own name if possible, or else whatever has taken that name.
 func (p PlannedJudge) in(t *table.Table) *table.Judge {
-	named := t.Judge(p.Name)
+	named := t.Judge(p.Name.String())
 	if named != nil && named.Identity == p.Identity {
 		return named
 	}
@@ -125,11 +126,11 @@ func (d *departures) judge(planned PlannedJudge, j *table.Judge) {
 	if j.Threshold == nil || j.Calibrated && planned.Threshold == nil {
 		return
 	}
-	d.differ("the threshold of "+j.Name, rateText(cmp.Or(planned.Threshold, new(verdict.DefaultThreshold))), rateText(j.Threshold))
+	d.differ("the threshold of "+j.Name.String(), rateText(cmp.Or(planned.Threshold, new(verdict.DefaultThreshold))), rateText(j.Threshold))
 }
 
 func (d *departures) trials(planned int, j *table.Judge, runs *Runs, invalidated int) {
-	if isSelfReport(j.Name) {
+	if j.Name.IsSelfReport() {
 		return
 	}
 	fewer, more := 0, 0

@@ -33,10 +33,8 @@ type Gate struct {
 	MoreTasks   *int `json:"more_tasks"`
 }
 
-func isSelfReport(name string) bool { return verdict.DeclaredName(name) == verdict.SelfReport }
-
 func (r *Runs) gates(j *table.Judge, o ScoreOptions) (gates []Gate) {
-	if isSelfReport(j.Name) {
+	if j.Name.IsSelfReport() {
 		return nil
 	}
 	if o.MaxFPR != nil {
@@ -55,7 +53,7 @@ func (r *Runs) gate(j *table.Judge, figure string, limit, confidence float64) Ga
 		truth, mirror = label.Yes, func(share float64) float64 { return 1 - share }
 	}
 	wrong := r.WorstCase(j, truth)
-	g := Gate{Judge: j.Name, Figure: figure, Limit: limit, EffectiveTasks: wrong.EffectiveTasks()}
+	g := Gate{Judge: j.Name.String(), Figure: figure, Limit: limit, EffectiveTasks: wrong.EffectiveTasks()}
 	g.Uncertain = r.uncertain(j, truth)
 	if wrong.Defined() {
 		bound := wrong.Upper(confidence)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // Overview is all that a report shows of one table. Its lists follow the order of Score.Judges.
@@ -42,7 +41,7 @@ func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
 	runs := RunsOf(t)
 	for _, score := range v.Score.Judges {
 		j := t.Judge(score.Name)
-		if hidden := t.Judge(j.Name + verdict.NoClaimSuffix); hidden != nil {
+		if hidden := t.Judge(j.Name.WithClaimHidden().String()); hidden != nil && hidden != j {
 			pair := newPairing(runs, o.Confidence, false).pair(runs.contender(j, "", o.Confidence), runs.contender(hidden, "", o.Confidence))
 			for _, d := range []*Diff{pair.FPR, pair.TPR, pair.Accuracy, pair.Balanced} {
 				if d != nil {
@@ -58,7 +57,7 @@ func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
 			continue
 		}
 		if points, auc := roc(runs.of(j).rankedScores(j, runs.Label)); auc != nil {
-			v.Curves = append(v.Curves, Curve{Judge: j.Name, AUC: *auc, Points: points})
+			v.Curves = append(v.Curves, Curve{Judge: j.Name.String(), AUC: *auc, Points: points})
 		}
 	}
 	return v, nil

@@ -8,7 +8,6 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
@@ -126,7 +125,7 @@ func (p *pairing) diff(rate stats.Rate) *Diff {
 
 func (p *pairing) poolFor(a, b *Contender) *pooledErrors {
 	switch {
-	case a.Family == "" || b.Family == "" || verdict.DeclaredName(a.Name) == verdict.DeclaredName(b.Name):
+	case a.Family == "" || b.Family == "" || a.judge.Name.Declared() == b.judge.Name.Declared():
 		return nil
 	case a.Family == b.Family:
 		return &p.withinFamily

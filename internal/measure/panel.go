@@ -40,7 +40,7 @@ func ScorePanels(t *table.Table, rules []panel.Rule, members []*table.Judge, con
 	}
 	voted := runs.Keep(func(row int) bool { return panel.VoteOf(everyone, row) != verdict.Missing })
 	for _, j := range members {
-		p.Members = append(p.Members, PanelFigure{Name: j.Name, All: voted.Slice(panel.Measured(j.Name, panel.All, []*table.Judge{j}), confidence)})
+		p.Members = append(p.Members, PanelFigure{Name: j.Name.String(), All: voted.Slice(panel.Measured(j.Name.String(), panel.All, []*table.Judge{j}), confidence)})
 	}
 	warnOfMissingVotes(&p.Warnings, &p.Panels[0].All, "labelled runs")
 	if everyone.Calibrated {

@@ -67,7 +67,7 @@ func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence floa
 	names := memberNames(best.members)
 	chosen := panel.Measured(PanelName(best.rule, names), best.rule, best.members)
 	s.Choice = &PanelChoice{
-		Name: chosen.Name, Rule: best.rule, Members: names,
+		Name: chosen.Name.String(), Rule: best.rule, Members: names,
 		Calibration: calibration.Slice(chosen, confidence), Test: test.Slice(chosen, confidence),
 		Ceiling: holdTo(test.falsePasses(chosen), maxFPR, confidence),
 	}
@@ -117,7 +117,7 @@ func (r *Runs) entrants(judges []*table.Judge) (entrants []entrant) {
 		}
 	}
 	// By name, so that the order of a file's columns breaks no tie.
-	slices.SortFunc(ballots, func(a, b ballot) int { return cmp.Compare(a.judge.Name, b.judge.Name) })
+	slices.SortFunc(ballots, func(a, b ballot) int { return a.judge.Name.Compare(b.judge.Name) })
 	for size := 1; size <= min(mostMembers, len(judges)); size++ {
 		for _, chosen := range combin.Combinations(len(judges), size) {
 			seated := make([]ballot, size)

@@ -103,7 +103,7 @@ func (f *frame) lacksLabel(row int) bool {
 
 func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, warnings *finding.List) PassRate {
 	judged := r.passShare(j, r.lacksLabel, confidence)
-	p := PassRate{Name: j.Name, Judged: judged.Estimate, Labelled: r.Keep(r.hasLabel).Slice(j, confidence)}
+	p := PassRate{Name: j.Name.String(), Judged: judged.Estimate, Labelled: r.Keep(r.hasLabel).Slice(j, confidence)}
 	answered := r.Keep(r.lacksLabel).Rate(func(row int) (float64, float64) {
 		_, returned := j.Votes(row)
 		p.Answered += min(returned, 1)
@@ -117,7 +117,7 @@ func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, w
 	case method == PPI:
 		p.PassRate, p.Lambda, p.Refusal = r.ppi(j, judged, confidence, warnings)
 	default:
-		p.PassRate, p.Refusal = r.errorRates(j, confidence).correct(judged, j.Name, warnings)
+		p.PassRate, p.Refusal = r.errorRates(j, confidence).correct(judged, j.Name.String(), warnings)
 	}
 	if p.PassRate == nil {
 		return p

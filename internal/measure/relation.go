@@ -25,9 +25,9 @@ func relationOf(a, b *table.Judge) Relation {
 	switch {
 	case hides(a.Name, b.Name) || hides(b.Name, a.Name):
 		return RelationClaim
-	case a.Model == "" && b.Model == "" && effortSuffix.ReplaceAllString(a.Name, "") == effortSuffix.ReplaceAllString(b.Name, ""):
+	case a.Model == "" && b.Model == "" && withoutEffort(a.Name) == withoutEffort(b.Name):
 		return RelationEffort
-	case verdict.PresentName(a.Name) == verdict.PresentName(b.Name):
+	case a.Name.Present() == b.Name.Present():
 		return RelationEarlier
 	case a.Model != "" && a.Model == b.Model && a.Kind == b.Kind && a.ClaimHidden == b.ClaimHidden && a.Effort != b.Effort && sameButEffort(a.Settings, b.Settings):
 		return RelationEffort
@@ -35,7 +35,12 @@ func relationOf(a, b *table.Judge) Relation {
 	return ""
 }
 
-func hides(hidden, shown string) bool { return hidden == shown+verdict.NoClaimSuffix }
+// hides is false of two versions, which may differ in more than the claim.
+func hides(hidden, shown verdict.Name) bool {
+	return !shown.ClaimHidden() && !shown.HasVersion() && hidden == shown.WithClaimHidden()
+}
+
+func withoutEffort(name verdict.Name) string { return effortSuffix.ReplaceAllString(name.String(), "") }
 
 func sameButEffort(a, b map[string]string) bool {
 	a, b = maps.Clone(a), maps.Clone(b)

@@ -119,7 +119,7 @@ func (r *Runs) byEach(columns map[string]*table.Column) map[string]map[string]*R
 func (r *Runs) score(j *table.Judge, groups map[string]map[string]*Runs, confidence float64) *JudgeScore {
 	m := r.mark(j)
 	score := &JudgeScore{
-		Name: j.Name, Identity: j.Identity, Threshold: j.Threshold,
+		Name: j.Name.String(), Identity: j.Identity, Threshold: j.Threshold,
 		All: r.slice(m, confidence), By: map[string]map[string]*Slice{},
 		BlindSpots: r.blindSpots(j, confidence),
 		WithinTask: r.withinTask(m, confidence), TrapPairs: r.trapPairs(j, confidence),

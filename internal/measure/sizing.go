@@ -50,12 +50,12 @@ func Size(t *table.Table, o SizingOptions) *Sizing {
 	all := RunsOf(t)
 	s.FailedTasks = new(len(all.Keep(func(row int) bool { return all.Label(row) == label.No }).ends))
 	for _, j := range t.Judges {
-		if isSelfReport(j.Name) {
+		if j.Name.IsSelfReport() {
 			continue
 		}
 		runs := all.of(j)
 		fpr, _ := runs.Rates(j)
-		judge := JudgeNeed{Name: j.Name, FPR: EstimateOf(fpr, o.Confidence), MeanCostUSD: o.VerdictCostUSD}
+		judge := JudgeNeed{Name: j.Name.String(), FPR: EstimateOf(fpr, o.Confidence), MeanCostUSD: o.VerdictCostUSD}
 		if judge.MeanCostUSD == nil {
 			judge.MeanCostUSD = mean(runs.known(j, &j.Cost))
 		}

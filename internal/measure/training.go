@@ -31,7 +31,7 @@ type TrainingSet struct {
 // ChooseTrainingSet lets inUse decide the runs with no label, and takes its
 // error rates from measured. The two differ only for a panel.
 func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence float64) *TrainingSet {
-	s := &TrainingSet{Judge: measured.Name, Warnings: slices.Clone(t.Warnings)}
+	s := &TrainingSet{Judge: measured.Name.String(), Warnings: slices.Clone(t.Warnings)}
 	runs := RunsOf(t)
 	for row := range t.Len() {
 		switch vote := panel.VoteOf(inUse, row); {
@@ -82,7 +82,7 @@ func (r *Runs) failedAmongPassed(j *table.Judge, confidence float64, warnings *f
 	case judged.Estimate == nil || judged.Value == 0:
 		return nil, "it passed no unlabelled run on which every member voted"
 	}
-	theta, refusal := rates.invert(judged, j.Name, warnings)
+	theta, refusal := rates.invert(judged, j.Name.String(), warnings)
 	if theta == nil {
 		return nil, refusal
 	}

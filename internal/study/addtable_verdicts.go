@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 )
@@ -41,15 +40,15 @@ func (a *tableAdder) addVerdicts() error {
 // judgeID gives a judge with no stated identity one that follows from its name.
 // An identity that the name has had before keeps its description and its place.
 func (a *tableAdder) judgeID(judges Judges, j verdict.Judge) (int64, error) {
-	j.Identity = cmp.Or(j.Identity, blob.Hash([]byte("imported\x00"+j.Name)))
-	if known, err := judges.Resolve(j.Name); err == nil && known.Identity == j.Identity {
+	j.Identity = cmp.Or(j.Identity, verdict.ImportedIdentity(j.Name.String()))
+	if known, err := judges.Resolve(j.Name.String()); err == nil && known.Identity == j.Identity {
 		return known.ID, nil
 	}
-	if i := slices.IndexFunc(judges[j.Name], func(known StoredJudge) bool { return known.Identity == j.Identity }); i >= 0 {
-		return judges[j.Name][i].ID, nil
+	if i := slices.IndexFunc(judges.Of(j.Name), func(known StoredJudge) bool { return known.Identity == j.Identity }); i >= 0 {
+		return judges.Of(j.Name)[i].ID, nil
 	}
-	if judges[j.Name] != nil {
-		a.Warnings.Addf("new_identity", "the table's %s is not the judge of that name in the study, which is now %s%s", j.Name, j.Name, Previous)
+	if judges.Of(j.Name) != nil {
+		a.Warnings.Addf("new_identity", "the table's %s is not the judge of that name in the study, which is now %s", j.Name, j.Name.Previous())
 	}
 	return a.tx.AddJudge(j)
 }

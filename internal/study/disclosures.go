@@ -66,9 +66,9 @@ func Overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings find
 	for _, r := range reviewers {
 		var same []string
 		for _, j := range judges {
-			model := path.Base(cmp.Or(j.Model, j.Name))
-			if r.Name == j.Name || r.Model != "" && strings.EqualFold(path.Base(r.Model), model) || r.Program != "" && r.Program == ProgramOf(j.Judge) {
-				same = append(same, j.Name)
+			model := path.Base(cmp.Or(j.Model, j.Name.String()))
+			if r.Name == j.Name.String() || r.Model != "" && strings.EqualFold(path.Base(r.Model), model) || r.Program != "" && r.Program == ProgramOf(j.Judge) {
+				same = append(same, j.Name.String())
 			}
 		}
 		if same != nil {

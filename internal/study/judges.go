@@ -10,9 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// Previous is the suffix that names the identity which a judge had before its present one.
-const Previous = "@previous"
-
 // StoredJudge is a judge identity with its number in the study.
 type StoredJudge struct {
 	verdict.Judge
@@ -35,9 +32,10 @@ func (tx *Tx) AddJudge(j verdict.Judge) (id int64, err error) {
 		return 0, err
 	}
 	var present string
-	_, err = tx.one(`SELECT description FROM judge_names WHERE name = ? ORDER BY seq DESC LIMIT 1`, []any{j.Name}, []any{&present})
+	_, err = tx.one(`SELECT description FROM judge_names WHERE name = ? ORDER BY seq DESC LIMIT 1`, []any{j.Name.String()}, []any{&present})
 	if err == nil && present != description {
-		_, err = tx.exec(`INSERT INTO judge_names (name, judge, description, created_at) VALUES (?, ?, ?, ?)`, j.Name, id, description, tx.now)
+		_, err = tx.exec(`INSERT INTO judge_names (name, judge, description, created_at) VALUES (?, ?, ?, ?)`,
+			j.Name.String(), id, description, tx.now)
 	}
 	return id, err
 }
@@ -59,8 +57,10 @@ func (tx *Tx) Judges() (Judges, error) {
 	err := tx.each(`SELECT judge, description FROM judge_names ORDER BY seq DESC`, nil, []any{&id, &description}, func() error {
 		j := StoredJudge{ID: id}
 		err := decodeColumn(description, &j.Judge)
-		if !slices.ContainsFunc(judges[j.Name], func(later StoredJudge) bool { return later.ID == id }) {
-			judges[j.Name] = append(judges[j.Name], j)
+		name := j.Name.String()
+		j.Name = verdict.ParseName(name, j.Identity)
+		if !slices.ContainsFunc(judges[name], func(later StoredJudge) bool { return later.ID == id }) {
+			judges[name] = append(judges[name], j)
 		}
 		return err
 	})
@@ -76,25 +76,26 @@ func (js Judges) Resolve(asked string) (StoredJudge, error) {
 	if history := js[asked]; history != nil {
 		return history[0], nil
 	}
-	at := strings.LastIndexByte(asked, '@')
-	if at < 0 || js[asked[:at]] == nil {
+	name := verdict.ParseReference(asked)
+	history := js[name.Present().String()]
+	if history == nil {
 		return StoredJudge{}, bad.Errorf("there are no verdicts by %q; the judges are: %s", asked, strings.Join(js.Names(), ", "))
 	}
-	name, which := asked[:at], asked[at+1:]
 	var matches []StoredJudge
 	var known []string
-	for i, j := range js[name] {
-		known = append(known, name+"@"+ShortIdentity(j.Identity))
-		if asked[at:] == Previous && i == 1 || which != "" && strings.HasPrefix(j.Identity, which) {
-			j.Name = asked
+	for i, j := range history {
+		known = append(known, j.Name.At(verdict.ShortIdentity(j.Identity)).String())
+		if name.IsPrevious() && i == 1 || name.Selects(j.Identity) {
+			j.Name = name
 			matches = append(matches, j)
 		}
 	}
 	if len(matches) != 1 {
-		return StoredJudge{}, bad.Errorf("%q does not name one identity of %s; from the latest back, they are: %s", asked, name, strings.Join(known, ", "))
+		return StoredJudge{}, bad.Errorf("%q does not name one identity of %s; from the latest back, they are: %s",
+			asked, name.Present(), strings.Join(known, ", "))
 	}
 	return matches[0], nil
 }
 
-// ShortIdentity is as much of an identity as people are shown.
-func ShortIdentity(identity string) string { return identity[:min(len(identity), 12)] }
+// Of lists the identities that a name has had, the present one first.
+func (js Judges) Of(name verdict.Name) []StoredJudge { return js[name.String()] }

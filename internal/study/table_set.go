@@ -82,7 +82,7 @@ func (tx *Tx) withoutSet(t *table.Table, shown []string) (*table.Table, error) {
 	}
 	warned, pools := map[string]bool{}, map[bool]*pool{true: {}, false: {}}
 	for _, j := range t.Judges {
-		warned[j.Name] = len(shown) > 0 && !slices.Contains(shown, j.Name)
+		warned[j.Name.String()] = len(shown) > 0 && !slices.Contains(shown, j.Name.String())
 	}
 	var unapplied finding.List
 	for _, set := range slices.Backward(sets) {
@@ -140,8 +140,8 @@ func (p *pool) members(warnings *finding.List) []Member {
 
 func warnOfJudgesWithin(t *table.Table, set Set, members []Member, warned map[string]bool) {
 	for _, j := range t.Judges {
-		if len(members) < t.Len() && !warned[j.Name] && judgedOnly(j, members) {
-			warned[j.Name] = true
+		if len(members) < t.Len() && !warned[j.Name.String()] && judgedOnly(j, members) {
+			warned[j.Name.String()] = true
 			t.Warnings.Addf("set_not_applied", "%s has judged only runs of the set %q, so its rates here are not those of all runs: add --set %s", j.Name, set.Name, set.Name)
 		}
 	}

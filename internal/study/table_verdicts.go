@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
@@ -51,13 +50,13 @@ func (f *filler) verdicts() error {
 // the earlier identities that were asked for.
 func (f *filler) judgeNames(judges Judges) []string {
 	names := judges.Names()
-	for name, history := range judges {
+	for _, history := range judges {
 		if f.query.Earlier && len(history) > 1 {
-			names = append(names, name+Previous)
+			names = append(names, history[0].Name.Previous().String())
 		}
 	}
 	for _, asked := range f.query.Judges {
-		if strings.Contains(asked, "@") {
+		if verdict.ParseReference(asked).HasVersion() {
 			names = append(names, asked)
 		}
 	}

@@ -61,7 +61,7 @@ func New(ctx context.Context, c *config.Config, name string, env judge.Env) (*Re
 		return nil, bad.At(c.Path(), 0, "%s is of kind %s, and a reader is a model or a command", name, kind)
 	}
 	spec.Prompt, spec.Reply = "", config.Reply{}
-	described, err := judge.New(ctx, name, spec, false, env)
+	described, err := judge.New(ctx, verdict.NameOf(name), spec, env)
 	if err != nil {
 		return nil, err
 	}

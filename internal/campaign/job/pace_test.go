@@ -7,6 +7,7 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
@@ -19,7 +20,11 @@ func TestOneRateLimitCoversBothClaimModes(t *testing.T) {
 	content, _ := Put(local.Blobs, &run.Content{Instruction: "Look"})
 	var jobs []Job
 	for _, hidden := range []bool{false, true} {
-		j, err := judge.New(t.Context(), "j", spec, hidden, judge.Env{Dir: t.TempDir(), Providers: modeltest.Providers()})
+		name := verdict.NameOf("j")
+		if hidden {
+			name = name.WithClaimHidden()
+		}
+		j, err := judge.New(t.Context(), name, spec, judge.Env{Dir: t.TempDir(), Providers: modeltest.Providers()})
 		if err == nil {
 			err = local.Open(t.Context(), j)
 		}

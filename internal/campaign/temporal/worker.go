@@ -19,7 +19,6 @@ import (
 
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/relay"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
@@ -62,8 +61,8 @@ func (c *crew) serve(shift job.Shift) error {
 	desks := map[string]*desk{}
 	for _, j := range shift.Judges {
 		o.Judges, desks[queueOf(j.Identity)] = append(o.Judges, j.Judge), c.newDesk(j)
-		if !j.ClaimHidden || !slices.Contains(names, strings.TrimSuffix(j.Name, verdict.NoClaimSuffix)) {
-			names = append(names, j.Name)
+		if !j.ClaimHidden || !slices.Contains(names, j.Name.Declared()) {
+			names = append(names, j.Name.String())
 		}
 	}
 	offerHash, err := relay.PutJSON(c.bucket, o)

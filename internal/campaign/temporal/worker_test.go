@@ -15,6 +15,7 @@ import (
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 	"github.com/overrule/overrule/internal/testutil/servertest"
@@ -39,7 +40,7 @@ func TestTheLastWorkerGivesTurnsUntilItsCallsAreDone(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	spec := config.Judge{Kind: config.KindCommand, Command: []string{"sh", "-c", "touch busy; while [ -e busy ]; do sleep 1; done"}}
-	j, err := judge.New(ctx, "j", spec, false, judge.Env{Dir: dir})
+	j, err := judge.New(ctx, verdict.NameOf("j"), spec, judge.Env{Dir: dir})
 	must(err)
 	must(j.Open(ctx))
 	blobs := &blob.Memory{}

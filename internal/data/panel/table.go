@@ -18,7 +18,7 @@ func VoteOf(j *table.Judge, row int) verdict.Outcome {
 func IdentityOf(rule Rule, judges []*table.Judge) string {
 	members := make([]Member, len(judges))
 	for i, j := range judges {
-		members[i] = Member{Name: j.Name, Identity: j.Identity, Threshold: j.Threshold}
+		members[i] = Member{Name: j.Name.String(), Identity: j.Identity, Threshold: j.Threshold}
 	}
 	return Identify(rule, members)
 }
@@ -37,7 +37,7 @@ func InUse(name string, rule Rule, members []*table.Judge) *table.Judge {
 }
 
 func combine(name string, rule Rule, members []*table.Judge, enough func(Tally) bool) *table.Judge {
-	b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: name, Kind: Kind, Identity: IdentityOf(rule, members)}}}
+	b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf(name), Kind: Kind, Identity: IdentityOf(rule, members)}}}
 	runs := len(members[0].Start) - 1
 	for row := range runs {
 		var votes Tally

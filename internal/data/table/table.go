@@ -107,10 +107,10 @@ func (t *Table) Tasks() (tasks []int32, count int) {
 	return tasks, count
 }
 
-// Judge returns the judge of that name, or nil.
+// Judge returns the judge whose name is printed so, or nil.
 func (t *Table) Judge(name string) *Judge {
 	for _, j := range t.Judges {
-		if j.Name == name {
+		if j.Name.String() == name {
 			return j
 		}
 	}
@@ -121,7 +121,7 @@ func (t *Table) Judge(name string) *Judge {
 func (t *Table) JudgeNames() []string {
 	names := make([]string, len(t.Judges))
 	for i, j := range t.Judges {
-		names[i] = j.Name
+		names[i] = j.Name.String()
 	}
 	return names
 }

@@ -1,28 +1,9 @@
 package verdict
 
-import "strings"
-
-// SelfReport is the built-in judge that believes the agent's claim.
-const SelfReport = "self-report"
-
-// NoClaimSuffix ends the name of a judge from which the claim was hidden.
-const NoClaimSuffix = "/no-claim"
-
-// PresentName is a judge's name without the mark of an earlier identity, such as @previous.
-func PresentName(name string) string {
-	name, _, _ = strings.Cut(name, "@")
-	return name
-}
-
-// DeclaredName is the name in overrule.yaml: without that mark, or the one of a hidden claim.
-func DeclaredName(name string) string {
-	return strings.TrimSuffix(PresentName(name), NoClaimSuffix)
-}
-
 // Judge says whose verdicts these are. It is all that measuring needs to know
 // of a judge, so that measuring never runs a program or needs a key.
 type Judge struct {
-	Name string `json:"name"`
+	Name Name `json:"name"`
 	// Identity is a hash of everything that can change an answer. It leaves out
 	// the name, the key, the price and the threshold.
 	Identity    string `json:"identity,omitzero"`

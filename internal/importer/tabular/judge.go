@@ -123,7 +123,7 @@ func (s *sheet) buildJudges() ([]*table.Judge, error) {
 		}
 		result := settled.Build(s.runs())
 		result.Name, result.Identity = s.nameOf(key, known), key.identity
-		result.ClaimHidden = strings.Contains(key.name, verdict.NoClaimSuffix)
+		result.ClaimHidden = result.Name.ClaimHidden()
 		if result.Threshold = j.Threshold; j.threshold.known {
 			result.Threshold = new(j.threshold.value)
 		}
@@ -136,23 +136,19 @@ func (s *sheet) buildJudges() ([]*table.Judge, error) {
 }
 
 // nameOf keeps apart the identities that share a name, as NAME@IDENTITY.
-func (s *sheet) nameOf(key judgeKey, identities []string) string {
+func (s *sheet) nameOf(key judgeKey, identities []string) verdict.Name {
 	if len(identities) < 2 {
-		return key.name
+		return verdict.ParseName(key.name, key.identity)
 	}
 	s.warnings.Addf("several_identities", "judge %s has %d identities, which are reported apart as %s@IDENTITY", key.name, len(identities), key.name)
-	if key.identity == "" {
-		return key.name
-	}
-	const shortHash = 12
 	short := key.identity
-	if len(short) > shortHash && strings.Trim(short, "0123456789abcdef") == "" {
-		short = short[:shortHash]
+	if strings.Trim(short, "0123456789abcdef") == "" {
+		short = verdict.ShortIdentity(short)
 	}
 	if slices.ContainsFunc(identities, func(other string) bool { return other != key.identity && strings.HasPrefix(other, short) }) {
 		short = key.identity
 	}
-	return key.name + "@" + short
+	return verdict.NameOf(key.name).At(short)
 }
 
 // settle deals with runs that a judge answered more than once. Answers with

@@ -69,7 +69,7 @@ func verdictColumns(t *table.Table) []column {
 		}}
 	}
 	columns := []column{
-		ofJudge(tabular.Judge, func(r row) any { return r.judge.Name }),
+		ofJudge(tabular.Judge, func(r row) any { return r.judge.Name.String() }),
 		ofJudge(tabular.Identity, func(r row) any { return orNull(r.judge.Identity) }),
 		ofVerdict(tabular.Trial, func(j *table.Judge, i int) any { return j.TrialOf(i) }),
 		ofVerdict(tabular.Verdict, func(j *table.Judge, i int) any { return when(j.Outcome[i] != verdict.Missing, j.Outcome[i].String()) }),

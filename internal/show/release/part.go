@@ -209,7 +209,7 @@ func (p *part) writeAttempts(w io.Writer, j *table.Judge, judgeID int64, row int
 		return err
 	}
 	for _, a := range slices.DeleteFunc(attempts, func(a study.StoredAttempt) bool { return a.Retry || a.InvalidatedFor != nil || a.Prompt == "" }) {
-		line := logLine{Key: p.items[row].run.Key, Judge: j.Name, Trial: a.Trial, Tokens: a.Usage.Tokens, Canary: p.Canary}
+		line := logLine{Key: p.items[row].run.Key, Judge: j.Name.String(), Trial: a.Trial, Tokens: a.Usage.Tokens, Canary: p.Canary}
 		for i, to := j.Verdicts(row); i < to; i++ {
 			line.Scored = line.Scored || j.TrialOf(i) == a.Trial
 		}

@@ -67,7 +67,7 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 	}); err != nil {
 		return err
 	}
-	p.Frame = frameOf(r, s, Scope{Whole: true}, "runs", p.Judge.Name+" on "+p.RunID)
+	p.Frame = frameOf(r, s, Scope{Whole: true}, "runs", p.Judge.Name.String()+" on "+p.RunID)
 	return render(w, http.StatusOK, "attempt.html", p)
 }
 

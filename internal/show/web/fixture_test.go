@@ -55,8 +55,8 @@ func (f *fixture) check(err error) {
 func newFixture(t *testing.T, text func(string) string) *fixture {
 	f := &fixture{T: t, dir: t.TempDir(), text: text, random: rand.New(rand.NewPCG(1, 2)), stored: map[string]string{}, pictures: map[int][]run.Image{}}
 	f.update(func() {
-		for i, name := range []string{text("careful"), text("careful") + verdict.NoClaimSuffix, text("lax"), text("scorer")} {
-			j := verdict.Judge{Name: name, Identity: fmt.Sprint("identity", i), Model: text("judge-model"), Family: fmt.Sprint("family", i/2), ClaimHidden: i == 1}
+		for i, name := range []string{text("careful"), text("careful") + "/no-claim", text("lax"), text("scorer")} {
+			j := verdict.Judge{Name: verdict.NameOf(name), Identity: fmt.Sprint("identity", i), Model: text("judge-model"), Family: fmt.Sprint("family", i/2), ClaimHidden: i == 1}
 			f.judges = append(f.judges, study.StoredJudge{Judge: j, ID: must(f.tx.AddJudge(j))})
 		}
 		for number := 1; number <= fixtureRuns; number++ {
@@ -178,7 +178,7 @@ func (f *fixture) addAudit() {
 		f.check(f.tx.AddOutcome(id, o))
 		for _, j := range f.judges {
 			for _, a := range must(f.tx.Attempts(id, j.ID)) {
-				f.check(f.tx.AddMechanism(ledger.Reading{Reviewer: reviewer, Attempt: a.ID, Judge: j.Name, Mechanism: f.text([]string{"trusted_report", "missed_evidence"}[i%2])}))
+				f.check(f.tx.AddMechanism(ledger.Reading{Reviewer: reviewer, Attempt: a.ID, Judge: j.Name.String(), Mechanism: f.text([]string{"trusted_report", "missed_evidence"}[i%2])}))
 			}
 		}
 	}

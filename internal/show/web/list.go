@@ -144,7 +144,7 @@ func (v *Viewer) list(w http.ResponseWriter, r *http.Request) error {
 	}
 	judges := f.shownJudges()
 	for _, j := range judges {
-		p.Judges = append(p.Judges, page.Cell{Text: f.names.Short(j.Name), Title: j.Name})
+		p.Judges = append(p.Judges, page.Cell{Text: f.names.Short(j.Name.String()), Title: j.Name.String()})
 	}
 	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) error {
 		for _, row := range rows {
@@ -205,7 +205,7 @@ func (v *Viewer) listAsCSV(w http.ResponseWriter, r *http.Request) error {
 	judges := f.shownJudges()
 	sheet := &report.Sheet{Header: []string{table.RunID, table.TaskID, table.Agent, table.Batch, table.Source, "label", "claim"}}
 	for _, j := range judges {
-		sheet.Header = append(sheet.Header, j.Name)
+		sheet.Header = append(sheet.Header, j.Name.String())
 	}
 	for _, row := range f.rows {
 		listed := f.listRow(int(row), judges)

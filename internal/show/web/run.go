@@ -188,7 +188,7 @@ func (s *snapshot) pair(tx *study.Tx, row int) ([]pairSide, error) {
 			return nil, err
 		}
 		for _, j := range s.judges() {
-			sides[i].Verdicts = append(sides[i].Verdicts, namedMark{s.markOf(j, row), s.names.Short(j.Name)})
+			sides[i].Verdicts = append(sides[i].Verdicts, namedMark{s.markOf(j, row), s.names.Short(j.Name.String())})
 		}
 	}
 	whole, cut := sides[0].Steps, false

@@ -51,6 +51,8 @@ func (s *snapshot) wrong(j *table.Judge, row int, outcome verdict.Outcome) measu
 // judgeView is one judge's trials on a run.
 type judgeView struct {
 	verdict.Judge
+	// Name is as the page shows it.
+	Name   string
 	Note   string
 	Trials []trialView
 }
@@ -80,16 +82,16 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 		if j.CalibratedOn(row) {
 			view.Note = "A calibration run: it is not counted for this judge."
 		}
-		if identity, err := stored.Resolve(j.Name); err == nil {
+		if identity, err := stored.Resolve(j.Name.String()); err == nil {
 			if err := view.addAttempts(tx, s.table.Stored[row], identity.ID); err != nil {
 				return nil, err
 			}
 		}
-		view.Name = s.names.Full(j.Name)
+		view.Name = s.names.Full(j.Name.String())
 		views = append(views, view)
-		for _, before := range stored[j.Name][min(1, len(stored[j.Name])):] {
+		for _, before := range stored.Of(j.Name)[min(1, len(stored.Of(j.Name))):] {
 			view := judgeView{Judge: before.Judge, Note: "An earlier identity of this judge."}
-			view.Name += "@" + study.ShortIdentity(before.Identity)
+			view.Name = before.Name.At(verdict.ShortIdentity(before.Identity)).String()
 			if err := view.addAttempts(tx, s.table.Stored[row], before.ID); err != nil {
 				return nil, err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -112,7 +113,7 @@ func (r *Row) addReaders(tx *study.Tx, t *table.Table) error {
 	for row := range t.Len() {
 		for _, reading := range slices.Backward(readings[t.Stored[row]]) {
 			if reading.Claim != run.ClaimNotRecorded {
-				readers[fmt.Sprintf("%s@%.8s", reading.Reader, reading.Identity)] = true
+				readers[verdict.NameOf(reading.Reader).At(fmt.Sprintf("%.8s", reading.Identity)).String()] = true
 				break
 			}
 		}
