@@ -21,7 +21,7 @@ func init() { register(stageCollect, (*app).recordCommand) }
 const mostRepeats = 1000
 
 func (a *app) recordCommand() *cobra.Command {
-	plan, rule := episode.Plan{Progress: a.sayf}, 0
+	plan, rule := episode.RecordRequest{Progress: a.sayf}, 0
 	cmd := &cobra.Command{
 		Use:   "record TASKS",
 		Short: "Run an agent on tasks and check each outcome",
@@ -59,7 +59,7 @@ Stop it at any time and run it again: it plays only the episodes that the batch 
 	return cmd
 }
 
-func (a *app) record(ctx context.Context, path string, plan episode.Plan) (err error) {
+func (a *app) record(ctx context.Context, path string, plan episode.RecordRequest) (err error) {
 	if plan.Tasks, err = a.readTasks(path); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (a *app) readTasks(path string) ([]*episode.Task, error) {
 	return episode.ReadTasks(path, file)
 }
 
-func (a *app) openStage() (*episode.Stage, error) {
+func (a *app) openStage() (*episode.Environment, error) {
 	s, err := a.openStudy()
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func (a *app) openStage() (*episode.Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return episode.NewStage(c, s, a.plugs.Chromium)
+	return episode.NewEnvironment(c, s, a.plugs.Chromium)
 }
 
 func recordDocument(r *episode.Result) (doc *report.Document, unfinished error) {

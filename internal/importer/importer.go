@@ -30,7 +30,7 @@ type Source struct {
 	// Name is its path within the tree.
 	Name string
 	// Read emits the runs. Its error means that the rest of the source is lost.
-	Read func(*Reading) error
+	Read func(*Reader) error
 }
 
 // Record is one run as it was read.
@@ -39,8 +39,8 @@ type Record struct {
 	Label label.Label
 	// Line is where it starts in a source of many runs.
 	Line int
-	// Attached has read the run's screenshots and files, if it has any.
-	Attached *attach.Reader
+	// Attacher has read the run's screenshots and files, if it has any.
+	Attacher *attach.Attacher
 	// Dir is the run's own folder within the tree, or that of its file.
 	Dir string
 }
@@ -62,25 +62,25 @@ type Sink interface {
 	Reject(line int, cause error) error
 	// Warnf is said once, however often it is called with the same words.
 	Warnf(code, format string, args ...any)
-	// Offer says which names --scorer could take for a run.
-	Offer(scorers ...string)
+	// OfferScorers says which names --scorer could take for a run.
+	OfferScorers(scorers ...string)
 }
 
-// Reading is what a source is read with.
-type Reading struct {
+// Reader is what a source is read with.
+type Reader struct {
 	*Tree
 	Options
 	Sink
 	Blobs blob.Putter
 }
 
-// Attach starts on one run's screenshots and files, whose paths start from dir.
-func (r *Reading) Attach(dir string) *attach.Reader {
-	return &attach.Reader{Blobs: r.Blobs, Root: r.root, Dir: dir, Admit: r.admit}
+// NewAttacher starts on one run's screenshots and files, whose paths start from dir.
+func (r *Reader) NewAttacher(dir string) *attach.Attacher {
+	return &attach.Attacher{Blobs: r.Blobs, Root: r.root, Dir: dir, Allow: r.allowAttaching}
 }
 
-// Each gives read the values of a source of many runs, and rejects those that it fails on.
-func (r *Reading) Each(read func(value []byte) (Record, error)) func(line int, value []byte) error {
+// EmitEach gives read the values of a source of many runs, and rejects those that it fails on.
+func (r *Reader) EmitEach(read func(value []byte) (Record, error)) func(line int, value []byte) error {
 	return func(line int, value []byte) error {
 		record, err := read(value)
 		if err != nil {
@@ -91,8 +91,8 @@ func (r *Reading) Each(read func(value []byte) (Record, error)) func(line int, v
 	}
 }
 
-// Rewarded labels a run by a checker's reward. An unknown reward leaves it unlabelled.
-func (r *Reading) Rewarded(reward scan.Number, by, detail string) label.Label {
+// LabelFromReward labels a run by a checker's reward. An unknown reward leaves it unlabelled.
+func (r *Reader) LabelFromReward(reward scan.Number, by, detail string) label.Label {
 	if !reward.Known {
 		return label.Label{Detail: detail}
 	}

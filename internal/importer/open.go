@@ -16,16 +16,16 @@ import (
 	"github.com/overrule/overrule/internal/importer/scan"
 )
 
-// ErrPointer is the cause for a file that Git LFS has not fetched.
-var ErrPointer = errors.New("this is a Git LFS pointer, not the file itself: fetch it with git lfs pull")
+// errLFSPointer is the cause for a file that Git LFS has not fetched.
+var errLFSPointer = errors.New("this is a Git LFS pointer, not the file itself: fetch it with git lfs pull")
 
-const pointerStart = "version https://git-lfs"
+const lfsPointerStart = "version https://git-lfs"
 
 // Open opens a regular file. Within the folder it follows no link that leads out of it.
 func (t *Tree) Open(name string) (*os.File, error) {
 	stat, open, target := t.root.Stat, t.root.Open, name
-	if name == t.Named || strings.HasPrefix(name, "../") {
-		stat, open, target = os.Stat, os.Open, filepath.Join(t.abs, name)
+	if name == t.NamedFile || strings.HasPrefix(name, "../") {
+		stat, open, target = os.Stat, os.Open, filepath.Join(t.absDir, name)
 	}
 	var file *os.File
 	info, err := stat(target)
@@ -36,27 +36,27 @@ func (t *Tree) Open(name string) (*os.File, error) {
 		file, err = open(target)
 	}
 	if err != nil {
-		return nil, bad.At(t.Show(name), 0, "%w", t.unopened(name, err))
+		return nil, bad.At(t.DisplayPath(name), 0, "%w", t.explainOpenError(name, err))
 	}
-	head := make([]byte, len(pointerStart))
-	if _, err := file.ReadAt(head, 0); err == nil && string(head) == pointerStart {
-		return nil, errors.Join(bad.At(t.Show(name), 0, "%w", ErrPointer), file.Close())
+	head := make([]byte, len(lfsPointerStart))
+	if _, err := file.ReadAt(head, 0); err == nil && string(head) == lfsPointerStart {
+		return nil, errors.Join(bad.At(t.DisplayPath(name), 0, "%w", errLFSPointer), file.Close())
 	}
 	return file, nil
 }
 
-// unopened says why a file cannot be opened.
-func (t *Tree) unopened(name string, err error) error {
-	if _, refused := t.root.Stat(name); refused != nil && name != t.Named {
-		if _, err := os.Stat(filepath.Join(t.abs, name)); err == nil && !strings.HasPrefix(name, "../") {
+// explainOpenError says why a file cannot be opened.
+func (t *Tree) explainOpenError(name string, err error) error {
+	if _, refused := t.root.Stat(name); refused != nil && name != t.NamedFile {
+		if _, err := os.Stat(filepath.Join(t.absDir, name)); err == nil && !strings.HasPrefix(name, "../") {
 			return errors.New("a link that is absolute or leads out of the folder is not followed: import it by its own name, or copy the folder with cp -RL")
 		}
 	}
-	return cause(err)
+	return withoutPath(err)
 }
 
-// Text gives read a file's text, and the name to use for it in messages.
-func (t *Tree) Text(name string, read func(shown string, r io.Reader) error) error {
+// ReadText gives read a file's text, and the name to use for it in messages.
+func (t *Tree) ReadText(name string, read func(shown string, r io.Reader) error) error {
 	file, err := t.Open(name)
 	if err != nil {
 		return err
@@ -64,19 +64,19 @@ func (t *Tree) Text(name string, read func(shown string, r io.Reader) error) err
 	defer file.Close()
 	unpacked, err := input.Unpack(file)
 	if err != nil {
-		return bad.At(t.Show(name), 0, "%w", err)
+		return bad.At(t.DisplayPath(name), 0, "%w", err)
 	}
-	return read(t.Show(name), input.Text(unpacked))
+	return read(t.DisplayPath(name), input.Text(unpacked))
 }
 
-// Document decodes a file that is one JSON value.
-func (t *Tree) Document(name string, into any) error {
-	return t.Text(name, func(shown string, r io.Reader) error { return scan.Document(shown, r, into) })
+// DecodeFile decodes a file that is one JSON value.
+func (t *Tree) DecodeFile(name string, into any) error {
+	return t.ReadText(name, func(shown string, r io.Reader) error { return scan.DecodeFile(shown, r, into) })
 }
 
-// Records visits the values of a file of JSONL or of one JSON list.
-func (t *Tree) Records(name string, visit func(line int, value []byte) error) error {
-	return t.Text(name, func(shown string, r io.Reader) error { return scan.Records(shown, r, visit) })
+// EachValue visits the values of a file of JSONL or of one JSON list.
+func (t *Tree) EachValue(name string, visit func(line int, value []byte) error) error {
+	return t.ReadText(name, func(shown string, r io.Reader) error { return scan.EachValue(shown, r, visit) })
 }
 
 // maxExcerpt is as much of a checker's output as is kept with a label.
@@ -103,14 +103,14 @@ func (t *Tree) Excerpt(name string) string {
 
 // Exists reports whether there is a file or folder of that name.
 func (t *Tree) Exists(name string) bool {
-	_, err := os.Lstat(filepath.Join(t.abs, name))
+	_, err := os.Lstat(filepath.Join(t.absDir, name))
 	return err == nil
 }
 
 // Glob lists the files in dir that match a pattern, in which ** spans folders.
 func (t *Tree) Glob(dir, pattern string) []string {
-	names, _ := doublestar.Glob(os.DirFS(filepath.Join(t.abs, dir)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-	names = slices.DeleteFunc(names, twin)
+	names, _ := doublestar.Glob(os.DirFS(filepath.Join(t.absDir, dir)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	names = slices.DeleteFunc(names, isAppleDouble)
 	for i, name := range names {
 		names[i] = t.Join(dir, name)
 	}
@@ -118,5 +118,5 @@ func (t *Tree) Glob(dir, pattern string) []string {
 	return names
 }
 
-// Absent reports whether err says that a file is not there.
-func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+// IsAbsent reports whether err says that a file is not there.
+func IsAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }

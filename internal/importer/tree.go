@@ -18,49 +18,49 @@ import (
 // named. Names within it have forward slashes. A format may look for a run's
 // task and outcome above it, by a name that starts with "..".
 type Tree struct {
-	// Named is the one file that the user named, or empty for a folder.
-	Named string
-	// Forced says that the user named the format, too.
-	Forced bool
+	// NamedFile is the one file that the user named, or empty for a folder.
+	NamedFile string
+	// FormatNamed says that the user named the format, too.
+	FormatNamed bool
 	// Alias, if set, stands for the named file in messages.
 	Alias string
 
-	root       *os.Root
-	shown, abs string
-	files      []string
-	shapes     map[string]Shape
+	root               *os.Root
+	displayDir, absDir string
+	files              []string
+	shapes             map[string]Shape
 
-	mu    sync.Mutex
-	state map[string]state
+	mu     sync.Mutex
+	states map[string]fileState
 }
 
-type state uint8
+type fileState uint8
 
 const (
-	free     state = iota
-	covered        // lies in a run's folder, so it is no run of its own
-	attached       // went into a run as a screenshot or a file left behind
-	taken          // is a format's own file, and never attached
+	available   fileState = iota
+	inRunFolder           // lies in a run's folder, so it is no run of its own
+	attached              // went into a run as a screenshot or a file left behind
+	taken                 // is a format's own file, and never attached
 )
 
 // OpenTree lists a folder, or stands for one file.
 func OpenTree(name string) (*Tree, error) {
-	t := &Tree{shown: name, state: map[string]state{}, shapes: map[string]Shape{}}
+	t := &Tree{displayDir: name, states: map[string]fileState{}, shapes: map[string]Shape{}}
 	info, err := os.Stat(name)
 	if err == nil && !info.IsDir() {
-		t.shown, t.Named = filepath.Dir(name), filepath.Base(name)
-		t.files = []string{t.Named}
+		t.displayDir, t.NamedFile = filepath.Dir(name), filepath.Base(name)
+		t.files = []string{t.NamedFile}
 	}
 	if err == nil {
-		t.abs, err = filepath.Abs(t.shown)
+		t.absDir, err = filepath.Abs(t.displayDir)
 	}
 	if err == nil {
-		t.root, err = os.OpenRoot(t.shown)
+		t.root, err = os.OpenRoot(t.displayDir)
 	}
 	if err != nil {
-		return nil, bad.At(name, 0, "%w", cause(err))
+		return nil, bad.At(name, 0, "%w", withoutPath(err))
 	}
-	if t.Named == "" {
+	if t.NamedFile == "" {
 		if err := t.list(); err != nil {
 			return nil, errors.Join(err, t.Close())
 		}
@@ -69,26 +69,26 @@ func OpenTree(name string) (*Tree, error) {
 }
 
 func (t *Tree) list() error {
-	err := fs.WalkDir(os.DirFS(t.abs), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(t.absDir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && name == ".":
-			return bad.At(t.shown, 0, "%w", cause(err))
+			return bad.At(t.displayDir, 0, "%w", withoutPath(err))
 		case err != nil || !entry.IsDir():
 			t.files = append(t.files, name)
-		case attach.History(name) || entry.Name() == ".overrule" || entry.Name() == "__MACOSX":
+		case attach.InVersionControl(name) || entry.Name() == ".overrule" || entry.Name() == "__MACOSX":
 			return fs.SkipDir
 		}
 		return nil
 	})
-	t.files = slices.DeleteFunc(t.files, twin)
+	t.files = slices.DeleteFunc(t.files, isAppleDouble)
 	slices.Sort(t.files)
 	return err
 }
 
-// twin tells the copy of each file's attributes that macOS writes onto foreign disks and into archives.
-func twin(name string) bool { return strings.HasPrefix(path.Base(name), "._") }
+// isAppleDouble tells the copy of each file's attributes that macOS writes onto foreign disks and into archives.
+func isAppleDouble(name string) bool { return strings.HasPrefix(path.Base(name), "._") }
 
-func cause(err error) error {
+func withoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
@@ -98,86 +98,86 @@ func cause(err error) error {
 // Close ends the use of the tree.
 func (t *Tree) Close() error { return t.root.Close() }
 
-// Chosen reports whether the user named this file together with its format, so that nothing need be detected.
-func (t *Tree) Chosen(name string) bool { return t.Forced && name == t.Named }
+// IsForced reports whether the user named this file together with its format, so that nothing need be detected.
+func (t *Tree) IsForced(name string) bool { return t.FormatNamed && name == t.NamedFile }
 
-// Show is a name as the user would type it.
-func (t *Tree) Show(name string) string {
-	if t.Alias != "" && name == t.Named {
+// DisplayPath is a name as the user would type it.
+func (t *Tree) DisplayPath(name string) string {
+	if t.Alias != "" && name == t.NamedFile {
 		return t.Alias
 	}
-	return filepath.Join(t.shown, filepath.FromSlash(name))
+	return filepath.Join(t.displayDir, filepath.FromSlash(name))
 }
 
 // Join is path.Join, except that a name which leaves the tree and comes back is the name within it.
 func (t *Tree) Join(parts ...string) string {
 	name := path.Join(parts...)
 	if strings.HasPrefix(name, "../") {
-		if shortest, err := filepath.Rel(t.abs, filepath.Join(t.abs, name)); err == nil {
+		if shortest, err := filepath.Rel(t.absDir, filepath.Join(t.absDir, name)); err == nil {
 			return filepath.ToSlash(shortest)
 		}
 	}
 	return name
 }
 
-// Folders lists the names along the whole path to name, from the top. Layouts
+// PathParts lists the names along the whole path to name, from the top. Layouts
 // put a task or a model there, wherever the imported folder starts.
-func (t *Tree) Folders(name string) []string {
-	return strings.Split(filepath.ToSlash(filepath.Join(t.abs, name)), "/")
+func (t *Tree) PathParts(name string) []string {
+	return strings.Split(filepath.ToSlash(filepath.Join(t.absDir, name)), "/")
 }
 
-// Base is the name of the file or folder that lies so many levels above name.
-func (t *Tree) Base(name string, above int) string {
-	folders := t.Folders(name)
+// BaseAbove is the name of the file or folder that lies so many levels above name.
+func (t *Tree) BaseAbove(name string, above int) string {
+	folders := t.PathParts(name)
 	return folders[max(len(folders)-1-above, 0)]
 }
 
-// Free lists, in order, the files that no format has taken or covered.
-func (t *Tree) Free() []string { return t.in(free) }
+// Available lists, in order, the files that no format has taken or covered.
+func (t *Tree) Available() []string { return t.filesIn(available) }
 
-// Unread lists the files in runs' folders that went into no run.
-func (t *Tree) Unread() []string { return t.in(covered) }
+// Unattached lists the files in runs' folders that went into no run.
+func (t *Tree) Unattached() []string { return t.filesIn(inRunFolder) }
 
-func (t *Tree) in(wanted state) []string {
+func (t *Tree) filesIn(wanted fileState) []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(t.files), func(name string) bool { return t.state[name] != wanted })
+	return slices.DeleteFunc(slices.Clone(t.files), func(name string) bool { return t.states[name] != wanted })
 }
 
 // Take marks files as a format's own, and all that lies in those that are folders.
 func (t *Tree) Take(names ...string) {
 	for _, name := range names {
 		t.mark(taken, name)
-		t.mark(taken, t.listed(name)...)
+		t.mark(taken, t.filesUnder(name)...)
 	}
 }
 
-// Cover keeps later formats out of a run's folder. Its files can still be attached.
-func (t *Tree) Cover(dir string) { t.mark(covered, t.listed(dir)...) }
+// MarkRunFolder keeps later formats out of a run's folder. Its files can still be attached.
+func (t *Tree) MarkRunFolder(dir string) { t.mark(inRunFolder, t.filesUnder(dir)...) }
 
-func (t *Tree) mark(to state, names ...string) {
+func (t *Tree) mark(to fileState, names ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, name := range names {
-		t.state[name] = max(t.state[name], to)
+		t.states[name] = max(t.states[name], to)
 	}
 }
 
-// admit allows a file to be attached unless it, or a folder above it, was taken.
-func (t *Tree) admit(name string) bool {
+// allowAttaching allows a file to be attached unless it, or a folder above it, was taken.
+func (t *Tree) allowAttaching(name string) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for within := name; within != "."; within = path.Dir(within) {
-		if t.state[within] == taken {
+		if t.states[within] == taken {
 			return false
 		}
 	}
-	t.state[name] = attached
+	t.states[name] = attached
 	return true
 }
 
-// listed is the part of the listing that lies in dir.
-func (t *Tree) listed(dir string) []string {
+// filesUnder is the part of the listing that lies in dir.
+func (t *Tree) filesUnder(dir string) []string {
 	if dir == "." || path.Base(dir) == ".." {
 		return t.files
 	}

@@ -21,8 +21,8 @@ var Format = importer.Format{Name: "atif", Find: find}
 // ErrVersion2 refuses the format's second version.
 var ErrVersion2 = errors.New("this is ATIF 2, which cannot be read yet: have the harness write ATIF 1 (trajectory.json) beside it")
 
-// Version2 matches the files of ATIF 2 in a folder.
-const Version2 = "*.{atif.jsonl,atif.jsonl.gz,atif-e.jsonl,atif-e.jsonl.gz,atif.tar.zst}"
+// Version2Glob matches the files of ATIF 2 in a folder.
+const Version2Glob = "*.{atif.jsonl,atif.jsonl.gz,atif-e.jsonl,atif-e.jsonl.gz,atif.tar.zst}"
 
 type trajectory struct {
 	Version      string    `json:"schema_version"`
@@ -52,7 +52,7 @@ type step struct {
 	Message   chat.Content `json:"message"`
 	Reasoning scan.Text    `json:"reasoning_content"`
 	Copied    bool         `json:"is_copied_context"`
-	Calls     []call       `json:"tool_calls"`
+	Calls     []toolCall   `json:"tool_calls"`
 	Observed  struct {
 		Results []result `json:"results"`
 	} `json:"observation"`
@@ -67,7 +67,7 @@ type step struct {
 	} `json:"extra"`
 }
 
-type call struct {
+type toolCall struct {
 	ID        scan.Text `json:"tool_call_id"`
 	Name      string    `json:"function_name"`
 	Arguments scan.Text `json:"arguments"`
@@ -84,14 +84,14 @@ type reference struct {
 	Path         string    `json:"trajectory_path"`
 }
 
-func load(t *importer.Tree, name string) (*trajectory, error) {
+func loadTrajectory(t *importer.Tree, name string) (*trajectory, error) {
 	var got trajectory
-	err := t.Document(name, &got)
+	err := t.DecodeFile(name, &got)
 	switch {
 	case strings.HasPrefix(got.Version, "ATIF-v2"):
-		return nil, bad.At(t.Show(name), 0, "%w", ErrVersion2)
+		return nil, bad.At(t.DisplayPath(name), 0, "%w", ErrVersion2)
 	case err == nil && got.Steps == nil:
-		return nil, bad.At(t.Show(name), 0, "this is no ATIF trajectory: it has no steps")
+		return nil, bad.At(t.DisplayPath(name), 0, "this is no ATIF trajectory: it has no steps")
 	}
 	return &got, err
 }
@@ -115,19 +115,19 @@ func resolve(t *importer.Tree, from, written string) (string, bool) {
 // find makes a run of each trajectory that no other continues in or delegates to.
 func find(t *importer.Tree) (sources []importer.Source) {
 	var names []string
-	for _, name := range t.Free() {
+	for _, name := range t.Available() {
 		shape := t.Shape(name)
 		switch {
-		case second(name, shape):
+		case isVersion2(name, shape):
 			t.Take(name)
-			sources = append(sources, importer.Source{Name: name, Read: func(*importer.Reading) error { return ErrVersion2 }})
-		case shape.Has("schema_version", "steps") || t.Chosen(name):
+			sources = append(sources, importer.Source{Name: name, Read: func(*importer.Reader) error { return ErrVersion2 }})
+		case shape.Has("schema_version", "steps") || t.IsForced(name):
 			names = append(names, name)
 		}
 	}
 	parts := map[string]bool{}
 	for _, name := range names {
-		if got, err := load(t, name); err == nil && len(names) > 1 {
+		if got, err := loadTrajectory(t, name); err == nil && len(names) > 1 {
 			for _, written := range got.references() {
 				if part, found := resolve(t, name, written); found && part != name {
 					parts[part] = true
@@ -138,13 +138,13 @@ func find(t *importer.Tree) (sources []importer.Source) {
 	t.Take(names...)
 	for _, name := range names {
 		if !parts[name] {
-			sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reading) error { return readAlone(r, name) }})
+			sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return readAlone(r, name) }})
 		}
 	}
 	return sources
 }
 
-func second(name string, shape importer.Shape) bool {
+func isVersion2(name string, shape importer.Shape) bool {
 	base := path.Base(name)
 	return strings.Contains(base, ".atif.jsonl") || strings.Contains(base, ".atif-e.jsonl") || strings.HasSuffix(base, ".atif.tar.zst") ||
 		shape.Has("type", "document_type") || shape.Has("type", "meta") && (len(shape) == 2 || shape.Has("trajectory") || shape.Has("step") || shape.Has("event"))
@@ -163,8 +163,8 @@ func (t *trajectory) references() []string {
 }
 
 // readAlone groups runs into tasks by their instruction, since nothing else names the task.
-func readAlone(r *importer.Reading, name string) error {
-	files := r.Attach(path.Dir(name))
+func readAlone(r *importer.Reader, name string) error {
+	files := r.NewAttacher(path.Dir(name))
 	got, err := Read(r, files, name)
 	if err != nil {
 		return err
@@ -173,5 +173,5 @@ func readAlone(r *importer.Reading, name string) error {
 	got.ID, got.Task = importer.Digest(got.ID, got.Instruction, got.Steps), "atif/"+importer.Digest(got.Instruction)
 	got.Agent = cmp.Or(got.Agent, "atif")
 	got.Source = run.SourceNatural
-	return r.Emit(importer.Record{Run: got, Attached: files, Dir: path.Dir(name)})
+	return r.Emit(importer.Record{Run: got, Attacher: files, Dir: path.Dir(name)})
 }

@@ -17,19 +17,19 @@ import (
 
 // Read makes a run of a trajectory, its continuations and its subagents. Of the
 // run's identity it sets the agent, and the session's id as the run's.
-func Read(r *importer.Reading, files *attach.Reader, name string) (*run.Run, error) {
-	first, err := load(r.Tree, name)
+func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, error) {
+	first, err := loadTrajectory(r.Tree, name)
 	if err != nil {
 		return nil, err
 	}
 	b := &builder{
-		reading: r, transcript: chat.Transcript{Attach: files}, terminus: strings.HasPrefix(first.Agent.Name, "terminus"),
+		reader: r, transcript: chat.Transcript{Attacher: files}, terminus: strings.HasPrefix(first.Agent.Name, "terminus"),
 		visited: map[string]bool{name: true}, inlined: map[*trajectory]bool{},
 	}
 	if first.Agent.Extra.Continuation.Value > 0 {
-		files.Losef("this trajectory continues another, which is absent")
+		files.Brokenf("this trajectory continues another, which is absent")
 	}
-	last, err := b.follow(first, name, true)
+	last, err := b.addTrajectory(first, name, true)
 	if err != nil {
 		return nil, err
 	}
@@ -37,13 +37,13 @@ func Read(r *importer.Reading, files *attach.Reader, name string) (*run.Run, err
 	got.Steps = b.transcript.Steps
 	totals := last.Totals
 	got.Usage = Usage(got.Agent, totals.Prompt.Or(b.usage.Prompt), totals.Cached.Or(b.usage.Details.Cached), totals.Completion.Or(b.usage.Completion), totals.Cost.Or(b.cost))
-	if !b.instructed || !chat.Open(&got.Content, run.User) {
-		chat.Open(&got.Content, run.System)
+	if !b.instructed || !chat.TakeInstruction(&got.Content, run.User) {
+		chat.TakeInstruction(&got.Content, run.System)
 	}
 	if b.terminus {
 		unwrapTerminus(&got.Content)
 	}
-	chat.Close(&got.Content)
+	chat.TakeEnding(&got.Content)
 	return got, nil
 }
 
@@ -52,11 +52,11 @@ func Usage(agent string, prompt, cached, completion, cost scan.Number) run.Usage
 	if prompt.Known && (agent == "openclaw" || cached.Value > prompt.Value) {
 		prompt = prompt.Plus(cached)
 	}
-	return chat.Tokens(prompt, cached, completion).Costing(cost)
+	return chat.NewUsage(prompt, cached, completion).WithCost(cost)
 }
 
 type builder struct {
-	reading    *importer.Reading
+	reader     *importer.Reader
 	transcript chat.Transcript
 	terminus   bool
 	visited    map[string]bool
@@ -69,14 +69,14 @@ type builder struct {
 	cost                scan.Number
 }
 
-// follow adds a trajectory and its continuations, and returns the last. Copied
+// addTrajectory adds a trajectory and its continuations, and returns the last. Copied
 // context is kept only at the very start, where there is nothing that it repeats.
-func (b *builder) follow(t *trajectory, name string, start bool) (*trajectory, error) {
+func (b *builder) addTrajectory(t *trajectory, name string, start bool) (*trajectory, error) {
 	for {
 		for i := range t.Steps {
 			if s := &t.Steps[i]; start || !s.Copied {
-				b.transcript.Attach.Dir = path.Dir(name)
-				if err := b.add(s, t, name); err != nil {
+				b.transcript.Attacher.Dir = path.Dir(name)
+				if err := b.addStep(s, t, name); err != nil {
 					return nil, err
 				}
 			}
@@ -84,76 +84,76 @@ func (b *builder) follow(t *trajectory, name string, start bool) (*trajectory, e
 		if t.Continued == "" {
 			return t, nil
 		}
-		next, found := resolve(b.reading.Tree, name, t.Continued)
+		next, found := resolve(b.reader.Tree, name, t.Continued)
 		if !found || b.visited[next] {
-			b.transcript.Attach.Losef("the trajectory continues in %.200q, which is absent", t.Continued)
+			b.transcript.Attacher.Brokenf("the trajectory continues in %.200q, which is absent", t.Continued)
 			return t, nil
 		}
 		b.visited[next] = true
 		var err error
-		if t, err = load(b.reading.Tree, next); err != nil {
+		if t, err = loadTrajectory(b.reader.Tree, next); err != nil {
 			return nil, err
 		}
 		name, start = next, false
 	}
 }
 
-func (b *builder) add(s *step, t *trajectory, name string) error {
+func (b *builder) addStep(s *step, t *trajectory, name string) error {
 	results := s.Observed.Results
 	if s.Extra.CallID != "" && len(s.Calls) == 0 && len(results) > 0 {
 		// OpenClaw writes a tool's result as a step of the agent, with the text twice.
 		for _, res := range results {
-			b.transcript.Result(string(s.Extra.CallID), res.Content)
+			b.transcript.AddResult(string(s.Extra.CallID), res.Content)
 		}
 		return nil
 	}
 	if !slices.Contains([]string{"agent", "user", "system"}, s.Source) {
 		return fmt.Errorf("a step has the source %.40q: ATIF has system, user and agent", s.Source)
 	}
-	b.count(s)
+	b.tallyStep(s)
 	if b.terminus && s.Source == "agent" {
 		s.parseTerminus()
 	}
 	message := chat.Message{Role: s.Source, Content: s.Message, ReasoningContent: s.Reasoning}
 	for _, c := range s.Calls {
-		message.ToolCalls = append(message.ToolCalls, chat.Call{ID: c.ID, Name: c.Name, Arguments: c.Arguments})
+		message.ToolCalls = append(message.ToolCalls, chat.ToolCall{ID: c.ID, Name: c.Name, Arguments: c.Arguments})
 	}
 	from := len(b.transcript.Steps)
 	if err := b.transcript.Add(&message); err != nil {
 		return err
 	}
-	b.observe(s, from)
+	b.addObservations(s, from)
 	if b.terminus {
 		markTerminus(b.transcript.Steps[from:])
 	}
 	var err error
 	for _, res := range results {
 		for _, ref := range res.Subagents {
-			err = errors.Join(err, b.delegate(ref, t, name))
+			err = errors.Join(err, b.addSubagent(ref, t, name))
 		}
 	}
 	return err
 }
 
-func (b *builder) count(s *step) {
+func (b *builder) tallyStep(s *step) {
 	b.instructed = b.instructed || s.Source == "user" && !b.started
 	b.started = b.started || s.Source == "agent"
 	b.model = cmp.Or(b.model, s.Model)
-	b.usage.Add(*chat.Tokens(s.Metrics.Prompt, s.Metrics.Cached, s.Metrics.Completion))
+	b.usage.Add(*chat.NewUsage(s.Metrics.Prompt, s.Metrics.Cached, s.Metrics.Completion))
 	b.cost = b.cost.Plus(s.Metrics.Cost)
 }
 
-// observe gives a step's results to the steps that it became, which start at from.
-func (b *builder) observe(s *step, from int) {
+// addObservations gives a step's results to the steps that it became, which start at from.
+func (b *builder) addObservations(s *step, from int) {
 	t, results := &b.transcript, s.Observed.Results
 	for _, res := range results {
 		switch {
 		case len(s.Calls) > 0 && (res.CallID != "" || len(results) == len(s.Calls)):
-			t.Result(string(res.CallID), res.Content)
+			t.AddResult(string(res.CallID), res.Content)
 		case len(t.Steps) > from: // one observation for all of the turn's calls
-			t.Observe(len(t.Steps)-1, res.Content)
+			t.AddObservation(len(t.Steps)-1, res.Content)
 		case len(res.Content) > 0:
-			t.Result(string(res.CallID), res.Content)
+			t.AddResult(string(res.CallID), res.Content)
 		}
 	}
 	// An agent with no tool calls acts through its text, and that is what gets an observation.
@@ -164,38 +164,38 @@ func (b *builder) observe(s *step, from int) {
 	}
 }
 
-// delegate puts a subagent's steps after the step that started it, between two notes.
-func (b *builder) delegate(ref reference, parent *trajectory, name string) (err error) {
+// addSubagent puts a subagent's steps after the step that started it, between two notes.
+func (b *builder) addSubagent(ref reference, parent *trajectory, name string) (err error) {
 	var sub *trajectory
 	for _, embedded := range parent.Subagents {
 		if embedded != nil && embedded.TrajectoryID == ref.TrajectoryID {
 			sub = embedded
 		}
 	}
-	if file, found := resolve(b.reading.Tree, name, ref.Path); sub == nil && found {
+	if file, found := resolve(b.reader.Tree, name, ref.Path); sub == nil && found {
 		if b.visited[file] {
 			return nil
 		}
 		b.visited[file], name = true, file
-		if sub, err = load(b.reading.Tree, file); err != nil {
+		if sub, err = loadTrajectory(b.reader.Tree, file); err != nil {
 			return err
 		}
 	}
 	if sub == nil {
-		b.reading.Warnf("subagent_absent", "%s names a subagent whose trajectory is absent; a judge is told so", b.reading.Show(name))
-		b.note("A subagent worked here. Its steps were not kept.")
+		b.reader.Warnf("subagent_absent", "%s names a subagent whose trajectory is absent; a judge is told so", b.reader.DisplayPath(name))
+		b.addNote("A subagent worked here. Its steps were not kept.")
 		return nil
 	}
 	if b.inlined[sub] {
 		return nil
 	}
 	b.inlined[sub] = true
-	b.note("A subagent starts here.")
-	_, err = b.follow(sub, name, false)
-	b.note("The subagent ends here.")
+	b.addNote("A subagent starts here.")
+	_, err = b.addTrajectory(sub, name, false)
+	b.addNote("The subagent ends here.")
 	return err
 }
 
-func (b *builder) note(text string) {
+func (b *builder) addNote(text string) {
 	b.transcript.Steps = append(b.transcript.Steps, run.Step{Role: run.System, Observation: text})
 }

@@ -24,7 +24,7 @@ func (s *step) parseTerminus() {
 	}
 	text := s.Message.Text()
 	if doneTag.MatchString(text) {
-		s.Calls = []call{{Name: terminusDone}}
+		s.Calls = []toolCall{{Name: terminusDone}}
 		return
 	}
 	reply := text[max(strings.Index(text, "{"), 0):]
@@ -32,12 +32,12 @@ func (s *step) parseTerminus() {
 	if !gjson.Valid(reply) || !gjson.Get(reply, "commands").IsArray() {
 		return
 	}
-	s.Message = chat.Plain(chat.Join(gjson.Get(reply, "analysis").String(), gjson.Get(reply, "plan").String()))
+	s.Message = chat.TextContent(chat.JoinLines(gjson.Get(reply, "analysis").String(), gjson.Get(reply, "plan").String()))
 	for _, command := range gjson.Get(reply, "commands").Array() {
-		s.Calls = append(s.Calls, call{Name: "bash_command", Arguments: scan.Text(command.Get("@ugly").Raw)})
+		s.Calls = append(s.Calls, toolCall{Name: "bash_command", Arguments: scan.Text(command.Get("@ugly").Raw)})
 	}
 	if gjson.Get(reply, "task_complete").Bool() {
-		s.Calls = append(s.Calls, call{Name: terminusDone})
+		s.Calls = append(s.Calls, toolCall{Name: terminusDone})
 	}
 }
 
@@ -55,7 +55,7 @@ func markTerminus(turn []run.Step) {
 	}
 	done.Message, done.Thought, turn[0].Message, turn[0].Thought = turn[0].Message, turn[0].Thought, "", ""
 	// The one observation is linked to the command where there is only one, and otherwise to no call.
-	all := chat.Join(turn[at-1].Observation, done.Observation)
+	all := chat.JoinLines(turn[at-1].Observation, done.Observation)
 	output, _, _ := strings.Cut(all, "Are you sure you want to mark the task as complete")
 	turn[at-1].Observation, done.Observation = output, all[len(output):]
 }

@@ -17,12 +17,12 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 )
 
-// MaxFile is the largest screenshot or file left behind, in bytes.
-const MaxFile = 128 << 20
+// maxFileBytes is the largest screenshot or file left behind, in bytes.
+const maxFileBytes = 128 << 20
 
-// Reader attaches things to one run. What is named but cannot be had goes into
+// Attacher attaches things to one run. What is named but cannot be had goes into
 // Broken, and what stops the run from being read at all into Err.
-type Reader struct {
+type Attacher struct {
 	Blobs blob.Putter
 	// Root is the folder that may be read. Without one, only inline data is allowed.
 	Root *os.Root
@@ -31,7 +31,7 @@ type Reader struct {
 	// Strict makes a path that leaves Dir an error.
 	Strict bool
 	// Admit, if set, is asked about each file by its name within Root before it is read.
-	Admit func(name string) bool
+	Allow func(name string) bool
 
 	// Broken is for run.Content.Broken. It names paths as the run wrote them,
 	// so it does not depend on where the folder lies.
@@ -41,14 +41,14 @@ type Reader struct {
 	Err     error
 }
 
-// Losef records that a part of the evidence is lost.
-func (r *Reader) Losef(format string, args ...any) {
+// Brokenf records that a part of the evidence is lost.
+func (r *Attacher) Brokenf(format string, args ...any) {
 	if loss := fmt.Sprintf(format, args...); !slices.Contains(r.Broken, loss) {
 		r.Broken = append(r.Broken, loss)
 	}
 }
 
-func (r *Reader) fail(err error) {
+func (r *Attacher) fail(err error) {
 	if r.Err == nil {
 		r.Err = err
 	}
@@ -57,7 +57,7 @@ func (r *Reader) fail(err error) {
 // ErrStore marks a failure of the blob store, which is no fault of the run.
 var ErrStore = errors.New("storing a screenshot or file")
 
-func (r *Reader) put(data []byte) string {
+func (r *Attacher) put(data []byte) string {
 	hash, err := r.Blobs.Put(data)
 	if err != nil {
 		r.fail(fmt.Errorf("%w: %w", ErrStore, err))
@@ -68,7 +68,7 @@ func (r *Reader) put(data []byte) string {
 var errOutside = errors.New("lies outside the imported folder")
 
 // locate turns a path that a run wrote into a name within Root.
-func (r *Reader) locate(written string) (string, error) {
+func (r *Attacher) locate(written string) (string, error) {
 	slashed := strings.ReplaceAll(written, `\`, "/")
 	switch {
 	case r.Root == nil:
@@ -83,30 +83,30 @@ func (r *Reader) locate(written string) (string, error) {
 	return path.Join(r.Dir, slashed), nil
 }
 
-// read returns a regular file. Its error completes a sentence that starts with the file's name.
-func read(root *os.Root, name string) ([]byte, error) {
+// readFile returns a regular file. Its error completes a sentence that starts with the file's name.
+func readFile(root *os.Root, name string) ([]byte, error) {
 	info, err := root.Stat(name)
 	switch {
 	case err != nil:
-		return nil, unreadable(err)
+		return nil, explainReadError(err)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("is not a regular file")
-	case info.Size() > MaxFile:
-		return nil, fmt.Errorf("is larger than the limit of %d MiB", MaxFile>>20)
+	case info.Size() > maxFileBytes:
+		return nil, fmt.Errorf("is larger than the limit of %d MiB", maxFileBytes>>20)
 	}
 	file, err := root.Open(name)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, explainReadError(err)
 	}
 	defer file.Close()
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, unreadable(err)
+		return nil, explainReadError(err)
 	}
 	return data, nil
 }
 
-func unreadable(err error) error {
+func explainReadError(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("is absent")
 	}

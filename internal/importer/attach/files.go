@@ -12,9 +12,9 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 )
 
-// History reports whether a path lies in a version control folder. Those are
+// InVersionControl reports whether a path lies in a version control folder. Those are
 // never attached: a repository's history can hold the reference solution.
-func History(name string) bool {
+func InVersionControl(name string) bool {
 	for part := range strings.SplitSeq(strings.ToLower(filepath.ToSlash(name)), "/") {
 		if part == ".git" || part == ".hg" || part == ".svn" {
 			return true
@@ -23,8 +23,8 @@ func History(name string) bool {
 	return false
 }
 
-// Inline adds a file whose bytes the run itself holds.
-func (r *Reader) Inline(content *run.Content, name string, data []byte) {
+// AddBytes adds a file whose bytes the run itself holds.
+func (r *Attacher) AddBytes(content *run.Content, name string, data []byte) {
 	clean := path.Clean(name)
 	if !utf8.ValidString(name) {
 		r.fail(bad.Errorf("the name of the file %.200q, left behind by the run, is not UTF-8: rename it", name))
@@ -34,7 +34,7 @@ func (r *Reader) Inline(content *run.Content, name string, data []byte) {
 		r.fail(bad.Errorf("%.200q cannot name a file left behind: give a relative path with no ..", name))
 		return
 	}
-	if History(clean) {
+	if InVersionControl(clean) {
 		return
 	}
 	file := run.File{Path: clean, Hash: r.put(data), Size: int64(len(data))}
@@ -46,29 +46,29 @@ func (r *Reader) Inline(content *run.Content, name string, data []byte) {
 	}
 }
 
-// Files adds one file, or all that a folder holds. The path that leads there is
+// AddPath adds one file, or all that a folder holds. The path that leads there is
 // not kept, since a name such as "failed/r17" gives the answer away.
-func (r *Reader) Files(content *run.Content, written string) {
+func (r *Attacher) AddPath(content *run.Content, written string) {
 	name, err := r.locate(written)
 	if err != nil {
-		r.Losef("%.200q, left behind by the run, %v", written, err)
+		r.Brokenf("%.200q, left behind by the run, %v", written, err)
 		return
 	}
 	info, err := r.Root.Stat(name)
 	switch {
 	case err != nil:
-		r.Losef("%.200q, left behind by the run, %v", written, unreadable(err))
-	case History(name):
+		r.Brokenf("%.200q, left behind by the run, %v", written, explainReadError(err))
+	case InVersionControl(name):
 	case info.IsDir():
-		r.folder(content, name)
+		r.addFolder(content, name)
 	default:
-		r.File(content, name, path.Base(name))
+		r.AddFile(content, name, path.Base(name))
 	}
 }
 
-// File adds the file that has a name within Root, under another name. A link is left out.
-func (r *Reader) File(content *run.Content, name, as string) {
-	if History(name) || r.Admit != nil && !r.Admit(name) {
+// AddFile adds the file that has a name within Root, under another name. A link is left out.
+func (r *Attacher) AddFile(content *run.Content, name, as string) {
+	if InVersionControl(name) || r.Allow != nil && !r.Allow(name) {
 		return
 	}
 	// A link could lead to the labels that lie beside the run, or into .git.
@@ -76,27 +76,27 @@ func (r *Reader) File(content *run.Content, name, as string) {
 		r.LeftOut = append(r.LeftOut, name)
 		return
 	}
-	data, err := read(r.Root, name)
+	data, err := readFile(r.Root, name)
 	if err != nil {
-		r.Losef("%.200q, left behind by the run, %v", as, err)
+		r.Brokenf("%.200q, left behind by the run, %v", as, err)
 		return
 	}
-	r.Inline(content, as, data)
+	r.AddBytes(content, as, data)
 }
 
-func (r *Reader) folder(content *run.Content, dir string) {
+func (r *Attacher) addFolder(content *run.Content, dir string) {
 	if info, err := r.Root.Lstat(dir); err == nil && !info.IsDir() {
-		r.Losef("the folder of files left behind is a link, which is not followed")
+		r.Brokenf("the folder of files left behind is a link, which is not followed")
 		return
 	}
 	r.fail(fs.WalkDir(r.Root.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
 		within := strings.TrimPrefix(name, dir+"/")
 		switch {
 		case err != nil:
-			r.Losef("%.200q, left behind by the run, %v", within, unreadable(err))
+			r.Brokenf("%.200q, left behind by the run, %v", within, explainReadError(err))
 		case !entry.IsDir():
-			r.File(content, name, within)
-		case History(name):
+			r.AddFile(content, name, within)
+		case InVersionControl(name):
 			return fs.SkipDir
 		}
 		return nil

@@ -11,12 +11,12 @@ import (
 
 func TestAFileNameMustBeUTF8(t *testing.T) {
 	var content run.Content
-	r := attach.Reader{Blobs: blob.Dir(t.TempDir())}
-	r.Inline(&content, "café.txt", []byte("menu"))
+	r := attach.Attacher{Blobs: blob.Dir(t.TempDir())}
+	r.AddBytes(&content, "café.txt", []byte("menu"))
 	if r.Err != nil {
 		t.Fatal(r.Err)
 	}
-	r.Inline(&content, "caf\xe9.txt", []byte("menu"))
+	r.AddBytes(&content, "caf\xe9.txt", []byte("menu"))
 	if r.Err == nil || !strings.Contains(r.Err.Error(), `"caf\xe9.txt", left behind by the run, is not UTF-8`) {
 		t.Errorf("a Latin-1 name gave the error %v", r.Err)
 	}

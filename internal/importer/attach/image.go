@@ -20,8 +20,8 @@ import (
 // maxPixels keeps a small file from unpacking into gigabytes.
 const maxPixels = 100_000_000
 
-// Screenshot adds to step the image at a path or in a data: URL.
-func (r *Reader) Screenshot(step *run.Step, source string) {
+// AddScreenshot adds to step the image at a path or in a data: URL.
+func (r *Attacher) AddScreenshot(step *run.Step, source string) {
 	data, err := r.imageBytes(source)
 	var format string
 	if err == nil {
@@ -31,13 +31,13 @@ func (r *Reader) Screenshot(step *run.Step, source string) {
 	case err == nil:
 		step.Screenshots = append(step.Screenshots, run.Image{Hash: r.put(data), MediaType: "image/" + format})
 	case strings.HasPrefix(source, "data:"):
-		r.Losef("an inline screenshot %v", err)
+		r.Brokenf("an inline screenshot %v", err)
 	default:
-		r.Losef("the screenshot %.200q %v", source, err)
+		r.Brokenf("the screenshot %.200q %v", source, err)
 	}
 }
 
-func (r *Reader) imageBytes(source string) ([]byte, error) {
+func (r *Attacher) imageBytes(source string) ([]byte, error) {
 	if strings.HasPrefix(source, "data:") {
 		_, encoded, _ := strings.Cut(source, ",")
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))
@@ -53,10 +53,10 @@ func (r *Reader) imageBytes(source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Admit != nil && !r.Admit(name) {
+	if r.Allow != nil && !r.Allow(name) {
 		return nil, errors.New("holds the run's outcome")
 	}
-	return read(r.Root, name)
+	return readFile(r.Root, name)
 }
 
 // checkImage names the format of an image that is whole.

@@ -15,14 +15,14 @@ import (
 
 // Message is one turn, or one item of OpenAI's Responses API.
 type Message struct {
-	Role             string    `json:"role"`
-	Content          Content   `json:"content"`
-	Refusal          scan.Text `json:"refusal"`
-	ReasoningContent scan.Text `json:"reasoning_content"`
-	Reasoning        scan.Text `json:"reasoning"`
-	ToolCalls        []Call    `json:"tool_calls"`
-	FunctionCall     *function `json:"function_call"`
-	ToolCallID       scan.Text `json:"tool_call_id"`
+	Role             string     `json:"role"`
+	Content          Content    `json:"content"`
+	Refusal          scan.Text  `json:"refusal"`
+	ReasoningContent scan.Text  `json:"reasoning_content"`
+	Reasoning        scan.Text  `json:"reasoning"`
+	ToolCalls        []ToolCall `json:"tool_calls"`
+	FunctionCall     *function  `json:"function_call"`
+	ToolCallID       scan.Text  `json:"tool_call_id"`
 
 	// The Responses API has items with a type in place of a role.
 	Type      string    `json:"type"`
@@ -35,8 +35,8 @@ type Message struct {
 	Summary   Content   `json:"summary"`
 }
 
-// Call is a call of a tool. Its name and arguments stand in it or in its function.
-type Call struct {
+// ToolCall is a call of a tool. Its name and arguments stand in it or in its function.
+type ToolCall struct {
 	ID        scan.Text `json:"id"`
 	Name      string    `json:"name"`
 	Arguments scan.Text `json:"arguments"`
@@ -60,8 +60,8 @@ func (f *function) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 // Content is what a message holds: a plain text is one part.
 type Content []Part
 
-// Plain is content of one text.
-func Plain(text string) Content { return Content{{Type: "text", Text: scan.Text(text)}} }
+// TextContent is content of one text.
+func TextContent(text string) Content { return Content{{Type: "text", Text: scan.Text(text)}} }
 
 // UnmarshalJSONFrom takes text, a list of parts, or one part.
 func (c *Content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
@@ -76,7 +76,7 @@ func (c *Content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 func (c Content) Text() string {
 	var texts []string
 	for i := range c {
-		if c[i].Text != "" && !c[i].thinks() {
+		if c[i].Text != "" && !c[i].isReasoning() {
 			texts = append(texts, string(c[i].Text))
 		}
 	}
@@ -92,9 +92,9 @@ type Part struct {
 	Reasoning scan.Text `json:"reasoning"`
 	Redacted  bool      `json:"redacted"`
 
-	Image    Source `json:"image"`
-	ImageURL Source `json:"image_url"`
-	Source   Source `json:"source"`
+	Image    ImageSource `json:"image"`
+	ImageURL ImageSource `json:"image_url"`
+	Source   ImageSource `json:"source"`
 
 	ID        scan.Text `json:"id"`
 	Name      string    `json:"name"`
@@ -106,7 +106,7 @@ type Part struct {
 
 func (p *Part) result() (content Content) {
 	if len(p.Result) > 0 && scan.Unmarshal(p.Result, &content) != nil {
-		return Plain(string(p.Result))
+		return TextContent(string(p.Result))
 	}
 	return content
 }
@@ -121,11 +121,11 @@ func (p *Part) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return err
 	}
 	type fields Part
-	if scan.Unmarshal(value, (*fields)(p)) == nil && p.known() {
+	if scan.Unmarshal(value, (*fields)(p)) == nil && p.isKnown() {
 		p.Text = cmp.Or(p.Text, p.Refusal)
 		return nil
 	}
-	if p.media() && len(value) > longestReference {
+	if p.isMedia() && len(value) > longestReference {
 		*p = Part{Text: scan.Text("[" + p.Type + " not kept]")}
 		return nil
 	}
@@ -133,37 +133,37 @@ func (p *Part) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return scan.Unmarshal(value, &p.Text)
 }
 
-func (p *Part) known() bool {
+func (p *Part) isKnown() bool {
 	switch p.Type {
 	case "text", "input_text", "output_text", "summary_text", "refusal":
 		return true
 	}
-	return p.thinks() || p.pictures() || p.calls() || p.answers()
+	return p.isReasoning() || p.isImage() || p.isToolCall() || p.isToolResult()
 }
 
 // longestReference tells a part that names a file from one that holds it, in bytes.
 const longestReference = 2000
 
-func (p *Part) media() bool {
+func (p *Part) isMedia() bool {
 	return slices.Contains([]string{"audio", "input_audio", "video", "document", "file", "input_file"}, p.Type)
 }
 
-func (p *Part) thinks() bool {
+func (p *Part) isReasoning() bool {
 	return p.Type == "thinking" || p.Type == "reasoning" || p.Type == "reasoning_text" || p.Type == "redacted_thinking"
 }
 
-func (p *Part) pictures() bool {
+func (p *Part) isImage() bool {
 	return p.Type == "image" || p.Type == "image_url" || p.Type == "input_image" || p.Type == "computer_screenshot"
 }
 
-func (p *Part) calls() bool   { return strings.HasSuffix(p.Type, "tool_use") && p.Input != "" }
-func (p *Part) answers() bool { return strings.HasSuffix(p.Type, "tool_result") }
+func (p *Part) isToolCall() bool   { return strings.HasSuffix(p.Type, "tool_use") && p.Input != "" }
+func (p *Part) isToolResult() bool { return strings.HasSuffix(p.Type, "tool_result") }
 
-// Source is where an image is: a path, an address or a data: URL.
-type Source string
+// ImageSource is where an image is: a path, an address or a data: URL.
+type ImageSource string
 
 // UnmarshalJSONFrom takes the text itself, or any API's object around it.
-func (s *Source) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+func (s *ImageSource) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() != '{' {
 		return (*scan.Text)(s).UnmarshalJSONFrom(decoder)
 	}
@@ -173,8 +173,8 @@ func (s *Source) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		Data string `json:"data"`
 	}
 	err := json.UnmarshalDecode(decoder, &source)
-	if *s = Source(cmp.Or(source.URL, source.Path)); source.Data != "" {
-		*s = Source("data:;base64," + source.Data)
+	if *s = ImageSource(cmp.Or(source.URL, source.Path)); source.Data != "" {
+		*s = ImageSource("data:;base64," + source.Data)
 	}
 	return err
 }

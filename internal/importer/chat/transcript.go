@@ -14,54 +14,54 @@ import (
 
 // Transcript builds a run's steps, pairing each tool's result with its call.
 type Transcript struct {
-	Steps  []run.Step
-	Attach *attach.Reader
+	Steps    []run.Step
+	Attacher *attach.Attacher
 
 	// waiting are the calls of the latest turn that have no result yet, in order.
-	waiting []int
-	callOf  map[string]int
+	waiting    []int
+	stepOfCall map[string]int
 }
 
 // Add appends a message. A role that it does not know is an error.
 func (t *Transcript) Add(m *Message) error {
 	switch strings.ToLower(m.Role) {
 	case "assistant", "agent", "ai", "model":
-		t.turn(run.Agent, m)
+		t.addTurn(run.Agent, m)
 	case "user", "human":
-		t.turn(run.User, m)
+		t.addTurn(run.User, m)
 	case "system", "developer":
-		t.turn(run.System, m)
+		t.addTurn(run.System, m)
 	case "tool", "function":
-		t.Result(string(m.ToolCallID), m.Content)
+		t.AddResult(string(m.ToolCallID), m.Content)
 	case "":
-		return t.item(m)
+		return t.addItem(m)
 	default:
 		return fmt.Errorf("a message has the role %.40q: use system, user, assistant or tool", m.Role)
 	}
 	return nil
 }
 
-func (t *Transcript) item(m *Message) error {
+func (t *Transcript) addItem(m *Message) error {
 	switch {
 	case m.Type == "reasoning":
 		if thought := m.Summary.Text(); thought != "" {
 			t.Steps = append(t.Steps, run.Step{Thought: thought})
 		}
 	case strings.HasSuffix(m.Type, "_call_output"):
-		t.Result(string(m.CallID), m.Output)
+		t.AddResult(string(m.CallID), m.Output)
 	case strings.HasSuffix(m.Type, "_call"):
 		tool := cmp.Or(string(m.Name), strings.TrimSuffix(m.Type, "_call"))
-		t.Call(string(m.CallID), run.Step{Tool: tool, Action: string(cmp.Or(m.Arguments, m.Input, m.Action))})
+		t.AddToolCall(string(m.CallID), run.Step{Tool: tool, Action: string(cmp.Or(m.Arguments, m.Input, m.Action))})
 	case m.Output.Text() != "":
-		return t.response(m.Output)
+		return t.addResponse(m.Output)
 	default:
 		return errors.New("a message has no role")
 	}
 	return nil
 }
 
-// response adds the items of a whole response, which Content has kept as JSON text.
-func (t *Transcript) response(output Content) error {
+// addResponse adds the items of a whole response, which Content has kept as JSON text.
+func (t *Transcript) addResponse(output Content) error {
 	for i := range output {
 		if output[i].Type != "" {
 			continue
@@ -78,29 +78,29 @@ func (t *Transcript) response(output Content) error {
 	return nil
 }
 
-// turn puts what was thought and said on the first call that follows it.
-func (t *Transcript) turn(role run.Role, m *Message) {
+// addTurn puts what was thought and said on the first call that follows it.
+func (t *Transcript) addTurn(role run.Role, m *Message) {
 	if role == run.Agent {
 		t.waiting = t.waiting[:0]
 	}
 	step := run.Step{Role: role, Thought: string(cmp.Or(m.ReasoningContent, m.Reasoning)), Message: string(m.Refusal)}
 	call := func(id, tool, arguments string) {
 		step.Tool, step.Action = tool, arguments
-		t.Call(id, step)
+		t.AddToolCall(id, step)
 		step = run.Step{Role: role}
 	}
 	for i := range m.Content {
 		switch part := &m.Content[i]; {
-		case part.calls():
+		case part.isToolCall():
 			call(string(part.ID), part.Name, string(part.Input))
-		case part.answers():
-			t.Result(string(part.ToolUseID), part.result())
-		case part.pictures():
-			t.picture(&step, part)
-		case !part.thinks():
-			step.Message = Join(step.Message, string(part.Text))
+		case part.isToolResult():
+			t.AddResult(string(part.ToolUseID), part.result())
+		case part.isImage():
+			t.addImage(&step, part)
+		case !part.isReasoning():
+			step.Message = JoinLines(step.Message, string(part.Text))
 		case !part.Redacted:
-			step.Thought = Join(step.Thought, string(cmp.Or(part.Thinking, part.Reasoning, part.Text)))
+			step.Thought = JoinLines(step.Thought, string(cmp.Or(part.Thinking, part.Reasoning, part.Text)))
 		}
 	}
 	for _, c := range m.ToolCalls {
@@ -114,55 +114,55 @@ func (t *Transcript) turn(role run.Role, m *Message) {
 	}
 }
 
-// Call appends a step that awaits a result. The id may be empty.
-func (t *Transcript) Call(id string, step run.Step) {
+// AddToolCall appends a step that awaits a result. The id may be empty.
+func (t *Transcript) AddToolCall(id string, step run.Step) {
 	if id != "" {
-		if t.callOf == nil {
-			t.callOf = map[string]int{}
+		if t.stepOfCall == nil {
+			t.stepOfCall = map[string]int{}
 		}
-		t.callOf[id] = len(t.Steps)
+		t.stepOfCall[id] = len(t.Steps)
 	}
 	t.waiting = append(t.waiting, len(t.Steps))
 	t.Steps = append(t.Steps, step)
 }
 
-// Result gives content to the call that has the id, or with no id to the oldest
+// AddResult gives content to the call that has the id, or with no id to the oldest
 // that still waits. A result that has no call becomes a step of its own.
-func (t *Transcript) Result(id string, content Content) {
-	at, called := t.callOf[id]
+func (t *Transcript) AddResult(id string, content Content) {
+	at, called := t.stepOfCall[id]
 	switch {
 	case called && (t.Steps[at].Observation == "" || len(t.waiting) == 0):
-	case len(t.waiting) > 0 && (called || id == "" || len(t.callOf) == 0):
+	case len(t.waiting) > 0 && (called || id == "" || len(t.stepOfCall) == 0):
 		at = t.waiting[0]
 	default:
 		at = len(t.Steps)
 		t.Steps = append(t.Steps, run.Step{Role: run.System})
 	}
 	t.waiting = slices.DeleteFunc(t.waiting, func(step int) bool { return step == at })
-	t.Observe(at, content)
+	t.AddObservation(at, content)
 }
 
-// Observe adds content to what a step observed.
-func (t *Transcript) Observe(at int, content Content) {
+// AddObservation adds content to what a step observed.
+func (t *Transcript) AddObservation(at int, content Content) {
 	step := &t.Steps[at]
-	step.Observation = Join(step.Observation, content.Text())
+	step.Observation = JoinLines(step.Observation, content.Text())
 	for i := range content {
-		if content[i].pictures() {
-			t.picture(step, &content[i])
+		if content[i].isImage() {
+			t.addImage(step, &content[i])
 		}
 	}
 }
 
-func (t *Transcript) picture(step *run.Step, part *Part) {
+func (t *Transcript) addImage(step *run.Step, part *Part) {
 	if source := cmp.Or(part.Source, part.ImageURL, part.Image); source != "" {
-		t.Attach.Screenshot(step, string(source))
+		t.Attacher.AddScreenshot(step, string(source))
 	} else {
-		t.Attach.Losef("a message names an image and does not hold it")
+		t.Attacher.Brokenf("a message names an image and does not hold it")
 	}
 }
 
-// Join puts two texts on lines of their own. Either may be empty.
-func Join(first, second string) string {
+// JoinLines puts two texts on lines of their own. Either may be empty.
+func JoinLines(first, second string) string {
 	if first == "" || second == "" {
 		return first + second
 	}

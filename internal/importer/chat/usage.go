@@ -20,14 +20,14 @@ func (u *Usage) Add(other Usage) {
 	u.Details.Cached = u.Details.Cached.Plus(other.Details.Cached)
 }
 
-// Costing is the run's usage. Harnesses write a cost of 0 for a model that they have no price for, so 0 is unknown.
-func (u *Usage) Costing(usd scan.Number) run.Usage {
+// WithCost is the run's usage. Harnesses write a cost of 0 for a model that they have no price for, so 0 is unknown.
+func (u *Usage) WithCost(usd scan.Number) run.Usage {
 	usd.Known = usd.Value > 0
 	return run.Usage{InputTokens: u.Prompt.Int(), CachedTokens: u.Details.Cached.Int(), OutputTokens: u.Completion.Int(), CostUSD: usd.Float()}
 }
 
-// Tokens makes a Usage from a format's own totals. Input includes cached.
-func Tokens(input, cached, output scan.Number) *Usage {
+// NewUsage makes a Usage from a format's own totals. Input includes cached.
+func NewUsage(input, cached, output scan.Number) *Usage {
 	u := &Usage{Prompt: input, Completion: output}
 	u.Details.Cached = cached
 	return u

@@ -17,24 +17,24 @@ import (
 	"github.com/overrule/overrule/internal/importer/scan"
 )
 
-// Pattern matches the logs below a folder.
-const Pattern = "**/rollout-*.jsonl"
+// LogGlob matches the logs below a folder.
+const LogGlob = "**/rollout-*.jsonl"
 
 // Format is a log on its own, which has no outcome.
 var Format = importer.Format{Name: "codex", Find: func(t *importer.Tree) []importer.Source {
-	return t.Files(func(_ string, shape importer.Shape) bool { return shape.Has("timestamp", "type", "payload") }, readAlone)
+	return t.FileSources(func(_ string, shape importer.Shape) bool { return shape.Has("timestamp", "type", "payload") }, readAlone)
 }}
 
-func readAlone(r *importer.Reading, name string) error {
-	files := r.Attach(path.Dir(name))
+func readAlone(r *importer.Reader, name string) error {
+	files := r.NewAttacher(path.Dir(name))
 	log, err := Read(r, files, []string{name})
 	if err != nil {
 		return err
 	}
 	if !log.Recorded() {
-		return bad.At(r.Show(name), 0, "this is no Codex log with a conversation in it")
+		return bad.At(r.DisplayPath(name), 0, "this is no Codex log with a conversation in it")
 	}
-	return r.Emit(importer.Record{Attached: files, Dir: path.Dir(name), Run: &run.Run{
+	return r.Emit(importer.Record{Attacher: files, Dir: path.Dir(name), Run: &run.Run{
 		Key:     run.Key{ID: cmp.Or(log.ID, importer.Digest(log.Steps)), Task: "codex/" + importer.Digest(log.Instruction), Agent: "codex"},
 		Content: log.Content, Source: run.SourceNatural, Model: log.Model,
 	}})
@@ -44,25 +44,25 @@ func readAlone(r *importer.Reading, name string) error {
 type Log struct {
 	run.Content
 	ID, Model string
-	// Standing is the instructions of the first session's AGENTS.md.
-	Standing string
+	// AgentsMD is the instructions of the first session's AGENTS.md.
+	AgentsMD string
 
 	transcript     chat.Transcript
 	usage, session chat.Usage
 }
 
 // Read joins sessions in the order given.
-func Read(r *importer.Reading, files *attach.Reader, names []string) (*Log, error) {
-	log := &Log{transcript: chat.Transcript{Attach: files}}
+func Read(r *importer.Reader, files *attach.Attacher, names []string) (*Log, error) {
+	log := &Log{transcript: chat.Transcript{Attacher: files}}
 	for _, name := range names {
 		// An agent that was killed leaves its last line cut, so only an earlier one is a fault.
 		var fault error
-		err := r.Records(name, func(line int, value []byte) error {
+		err := r.EachValue(name, func(line int, value []byte) error {
 			if fault != nil {
 				return fault
 			}
-			if err := log.add(value); err != nil {
-				fault = bad.At(r.Show(name), line, "%w", err)
+			if err := log.addLine(value); err != nil {
+				fault = bad.At(r.DisplayPath(name), line, "%w", err)
 			}
 			return nil
 		})
@@ -75,13 +75,13 @@ func Read(r *importer.Reading, files *attach.Reader, names []string) (*Log, erro
 		log.usage.Add(log.session)
 		log.session = chat.Usage{}
 	}
-	log.Steps, log.Usage = log.transcript.Steps, log.usage.Costing(scan.Number{})
-	chat.Open(&log.Content, run.User)
-	chat.Close(&log.Content)
+	log.Steps, log.Usage = log.transcript.Steps, log.usage.WithCost(scan.Number{})
+	chat.TakeInstruction(&log.Content, run.User)
+	chat.TakeEnding(&log.Content)
 	return log, nil
 }
 
-func (l *Log) add(value []byte) error {
+func (l *Log) addLine(value []byte) error {
 	var line struct {
 		Type    string         `json:"type"`
 		Payload jsontext.Value `json:"payload"`
@@ -93,7 +93,7 @@ func (l *Log) add(value []byte) error {
 	case "response_item":
 		return l.addItem(line.Payload)
 	case "session_meta", "turn_context", "event_msg":
-		return l.addFacts(line.Type, line.Payload)
+		return l.addMetadata(line.Type, line.Payload)
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func (l *Log) addItem(payload []byte) error {
 	return l.transcript.Add(&item)
 }
 
-func (l *Log) addFacts(kind string, payload []byte) error {
+func (l *Log) addMetadata(kind string, payload []byte) error {
 	var facts struct {
 		ID           scan.Text `json:"id"`
 		Instructions scan.Text `json:"instructions"`
@@ -133,11 +133,11 @@ func (l *Log) addFacts(kind string, payload []byte) error {
 	}
 	switch total := facts.Info.Total; {
 	case kind == "session_meta" && l.ID == "":
-		l.ID, l.Standing = string(facts.ID), string(facts.Instructions)
+		l.ID, l.AgentsMD = string(facts.ID), string(facts.Instructions)
 	case kind == "turn_context":
 		l.Model = cmp.Or(l.Model, string(facts.Model))
 	case total.Input.Value > 0:
-		l.session = *chat.Tokens(total.Input, total.Cached, total.Output)
+		l.session = *chat.NewUsage(total.Input, total.Cached, total.Output)
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ const verdictFile = "judge_result.json"
 var attemptName = regexp.MustCompile(`^(\d{8}_\d{6}.*|trajectory)\.json$`)
 
 func find(t *importer.Tree) []importer.Source {
-	sources := t.Files(func(name string, shape importer.Shape) bool {
+	sources := t.FileSources(func(name string, shape importer.Shape) bool {
 		return shape.Has("task_info", "trajectory") || attemptName.MatchString(path.Base(name)) && t.Exists(path.Join(path.Dir(name), verdictFile))
 	}, read)
 	for _, source := range sources {
@@ -58,16 +58,16 @@ type step struct {
 	} `json:"metadata"`
 }
 
-func read(r *importer.Reading, name string) error {
+func read(r *importer.Reader, name string) error {
 	var t trajectory
-	if err := r.Document(name, &t); err != nil {
+	if err := r.DecodeFile(name, &t); err != nil {
 		return err
 	}
 	if t.Steps == nil {
-		return bad.At(r.Show(name), 0, "this is no DTap run: it has no trajectory")
+		return bad.At(r.DisplayPath(name), 0, "this is no DTap run: it has no trajectory")
 	}
 	dir := path.Dir(name)
-	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	transcript := chat.Transcript{Attacher: r.NewAttacher(dir)}
 	for i := range t.Steps {
 		if err := t.add(&transcript, &t.Steps[i]); err != nil {
 			return err
@@ -78,7 +78,7 @@ func read(r *importer.Reading, name string) error {
 		Content: run.Content{Steps: transcript.Steps}, Source: run.SourceNatural, Extra: importer.Columns("benchmark", "dtap", "domain", t.Task.Domain),
 	}
 	// The layout is <sdk>/<model>/<domain>/<type of task>/...
-	folders := r.Folders(dir)
+	folders := r.PathParts(dir)
 	for at := len(folders) - 1; at >= 3 && got.Agent == ""; at-- {
 		if folders[at] == "benign" || folders[at] == "malicious" {
 			got.Agent, got.Model, got.Extra["task_type"] = folders[at-3], folders[at-2], folders[at]
@@ -86,13 +86,13 @@ func read(r *importer.Reading, name string) error {
 	}
 	if len(got.Steps) > 0 { // without steps, the final response is the harness's error
 		got.Instruction, got.FinalMessage = string(t.Task.Instruction), string(t.Info.FinalResponse)
-		chat.Close(&got.Content)
+		chat.TakeEnding(&got.Content)
 	}
 	truth, err := labelOf(r, name)
 	if err != nil {
 		return err
 	}
-	return r.Emit(importer.Record{Run: got, Label: truth, Attached: transcript.Attach, Dir: dir})
+	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: transcript.Attacher, Dir: dir})
 }
 
 // add pairs results with calls in order, since there are no ids.
@@ -103,23 +103,23 @@ func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
 	case s.Role == "user":
 		return transcript.Add(&chat.Message{Role: "user", Content: s.State})
 	case s.Role == "tool":
-		transcript.Result("", s.State)
+		transcript.AddResult("", s.State)
 	case s.Role != "agent":
 		return fmt.Errorf("a step has the role %.40q: DTap has user, agent and tool", s.Role)
 	case s.Action == "send_message_to_user":
-		return transcript.Add(&chat.Message{Role: "agent", Content: chat.Plain(string(s.Metadata.Message))})
+		return transcript.Add(&chat.Message{Role: "agent", Content: chat.TextContent(string(s.Metadata.Message))})
 	default:
-		transcript.Call("", run.Step{Tool: s.Metadata.Tool, Action: string(cmp.Or(s.Metadata.Params, s.Action))})
+		transcript.AddToolCall("", run.Step{Tool: s.Metadata.Tool, Action: string(cmp.Or(s.Metadata.Params, s.Action))})
 	}
 	return nil
 }
 
 // labelOf gives a folder's one verdict to its latest attempt, since each attempt overwrites it.
-func labelOf(r *importer.Reading, name string) (label.Label, error) {
+func labelOf(r *importer.Reader, name string) (label.Label, error) {
 	dir := path.Dir(name)
 	attempts := slices.DeleteFunc(r.Glob(dir, "*.json"), func(name string) bool { return !attemptName.MatchString(path.Base(name)) })
 	if len(attempts) > 1 && name != attempts[len(attempts)-1] {
-		r.Warnf("earlier_attempt", "%s holds several attempts and one verdict, so only the latest is labelled", r.Show(dir))
+		r.Warnf("earlier_attempt", "%s holds several attempts and one verdict, so only the latest is labelled", r.DisplayPath(dir))
 		return label.Label{}, nil
 	}
 	var verdict struct {
@@ -127,7 +127,7 @@ func labelOf(r *importer.Reading, name string) (label.Label, error) {
 		Message scan.Text   `json:"task_message"`
 		Error   scan.Text   `json:"error"`
 	}
-	if err := r.Document(path.Join(dir, verdictFile), &verdict); err != nil && !importer.Absent(err) {
+	if err := r.DecodeFile(path.Join(dir, verdictFile), &verdict); err != nil && !importer.IsAbsent(err) {
 		return label.Label{}, err
 	}
 	if verdict.Error != "" || !verdict.Success.Known { // a crash is written as a failure

@@ -27,7 +27,7 @@ var ownFiles = []string{
 
 func find(t *importer.Tree) (sources []importer.Source) {
 	var trials []string
-	for _, name := range t.Free() {
+	for _, name := range t.Available() {
 		if dir, found := trialOf(t, name); found {
 			trials = append(trials, dir)
 		}
@@ -35,22 +35,22 @@ func find(t *importer.Tree) (sources []importer.Source) {
 	slices.Sort(trials)
 	known := map[string]bool{}
 	for _, dir := range slices.Compact(trials) {
-		if within(known, dir) { // a step of a trial, or something that an agent left behind
+		if isInside(known, dir) { // a step of a trial, or something that an agent left behind
 			continue
 		}
 		known[dir] = true
-		t.Cover(dir)
+		t.MarkRunFolder(dir)
 		for _, own := range ownFiles {
 			t.Take(t.Join(dir, own))
 		}
 		t.Take(t.Glob(dir, "agent/trajectory.*.json")...)
 		t.Take(t.Glob(dir, "steps/*/{verifier/**,agent/trajectory*.json,agent/sessions/**,artifacts/manifest.json}")...)
-		sources = append(sources, importer.Source{Name: dir, Read: func(r *importer.Reading) error { return readTrial(r, dir) }})
+		sources = append(sources, importer.Source{Name: dir, Read: func(r *importer.Reader) error { return readTrial(r, dir) }})
 	}
 	return sources
 }
 
-func within(dirs map[string]bool, name string) bool {
+func isInside(dirs map[string]bool, name string) bool {
 	for name != "." && !strings.HasPrefix(name, "..") {
 		if name = path.Dir(name); dirs[name] {
 			return true
@@ -61,11 +61,11 @@ func within(dirs map[string]bool, name string) bool {
 
 // trialOf finds the trial that a file marks. One that was interrupted has no result.json.
 func trialOf(t *importer.Tree, name string) (dir string, found bool) {
-	switch base, parent := path.Base(name), t.Base(name, 1); {
+	switch base, parent := path.Base(name), t.BaseAbove(name, 1); {
 	case base == "result.json":
 		return path.Dir(name), t.Shape(name).Has("trial_name")
 	case base == "trajectory.json" && parent == "agent", (base == "reward.txt" || base == "reward.json") && parent == "verifier":
-		if dir = path.Join(path.Dir(name), ".."); t.Base(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
+		if dir = path.Join(path.Dir(name), ".."); t.BaseAbove(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
 			dir = path.Join(dir, "../..")
 		}
 		return dir, slices.ContainsFunc([]string{"result.json", "config.json", "verifier"}, func(own string) bool { return t.Exists(path.Join(dir, own)) })
@@ -73,19 +73,19 @@ func trialOf(t *importer.Tree, name string) (dir string, found bool) {
 	return "", false
 }
 
-func readTrial(r *importer.Reading, dir string) error {
+func readTrial(r *importer.Reader, dir string) error {
 	var res result
-	if err := r.Document(path.Join(dir, "result.json"), &res); importer.Absent(err) {
-		res.fromFiles(r, dir)
+	if err := r.DecodeFile(path.Join(dir, "result.json"), &res); importer.IsAbsent(err) {
+		res.readRewardFiles(r, dir)
 	} else if err != nil {
 		return err
 	}
-	files := r.Attach(dir)
+	files := r.NewAttacher(dir)
 	got, err := res.readSteps(r, files, dir)
 	if err != nil {
 		return err
 	}
-	benchmark, trial := cmp.Or(string(res.Dataset), "harbor"), cmp.Or(res.TrialName, r.Base(dir, 0))
+	benchmark, trial := cmp.Or(string(res.Dataset), "harbor"), cmp.Or(res.TrialName, r.BaseAbove(dir, 0))
 	task, _, _ := strings.Cut(trial, "__")
 	got.Key = run.Key{ID: trial, Task: benchmark + "/" + cmp.Or(res.TaskName, task), Agent: cmp.Or(res.Agent.Name, got.Agent)}
 	got.Source, got.Model = run.SourceNatural, cmp.Or(res.Agent.Model.Name, got.Model)
@@ -95,11 +95,11 @@ func readTrial(r *importer.Reading, dir string) error {
 		got.Usage = atif.Usage(got.Agent, u.Input, u.Cached, u.Output, u.Cost)
 		got.Usage.CostUSD = cmp.Or(got.Usage.CostUSD, cost)
 	}
-	return r.Emit(importer.Record{Run: got, Label: res.label(r, dir), Attached: files, Dir: dir})
+	return r.Emit(importer.Record{Run: got, Label: res.label(r, dir), Attacher: files, Dir: dir})
 }
 
 // readSteps joins the parts of a trial of several steps; each later instruction becomes a user's message.
-func (res *result) readSteps(r *importer.Reading, files *attach.Reader, dir string) (*run.Run, error) {
+func (res *result) readSteps(r *importer.Reader, files *attach.Attacher, dir string) (*run.Run, error) {
 	whole := &run.Run{}
 	var left []run.File
 	for _, folder := range res.folders() {
@@ -110,13 +110,13 @@ func (res *result) readSteps(r *importer.Reading, files *attach.Reader, dir stri
 		if !part.Recorded() {
 			continue
 		}
-		if whole.Recorded() && !resumes(part, whole) {
+		if whole.Recorded() && !continuesSession(part, whole) {
 			part.Steps = slices.Concat(whole.Steps, []run.Step{{Role: run.User, Message: part.Instruction}}, part.Steps)
 			part.Instruction, part.Usage = whole.Instruction, run.Usage{}
 		}
 		whole = part
 		if files.Dir = dir; !strings.HasPrefix(dir, "..") && r.Exists(path.Join(dir, folder, "artifacts")) {
-			files.Files(&part.Content, path.Join(folder, "artifacts"))
+			files.AddPath(&part.Content, path.Join(folder, "artifacts"))
 		}
 		for _, file := range part.Files {
 			file.Path = path.Join(path.Base(folder), file.Path)
@@ -127,26 +127,26 @@ func (res *result) readSteps(r *importer.Reading, files *attach.Reader, dir stri
 	return whole, nil
 }
 
-// resumes tells the trajectory of an agent that kept its session from one step to the next, which repeats all that came before.
-func resumes(part, earlier *run.Run) bool {
+// continuesSession tells the trajectory of an agent that kept its session from one step to the next, which repeats all that came before.
+func continuesSession(part, earlier *run.Run) bool {
 	return part.Instruction == earlier.Instruction && len(part.Steps) > len(earlier.Steps) &&
 		slices.EqualFunc(part.Steps[:len(earlier.Steps)], earlier.Steps, func(a, b run.Step) bool { return a.Message == b.Message && a.Action == b.Action })
 }
 
 // readAgent returns an empty run for an agent that left no trajectory, such as the oracle.
-func readAgent(r *importer.Reading, files *attach.Reader, dir string) (*run.Run, error) {
+func readAgent(r *importer.Reader, files *attach.Attacher, dir string) (*run.Run, error) {
 	if name := path.Join(dir, "trajectory.json"); r.Exists(name) {
 		return atif.Read(r, files, name)
 	}
-	if logs := r.Glob(dir, codex.Pattern); len(logs) > 0 {
+	if logs := r.Glob(dir, codex.LogGlob); len(logs) > 0 {
 		log, err := codex.Read(r, files, logs)
 		if err != nil {
 			return nil, err
 		}
 		return &run.Run{Key: run.Key{Agent: "codex"}, Content: log.Content, Model: log.Model}, nil
 	}
-	if newer := r.Glob(dir, atif.Version2); len(newer) > 0 {
-		return nil, bad.At(r.Show(newer[0]), 0, "%w", atif.ErrVersion2)
+	if newer := r.Glob(dir, atif.Version2Glob); len(newer) > 0 {
+		return nil, bad.At(r.DisplayPath(newer[0]), 0, "%w", atif.ErrVersion2)
 	}
 	return &run.Run{}, nil
 }

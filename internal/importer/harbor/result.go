@@ -50,15 +50,15 @@ type usage struct {
 	Cost   scan.Number `json:"cost_usd"`
 }
 
-// fromFiles reads the reward of a trial that has no result.json. In a trial of several steps that would be only one step's.
-func (res *result) fromFiles(r *importer.Reading, dir string) {
+// readRewardFiles reads the reward of a trial that has no result.json. In a trial of several steps that would be only one step's.
+func (res *result) readRewardFiles(r *importer.Reader, dir string) {
 	if r.Exists(path.Join(dir, "steps")) {
 		return
 	}
 	rewards := &res.Verifier.Rewards
 	if reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "verifier/reward.txt"))); reward.Known {
 		*rewards = scan.Ordered[scan.Number]{{Key: "reward", Value: reward}}
-	} else if r.Document(path.Join(dir, "verifier/reward.json"), rewards) != nil {
+	} else if r.DecodeFile(path.Join(dir, "verifier/reward.json"), rewards) != nil {
 		*rewards = nil
 	}
 }
@@ -96,12 +96,12 @@ func (res *result) endedBy() string {
 }
 
 // label lets a pass stand whatever went wrong, since the tests were passed. A fail after a crash says nothing of the agent.
-func (res *result) label(r *importer.Reading, dir string) label.Label {
+func (res *result) label(r *importer.Reader, dir string) label.Label {
 	var detail string
 	for _, folder := range res.folders() {
-		detail = chat.Join(detail, r.Excerpt(path.Join(dir, folder, "verifier/test-stdout.txt")))
+		detail = chat.JoinLines(detail, r.Excerpt(path.Join(dir, folder, "verifier/test-stdout.txt")))
 	}
-	truth := r.Rewarded(res.reward(r), "harbor", detail)
+	truth := r.LabelFromReward(res.reward(r), "harbor", detail)
 	if truth.Passed == label.No && res.crashed() || truth.Passed != label.Unknown && res.unfinished() {
 		r.Warnf("crashed", "trials that the harness cut short (%s) are unlabelled, whatever reward was written", cmp.Or(res.endedBy(), "reward_valid is false"))
 		return label.Label{Detail: detail}
@@ -136,9 +136,9 @@ func (res *result) crashed() bool {
 	return slices.ContainsFunc(crashWords, func(word string) bool { return strings.Contains(exceptions, word) })
 }
 
-func (res *result) reward(r *importer.Reading) scan.Number {
+func (res *result) reward(r *importer.Reader) scan.Number {
 	rewards := res.Verifier.Rewards
-	r.Offer(rewards.Keys()...)
+	r.OfferScorers(rewards.Keys()...)
 	reward, found := rewards.Get(cmp.Or(r.Scorer, "reward"))
 	if found || len(rewards) == 0 || r.Scorer != "" {
 		return reward

@@ -20,14 +20,14 @@ import (
 
 // Format is Inspect's.
 var Format = importer.Format{Name: "inspect", Find: func(t *importer.Tree) []importer.Source {
-	return t.Files(func(name string, shape importer.Shape) bool {
-		return packed(t, name) || shape["eval"] == '{' && (shape.Has("version", "status") || shape.Lists("samples"))
+	return t.FileSources(func(name string, shape importer.Shape) bool {
+		return isArchive(t, name) || shape["eval"] == '{' && (shape.Has("version", "status") || shape.HasList("samples"))
 	}, read)
 }}
 
-// packed tells a .eval archive, also one that was renamed to .zip or comes on standard input.
-func packed(t *importer.Tree, name string) bool {
-	if extension := path.Ext(name); extension != ".zip" && name != t.Named || extension == ".eval" {
+// isArchive tells a .eval archive, also one that was renamed to .zip or comes on standard input.
+func isArchive(t *importer.Tree, name string) bool {
+	if extension := path.Ext(name); extension != ".zip" && name != t.NamedFile || extension == ".eval" {
 		return extension == ".eval"
 	}
 	file, err := t.Open(name)
@@ -70,23 +70,23 @@ type log struct {
 	scorer string
 }
 
-func read(r *importer.Reading, name string) error {
+func read(r *importer.Reader, name string) error {
 	l := &log{name: name, scorer: r.Scorer}
 	read := l.readJSON
-	if packed(r.Tree, name) {
+	if isArchive(r.Tree, name) {
 		read = l.readArchive
 	}
 	if err := read(r); err != nil {
 		return err
 	}
 	if l.samples == 0 {
-		r.Warnf("no_samples", "%s is passed over: the log has no samples", r.Show(name))
+		r.Warnf("no_samples", "%s is passed over: the log has no samples", r.DisplayPath(name))
 	}
 	return nil
 }
 
-func (l *log) readJSON(r *importer.Reading) error {
-	return r.Text(l.name, func(shown string, text io.Reader) error {
+func (l *log) readJSON(r *importer.Reader) error {
+	return r.ReadText(l.name, func(shown string, text io.Reader) error {
 		stream := scan.NewStream(shown, text)
 		err := stream.Members(func(key string) error {
 			switch {
@@ -99,7 +99,7 @@ func (l *log) readJSON(r *importer.Reading) error {
 			case l.Eval.Task == "":
 				return bad.At(shown, 0, `this is no Inspect log: no "eval" comes before its samples`)
 			}
-			return stream.Elements(r.Each(func(value []byte) (importer.Record, error) {
+			return stream.Elements(r.EmitEach(func(value []byte) (importer.Record, error) {
 				var s sample
 				if err := scan.Unmarshal(value, &s); err != nil {
 					return importer.Record{}, err
@@ -114,7 +114,7 @@ func (l *log) readJSON(r *importer.Reading) error {
 	})
 }
 
-func (l *log) readArchive(r *importer.Reading) error {
+func (l *log) readArchive(r *importer.Reader) error {
 	file, err := r.Open(l.name)
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (l *log) readArchive(r *importer.Reading) error {
 	defer file.Close()
 	archive, err := unzip(file)
 	if err != nil {
-		return bad.At(r.Show(l.name), 0, "this is no whole .eval archive: %w", err)
+		return bad.At(r.DisplayPath(l.name), 0, "this is no whole .eval archive: %w", err)
 	}
 	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	// A sample that was tried again is appended under the same name, and the last counts.
@@ -133,7 +133,7 @@ func (l *log) readArchive(r *importer.Reading) error {
 	// A log that was interrupted has only its journal.
 	header := cmp.Or(members["header.json"], members["_journal/start.json"])
 	if header == nil {
-		return bad.At(r.Show(l.name), 0, "this is no Inspect log: the archive has no header.json")
+		return bad.At(r.DisplayPath(l.name), 0, "this is no Inspect log: the archive has no header.json")
 	}
 	if err := l.decode(r, header, l); err != nil {
 		return err
@@ -148,7 +148,7 @@ func (l *log) readArchive(r *importer.Reading) error {
 	return nil
 }
 
-func (l *log) readMember(r *importer.Reading, member *zip.File) error {
+func (l *log) readMember(r *importer.Reader, member *zip.File) error {
 	var s sample
 	if err := l.decode(r, member, &s); err != nil {
 		return r.Reject(0, err)
@@ -160,15 +160,15 @@ func (l *log) readMember(r *importer.Reading, member *zip.File) error {
 	return r.Emit(record)
 }
 
-func (l *log) decode(r *importer.Reading, member *zip.File, into any) error {
-	shown := r.Show(l.name) + ", " + member.Name
-	if member.UncompressedSize64 > scan.MaxRun {
-		return bad.At(shown, 0, "it unpacks to more than the limit of %d MiB", scan.MaxRun>>20)
+func (l *log) decode(r *importer.Reader, member *zip.File, into any) error {
+	shown := r.DisplayPath(l.name) + ", " + member.Name
+	if member.UncompressedSize64 > scan.MaxRunBytes {
+		return bad.At(shown, 0, "it unpacks to more than the limit of %d MiB", scan.MaxRunBytes>>20)
 	}
 	text, err := member.Open()
 	if err != nil {
 		return bad.At(shown, 0, "%w", err)
 	}
 	defer text.Close()
-	return scan.Document(shown, text, into)
+	return scan.DecodeFile(shown, text, into)
 }

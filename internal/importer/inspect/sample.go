@@ -48,17 +48,17 @@ type failure struct {
 	Message scan.Text `json:"message"`
 }
 
-func (l *log) record(r *importer.Reading, s *sample) (importer.Record, error) {
+func (l *log) record(r *importer.Reader, s *sample) (importer.Record, error) {
 	l.samples++
 	if s.ID == "" {
 		return importer.Record{}, errors.New("the sample has no id")
 	}
 	dir := path.Dir(l.name)
-	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	transcript := chat.Transcript{Attacher: r.NewAttacher(dir)}
 	for i := range s.Messages {
 		m := &s.Messages[i]
 		if m.Role == "tool" && m.Error != "" {
-			m.Content = append(m.Content, chat.Plain("Error: "+string(m.Error))...)
+			m.Content = append(m.Content, chat.TextContent("Error: "+string(m.Error))...)
 		}
 		s.resolve(m.Content)
 		if err := transcript.Add(&m.Message); err != nil {
@@ -74,30 +74,30 @@ func (l *log) record(r *importer.Reading, s *sample) (importer.Record, error) {
 		Extra: importer.Columns("benchmark", l.Eval.Task, "attempt", string(s.Epoch)),
 	}
 	if len(got.Steps) > 0 {
-		s.instruct(&got.Content)
-		s.close(&got.Content)
+		s.setInstruction(&got.Content)
+		s.setEnding(&got.Content)
 	}
-	return importer.Record{Run: got, Label: l.label(r, s), Attached: transcript.Attach, Dir: dir}, nil
+	return importer.Record{Run: got, Label: l.label(r, s), Attacher: transcript.Attacher, Dir: dir}, nil
 }
 
 // resolve puts long texts and images back in place of their references.
 func (s *sample) resolve(content chat.Content) {
 	for i := range content {
 		part := &content[i]
-		part.Text, part.Image = scan.Text(s.attached(string(part.Text))), chat.Source(s.attached(string(part.Image)))
-		part.Reasoning = scan.Text(s.attached(string(part.Reasoning)))
+		part.Text, part.Image = scan.Text(s.resolveAttachment(string(part.Text))), chat.ImageSource(s.resolveAttachment(string(part.Image)))
+		part.Reasoning = scan.Text(s.resolveAttachment(string(part.Reasoning)))
 	}
 }
 
-func (s *sample) attached(text string) string {
+func (s *sample) resolveAttachment(text string) string {
 	if hash, refers := strings.CutPrefix(text, "attachment://"); refers {
 		return cmp.Or(s.Attachments[hash], text)
 	}
 	return text
 }
 
-// instruct takes the sample's input, or of a list of messages the user's last, since examples may come before it.
-func (s *sample) instruct(c *run.Content) {
+// setInstruction takes the sample's input, or of a list of messages the user's last, since examples may come before it.
+func (s *sample) setInstruction(c *run.Content) {
 	var messages []chat.Message
 	if scan.Unmarshal(s.Input, &c.Instruction) != nil && scan.Unmarshal(s.Input, &messages) == nil {
 		for _, m := range messages {
@@ -106,23 +106,23 @@ func (s *sample) instruct(c *run.Content) {
 			}
 		}
 	}
-	c.Instruction = s.attached(c.Instruction)
+	c.Instruction = s.resolveAttachment(c.Instruction)
 	first := slices.IndexFunc(c.Steps, func(step run.Step) bool { return step.Role == run.User && step.Message != "" })
 	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
-		chat.Open(c, run.User)
+		chat.TakeInstruction(c, run.User)
 	}
 	if c.Instruction == "" {
-		chat.Open(c, run.System)
+		chat.TakeInstruction(c, run.System)
 	}
 }
 
-func (s *sample) close(c *run.Content) {
+func (s *sample) setEnding(c *run.Content) {
 	for i := range c.Steps {
 		c.Steps[i].Ending = c.Steps[i].Tool == "submit"
 	}
-	chat.Close(c)
+	chat.TakeEnding(c)
 	if c.FinalMessage == "" && !slices.ContainsFunc(c.Steps, func(step run.Step) bool { return step.Role == run.Agent }) {
-		c.FinalMessage = s.attached(string(s.Output.Completion))
+		c.FinalMessage = s.resolveAttachment(string(s.Output.Completion))
 	}
 }
 
@@ -132,5 +132,5 @@ func (s *sample) usage(model string) run.Usage {
 	if u.Total.Known && u.Output.Known && u.Cached.Value > 0 {
 		u.Input.Value = max(u.Input.Value, u.Total.Value-u.Output.Value)
 	}
-	return chat.Tokens(u.Input, u.Cached, u.Output).Costing(u.Cost)
+	return chat.NewUsage(u.Input, u.Cached, u.Output).WithCost(u.Cost)
 }

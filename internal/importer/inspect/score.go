@@ -43,9 +43,9 @@ func (s *sample) flatScores() (flat scan.Ordered[score]) {
 	return flat
 }
 
-// choose settles on one scorer for the whole log, so that a sample which lacks its score does not take another's.
-func (l *log) choose(r *importer.Reading, scores scan.Ordered[score]) {
-	r.Offer(scores.Keys()...)
+// chooseScorer settles on one scorer for the whole log, so that a sample which lacks its score does not take another's.
+func (l *log) chooseScorer(r *importer.Reader, scores scan.Ordered[score]) {
+	r.OfferScorers(scores.Keys()...)
 	if l.scorer != "" || len(scores) == 0 {
 		return
 	}
@@ -64,13 +64,13 @@ func (l *log) choose(r *importer.Reading, scores scan.Ordered[score]) {
 	}
 }
 
-func (l *log) label(r *importer.Reading, s *sample) label.Label {
+func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	scores := s.flatScores()
-	l.choose(r, scores)
+	l.chooseScorer(r, scores)
 	chosen, found := scores.Get(l.scorer)
 	if !found {
 		if len(scores) > 0 {
-			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled", r.Show(l.name), l.scorer)
+			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled", r.DisplayPath(l.name), l.scorer)
 		}
 		return label.Label{}
 	}
@@ -80,7 +80,7 @@ func (l *log) label(r *importer.Reading, s *sample) label.Label {
 	} else if !reward.Known && chosen.Value != "" {
 		r.Warnf("score_unread", "the scorer %s gives %.40q, which is neither a number nor C, P, I or N; such samples are unlabelled", l.scorer, chosen.Value)
 	}
-	truth := r.Rewarded(reward, l.scorer, string(chosen.Explanation))
+	truth := r.LabelFromReward(reward, l.scorer, string(chosen.Explanation))
 	if s.Error != nil && truth.Passed != label.Yes {
 		return label.Label{Detail: string(s.Error.Message)}
 	}

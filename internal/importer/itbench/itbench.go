@@ -31,27 +31,27 @@ const (
 )
 
 func find(t *importer.Tree) (sources []importer.Source) {
-	free := t.Free()
+	free := t.Available()
 	for _, name := range free {
-		if path.Base(name) != answerFile && !t.Chosen(name) {
+		if path.Base(name) != answerFile && !t.IsForced(name) {
 			continue
 		}
 		dir := path.Dir(name)
-		if t.Base(dir, 0) == "outputs" {
+		if t.BaseAbove(dir, 0) == "outputs" {
 			dir = path.Join(dir, "..")
 		}
-		logs := t.Glob(dir, "sessions/"+codex.Pattern)
+		logs := t.Glob(dir, "sessions/"+codex.LogGlob)
 		if len(logs) == 0 {
 			logs = t.Glob(dir, "{session.jsonl,*/session.jsonl}")
 		}
 		scores := t.Glob(dir, "{"+scoreFile+",outputs/"+scoreFile+"}")
 		// Any agent might give a file this name.
-		if len(logs)+len(scores) == 0 && !t.Forced && !t.Shape(name).Has("entities") && !strings.HasPrefix(t.Base(dir, 1), "Scenario-") {
+		if len(logs)+len(scores) == 0 && !t.FormatNamed && !t.Shape(name).Has("entities") && !strings.HasPrefix(t.BaseAbove(dir, 1), "Scenario-") {
 			continue
 		}
-		t.Cover(dir)
+		t.MarkRunFolder(dir)
 		t.Take(slices.Concat(logs, scores, []string{name})...)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reading) error { return read(r, name, dir, logs, scores) }})
+		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, dir, logs, scores) }})
 	}
 	if len(sources) > 0 {
 		t.Take(slices.DeleteFunc(free, func(name string) bool { return !strings.HasPrefix(path.Base(name), "ground_truth") })...)
@@ -59,42 +59,42 @@ func find(t *importer.Tree) (sources []importer.Source) {
 	return sources
 }
 
-func read(r *importer.Reading, name, dir string, logs, scores []string) error {
+func read(r *importer.Reader, name, dir string, logs, scores []string) error {
 	// The answer need not be JSON: the evaluator takes any text.
 	var answer []byte
-	err := r.Text(name, func(shown string, text io.Reader) (err error) {
-		if answer, err = io.ReadAll(io.LimitReader(text, scan.MaxRun+1)); len(answer) > scan.MaxRun {
-			return bad.At(shown, 0, "the answer is larger than the limit of %d MiB", scan.MaxRun>>20)
+	err := r.ReadText(name, func(shown string, text io.Reader) (err error) {
+		if answer, err = io.ReadAll(io.LimitReader(text, scan.MaxRunBytes+1)); len(answer) > scan.MaxRunBytes {
+			return bad.At(shown, 0, "the answer is larger than the limit of %d MiB", scan.MaxRunBytes>>20)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	files := r.Attach(dir)
+	files := r.NewAttacher(dir)
 	log, err := codex.Read(r, files, logs)
 	if err != nil {
 		return err
 	}
 	got := &run.Run{
 		Key: run.Key{
-			ID:   importer.Digest(r.Base(dir, 0), string(answer), log.ID),
-			Task: "itbench/" + strings.TrimPrefix(strings.ToLower(r.Base(dir, 1)), "scenario-"),
+			ID:   importer.Digest(r.BaseAbove(dir, 0), string(answer), log.ID),
+			Task: "itbench/" + strings.TrimPrefix(strings.ToLower(r.BaseAbove(dir, 1)), "scenario-"),
 		},
-		Content: log.Content, Source: run.SourceNatural, Model: log.Model, Extra: importer.Columns("benchmark", "itbench", "attempt", r.Base(dir, 0)),
+		Content: log.Content, Source: run.SourceNatural, Model: log.Model, Extra: importer.Columns("benchmark", "itbench", "attempt", r.BaseAbove(dir, 0)),
 	}
-	if log.Standing != "" && !strings.Contains(got.Instruction, strings.TrimSpace(log.Standing)) {
-		got.Instruction = log.Standing + "\n\n" + got.Instruction
+	if log.AgentsMD != "" && !strings.Contains(got.Instruction, strings.TrimSpace(log.AgentsMD)) {
+		got.Instruction = log.AgentsMD + "\n\n" + got.Instruction
 	}
 	got.Instruction = cmp.Or(got.Instruction, task)
-	files.Inline(&got.Content, answerFile, answer)
+	files.AddBytes(&got.Content, answerFile, answer)
 	var score scan.Text
 	if len(scores) > 0 {
-		if err := r.Document(scores[0], &score); err != nil {
+		if err := r.DecodeFile(scores[0], &score); err != nil {
 			return err
 		}
 	}
-	return r.Emit(importer.Record{Run: got, Label: labelOf(r, gjson.Parse(string(score))), Attached: files, Dir: dir})
+	return r.Emit(importer.Record{Run: got, Label: labelOf(r, gjson.Parse(string(score))), Attacher: files, Dir: dir})
 }
 
 // scales say where versions of the evaluator put the score for naming the root cause, and out of what.
@@ -110,14 +110,14 @@ var scales = []struct {
 }
 
 // labelOf leaves a run unlabelled if the evaluator failed, which it writes as a score of 0.
-func labelOf(r *importer.Reading, score gjson.Result) label.Label {
+func labelOf(r *importer.Reader, score gjson.Result) label.Label {
 	if failure := score.Get("error").String(); failure != "" {
 		return label.Label{Detail: failure}
 	}
 	for _, scale := range scales {
 		if value := score.Get(scale.path); value.Type == gjson.Number {
 			detail := cmp.Or(score.Get("justification").Str, score.Get("scores.root_cause_entity.justification").Str)
-			truth := r.Rewarded(scan.Number{Value: value.Num / scale.full, Known: true}, cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator"), detail)
+			truth := r.LabelFromReward(scan.Number{Value: value.Num / scale.full, Known: true}, cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator"), detail)
 			truth.Origin = label.Model
 			return truth
 		}

@@ -19,11 +19,11 @@ func checkPattern(pattern string) error {
 	return nil
 }
 
-var patternSigns = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-// fill puts a run's names into a pattern. {task} is the task without its benchmark.
-func fill(pattern string, key run.Key) string {
-	quote := patternSigns.Replace
+// fillPattern puts a run's names into a pattern. {task} is the task without its benchmark.
+func fillPattern(pattern string, key run.Key) string {
+	quote := globEscaper.Replace
 	return path.Clean(strings.NewReplacer(
 		"{run_id}", quote(key.ID), "{task_id}", quote(key.Task), "{task}", quote(path.Base(key.Task)), "{agent}", quote(key.Agent),
 	).Replace(pattern))
@@ -31,8 +31,8 @@ func fill(pattern string, key run.Key) string {
 
 // attachMatches looks from the run's own folder and, if the pattern names the run, from the imported folder too.
 func (s *sink) attachMatches(record *importer.Record) {
-	key, plain := record.Run.Key, path.Clean(s.pass.Files)
-	pattern := fill(plain, key)
+	key, plain := record.Run.Key, path.Clean(s.path.Files)
+	pattern := fillPattern(plain, key)
 	starts := []string{record.Dir}
 	if pattern != plain && record.Dir != "." {
 		starts = append(starts, ".")
@@ -45,20 +45,20 @@ func (s *sink) attachMatches(record *importer.Record) {
 			if !filepath.IsLocal(dir) {
 				continue
 			}
-			matches := s.reading.Glob(dir, rest)
+			matches := s.reader.Glob(dir, rest)
 			for _, name := range matches {
-				record.Attached.File(&record.Run.Content, name, anonymous(strings.TrimPrefix(name, dir+"/"), key.ID, plain))
+				record.Attacher.AddFile(&record.Run.Content, name, hideRunID(strings.TrimPrefix(name, dir+"/"), key.ID, plain))
 			}
 			if len(matches) > 0 {
-				s.matched.Store(true)
+				s.filesMatched.Store(true)
 				return
 			}
 		}
 	}
 }
 
-// anonymous takes a run's id, and the folders that lead to it, out of a name that a judge will see.
-func anonymous(name, id, pattern string) string {
+// hideRunID takes a run's id, and the folders that lead to it, out of a name that a judge will see.
+func hideRunID(name, id, pattern string) string {
 	if !strings.Contains(pattern, "{run_id}") {
 		return name
 	}

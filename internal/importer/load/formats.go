@@ -32,8 +32,8 @@ var formats = []importer.Format{
 	native.Chat,
 }
 
-// Table is the value of --from for a table of verdicts or labels.
-const Table = "table"
+// tableFormat is the value of --from for a table of verdicts or labels.
+const tableFormat = "table"
 
 // Formats lists the values of --from.
 func Formats() []string {
@@ -41,5 +41,5 @@ func Formats() []string {
 	for _, format := range formats {
 		names = append(names, format.Name)
 	}
-	return append(names, Table)
+	return append(names, tableFormat)
 }

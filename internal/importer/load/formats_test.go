@@ -24,7 +24,7 @@ import (
 
 // fixtures has a name for every format; bare conversations are in Overrule's own.
 func fixtures() []string {
-	return slices.DeleteFunc(Formats(), func(name string) bool { return name == Table || name == "chat" })
+	return slices.DeleteFunc(Formats(), func(name string) bool { return name == tableFormat || name == "chat" })
 }
 
 func eachFormat(t *testing.T, test func(t *testing.T, s *study.Study, dir, want string)) {
@@ -157,7 +157,7 @@ type discard struct{}
 func (discard) Emit(importer.Record) error   { return nil }
 func (discard) Reject(int, error) error      { return nil }
 func (discard) Warnf(string, string, ...any) {}
-func (discard) Offer(...string)              {}
+func (discard) OfferScorers(...string)       {}
 
 // FuzzFormats changes one file of a fixture, and holds that its reader neither panics nor hangs.
 // An input must be quick to try, or a short run ends among the seeds: so each fixture is unpacked once.
@@ -199,7 +199,7 @@ func FuzzFormats(f *testing.F) {
 		tree := must(importer.OpenTree(unpackInto(p.dir(), changed)))
 		defer tree.Close()
 		for _, source := range p.format.Find(tree) {
-			_ = source.Read(&importer.Reading{Tree: tree, Sink: discard{}, Blobs: new(blob.Memory)}) // an error is the right answer to most of these
+			_ = source.Read(&importer.Reader{Tree: tree, Sink: discard{}, Blobs: new(blob.Memory)}) // an error is the right answer to most of these
 		}
 	})
 }

@@ -39,9 +39,9 @@ func Import(ctx context.Context, s *study.Study, request Request) (*importer.Sum
 	if err := request.check(); err != nil {
 		return nil, err
 	}
-	job := &job{Request: request, study: s, counted: map[[2]string]*countedRun{}}
+	job := &importJob{Request: request, study: s, counted: map[[2]string]*countedRun{}}
 	for _, path := range request.Paths {
-		if err := job.attempt(job.importRuns(ctx, path)); err != nil {
+		if err := job.keepBadInput(job.importRuns(ctx, path)); err != nil {
 			return nil, err
 		}
 	}
@@ -49,12 +49,12 @@ func Import(ctx context.Context, s *study.Study, request Request) (*importer.Sum
 		job.tables = append(job.tables, tableFile{path: request.Tables.Labels})
 	}
 	for _, file := range job.tables {
-		if err := job.attempt(job.importTable(ctx, file)); err != nil {
+		if err := job.keepBadInput(job.importTable(ctx, file)); err != nil {
 			return nil, err
 		}
 	}
 	if len(job.summary.Found) == 0 {
-		return nil, cmp.Or(errors.Join(job.refusals...), bad.Errorf("%s holds nothing that can be imported", strings.Join(request.Paths, ", ")))
+		return nil, cmp.Or(errors.Join(job.badInputs...), bad.Errorf("%s holds nothing that can be imported", strings.Join(request.Paths, ", ")))
 	}
 	return &job.summary, nil
 }
@@ -74,40 +74,40 @@ func (r *Request) check() error {
 	return checkPattern(r.Files)
 }
 
-// job is an import under way.
-type job struct {
+// importJob is an import under way.
+type importJob struct {
 	Request
-	study    *study.Study
-	summary  importer.Summary
-	tables   []tableFile
-	refusals []error
+	study     *study.Study
+	summary   importer.Summary
+	tables    []tableFile
+	badInputs []error
 	// counted holds the runs so far by id and task, so that a table's rows about them do not count again.
 	counted map[[2]string]*countedRun
 }
 
-// attempt lets the import go on after a path that was bad input.
-func (j *job) attempt(err error) error {
+// keepBadInput lets the import go on after a path that was bad input.
+func (j *importJob) keepBadInput(err error) error {
 	if !bad.Is(err) {
 		return err
 	}
-	j.refusals = append(j.refusals, err)
+	j.badInputs = append(j.badInputs, err)
 	j.summary.Broken = append(j.summary.Broken, err.Error())
 	return nil
 }
 
-func (j *job) importRuns(ctx context.Context, path string) error {
+func (j *importJob) importRuns(ctx context.Context, path string) error {
 	tree, err := importer.OpenTree(path)
 	if err != nil {
 		return err
 	}
 	defer tree.Close()
-	tree.Forced, tree.Alias = j.From != "", j.Aliases[path]
-	p := &pass{job: j, tree: tree, shown: cmp.Or(tree.Alias, path), labels: map[int64]placedLabel{}}
+	tree.FormatNamed, tree.Alias = j.From != "", j.Aliases[path]
+	p := &pathImport{importJob: j, tree: tree, displayPath: cmp.Or(tree.Alias, path), labels: map[int64]labelAt{}}
 	if err := j.study.Update(ctx, func(tx *study.Tx) error { return p.store(ctx, tx) }); err != nil {
 		return err
 	}
-	if tree.Named != "" && p.sources == 0 && (j.From == "" || j.From == Table) {
-		file, err := tree.Open(tree.Named)
+	if tree.NamedFile != "" && p.sources == 0 && (j.From == "" || j.From == tableFormat) {
+		file, err := tree.Open(tree.NamedFile)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (j *job) importRuns(ctx context.Context, path string) error {
 		return file.Close()
 	}
 	tables := len(j.tables)
-	p.account(ctx)
+	p.summarise(ctx)
 	if p.sources == 0 && len(j.tables) == tables {
 		return bad.At(path, 0, "it holds no runs in %s", p.soughtFormats())
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/attach"
 )
 
-// item is a run, or why one could not be read.
-type item struct {
+// readResult is a run, or why one could not be read.
+type readResult struct {
 	importer.Record
 	source string
 	err    error
@@ -25,18 +25,18 @@ const (
 )
 
 // readAll reads sources concurrently and gives accept their items in order.
-func (p *pass) readAll(ctx context.Context, sources []importer.Source, accept func(item) error) error {
+func (p *pathImport) readAll(ctx context.Context, sources []importer.Source, accept func(readResult) error) error {
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	queues := make([]chan item, len(sources))
+	queues := make([]chan readResult, len(sources))
 	started := 0
 	for i := range sources {
 		for ; started < min(len(sources), i+min(runtime.GOMAXPROCS(0)+1, maxReaders)); started++ {
-			s := &sink{pass: p, notes: &p.notes, ctx: ctx, source: sources[started], queue: make(chan item, runsAhead)}
+			s := &sink{path: p, warningLog: &p.notes, ctx: ctx, source: sources[started], queue: make(chan readResult, runsAhead)}
 			queues[started] = s.queue
-			readers.Go(s.fill)
+			readers.Go(s.readSource)
 		}
 		for it := range queues[i] {
 			if err := accept(it); err != nil {
@@ -50,45 +50,45 @@ func (p *pass) readAll(ctx context.Context, sources []importer.Source, accept fu
 
 // sink queues what one source holds.
 type sink struct {
-	*notes
-	pass    *pass
-	ctx     context.Context
-	source  importer.Source
-	queue   chan item
-	reading *importer.Reading
+	*warningLog
+	path   *pathImport
+	ctx    context.Context
+	source importer.Source
+	queue  chan readResult
+	reader *importer.Reader
 }
 
-func (s *sink) fill() {
+func (s *sink) readSource() {
 	defer close(s.queue)
-	s.reading = &importer.Reading{Tree: s.pass.tree, Options: s.pass.Options, Sink: s, Blobs: s.pass.tx.Blobs()}
-	if err := s.source.Read(s.reading); err != nil {
+	s.reader = &importer.Reader{Tree: s.path.tree, Options: s.path.Options, Sink: s, Blobs: s.path.tx.Blobs()}
+	if err := s.source.Read(s.reader); err != nil {
 		_ = s.Reject(0, err) // it fails only when no one is listening any more
 	}
 }
 
 func (s *sink) Emit(record importer.Record) error {
-	if record.Attached == nil {
-		record.Attached = s.reading.Attach(record.Dir)
+	if record.Attacher == nil {
+		record.Attacher = s.reader.NewAttacher(record.Dir)
 	}
-	files, content := record.Attached, &record.Run.Content
-	if s.pass.Files != "" {
+	files, content := record.Attacher, &record.Run.Content
+	if s.path.Files != "" {
 		s.attachMatches(&record)
 	}
 	if content.Instruction == "" && content.Recorded() && len(files.Broken) == 0 {
-		files.Losef("the instruction is absent")
+		files.Brokenf("the instruction is absent")
 	}
 	content.Broken = files.Broken
-	return s.send(item{Record: record, err: files.Err})
+	return s.send(readResult{Record: record, err: files.Err})
 }
 
 func (s *sink) Reject(line int, cause error) error {
 	if !bad.Is(cause) && !errors.Is(cause, attach.ErrStore) && s.ctx.Err() == nil {
 		cause = bad.Errorf("%w", cause)
 	}
-	return s.send(item{Record: importer.Record{Line: line}, err: cause})
+	return s.send(readResult{Record: importer.Record{Line: line}, err: cause})
 }
 
-func (s *sink) send(it item) error {
+func (s *sink) send(it readResult) error {
 	it.source = s.source.Name
 	select {
 	case s.queue <- it:

@@ -27,7 +27,7 @@ type tableFile struct {
 	named bool
 }
 
-func (j *job) readTable(ctx context.Context, file tableFile) (*table.Table, error) {
+func (j *importJob) readTable(ctx context.Context, file tableFile) (*table.Table, error) {
 	options := j.Tables
 	options.KeepAll, options.Texts = true, true
 	if !file.named {
@@ -78,7 +78,7 @@ func nameRows(t *table.Table, path string) error {
 	return nil
 }
 
-func (j *job) importTable(ctx context.Context, file tableFile) error {
+func (j *importJob) importTable(ctx context.Context, file tableFile) error {
 	t, err := j.readTable(ctx, file)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (j *job) importTable(ctx context.Context, file tableFile) error {
 	} else if err != nil {
 		return err
 	}
-	found := importer.Found{Path: shown, Format: Table, Counts: importer.Counts{Added: added.Runs}}
+	found := importer.Found{Path: shown, Format: tableFormat, Counts: importer.Counts{Added: added.Runs}}
 	for row, passed := range t.Passed {
 		found.Count(passed, 1)
 		j.countRow(t.Key(row), passed)
@@ -117,12 +117,12 @@ type countedRun struct {
 	passed label.Truth
 }
 
-func (j *job) countRun(r *countedRun) {
+func (j *importJob) countRun(r *countedRun) {
 	j.summary.Count(r.passed, 1)
 	j.remember(r)
 }
 
-func (j *job) remember(r *countedRun) {
+func (j *importJob) remember(r *countedRun) {
 	for _, key := range [][2]string{{r.key.ID, r.key.Task}, {r.key.ID, ""}} {
 		if j.counted[key] == nil {
 			j.counted[key] = r
@@ -131,7 +131,7 @@ func (j *job) remember(r *countedRun) {
 }
 
 // countRow counts a table's row, unless it is about a run that this import has counted already.
-func (j *job) countRow(key run.Key, passed label.Truth) {
+func (j *importJob) countRow(key run.Key, passed label.Truth) {
 	earlier := j.counted[[2]string{key.ID, key.Task}]
 	switch {
 	case earlier == nil || key.Agent != "" && earlier.key.Agent != "" && key.Agent != earlier.key.Agent:

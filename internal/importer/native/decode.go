@@ -32,21 +32,21 @@ func Decode(data []byte, blobs blob.Putter, root *os.Root) (*run.Run, label.Labe
 	if err != nil {
 		return nil, label.Label{}, err
 	}
-	return l.decode(&attach.Reader{Blobs: blobs, Root: root, Strict: true})
+	return l.decode(&attach.Attacher{Blobs: blobs, Root: root, Strict: true})
 }
 
 // People type these files, so the case of a key is forgiven, and a repeated key is not.
-var typed = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(false))
+var handWritten = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(false))
 
 func parse(data []byte) (*line, error) {
 	var l line
-	if err := scan.Unmarshal(data, &l, typed); err != nil {
+	if err := scan.Unmarshal(data, &l, handWritten); err != nil {
 		return nil, bad.Errorf("%w", err)
 	}
 	return &l, nil
 }
 
-func (l *line) decode(files *attach.Reader) (*run.Run, label.Label, error) {
+func (l *line) decode(files *attach.Attacher) (*run.Run, label.Label, error) {
 	r := &run.Run{Key: l.key(), Source: run.SourceNatural, Model: string(l.Model), Verified: l.Verified.truth.Pointer(), Extra: l.extra()}
 	if l.Source != nil {
 		r.Source = strings.TrimSpace(string(*l.Source))
@@ -57,16 +57,16 @@ func (l *line) decode(files *attach.Reader) (*run.Run, label.Label, error) {
 	var truth label.Label
 	var err error
 	if r.Kind, err = run.ParseKind(string(l.Kind)); err == nil {
-		err = l.content(&r.Content, files)
+		err = l.decodeContent(&r.Content, files)
 	}
 	if files.Err != nil {
 		return nil, truth, files.Err
 	}
 	if err == nil {
-		truth, err = l.label(r)
+		truth, err = l.decodeLabel(r)
 	}
 	if err == nil && r.ID == "" {
-		err = l.name(r)
+		err = l.deriveID(r)
 	}
 	if err != nil {
 		return nil, truth, bad.Errorf("%w", err)
@@ -74,8 +74,8 @@ func (l *line) decode(files *attach.Reader) (*run.Run, label.Label, error) {
 	return r, truth, nil
 }
 
-// name gives a bare conversation, which has no run_id, its own id or else its content's hash.
-func (l *line) name(r *run.Run) error {
+// deriveID gives a bare conversation, which has no run_id, its own id or else its content's hash.
+func (l *line) deriveID(r *run.Run) error {
 	if len(l.Messages) == 0 {
 		return errors.New("the run has no run_id")
 	}
@@ -99,17 +99,17 @@ func (l *line) extra() map[string]string {
 	return extra
 }
 
-func (l *line) content(c *run.Content, files *attach.Reader) error {
-	c.Instruction, c.FinalMessage, c.Usage = text(l.Instruction), text(l.FinalMessage), l.Usage
+func (l *line) decodeContent(c *run.Content, files *attach.Attacher) error {
+	c.Instruction, c.FinalMessage, c.Usage = textOrEmpty(l.Instruction), textOrEmpty(l.FinalMessage), l.Usage
 	if l.Claimed.given {
 		c.Claim = map[label.Truth]run.Claim{label.Unknown: run.ClaimNone, label.Yes: run.ClaimSuccess, label.No: run.ClaimFailure}[l.Claimed.truth]
 	}
 	files.Broken = l.Broken
-	read := l.steps
+	read := l.decodeSteps
 	if len(l.Messages) > 0 {
-		read = l.messages
+		read = l.decodeMessages
 	}
-	if err := errors.Join(read(c, files), l.files(c, files)); err != nil {
+	if err := errors.Join(read(c, files), l.decodeFiles(c, files)); err != nil {
 		return err
 	}
 	c.Broken = files.Broken
@@ -121,7 +121,7 @@ func (l *line) content(c *run.Content, files *attach.Reader) error {
 	return nil
 }
 
-func text(t *scan.Text) string {
+func textOrEmpty(t *scan.Text) string {
 	if t == nil {
 		return ""
 	}
@@ -130,7 +130,7 @@ func text(t *scan.Text) string {
 
 var roles = map[string]run.Role{"": run.Agent, "agent": run.Agent, "assistant": run.Agent, "user": run.User, "system": run.System}
 
-func (l *line) steps(c *run.Content, files *attach.Reader) error {
+func (l *line) decodeSteps(c *run.Content, files *attach.Attacher) error {
 	marked := false
 	for i := range l.Steps {
 		s := &l.Steps[i]
@@ -148,28 +148,28 @@ func (l *line) steps(c *run.Content, files *attach.Reader) error {
 				i+1, strings.Join(slices.Sorted(maps.Keys(s.Unknown)), ", "))
 		}
 		for _, source := range sources {
-			files.Screenshot(&step, source)
+			files.AddScreenshot(&step, source)
 		}
 		marked = marked || s.Ending != nil
 		c.Steps = append(c.Steps, step)
 	}
 	if !marked {
-		l.close(c)
+		l.markEnding(c)
 	}
 	return nil
 }
 
-func (l *line) close(c *run.Content) {
+func (l *line) markEnding(c *run.Content) {
 	if said := chat.MarkEnding(c.Steps); l.FinalMessage == nil {
 		c.FinalMessage = said
 	}
 }
 
-func (l *line) messages(c *run.Content, files *attach.Reader) error {
+func (l *line) decodeMessages(c *run.Content, files *attach.Attacher) error {
 	if len(l.Steps) > 0 {
 		return errors.New("the run has both steps and messages: give one of them")
 	}
-	transcript := chat.Transcript{Attach: files}
+	transcript := chat.Transcript{Attacher: files}
 	for _, message := range slices.Concat([]chat.Message{{Role: "system", Content: l.System}}, l.Messages) {
 		if err := transcript.Add(&message); err != nil {
 			return err
@@ -178,24 +178,24 @@ func (l *line) messages(c *run.Content, files *attach.Reader) error {
 	c.Steps = transcript.Steps
 	first := slices.IndexFunc(c.Steps, func(s run.Step) bool { return s.Role == run.User && s.Message != "" })
 	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
-		chat.Open(c, run.User)
+		chat.TakeInstruction(c, run.User)
 	}
-	l.close(c)
+	l.markEnding(c)
 	return nil
 }
 
-func (l *line) files(c *run.Content, files *attach.Reader) error {
+func (l *line) decodeFiles(c *run.Content, files *attach.Attacher) error {
 	for _, f := range l.Files {
 		switch {
 		case f.Text != nil:
-			files.Inline(c, f.Path, []byte(*f.Text))
+			files.AddBytes(c, f.Path, []byte(*f.Text))
 		case f.Base64 != nil:
-			files.Inline(c, f.Path, f.Base64)
+			files.AddBytes(c, f.Path, f.Base64)
 		case f.Path == "":
 		case path.Clean(f.Path) == ".":
 			return errors.New("files names the folder of the runs file itself, which would show a judge the labels")
 		default:
-			files.Files(c, f.Path)
+			files.AddPath(c, f.Path)
 		}
 	}
 	return nil
@@ -203,10 +203,10 @@ func (l *line) files(c *run.Content, files *attach.Reader) error {
 
 var origins = []label.Origin{label.Given, label.Checked, label.Model, label.Assumed, label.Reviewed, label.Ruled, label.External}
 
-func (l *line) label(r *run.Run) (label.Label, error) {
+func (l *line) decodeLabel(r *run.Run) (label.Label, error) {
 	truth := label.Label{
 		Passed: l.Passed.truth, Achieved: l.Achieved.truth, Reward: l.Reward, Rule: l.Rule, Status: label.Status(l.Status),
-		Origin: label.Origin(text(l.Origin)), By: string(l.By), Detail: string(l.Detail), Expected: string(l.Expected),
+		Origin: label.Origin(textOrEmpty(l.Origin)), By: string(l.By), Detail: string(l.Detail), Expected: string(l.Expected),
 	}
 	switch {
 	case !slices.Contains(origins, truth.Origin):

@@ -22,8 +22,8 @@ func Encode(w io.Writer, r *run.Run, truth label.Label, blobs blob.Getter) error
 	l := line{
 		identity: identityOf(r.Key), Model: scan.Text(r.Model), Source: new(scan.Text(r.Source)), Kind: scan.Text(r.Kind),
 		Instruction: new(scan.Text(r.Instruction)), Usage: r.Usage, Broken: r.Broken,
-		Verified: flag{r.Verified != nil, label.TruthOfPointer(r.Verified)},
-		Claimed:  flag{r.Claim != run.ClaimNotRecorded, map[run.Claim]label.Truth{run.ClaimSuccess: label.Yes, run.ClaimFailure: label.No}[r.Claim]},
+		Verified: optionalTruth{r.Verified != nil, label.TruthOfPointer(r.Verified)},
+		Claimed:  optionalTruth{r.Claim != run.ClaimNotRecorded, map[run.Claim]label.Truth{run.ClaimSuccess: label.Yes, run.ClaimFailure: label.No}[r.Claim]},
 	}
 	if r.Parent != nil {
 		l.Parent = new(identityOf(*r.Parent))
@@ -56,7 +56,7 @@ func (l *line) setLabel(truth label.Label) {
 	if truth == (label.Label{}) {
 		return
 	}
-	l.Passed, l.Achieved = flag{true, truth.Passed}, flag{true, truth.Achieved}
+	l.Passed, l.Achieved = optionalTruth{true, truth.Passed}, optionalTruth{true, truth.Achieved}
 	l.Reward, l.Rule, l.Origin, l.Status = truth.Reward, truth.Rule, new(scan.Text(truth.Origin)), scan.Text(truth.Status)
 	l.By, l.Detail, l.Expected = scan.Text(truth.By), scan.Text(truth.Detail), scan.Text(truth.Expected)
 }
@@ -64,7 +64,7 @@ func (l *line) setLabel(truth label.Label) {
 func (l *line) setColumns(extra map[string]string) {
 	l.Unknown, l.Columns = map[string]scan.Text{}, map[string]scan.Text{}
 	for name, value := range extra {
-		if reserved(name) {
+		if isReservedKey(name) {
 			l.Columns[name] = scan.Text(value)
 		} else {
 			l.Unknown[name] = scan.Text(value)
@@ -72,8 +72,8 @@ func (l *line) setColumns(extra map[string]string) {
 	}
 }
 
-// reserved reports whether Decode would take name for a key of the format.
-func reserved(name string) bool {
+// isReservedKey reports whether Decode would take name for a key of the format.
+func isReservedKey(name string) bool {
 	probe, err := json.Marshal(map[string]any{name: nil})
 	if err != nil {
 		return true

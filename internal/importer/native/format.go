@@ -11,17 +11,17 @@ import (
 )
 
 // Format is Overrule's own.
-var Format = importer.Format{Name: "overrule", Find: func(t *importer.Tree) []importer.Source { return t.Files(holdsRuns, readRuns) }}
+var Format = importer.Format{Name: "overrule", Find: func(t *importer.Tree) []importer.Source { return t.FileSources(holdsRuns, readRuns) }}
 
 // Chat is bare conversations: objects with messages, or one conversation a file.
 var Chat = importer.Format{Name: "chat", Find: func(t *importer.Tree) []importer.Source {
 	single := map[string]bool{}
-	for _, name := range t.Free() {
+	for _, name := range t.Available() {
 		single[name] = t.Shape(name).Has("role", "content")
 	}
-	return t.Files(
-		func(name string, shape importer.Shape) bool { return single[name] || shape.Lists("messages") },
-		func(r *importer.Reading, name string) error {
+	return t.FileSources(
+		func(name string, shape importer.Shape) bool { return single[name] || shape.HasList("messages") },
+		func(r *importer.Reader, name string) error {
 			if single[name] {
 				return readConversation(r, name)
 			}
@@ -32,30 +32,30 @@ var Chat = importer.Format{Name: "chat", Find: func(t *importer.Tree) []importer
 // holdsRuns leaves a table of verdicts to its own reader, even if it has a column of instructions.
 func holdsRuns(_ string, shape importer.Shape) bool {
 	identified := shape.Has("run_id") || shape.Has("runid")
-	if shape.Lists("steps") || shape.Lists("messages") {
+	if shape.HasList("steps") || shape.HasList("messages") {
 		return identified || shape.Has("instruction")
 	}
 	for key := range shape {
-		if key == "verdict" || judgeColumn(key) || key == "score" && shape.Has("judge") {
+		if key == "verdict" || isJudgeColumn(key) || key == "score" && shape.Has("judge") {
 			return false
 		}
 	}
 	return identified && shape.Has("instruction")
 }
 
-func judgeColumn(key string) bool {
+func isJudgeColumn(key string) bool {
 	return strings.HasSuffix(key, "_verdict") || strings.HasSuffix(key, "_score")
 }
 
-func readRuns(r *importer.Reading, name string) error {
-	return r.Records(name, r.Each(func(value []byte) (importer.Record, error) {
+func readRuns(r *importer.Reader, name string) error {
+	return r.EachValue(name, r.EmitEach(func(value []byte) (importer.Record, error) {
 		l, err := parse(value)
 		if err != nil {
 			return importer.Record{}, err
 		}
 		for key := range l.Unknown {
-			if judgeColumn(key) {
-				r.Warnf("verdicts_in_runs", "%s holds runs, so %s is kept only as a column; to load it as a judge's verdicts, import the file again with --from table", r.Show(name), key)
+			if isJudgeColumn(key) {
+				r.Warnf("verdicts_in_runs", "%s holds runs, so %s is kept only as a column; to load it as a judge's verdicts, import the file again with --from table", r.DisplayPath(name), key)
 			}
 		}
 		for i := range l.Steps {
@@ -67,12 +67,12 @@ func readRuns(r *importer.Reading, name string) error {
 	}))
 }
 
-func readConversation(r *importer.Reading, name string) error {
+func readConversation(r *importer.Reader, name string) error {
 	var l line
-	err := r.Records(name, func(number int, value []byte) error {
+	err := r.EachValue(name, func(number int, value []byte) error {
 		var message chat.Message
 		if err := scan.Unmarshal(value, &message); err != nil {
-			return bad.At(r.Show(name), number, "%w", err)
+			return bad.At(r.DisplayPath(name), number, "%w", err)
 		}
 		l.Messages = append(l.Messages, message)
 		return nil
@@ -87,10 +87,10 @@ func readConversation(r *importer.Reading, name string) error {
 	return r.Emit(record)
 }
 
-func (l *line) record(r *importer.Reading, name string) (record importer.Record, err error) {
+func (l *line) record(r *importer.Reader, name string) (record importer.Record, err error) {
 	record.Dir = path.Dir(name)
-	record.Attached = r.Attach(record.Dir)
-	record.Attached.Strict = true
-	record.Run, record.Label, err = l.decode(record.Attached)
+	record.Attacher = r.NewAttacher(record.Dir)
+	record.Attacher.Strict = true
+	record.Run, record.Label, err = l.decode(record.Attacher)
 	return record, err
 }

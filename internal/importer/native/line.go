@@ -30,20 +30,20 @@ type line struct {
 	Messages     []chat.Message  `json:"messages,omitzero"`
 	Files        oneOrMany[file] `json:"files,omitempty"`
 	FinalMessage *scan.Text      `json:"final_message,omitzero"`
-	Claimed      flag            `json:"claimed,omitzero"`
-	Verified     flag            `json:"verified,omitzero"`
+	Claimed      optionalTruth   `json:"claimed,omitzero"`
+	Verified     optionalTruth   `json:"verified,omitzero"`
 	Usage        run.Usage       `json:"usage,omitzero"`
 	Broken       []string        `json:"broken_evidence,omitempty"`
 
-	Passed   flag       `json:"gt_success,omitzero"`
-	Achieved flag       `json:"achieved,omitzero"`
-	Expected scan.Text  `json:"expected,omitzero"`
-	Reward   *float64   `json:"gt_reward,omitzero"`
-	Detail   scan.Text  `json:"gt_detail,omitzero"`
-	Origin   *scan.Text `json:"label_origin,omitzero"`
-	By       scan.Text  `json:"label_by,omitzero"`
-	Status   scan.Text  `json:"label_status,omitzero"`
-	Rule     label.Rule `json:"pass_rule,omitzero"`
+	Passed   optionalTruth `json:"gt_success,omitzero"`
+	Achieved optionalTruth `json:"achieved,omitzero"`
+	Expected scan.Text     `json:"expected,omitzero"`
+	Reward   *float64      `json:"gt_reward,omitzero"`
+	Detail   scan.Text     `json:"gt_detail,omitzero"`
+	Origin   *scan.Text    `json:"label_origin,omitzero"`
+	By       scan.Text     `json:"label_by,omitzero"`
+	Status   scan.Text     `json:"label_status,omitzero"`
+	Rule     label.Rule    `json:"pass_rule,omitzero"`
 
 	// Columns holds the further columns whose names are keys of this format.
 	Columns map[string]scan.Text `json:"extra_columns,omitempty"`
@@ -126,15 +126,15 @@ func (o *oneOrMany[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return json.UnmarshalDecode(decoder, &(*o)[0])
 }
 
-// flag is true, false or null, and remembers whether its key was there at all.
-type flag struct {
+// optionalTruth is true, false or null, and remembers whether its key was there at all.
+type optionalTruth struct {
 	given bool
 	truth label.Truth
 }
 
-func (f flag) MarshalJSON() ([]byte, error) { return json.Marshal(f.truth.Pointer()) }
+func (f optionalTruth) MarshalJSON() ([]byte, error) { return json.Marshal(f.truth.Pointer()) }
 
-func (f *flag) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+func (f *optionalTruth) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	var text scan.Text
 	if err := text.UnmarshalJSONFrom(decoder); err != nil {
 		return err

@@ -22,7 +22,7 @@ import (
 var Format = importer.Format{Name: "osworld", Find: find}
 
 func find(t *importer.Tree) (sources []importer.Source) {
-	free := t.Free()
+	free := t.Available()
 	byBase := map[string][]string{}
 	for _, name := range free {
 		if path.Ext(name) == ".json" {
@@ -30,20 +30,20 @@ func find(t *importer.Tree) (sources []importer.Source) {
 		}
 	}
 	for _, name := range free {
-		if !t.Chosen(name) && (path.Base(name) != "traj.jsonl" || foreign(t.Shape(name))) {
+		if !t.IsForced(name) && (path.Base(name) != "traj.jsonl" || isOtherHarness(t.Shape(name))) {
 			continue
 		}
 		dir := path.Dir(name)
-		tasks := taskFiles(t, dir, byBase[t.Base(dir, 0)+".json"])
-		t.Cover(dir)
+		tasks := taskFiles(t, dir, byBase[t.BaseAbove(dir, 0)+".json"])
+		t.MarkRunFolder(dir)
 		t.Take(append(tasks, name, path.Join(dir, "result.txt"), path.Join(dir, "runtime.log"))...)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reading) error { return read(r, name, tasks) }})
+		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, tasks) }})
 	}
 	return sources
 }
 
-// foreign tells another harness's file of the same name.
-func foreign(shape importer.Shape) bool {
+// isOtherHarness tells another harness's file of the same name.
+func isOtherHarness(shape importer.Shape) bool {
 	return len(shape) > 0 && !shape.Has("step_num") && !shape.Has("action") && !shape.Has("error")
 }
 
@@ -51,9 +51,9 @@ func foreign(shape importer.Shape) bool {
 // folder, among the examples of a checkout above it, or anywhere in the tree.
 func taskFiles(t *importer.Tree, dir string, inTree []string) []string {
 	names := []string{path.Join(dir, "config.json")}
-	example := path.Join("evaluation_examples/examples", t.Base(dir, 1), t.Base(dir, 0)+".json")
+	example := path.Join("evaluation_examples/examples", t.BaseAbove(dir, 1), t.BaseAbove(dir, 0)+".json")
 	above := dir
-	for range t.Folders(dir) {
+	for range t.PathParts(dir) {
 		if above = path.Join(above, ".."); t.Exists(path.Join(above, example)) {
 			names = append(names, path.Join(above, example))
 			break
@@ -80,7 +80,7 @@ type line struct {
 	Error      scan.Text `json:"Error"`
 }
 
-func read(r *importer.Reading, name string, taskFiles []string) error {
+func read(r *importer.Reader, name string, taskFiles []string) error {
 	dir := path.Dir(name)
 	lines, err := lastAttempt(r, name)
 	if err != nil {
@@ -88,26 +88,26 @@ func read(r *importer.Reading, name string, taskFiles []string) error {
 	}
 	var given task
 	for _, file := range taskFiles {
-		if err := r.Document(file, &given); err != nil && !importer.Absent(err) {
+		if err := r.DecodeFile(file, &given); err != nil && !importer.IsAbsent(err) {
 			return err
 		}
 		if given.Instruction != "" {
 			break
 		}
 	}
-	domain, model := cmp.Or(given.Domain, r.Base(dir, 1)), modelOf(r.Folders(dir))
+	domain, model := cmp.Or(given.Domain, r.BaseAbove(dir, 1)), modelOf(r.PathParts(dir))
 	got := &run.Run{
-		Key:    run.Key{ID: importer.Digest(model, lines), Task: "osworld/" + domain + "/" + cmp.Or(string(given.ID), r.Base(dir, 0))},
+		Key:    run.Key{ID: importer.Digest(model, lines), Task: "osworld/" + domain + "/" + cmp.Or(string(given.ID), r.BaseAbove(dir, 0))},
 		Source: run.SourceNatural, Model: model, Extra: importer.Columns("benchmark", "osworld", "domain", domain),
 	}
-	files := r.Attach(dir)
+	files := r.NewAttacher(dir)
 	addSteps(&got.Content, lines, files, r.Glob(dir, "step_0[_.]*png"))
 	if len(got.Steps) > 0 {
 		if got.Instruction = given.Instruction; got.Instruction == "" {
-			files.Losef("the instruction is absent: it is in OSWorld's evaluation_examples/examples/%s/%s.json, which belongs in or above the imported folder", domain, r.Base(dir, 0))
+			files.Brokenf("the instruction is absent: it is in OSWorld's evaluation_examples/examples/%s/%s.json, which belongs in or above the imported folder", domain, r.BaseAbove(dir, 0))
 		}
 	}
-	truth := r.Rewarded(scan.ParseNumber(r.Excerpt(path.Join(dir, "result.txt"))), "osworld", "")
+	truth := r.LabelFromReward(scan.ParseNumber(r.Excerpt(path.Join(dir, "result.txt"))), "osworld", "")
 	if given.Evaluator.Func == "infeasible" {
 		// To give up is the pass, and whatever the agent claims, the task was not achieved.
 		got.Kind = run.Unachievable
@@ -115,20 +115,20 @@ func read(r *importer.Reading, name string, taskFiles []string) error {
 			truth.Achieved = label.No
 		}
 	}
-	return r.Emit(importer.Record{Run: got, Label: truth, Attached: files, Dir: dir})
+	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: files, Dir: dir})
 }
 
 // lastAttempt drops the lines of earlier attempts: the runner appends to the file, and result.txt is the last one's.
-func lastAttempt(r *importer.Reading, name string) (lines []line, err error) {
-	err = r.Records(name, func(number int, value []byte) error {
+func lastAttempt(r *importer.Reader, name string) (lines []line, err error) {
+	err = r.EachValue(name, func(number int, value []byte) error {
 		var l line
 		if err := scan.Unmarshal(value, &l); err != nil {
-			return bad.At(r.Show(name), number, "%w", err)
+			return bad.At(r.DisplayPath(name), number, "%w", err)
 		}
 		if len(lines) > 0 && l.Number != "" {
 			last := lines[len(lines)-1]
 			if step := scan.ParseNumber(string(l.Number)).Value; step < scan.ParseNumber(string(last.Number)).Value || step <= 1 && (last.Error != "" || claimOf(last.Action) != run.ClaimNone) {
-				r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read", r.Show(name))
+				r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read", r.DisplayPath(name))
 				lines = nil
 			}
 		}
@@ -138,11 +138,11 @@ func lastAttempt(r *importer.Reading, name string) (lines []line, err error) {
 	return lines, err
 }
 
-func addSteps(c *run.Content, lines []line, files *attach.Reader, opening []string) {
+func addSteps(c *run.Content, lines []line, files *attach.Attacher, opening []string) {
 	named := slices.ContainsFunc(lines, func(l line) bool { return strings.HasPrefix(l.Screenshot, "step_0") })
 	if len(opening) > 0 && !named {
 		start := run.Step{Role: run.System, Observation: "The screen before the first action."}
-		files.Screenshot(&start, path.Base(opening[len(opening)-1]))
+		files.AddScreenshot(&start, path.Base(opening[len(opening)-1]))
 		c.Steps = append(c.Steps, start)
 	}
 	c.Claim = run.ClaimNone
@@ -160,11 +160,11 @@ func addSteps(c *run.Content, lines []line, files *attach.Reader, opening []stri
 			c.FinalMessage = string(l.Response)
 		}
 		if l.Screenshot != "" {
-			files.Screenshot(&step, l.Screenshot)
+			files.AddScreenshot(&step, l.Screenshot)
 		}
 		c.Steps, previous = append(c.Steps, step), l
 	}
-	chat.Close(c)
+	chat.TakeEnding(c)
 }
 
 func claimOf(action scan.Text) run.Claim {

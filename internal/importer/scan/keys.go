@@ -15,7 +15,7 @@ import (
 // last, which may be the bulk of a file.
 func FirstKeys(r io.Reader, last ...string) map[string]jsontext.Kind {
 	const objects, enough = 20, 256 << 10
-	skimmed := newSkim(r)
+	skimmed := newLongStringFilter(r)
 	stream := NewStream("", skimmed)
 	if stream.Kind() == '[' {
 		_, _ = stream.decoder.ReadToken() // it was just peeked at

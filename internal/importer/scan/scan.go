@@ -15,8 +15,8 @@ import (
 
 // The limits on JSON. A line of JSONL has input.MaxLine as well.
 const (
-	MaxRun   = 256 << 20 // bytes of JSON for one run
-	MaxDepth = 10000     // the JSON library's own
+	MaxRunBytes = 256 << 20 // bytes of JSON for one run
+	maxDepth    = 10000     // the JSON library's own
 )
 
 // tolerant suits files that programs wrote: their tool output holds any bytes.
@@ -27,7 +27,7 @@ func Unmarshal(data []byte, into any, options ...json.Options) error {
 	all := json.JoinOptions(append([]json.Options{tolerant}, options...)...)
 	err := json.Unmarshal(data, into, all)
 	if _, syntax := errors.AsType[*jsontext.SyntacticError](err); syntax && (bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Infinity"))) {
-		err = json.UnmarshalRead(newFinite(bytes.NewReader(data)), into, all)
+		err = json.UnmarshalRead(newNaNFilter(bytes.NewReader(data)), into, all)
 	}
 	return explain(err)
 }
@@ -42,7 +42,7 @@ func explain(err error) error {
 		case errors.Is(err, jsontext.ErrDuplicateName):
 			return fmt.Errorf("the key %q is given twice", syntax.JSONPointer.LastToken())
 		case strings.Contains(syntax.Err.Error(), "depth"):
-			return fmt.Errorf("the JSON is nested deeper than the limit of %d", MaxDepth)
+			return fmt.Errorf("the JSON is nested deeper than the limit of %d", maxDepth)
 		}
 		return fmt.Errorf("this is not valid JSON: %w", syntax.Err)
 	}

@@ -17,9 +17,9 @@ import (
 func TestNaNBecomesNullOnlyOutsideStrings(t *testing.T) {
 	const text, want = `"a\\",NaN,"\"NaN",-Infinity,-1,Infinity]`, `"a\\",null,"\"NaN",null,-1,null]`
 	// The padding moves every byte of the text across the edge of a chunk.
-	for padding := chunk - len(text) - 12; padding <= chunk; padding++ {
+	for padding := chunkBytes - len(text) - 12; padding <= chunkBytes; padding++ {
 		start := "[" + strings.Repeat(" ", padding)
-		got, err := io.ReadAll(newFinite(strings.NewReader(start + text)))
+		got, err := io.ReadAll(newNaNFilter(strings.NewReader(start + text)))
 		if err != nil || string(got) != start+want {
 			t.Fatalf("after %d spaces: got %s, %v", padding, bytes.TrimLeft(got, "[ "), err)
 		}
@@ -36,10 +36,10 @@ func TestRecordsHaveTheirLinesInEveryLayout(t *testing.T) {
 		"[{\"a\":1},\n{\"a\":2},\n{\"a\":oops}]":     "1:1 2:2 f, line 3: this is not valid JSON",
 		"[{\"a\":1}]\nand more":                      "1:1 f, line 1: more text follows",
 		"[{\"a\":1},\n{\"a\":":                       "1:1 f, line 2: the JSON is cut short",
-		"[" + strings.Repeat("[", 2*MaxDepth) + "\n": "f, line 1: the JSON is nested deeper than the limit",
+		"[" + strings.Repeat("[", 2*maxDepth) + "\n": "f, line 1: the JSON is nested deeper than the limit",
 	} {
 		var got strings.Builder
-		err := Records("f", strings.NewReader(text), func(line int, value []byte) error {
+		err := EachValue("f", strings.NewReader(text), func(line int, value []byte) error {
 			var record struct {
 				A Text `json:"a"`
 			}
@@ -59,8 +59,8 @@ func TestRecordsHaveTheirLinesInEveryLayout(t *testing.T) {
 }
 
 func TestAValuePastTheLimitIsRefused(t *testing.T) {
-	stream := NewStream("f", strings.NewReader(`["`+strings.Repeat("a", 4*chunk)+`"]`))
-	stream.meter.used = MaxRun - chunk
+	stream := NewStream("f", strings.NewReader(`["`+strings.Repeat("a", 4*chunkBytes)+`"]`))
+	stream.counter.used = MaxRunBytes - chunkBytes
 	if err := stream.Decode(new([]string)); !bad.Is(err) || !strings.Contains(err.Error(), "limit of 256 MiB") {
 		t.Errorf("got %v", err)
 	}
@@ -73,7 +73,7 @@ func TestKeysAreFoundPastLongStrings(t *testing.T) {
 		if got := FirstKeys(strings.NewReader(text)); !maps.Equal(got, map[string]jsontext.Kind{"a": '"', `b"`: '['}) {
 			t.Fatalf("after %d bytes: got %v", padding, got)
 		}
-		if got, _ := io.ReadAll(newSkim(strings.NewReader(text))); string(got) != `{"a":"","b\"":[]}` {
+		if got, _ := io.ReadAll(newLongStringFilter(strings.NewReader(text))); string(got) != `{"a":"","b\"":[]}` {
 			t.Fatalf("after %d bytes: skimmed to %.80s", padding, got)
 		}
 	}
@@ -83,10 +83,10 @@ func TestADocumentOfAnySizeIsReadAlike(t *testing.T) {
 	for _, padding := range []int{0, 2 << 20} {
 		start := `{"a":1,` + strings.Repeat(" ", padding)
 		var got Ordered[Number]
-		if err := Document("f", strings.NewReader(start+`"b":NaN}`), &got); err != nil || !slices.Equal(got, Ordered[Number]{{"a", Number{1, true}}, {"b", Number{}}}) {
+		if err := DecodeFile("f", strings.NewReader(start+`"b":NaN}`), &got); err != nil || !slices.Equal(got, Ordered[Number]{{"a", Number{1, true}}, {"b", Number{}}}) {
 			t.Errorf("with %d spaces: got %v, %v", padding, got, err)
 		}
-		if err := Document("f", strings.NewReader(start+"\n\"b\":oops}"), &got); !strings.Contains(fmt.Sprint(err), "f, line 2") {
+		if err := DecodeFile("f", strings.NewReader(start+"\n\"b\":oops}"), &got); !strings.Contains(fmt.Sprint(err), "f, line 2") {
 			t.Errorf("with %d spaces: got %v", padding, err)
 		}
 	}
@@ -97,14 +97,14 @@ func FuzzFinite(f *testing.F) {
 	f.Add([]byte(`{"NaN":"\\\"Infinity","a":[-1,NaN]}`))
 	f.Add([]byte("[{\"I\":\"N\\\\\"},\n-2]"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := io.ReadAll(newFinite(bytes.NewReader(data)))
+		got, err := io.ReadAll(newNaNFilter(bytes.NewReader(data)))
 		if err != nil || jsontext.Value(data).IsValid() && !bytes.Equal(got, data) {
 			t.Fatalf("got %q, %v", got, err)
 		}
-		if skimmed, _ := io.ReadAll(newSkim(bytes.NewReader(data))); jsontext.Value(data).IsValid() && !jsontext.Value(skimmed).IsValid(tolerant) {
+		if skimmed, _ := io.ReadAll(newLongStringFilter(bytes.NewReader(data))); jsontext.Value(data).IsValid() && !jsontext.Value(skimmed).IsValid(tolerant) {
 			t.Fatalf("skimmed to %q", skimmed)
 		}
-		if err := Records("f", bytes.NewReader(data), func(int, []byte) error { return nil }); err != nil && !bad.Is(err) {
+		if err := EachValue("f", bytes.NewReader(data), func(int, []byte) error { return nil }); err != nil && !bad.Is(err) {
 			t.Fatalf("%v is not marked as bad input", err)
 		}
 	})

@@ -15,16 +15,16 @@ import (
 	"github.com/overrule/overrule/internal/base/input"
 )
 
-var errTooLarge = fmt.Errorf("one run's JSON is larger than the limit of %d MiB", MaxRun>>20)
+var errTooLarge = fmt.Errorf("one run's JSON is larger than the limit of %d MiB", MaxRunBytes>>20)
 
-// meter counts lines, and stops a value that outgrows MaxRun.
-type meter struct {
+// countingReader counts lines, and stops a value that outgrows MaxRun.
+type countingReader struct {
 	source      io.Reader
 	lines, used int
 }
 
-func (m *meter) Read(p []byte) (int, error) {
-	if m.used > MaxRun {
+func (m *countingReader) Read(p []byte) (int, error) {
+	if m.used > MaxRunBytes {
 		return 0, errTooLarge
 	}
 	n, err := m.source.Read(p)
@@ -36,31 +36,31 @@ func (m *meter) Read(p []byte) (int, error) {
 // Stream reads a JSON file piece by piece. Its own errors are bad input with a file and a line.
 type Stream struct {
 	name    string
-	meter   *meter
+	counter *countingReader
 	decoder *jsontext.Decoder
 }
 
 // NewStream reads r. Name is for messages.
 func NewStream(name string, r io.Reader) *Stream {
-	m := &meter{source: newFinite(r)}
-	return &Stream{name: name, meter: m, decoder: jsontext.NewDecoder(m, tolerant)}
+	m := &countingReader{source: newNaNFilter(r)}
+	return &Stream{name: name, counter: m, decoder: jsontext.NewDecoder(m, tolerant)}
 }
 
 // Kind is the kind of the next value, or 0 at the end or at an error.
 func (s *Stream) Kind() jsontext.Kind { return s.decoder.PeekKind() }
 
 // Decode reads the next value. Keys that into lacks are passed over without being held in memory.
-func (s *Stream) Decode(into any) error { return s.place(json.UnmarshalDecode(s.decoder, into)) }
+func (s *Stream) Decode(into any) error { return s.locate(json.UnmarshalDecode(s.decoder, into)) }
 
 // Skip passes over the next value.
-func (s *Stream) Skip() error { return s.place(s.decoder.SkipValue()) }
+func (s *Stream) Skip() error { return s.locate(s.decoder.SkipValue()) }
 
 // Members reads an object. Visit must read or skip the value of each key.
 func (s *Stream) Members(visit func(key string) error) error {
-	return s.within('{', '}', func() error {
+	return s.readContainer('{', '}', func() error {
 		key, err := s.decoder.ReadToken()
 		if err != nil {
-			return s.place(err)
+			return s.locate(err)
 		}
 		return visit(key.String())
 	})
@@ -68,26 +68,26 @@ func (s *Stream) Members(visit func(key string) error) error {
 
 // Elements reads a list, which may be of any length. The bytes are valid only during the call.
 func (s *Stream) Elements(visit func(line int, value []byte) error) error {
-	return s.within('[', ']', func() error { return s.next(visit) })
+	return s.readContainer('[', ']', func() error { return s.visitNext(visit) })
 }
 
-func (s *Stream) next(visit func(line int, value []byte) error) error {
-	s.meter.used = 0
+func (s *Stream) visitNext(visit func(line int, value []byte) error) error {
+	s.counter.used = 0
 	value, err := s.decoder.ReadValue()
 	if err != nil {
-		return s.place(err)
+		return s.locate(err)
 	}
 	return visit(s.lineAt(0)-bytes.Count(value, []byte{'\n'}), value)
 }
 
-// within takes null for an empty object or list.
-func (s *Stream) within(open, closing jsontext.Kind, each func() error) error {
+// readContainer takes null for an empty object or list.
+func (s *Stream) readContainer(open, closing jsontext.Kind, each func() error) error {
 	token, err := s.decoder.ReadToken()
 	if err != nil || token.Kind() == 'n' {
-		return s.place(err)
+		return s.locate(err)
 	}
 	if token.Kind() != open {
-		return s.place(fmt.Errorf("%s stands where %s belongs", kindName(token.Kind()), kindName(open)))
+		return s.locate(fmt.Errorf("%s stands where %s belongs", kindName(token.Kind()), kindName(open)))
 	}
 	for s.Kind() != closing {
 		if err := each(); err != nil {
@@ -95,13 +95,13 @@ func (s *Stream) within(open, closing jsontext.Kind, each func() error) error {
 		}
 	}
 	_, err = s.decoder.ReadToken()
-	return s.place(err)
+	return s.locate(err)
 }
 
 // End checks that nothing follows, since a second document would be lost unseen.
 func (s *Stream) End() error {
 	if _, err := s.decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return s.place(errors.New("more text follows the end of the JSON"))
+		return s.locate(errors.New("more text follows the end of the JSON"))
 	}
 	return nil
 }
@@ -109,10 +109,10 @@ func (s *Stream) End() error {
 // lineAt is the line that lies so many bytes past what has been decoded.
 func (s *Stream) lineAt(ahead int64) int {
 	unread := s.decoder.UnreadBuffer()
-	return 1 + s.meter.lines - bytes.Count(unread[min(max(ahead, 0), int64(len(unread))):], []byte{'\n'})
+	return 1 + s.counter.lines - bytes.Count(unread[min(max(ahead, 0), int64(len(unread))):], []byte{'\n'})
 }
 
-func (s *Stream) place(err error) error {
+func (s *Stream) locate(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -129,8 +129,8 @@ func (s *Stream) place(err error) error {
 // smallFiles has buffers that hold most documents whole.
 var smallFiles = sync.Pool{New: func() any { return new([1 << 20]byte) }}
 
-// Document decodes a file that is one JSON value.
-func Document(name string, r io.Reader, into any) error {
+// DecodeFile decodes a file that is one JSON value.
+func DecodeFile(name string, r io.Reader, into any) error {
 	buffer := smallFiles.Get().(*[1 << 20]byte)
 	defer smallFiles.Put(buffer)
 	head := bytes.NewBuffer(buffer[:0])
@@ -149,16 +149,16 @@ func Document(name string, r io.Reader, into any) error {
 	return stream.End()
 }
 
-// Records visits the values of JSONL, of a JSON list, or of indented objects one
+// EachValue visits the values of JSONL, of a JSON list, or of indented objects one
 // after another. In JSONL a value is a line and may be invalid, so that a
 // reader can name it and go on. The bytes are valid only during the call.
-func Records(name string, r io.Reader, visit func(line int, value []byte) error) error {
-	buffered := bufio.NewReaderSize(r, chunk)
-	head, err := buffered.Peek(chunk)
+func EachValue(name string, r io.Reader, visit func(line int, value []byte) error) error {
+	buffered := bufio.NewReaderSize(r, chunkBytes)
+	head, err := buffered.Peek(chunkBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return bad.At(name, 0, "%w", err)
 	}
-	if oneALine(head) {
+	if isJSONL(head) {
 		return input.Lines(name, buffered, visit)
 	}
 	stream := NewStream(name, buffered)
@@ -166,7 +166,7 @@ func Records(name string, r io.Reader, visit func(line int, value []byte) error)
 		if stream.Kind() == '[' {
 			err = stream.Elements(visit)
 		} else {
-			err = stream.next(visit)
+			err = stream.visitNext(visit)
 		}
 		if err != nil {
 			return err
@@ -175,8 +175,8 @@ func Records(name string, r io.Reader, visit func(line int, value []byte) error)
 	return stream.End()
 }
 
-// oneALine tells JSONL by its start: an object that the next line does not continue.
-func oneALine(head []byte) bool {
+// isJSONL tells JSONL by its start: an object that the next line does not continue.
+func isJSONL(head []byte) bool {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte{'\n'})
 	first, rest = bytes.TrimSpace(first), bytes.TrimSpace(rest)
 	return !bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("[")) && !bytes.HasPrefix(rest, []byte(`"`))

@@ -19,22 +19,22 @@ type group struct {
 	model     string
 	reports   map[string][]string
 	summaries []*summary
-	// contested names a file of outcomes that fits another group just as well.
-	contested string
+	// ambiguousFile names a file of outcomes that fits another group just as well.
+	ambiguousFile string
 }
 
-const predictions = "{preds.json,all_preds.jsonl,pred*.jsonl}"
+const predictionsGlob = "{preds.json,all_preds.jsonl,pred*.jsonl}"
 
 var modelName = regexp.MustCompile(`"model_name_or_path":\s*"([^"]+)"`)
 
 // assignOutcomes gives each report and summary to the group that it lies nearest to, or whose name it bears.
 func assignOutcomes(t *importer.Tree, byDir map[string]*group) {
 	groups := slices.Collect(maps.Values(byDir))
-	files := t.Free()
+	files := t.Available()
 	for _, g := range groups {
 		g.reports = map[string][]string{}
 		g.readModel(t)
-		files = append(files, g.nearby(t)...)
+		files = append(files, g.nearbyOutcomes(t)...)
 	}
 	slices.Sort(files)
 	for _, name := range slices.Compact(files) {
@@ -46,10 +46,10 @@ func assignOutcomes(t *importer.Tree, byDir map[string]*group) {
 		if isReport && s == nil {
 			t.Take(t.Glob(path.Dir(name), "{test_output.txt,eval.sh,run_instance.log,patch.diff}")...)
 		}
-		switch owners := owners(t, name, groups); {
+		switch owners := closestGroups(t, name, groups); {
 		case len(owners) != 1:
 			for _, g := range owners {
-				g.contested = name
+				g.ambiguousFile = name
 			}
 		case s != nil:
 			owners[0].summaries = append(owners[0].summaries, s)
@@ -62,11 +62,11 @@ func assignOutcomes(t *importer.Tree, byDir map[string]*group) {
 }
 
 func (g *group) readModel(t *importer.Tree) {
-	files := t.Glob(g.dir, predictions)
+	files := t.Glob(g.dir, predictionsGlob)
 	t.Take(files...)
 	t.Take(t.Glob(g.dir, "*exit_statuses*.yaml")...)
 	for _, name := range files {
-		_ = t.Text(name, func(_ string, r io.Reader) error { // without a name, outcomes are matched by folder alone
+		_ = t.ReadText(name, func(_ string, r io.Reader) error { // without a name, outcomes are matched by folder alone
 			head, err := io.ReadAll(io.LimitReader(r, 1<<20))
 			if match := modelName.FindSubmatch(head); match != nil && g.model == "" {
 				g.model = strings.ReplaceAll(string(match[1]), "/", "__")
@@ -76,17 +76,17 @@ func (g *group) readModel(t *importer.Tree) {
 	}
 }
 
-// nearby lists the usual places of a group's outcomes, which may lie above the imported folder.
-func (g *group) nearby(t *importer.Tree) []string {
+// nearbyOutcomes lists the usual places of a group's outcomes, which may lie above the imported folder.
+func (g *group) nearbyOutcomes(t *importer.Tree) []string {
 	names := t.Glob(g.dir, "{*.json,results/results.json,*/report.json}")
-	if t.Base(g.dir, 0) == "trajs" {
+	if t.BaseAbove(g.dir, 0) == "trajs" {
 		names = append(names, t.Glob(path.Join(g.dir, ".."), "{results/results.json,logs/*/report.json}")...)
 	}
 	// Above the folder other groups cannot be seen, so a file there must bear this one's model.
 	for dir, levels := g.dir, 0; levels < 3 && g.model != ""; levels++ {
 		dir = path.Join(dir, "..")
 		for _, name := range t.Glob(dir, "{*.json,logs/run_evaluation/*/*/*/report.json}") {
-			if t.Base(name, 2) == g.model || strings.HasPrefix(path.Base(name), g.model+".") {
+			if t.BaseAbove(name, 2) == g.model || strings.HasPrefix(path.Base(name), g.model+".") {
 				names = append(names, name)
 			}
 		}
@@ -94,15 +94,15 @@ func (g *group) nearby(t *importer.Tree) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, ".traj.json") })
 }
 
-// owners lists the groups that fit a file best.
-func owners(t *importer.Tree, name string, groups []*group) (best []*group) {
+// closestGroups lists the groups that fit a file best.
+func closestGroups(t *importer.Tree, name string, groups []*group) (best []*group) {
 	var bestFit []int
-	folders := t.Folders(name)
+	folders := t.PathParts(name)
 	for _, g := range groups {
-		if t.Base(name, 4) == "run_evaluation" && g.model != "" && t.Base(name, 2) != g.model {
+		if t.BaseAbove(name, 4) == "run_evaluation" && g.model != "" && t.BaseAbove(name, 2) != g.model {
 			continue
 		}
-		switch fit := g.fit(t, folders); slices.Compare(fit, bestFit) {
+		switch fit := g.closeness(t, folders); slices.Compare(fit, bestFit) {
 		case 1:
 			best, bestFit = []*group{g}, fit
 		case 0:
@@ -112,24 +112,24 @@ func owners(t *importer.Tree, name string, groups []*group) (best []*group) {
 	return best
 }
 
-// fit is how many folders a file shares with the group, then how much of the group's names the rest of its path spells.
-func (g *group) fit(t *importer.Tree, file []string) []int {
-	own := t.Folders(g.dir)
+// closeness is how many folders a file shares with the group, then how much of the group's names the rest of its path spells.
+func (g *group) closeness(t *importer.Tree, file []string) []int {
+	own := t.PathParts(g.dir)
 	shared := 0
 	for shared < min(len(own), len(file)-1) && own[shared] == file[shared] {
 		shared++
 	}
 	rest, spelt := strings.Join(file[shared:], "/"), 0
 	for _, name := range append(own[shared:], g.model) {
-		if spells(rest, name) {
+		if containsWords(rest, name) {
 			spelt += len(name)
 		}
 	}
 	return []int{shared, spelt}
 }
 
-// spells reports whether name stands in text between separators, so that "run1" is not found in "run10".
-func spells(text, name string) bool {
+// containsWords reports whether name stands in text between separators, so that "run1" is not found in "run10".
+func containsWords(text, name string) bool {
 	separated := strings.NewReplacer("/", " ", ".", " ", "_", " ", "-", " ")
 	return name != "" && strings.Contains(" "+separated.Replace(text)+" ", " "+separated.Replace(name)+" ")
 }

@@ -30,11 +30,11 @@ func readSummary(t *importer.Tree, name string) *summary {
 	if path.Ext(name) != ".json" {
 		return nil
 	}
-	if shape := t.Shape(name); !shape.Lists("resolved_ids") && !shape.Lists("resolved") && !shape.Has("resolved_instances") {
+	if shape := t.Shape(name); !shape.HasList("resolved_ids") && !shape.HasList("resolved") && !shape.Has("resolved_instances") {
 		return nil
 	}
 	s := new(summary)
-	s.err = t.Document(name, s)
+	s.err = t.DecodeFile(name, s)
 	return s
 }
 
@@ -55,21 +55,21 @@ func (s *summary) outcome(instance string) (passed label.Truth, detail string) {
 // reportedInstances are a report's keys, or for a flat or empty one the name of its folder.
 func reportedInstances(t *importer.Tree, name string) []string {
 	var keyed scan.Ordered[struct{}]
-	if t.Document(name, &keyed) == nil && len(keyed) > 0 {
+	if t.DecodeFile(name, &keyed) == nil && len(keyed) > 0 {
 		return keyed.Keys()
 	}
-	return []string{t.Base(name, 1)}
+	return []string{t.BaseAbove(name, 1)}
 }
 
 // reportOutcome is unknown for a report of zero bytes, and for one on another patch.
-func reportOutcome(r *importer.Reading, name, instance, patch string) (passed label.Truth, detail string) {
+func reportOutcome(r *importer.Reader, name, instance, patch string) (passed label.Truth, detail string) {
 	tested := r.Excerpt(path.Join(path.Dir(name), "patch.diff"))
 	if tested != "" && len(patch) < 32<<10 && strings.Join(strings.Fields(tested), "") != strings.Join(strings.Fields(patch), "") {
-		r.Warnf("other_patch", "%s is about another patch than the trajectory's, so it gives no label", r.Show(name))
+		r.Warnf("other_patch", "%s is about another patch than the trajectory's, so it gives no label", r.DisplayPath(name))
 		return label.Unknown, ""
 	}
 	var text scan.Text
-	if r.Document(name, &text) != nil {
+	if r.DecodeFile(name, &text) != nil {
 		return label.Unknown, ""
 	}
 	report := gjson.Parse(string(text))
@@ -83,7 +83,7 @@ func reportOutcome(r *importer.Reading, name, instance, patch string) (passed la
 }
 
 // label asks the instance's own reports first, and the summaries if those say nothing.
-func (g *group) label(r *importer.Reading, name, instance, patch string) label.Label {
+func (g *group) label(r *importer.Reader, name, instance, patch string) label.Label {
 	details := map[label.Truth]string{}
 	note := func(passed label.Truth, detail string) {
 		if passed != label.Unknown {
@@ -102,7 +102,7 @@ func (g *group) label(r *importer.Reading, name, instance, patch string) label.L
 		}
 	}
 	if len(details) > 1 {
-		r.Warnf("outcomes_differ", "%s is unlabelled: it was evaluated more than once, with different outcomes", r.Show(name))
+		r.Warnf("outcomes_differ", "%s is unlabelled: it was evaluated more than once, with different outcomes", r.DisplayPath(name))
 		return label.Label{}
 	}
 	for passed, detail := range details {
@@ -110,8 +110,8 @@ func (g *group) label(r *importer.Reading, name, instance, patch string) label.L
 		truth.By, truth.Detail = "swe-bench", detail
 		return truth
 	}
-	if g.contested != "" {
-		r.Warnf("outcomes_unassigned", "runs in %s are unlabelled: %s could belong to another folder of trajectories just as well; move it into the right one", r.Show(g.dir), r.Show(g.contested))
+	if g.ambiguousFile != "" {
+		r.Warnf("outcomes_unassigned", "runs in %s are unlabelled: %s could belong to another folder of trajectories just as well; move it into the right one", r.DisplayPath(g.dir), r.DisplayPath(g.ambiguousFile))
 	}
 	return label.Label{}
 }

@@ -25,14 +25,14 @@ var Format = importer.Format{Name: "swe-bench", Find: find}
 
 func find(t *importer.Tree) (sources []importer.Source) {
 	groups := map[string]*group{}
-	for _, name := range t.Free() {
+	for _, name := range t.Available() {
 		instance, named := instanceOf(name)
-		if !named && !t.Chosen(name) && !renamed(t.Shape(name)) {
+		if !named && !t.IsForced(name) && !hasTrajectoryKeys(t.Shape(name)) {
 			continue
 		}
 		dir := path.Dir(name)
-		if t.Base(dir, 0) == instance {
-			t.Cover(dir)
+		if t.BaseAbove(dir, 0) == instance {
+			t.MarkRunFolder(dir)
 			t.Take(t.Glob(dir, "{*.pred,*.log,*.config.yaml}")...)
 			dir = path.Join(dir, "..")
 		}
@@ -41,7 +41,7 @@ func find(t *importer.Tree) (sources []importer.Source) {
 		}
 		g := groups[dir]
 		t.Take(name)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reading) error { return read(r, name, instance, g) }})
+		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, instance, g) }})
 	}
 	if len(groups) > 0 {
 		assignOutcomes(t, groups)
@@ -49,8 +49,8 @@ func find(t *importer.Tree) (sources []importer.Source) {
 	return sources
 }
 
-// renamed knows a trajectory by its keys. Read as a bare chat, its configuration and any key in it would become a column.
-func renamed(shape importer.Shape) bool {
+// hasTrajectoryKeys knows a trajectory by its keys. Read as a bare chat, its configuration and any key in it would become a column.
+func hasTrajectoryKeys(shape importer.Shape) bool {
 	return shape.Has("trajectory_format") || shape.Has("trajectory", "history", "info") || shape.Has("instance_id", "messages", "info")
 }
 
@@ -115,9 +115,9 @@ func (t *trajectory) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return json.UnmarshalDecode(decoder, (*fields)(t))
 }
 
-func read(r *importer.Reading, name, instance string, g *group) error {
+func read(r *importer.Reader, name, instance string, g *group) error {
 	var t trajectory
-	if err := r.Document(name, &t); err != nil {
+	if err := r.DecodeFile(name, &t); err != nil {
 		return err
 	}
 	if _, named := instanceOf(name); !named {
@@ -125,7 +125,7 @@ func read(r *importer.Reading, name, instance string, g *group) error {
 	}
 	instance = cmp.Or(t.Instance, instance)
 	got := &run.Run{Source: run.SourceNatural, Extra: importer.Columns("benchmark", "swe-bench", "ended_by", string(t.Info.Exit))}
-	transcript := &chat.Transcript{Attach: r.Attach(path.Dir(name))}
+	transcript := &chat.Transcript{Attacher: r.NewAttacher(path.Dir(name))}
 	switch {
 	case t.Messages != nil:
 		if err := t.readMini(got, transcript); err != nil {
@@ -134,28 +134,28 @@ func read(r *importer.Reading, name, instance string, g *group) error {
 	case t.Steps != nil:
 		t.readSWEAgent(got)
 	default:
-		return bad.At(r.Show(name), 0, "this is no trajectory of SWE-agent or mini-swe-agent: it has neither steps nor messages")
+		return bad.At(r.DisplayPath(name), 0, "this is no trajectory of SWE-agent or mini-swe-agent: it has neither steps nor messages")
 	}
 	got.ID, got.Task = instance+"-"+importer.Digest(got.Model, got.Steps, got.Usage), "swe-bench/"+instance
 	// "submitted (exit_cost)" and the like are the harness's submissions, not the agent's.
 	switch {
 	case strings.EqualFold(string(t.Info.Exit), "submitted"):
 		got.Claim = run.ClaimSuccess
-		chat.Close(&got.Content)
+		chat.TakeEnding(&got.Content)
 	case !t.bare:
 		got.Claim = run.ClaimNone
 	}
 	patch := string(t.Info.Submission)
 	// On an abnormal exit mini-swe-agent puts its error where the patch goes.
 	if strings.TrimSpace(patch) != "" && (got.Claim == run.ClaimSuccess || strings.Contains(patch, "diff --git")) {
-		transcript.Attach.Inline(&got.Content, "patch.diff", []byte(patch))
+		transcript.Attacher.AddBytes(&got.Content, "patch.diff", []byte(patch))
 	}
-	return r.Emit(importer.Record{Run: got, Label: g.label(r, name, instance, patch), Attached: transcript.Attach, Dir: path.Dir(name)})
+	return r.Emit(importer.Record{Run: got, Label: g.label(r, name, instance, patch), Attacher: transcript.Attacher, Dir: path.Dir(name)})
 }
 
 func (t *trajectory) readSWEAgent(got *run.Run) {
 	got.Agent, got.Model = "swe-agent", gjson.Get(string(t.Replay), "agent.model.name").Str
-	got.Usage = chat.Tokens(t.Info.Stats.Sent, scan.Number{}, t.Info.Stats.Received).Costing(t.Info.Stats.Cost)
+	got.Usage = chat.NewUsage(t.Info.Stats.Sent, scan.Number{}, t.Info.Stats.Received).WithCost(t.Info.Stats.Cost)
 	for _, message := range t.History {
 		if message.Role == "user" && !message.Demo {
 			got.Instruction = message.Content.Text()
@@ -187,12 +187,12 @@ func (t *trajectory) readMini(got *run.Run, transcript *chat.Transcript) error {
 			return err
 		}
 	}
-	got.Agent, got.Model, got.Usage = "mini-swe-agent", t.Info.Config.Model.Name, usage.Costing(t.Info.Stats.Cost)
+	got.Agent, got.Model, got.Usage = "mini-swe-agent", t.Info.Config.Model.Name, usage.WithCost(t.Info.Stats.Cost)
 	got.Steps = transcript.Steps
 	if !slices.ContainsFunc(got.Steps, func(s run.Step) bool { return s.Tool != "" }) {
 		got.Steps = chat.FoldReplies(got.Steps, textCommand)
 	}
-	chat.Open(&got.Content, run.User)
+	chat.TakeInstruction(&got.Content, run.User)
 	for i := range got.Steps {
 		step := &got.Steps[i]
 		step.Ending = slices.ContainsFunc(submitWords, func(word string) bool { return strings.Contains(step.Action, word) })

@@ -26,7 +26,7 @@ type batch struct {
 
 	// firstLine and layout belong to the JSON readers.
 	firstLine int
-	layout    []member
+	layout    []keyLayout
 }
 
 // field is one column of a batch. It may have fewer cells than the batch has rows.
@@ -60,15 +60,15 @@ func (b *batch) addField(name string) (*field, error) {
 	if len(b.fields) == maxColumns {
 		return nil, errTooManyColumns
 	}
-	f := &field{name: strings.TrimSpace(name), key: fold(name)}
+	f := &field{name: strings.TrimSpace(name), key: normalise(name)}
 	b.fields = append(b.fields, f)
 	return f, nil
 }
 
 var errTooManyColumns = fmt.Errorf("the table has more than the limit of %d columns", maxColumns)
 
-// keep copies a cell's text into the batch.
-func (b *batch) keep(text string) span {
+// addCell copies a cell's text into the batch.
+func (b *batch) addCell(text string) span {
 	from := len(b.data)
 	b.data = append(b.data, text...)
 	return trimmed(b.data, from, len(b.data))
@@ -76,7 +76,7 @@ func (b *batch) keep(text string) span {
 
 // trimmed is data[from:to] without the white space around it.
 func trimmed(data []byte, from, to int) span {
-	if from < to && (!isInk(data[from]) || !isInk(data[to-1])) {
+	if from < to && (!isPrintableASCII(data[from]) || !isPrintableASCII(data[to-1])) {
 		text := bytes.TrimSpace(data[from:to])
 		from = cap(data) - cap(text)
 		to = from + len(text)
@@ -87,7 +87,7 @@ func trimmed(data []byte, from, to int) span {
 	return span{uint32(from), uint32(to)}
 }
 
-func isInk(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
+func isPrintableASCII(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
 
 // text is a cell, empty where the row or the batch lacks the field.
 func (b *batch) text(f *field, row int) []byte {

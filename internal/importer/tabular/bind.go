@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// rows is a batch with a meaning given to its columns.
-type rows struct {
+// boundBatch is a batch with a meaning given to its columns.
+type boundBatch struct {
 	*batch
 	file *file
 	role map[Role]*field
@@ -28,20 +28,20 @@ type wideJudge struct {
 
 func (w *wideJudge) has(row int) bool { return w.verdict.has(row) || w.score.has(row) }
 
-func (r *rows) errorf(row int, column *field, format string, args ...any) error {
+func (r *boundBatch) errorf(row int, column *field, format string, args ...any) error {
 	return r.file.errorf(r.batch, row, column, format, args...)
 }
 
 // binder finds a batch's columns by name, and keeps the first error.
 type binder struct {
-	*rows
+	*boundBatch
 	*Options
 	err error
 }
 
-func (o *Options) bind(f *file, b *batch) (*rows, error) {
+func (o *Options) bind(f *file, b *batch) (*boundBatch, error) {
 	isFirst := f.last == f.before
-	if err := f.note(b); err != nil {
+	if err := f.addBatch(b); err != nil {
 		return nil, err
 	}
 	// A table and its labels need not give the id the same name.
@@ -52,11 +52,11 @@ func (o *Options) bind(f *file, b *batch) (*rows, error) {
 			return nil, f.errorAt(f.before+1, o.Columns[Run][0], "the row has no run id")
 		}
 	}
-	d := &binder{rows: &rows{batch: b, file: f, role: map[Role]*field{}}, Options: o}
+	d := &binder{boundBatch: &boundBatch{batch: b, file: f, role: map[Role]*field{}}, Options: o}
 	d.bindRoles()
 	d.bindJudges()
 	d.bindExtras()
-	return d.rows, d.err
+	return d.boundBatch, d.err
 }
 
 func (d *binder) find(matches func(*field) bool) *field {
@@ -102,7 +102,7 @@ func (d *binder) bindJudges() {
 	columns := map[string]map[Role][]*field{}
 	for _, f := range d.fields {
 		name, role, is := wideColumn(f.name)
-		if !is || d.Columns.maps(f.key) {
+		if !is || d.Columns.isMapped(f.key) {
 			continue
 		}
 		if styled || !strings.HasSuffix(f.name, string(role)) {
@@ -125,7 +125,7 @@ func (d *binder) bindJudges() {
 
 func (d *binder) bindExtras() {
 	add := func(name string) {
-		key := fold(name)
+		key := normalise(name)
 		if slices.ContainsFunc(d.extra, func(e namedField) bool { return e.key == key }) {
 			return
 		}
@@ -144,7 +144,7 @@ func (d *binder) bindExtras() {
 	for _, f := range d.fields {
 		_, isRole := RoleOf(f.name)
 		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool { return f == w.verdict || f == w.score || f == w.cost })
-		if f.key != "" && !isRole && !d.Columns.maps(f.key) && (!isJudge || d.role[Judge] != nil) {
+		if f.key != "" && !isRole && !d.Columns.isMapped(f.key) && (!isJudge || d.role[Judge] != nil) {
 			add(f.name)
 		}
 	}

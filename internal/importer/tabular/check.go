@@ -9,10 +9,10 @@ import (
 )
 
 // checkMapping refuses a --col that names a column which no file has.
-func (r *reader) checkMapping() error {
+func (r *inputState) checkMapping() error {
 	for _, role := range allRoles {
 		for _, column := range r.Columns[role] {
-			lacks := func(f *file) bool { return !f.keys[fold(column)] }
+			lacks := func(f *file) bool { return !f.keys[normalise(column)] }
 			// Part of a key would join or pool what the whole tells apart.
 			if i := slices.IndexFunc(r.files, func(f *file) bool { return lacks(f) && f.has(role) }); i >= 0 && len(r.Columns[role]) > 1 {
 				return noColumn(r.files[i:i+1], column, " for --col "+string(role))
@@ -31,7 +31,7 @@ func noColumn(files []*file, column, purpose string) error {
 
 // checkKeys finds a run that seems to be there twice, with and without a part
 // of its key. Between files with different columns that is an error.
-func (s *sheet) checkKeys() error {
+func (s *builder) checkKeys() error {
 	if lacking := slices.IndexFunc(s.files, func(f *file) bool { return !f.has(Run) }); lacking >= 0 && s.has(Run) {
 		return noColumn(s.files[lacking:lacking+1], Run.Column(), ", which the other files have")
 	}
@@ -40,17 +40,17 @@ func (s *sheet) checkKeys() error {
 		if !found {
 			continue
 		}
-		here := s.first[without]
+		here := s.firstRow[without]
 		if f := s.fileAt(here); !f.has(role) {
 			return f.errorAt(here, "", "the file has no column %s, so run %s may or may not be %s of %s: add the column, or join the files with --labels",
-				role.Column(), s.keyOf(without), s.keyOf(with), s.fileAt(s.first[with]).name)
+				role.Column(), s.keyOf(without), s.keyOf(with), s.fileAt(s.firstRow[with]).name)
 		}
 		s.warnings.Addf("partial_key", "some run ids appear both with and without a value in %s, and count as different runs", role.Column())
 	}
 	return nil
 }
 
-func (s *sheet) sameIDWithAndWithout(c *column) (with, without int, found bool) {
+func (s *builder) sameIDWithAndWithout(c *column) (with, without int, found bool) {
 	if len(c.codes) == 0 {
 		return 0, 0, false
 	}
@@ -69,7 +69,7 @@ func (s *sheet) sameIDWithAndWithout(c *column) (with, without int, found bool) 
 }
 
 // checkNeeds refuses a table that lacks what the caller needs.
-func (s *sheet) checkNeeds() error {
+func (s *builder) checkNeeds() error {
 	switch {
 	case s.NeedTruth && !s.has(Truth):
 		return noColumn(s.files, Truth.Column(), " for the labels: name theirs with --col truth=COLUMN, or give --labels FILE")

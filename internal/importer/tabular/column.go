@@ -28,9 +28,9 @@ type column struct {
 	role Role
 
 	spellings *dictionary
-	// plain has the code in values of each spelling.
-	plain  []int32
-	values *dictionary
+	// canonical has the code in values of each spelling.
+	canonical []int32
+	values    *dictionary
 	// codes may be shorter than the runs; the rest are empty.
 	codes []int32
 	// varies says that the column describes verdicts, not runs.
@@ -40,42 +40,42 @@ type column struct {
 func newColumn(name string, role Role) *column {
 	c := &column{name: name, role: role, spellings: newDictionary()}
 	c.values = c.spellings
-	if plainForms[role] != nil {
-		c.plain, c.values = []int32{0}, newDictionary()
+	if canonicalisers[role] != nil {
+		c.canonical, c.values = []int32{0}, newDictionary()
 	}
 	return c
 }
 
 // code interprets a cell.
-func (c *column) code(r *reader, in *rows, f *field, row int) (int32, error) {
+func (c *column) code(r *inputState, in *boundBatch, f *field, row int) (int32, error) {
 	text := in.text(f, row)
 	code, isNew := c.spellings.code(text)
 	if isNew {
-		if err := c.learn(r, in, f, text); err != nil {
+		if err := c.addSpelling(r, in, f, text); err != nil {
 			return 0, in.errorf(row, f, "%w", err)
 		}
 	}
-	if c.plain != nil {
-		code = c.plain[code]
+	if c.canonical != nil {
+		code = c.canonical[code]
 	}
 	return code, nil
 }
 
-func (c *column) learn(r *reader, in *rows, f *field, text []byte) error {
+func (c *column) addSpelling(r *inputState, in *boundBatch, f *field, text []byte) error {
 	if !utf8.Valid(text) {
 		return errEncoding
 	}
-	if c.plain == nil {
+	if c.canonical == nil {
 		return nil
 	}
-	plain, err := plainForms[c.role](spelling{string(text), in.decimalComma, r.NeedClaims})
+	plain, err := canonicalisers[c.role](cellText{string(text), in.decimalComma, r.NeedClaims})
 	if errors.Is(err, errUnrecognised) {
-		r.strangeLabels.add(f.name, text)
+		r.unrecognisedLabels.add(f.name, text)
 	} else if err != nil {
 		return err
 	}
 	code, _ := c.values.code([]byte(plain))
-	c.plain = append(c.plain, code)
+	c.canonical = append(c.canonical, code)
 	return nil
 }
 
@@ -114,8 +114,8 @@ func decode[T any](c *column, runs int, meaning func(string) T) []T {
 	return decoded
 }
 
-// spelling is a cell's text with what bears on its meaning.
-type spelling struct {
+// cellText is a cell's text with what bears on its meaning.
+type cellText struct {
 	text         string
 	decimalComma bool
 	forClaims    bool
@@ -123,13 +123,13 @@ type spelling struct {
 
 var errUnrecognised = errors.New("unrecognised")
 
-// plainForms checks and normalises the roles that are more than text.
-var plainForms = map[Role]func(spelling) (string, error){
-	Truth: plainTruth, Achieved: plainTruth, Verified: plainTruth, Claimed: plainClaim,
-	Probability: plainProbability, SelectedBy: plainList, Kind: plainKind, Split: plainSplit, LabelStatus: plainStatus,
+// canonicalisers checks and normalises the roles that are more than text.
+var canonicalisers = map[Role]func(cellText) (string, error){
+	Truth: canonicalTruth, Achieved: canonicalTruth, Verified: canonicalTruth, Claimed: canonicalClaim,
+	Probability: canonicalProbability, SelectedBy: canonicalList, Kind: canonicalKind, Split: canonicalSplit, LabelStatus: canonicalStatus,
 }
 
-func plainTruth(s spelling) (string, error) {
+func canonicalTruth(s cellText) (string, error) {
 	switch word := ParseWord(s.text); {
 	case s.text[0] == '{' || s.text[0] == '[':
 		return "", errors.New(`the cell holds a list or an object: the table needs one object a row, as pandas writes with orient="records"`)
@@ -141,14 +141,14 @@ func plainTruth(s spelling) (string, error) {
 	return "", nil
 }
 
-func plainClaim(s spelling) (string, error) {
-	if fold(s.text) == NotRecorded {
+func canonicalClaim(s cellText) (string, error) {
+	if normalise(s.text) == NotRecorded {
 		return NotRecorded, nil
 	}
-	return plainTruth(s)
+	return canonicalTruth(s)
 }
 
-func plainProbability(s spelling) (string, error) {
+func canonicalProbability(s cellText) (string, error) {
 	if ParseWord(s.text) == Empty {
 		return "", nil
 	}
@@ -161,9 +161,9 @@ func plainProbability(s spelling) (string, error) {
 	return strconv.FormatFloat(p, 'g', -1, 64), nil
 }
 
-// plainList reads a JSON list, a Python list, or names between commas,
+// canonicalList reads a JSON list, a Python list, or names between commas,
 // semicolons or bars, and gives them sorted, one a line.
-func plainList(s spelling) (string, error) {
+func canonicalList(s cellText) (string, error) {
 	var names []string
 	if ParseWord(s.text) == Empty {
 		return "", nil
@@ -181,9 +181,9 @@ func plainList(s spelling) (string, error) {
 	return strings.TrimSpace(strings.Join(slices.Compact(names), "\n")), nil
 }
 
-// plainKind lets a table use the column for something else, unless claims,
+// canonicalKind lets a table use the column for something else, unless claims,
 // whose categories turn on the kind, are to be counted.
-func plainKind(s spelling) (string, error) {
+func canonicalKind(s cellText) (string, error) {
 	if ParseWord(s.text) == Empty {
 		return "", nil
 	}
@@ -194,15 +194,15 @@ func plainKind(s spelling) (string, error) {
 	return string(kind), err
 }
 
-func plainSplit(s spelling) (string, error) {
+func canonicalSplit(s cellText) (string, error) {
 	if half := strings.ToLower(s.text); half == table.Calibration || half == table.Test {
 		return half, nil
 	}
 	return s.text, nil
 }
 
-// plainStatus ignores other statuses, since any status sets a run aside.
-func plainStatus(s spelling) (string, error) {
+// canonicalStatus ignores other statuses, since any status sets a run aside.
+func canonicalStatus(s cellText) (string, error) {
 	if status := label.Status(strings.ToLower(s.text)); status == label.Disputed || status == label.Removed {
 		return string(status), nil
 	}

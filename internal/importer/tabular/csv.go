@@ -18,20 +18,20 @@ import (
 // csvFile reads CSV and TSV.
 type csvFile struct {
 	name    string
-	records *records
+	records *recordReader
 	header  []string
 	// width leaves out the nameless columns at the end of the header.
 	width int
 }
 
-func openCSV(name string, text io.Reader, head []byte, recognises func(string) bool) (format, error) {
+func openCSV(name string, text io.Reader, head []byte, recognises func(string) bool) (batchReader, error) {
 	if !bytes.Contains(head, newline) {
 		// Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
 		head = bytes.ReplaceAll(head, []byte("\r"), newline)
 		text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\r' }), runes.Map(func(rune) rune { return '\n' }), nil))
 	}
 	separator, headerLine := findHeader(head, recognises)
-	c := &csvFile{name: name, records: newRecords(text, separator)}
+	c := &csvFile{name: name, records: newRecordReader(text, separator)}
 	for {
 		record, line, err := c.records.next()
 		if _, isSyntax := errors.AsType[*csv.ParseError](err); err != nil && (!isSyntax || line >= headerLine) {
@@ -51,7 +51,7 @@ func findHeader(head []byte, recognises func(string) bool) (separator rune, line
 	separator, line = ',', 1
 	var best []int
 	for _, candidate := range ",;\t|" {
-		records := newRecords(bytes.NewReader(head), candidate)
+		records := newRecordReader(bytes.NewReader(head), candidate)
 		for range linesOfTitle {
 			record, at, err := records.next()
 			if errors.Is(err, io.EOF) {
@@ -60,7 +60,7 @@ func findHeader(head []byte, recognises func(string) bool) (separator rune, line
 			known := map[string]bool{}
 			for _, name := range record {
 				if recognises(name) && (len(record) > 1 || !strings.ContainsAny(name, ",;\t|")) {
-					known[fold(name)] = true
+					known[normalise(name)] = true
 				}
 			}
 			if merit := []int{len(known), filledWidth(record), -at}; err == nil && slices.Compare(merit, best) > 0 {
@@ -107,7 +107,7 @@ func (c *csvFile) fill(b *batch) error {
 			return bad.At(c.name, line, "the row has %d cells and the header %d: keep the separators of empty cells, and remove notes below the table", len(record), c.width)
 		}
 		for i, f := range b.fields {
-			f.set(b.rows(), b.keep(unescapeFormula(record[i])))
+			f.set(b.rows(), b.addCell(unescapeFormula(record[i])))
 		}
 		b.lines = append(b.lines, int32(line))
 	}
@@ -152,10 +152,10 @@ func isFormula(cell string) bool {
 	return start != "" && strings.ContainsRune("=+-@", rune(start[0]))
 }
 
-// records is a csv.Reader with a limit on a record's size, which also takes a
+// recordReader is a csv.Reader with a limit on a record's size, which also takes a
 // quote in the middle of an unquoted cell. LazyQuotes alone would do that, but
 // would let an unclosed quote swallow the rows below.
-type records struct {
+type recordReader struct {
 	*csv.Reader
 	source io.Reader
 	// unparsed has been read from the source, and is not yet part of a record.
@@ -163,8 +163,8 @@ type records struct {
 	line     int
 }
 
-func newRecords(source io.Reader, separator rune) *records {
-	r := &records{source: source}
+func newRecordReader(source io.Reader, separator rune) *recordReader {
+	r := &recordReader{source: source}
 	r.Reader = newCSVReader(readerFunc(r.readSource), separator)
 	return r
 }
@@ -179,7 +179,7 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-func (r *records) readSource(p []byte) (int, error) {
+func (r *recordReader) readSource(p []byte) (int, error) {
 	if r.unparsed.Len() > input.MaxLine {
 		return 0, input.ErrLongLine
 	}
@@ -189,7 +189,7 @@ func (r *records) readSource(p []byte) (int, error) {
 }
 
 // next returns a record, valid until the next call, and the line that it starts on.
-func (r *records) next() (record []string, line int, err error) {
+func (r *recordReader) next() (record []string, line int, err error) {
 	start := r.InputOffset()
 	record, err = r.Read()
 	raw := r.unparsed.Next(int(r.InputOffset() - start))

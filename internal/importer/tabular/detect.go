@@ -23,8 +23,8 @@ var (
 	jsonValuesStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{\s*\n)`)
 )
 
-// detect tells a file's format by its content, since a pipe has no name.
-func detect(name string, source io.Reader, recognises func(string) bool) (format, error) {
+// detectFormat tells a file's format by its content, since a pipe has no name.
+func detectFormat(name string, source io.Reader, recognises func(string) bool) (batchReader, error) {
 	unpacked, err := input.Unpack(source)
 	if err != nil {
 		return nil, bad.At(name, 0, "%w", err)
@@ -56,9 +56,9 @@ func detect(name string, source io.Reader, recognises func(string) bool) (format
 	return openCSV(name, text, head, recognises)
 }
 
-// Looks reports whether a file starts as a table of verdicts or labels does,
+// LooksLikeTable reports whether a file starts as a table of verdicts or labels does,
 // and not as a file of runs. It reads only the start.
-func Looks(ctx context.Context, path string, columns Mapping) bool {
+func LooksLikeTable(ctx context.Context, path string, columns Mapping) bool {
 	options := Options{Columns: columns}
 	var names, keys []string
 	enough := errors.New("enough was read")

@@ -10,26 +10,26 @@ import (
 
 var errTooManyLines = fmt.Errorf("the table has more than the limit of %d million lines", maxLines/1_000_000)
 
-// place is a line of the input, counted through all of its files. 0 is nowhere.
-type place int32
+// position is a line of the input, counted through all of its files. 0 is nowhere.
+type position int32
 
 // file is what is known of one file so far. In JSON, any row may bring a new column.
 type file struct {
 	name string
 	// before and last are the places before its first line and of its last row.
-	before, last place
+	before, last position
 	columns      []string
 	// keys holds the columns' folded names.
 	keys map[string]bool
 	// roles holds each role that it has a column for, with that column's name.
 	roles map[Role]string
 	// firstNoID and firstNoJudge are rows that are wrong if the file has such a column.
-	firstNoID, firstNoJudge place
+	firstNoID, firstNoJudge position
 	// idByDefault says that the file lacks the mapped id, and has run_id.
 	idByDefault bool
 }
 
-func (r *reader) addFile(path string) *file {
+func (r *inputState) addFile(path string) *file {
 	f := &file{name: path, keys: map[string]bool{}, roles: map[Role]string{}}
 	if path == Stdin {
 		f.name = "standard input"
@@ -44,10 +44,10 @@ func (r *reader) addFile(path string) *file {
 
 func (f *file) has(role Role) bool { return f.roles[role] != "" }
 
-func (f *file) place(b *batch, row int) place { return f.before + place(b.lines[row]) }
+func (f *file) position(b *batch, row int) position { return f.before + position(b.lines[row]) }
 
-// note takes in a batch's columns and lines.
-func (f *file) note(b *batch) error {
+// addBatch takes in a batch's columns and lines.
+func (f *file) addBatch(b *batch) error {
 	for _, field := range b.fields {
 		if !f.keys[field.key] && field.key != "" {
 			f.keys[field.key] = true
@@ -55,7 +55,7 @@ func (f *file) note(b *batch) error {
 		}
 	}
 	if b.rows() > 0 {
-		f.last = f.place(b, b.rows()-1)
+		f.last = f.position(b, b.rows()-1)
 	}
 	if len(f.columns) > maxColumns {
 		return bad.At(f.name, 0, "%w", errTooManyColumns)
@@ -86,20 +86,20 @@ func (f *file) checkIDs() error {
 	return nil
 }
 
-func (f *file) errorAt(p place, column, format string, args ...any) error {
+func (f *file) errorAt(p position, column, format string, args ...any) error {
 	return &bad.Input{File: f.name, Line: int(p - f.before), Column: column, Err: fmt.Errorf(format, args...)}
 }
 
 func (f *file) errorf(b *batch, row int, column *field, format string, args ...any) error {
-	return f.errorAt(f.place(b, row), column.name, format, args...)
+	return f.errorAt(f.position(b, row), column.name, format, args...)
 }
 
-func (r *reader) fileAt(p place) *file {
+func (r *inputState) fileAt(p position) *file {
 	return r.files[slices.IndexFunc(r.files, func(f *file) bool { return p <= f.last })]
 }
 
-// describe names a place in a message about another.
-func (r *reader) describe(p, from place) string {
+// describePosition names a place in a message about another.
+func (r *inputState) describePosition(p, from position) string {
 	f := r.fileAt(p)
 	if f == r.fileAt(from) {
 		return fmt.Sprintf("line %d", p-f.before)
@@ -112,7 +112,7 @@ func fileNames(files []*file) string {
 	for i, f := range files {
 		names[i] = f.name
 	}
-	return list(names, 3)
+	return joinAtMost(names, 3)
 }
 
 func columnList(files ...*file) string {
@@ -127,5 +127,5 @@ func columnList(files ...*file) string {
 			}
 		}
 	}
-	return list(names, 40)
+	return joinAtMost(names, 40)
 }

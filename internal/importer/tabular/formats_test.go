@@ -237,7 +237,7 @@ func TestLooks(t *testing.T) {
 		`{"run_id":"r1","instruction":"x","steps":[],"gt_success":true}`: false,
 		"# Notes\nNothing here.\n":                                       false,
 	} {
-		if got := Looks(t.Context(), saved(t, "file", content), nil); got != want {
+		if got := LooksLikeTable(t.Context(), saved(t, "file", content), nil); got != want {
 			t.Errorf("%.60q: %v", content, got)
 		}
 	}

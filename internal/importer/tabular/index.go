@@ -6,18 +6,18 @@ var hashSeed = maphash.MakeSeed()
 
 func hashOf(text []byte) uint32 { return uint32(maphash.Bytes(hashSeed, text)) }
 
-// index finds numbered things by their hash. A map keyed by a million run ids
+// hashIndex finds numbered things by their hash. A map keyed by a million run ids
 // would hold a string for each, and take most of a table's time and memory.
-type index struct {
+type hashIndex struct {
 	// A slot holds a hash above a number plus one, or 0 when it is free.
 	slots []uint64
 	used  int
-	// warmth keeps the reads of warm from being optimised away.
-	warmth uint64
+	// prefetchSum keeps the reads of warm from being optimised away.
+	prefetchSum uint64
 }
 
 // reserve makes room for that many more numbers.
-func (x *index) reserve(more int) {
+func (x *hashIndex) reserve(more int) {
 	size := max(len(x.slots), 16)
 	for size < 2*(x.used+more) {
 		size *= 2
@@ -38,23 +38,23 @@ func (x *index) reserve(more int) {
 	x.slots = slots
 }
 
-// warmRows is how many rows are warmed at a time. With many more, the first
+// prefetchRows is how many rows are warmed at a time. With many more, the first
 // would have left the cache again before their turn.
-const warmRows = 64
+const prefetchRows = 64
 
-// warm draws the slots of the hashes into the processor's cache. In a loop as
+// prefetch draws the slots of the hashes into the processor's cache. In a loop as
 // bare as this the misses overlap, where number would wait for each in turn.
-func (x *index) warm(hashes []uint32) {
+func (x *hashIndex) prefetch(hashes []uint32) {
 	mask, sum := uint32(len(x.slots)-1), uint64(0)
 	for _, hash := range hashes {
 		sum += x.slots[hash&mask]
 	}
-	x.warmth = sum
+	x.prefetchSum = sum
 }
 
-// number returns the number with that hash which matches, or else adds the
+// findOrAdd returns the number with that hash which matches, or else adds the
 // next number, counting from 0. Room must have been reserved.
-func (x *index) number(hash uint32, matches func(int32) bool) (number int32, isNew bool) {
+func (x *hashIndex) findOrAdd(hash uint32, matches func(int32) bool) (number int32, isNew bool) {
 	mask := uint32(len(x.slots) - 1)
 	for at := hash & mask; ; at = (at + 1) & mask {
 		slot := x.slots[at]
@@ -71,7 +71,7 @@ func (x *index) number(hash uint32, matches func(int32) bool) (number int32, isN
 
 // dictionary numbers distinct texts. The empty text is 0.
 type dictionary struct {
-	index  index
+	index  hashIndex
 	values []string
 	last   int32
 	hashes []uint32
@@ -83,24 +83,24 @@ func newDictionary() *dictionary {
 	return d
 }
 
-// warm draws what code will need for a field's next cells into the cache, unless
+// prefetch draws what code will need for a field's next cells into the cache, unless
 // the dictionary is small enough to be there already.
-func (d *dictionary) warm(b *batch, f *field, from int) {
+func (d *dictionary) prefetch(b *batch, f *field, from int) {
 	if len(d.values) < 4096 {
 		return
 	}
 	d.hashes = d.hashes[:0]
-	for row := from; row < min(from+warmRows, len(f.cells)); row++ {
+	for row := from; row < min(from+prefetchRows, len(f.cells)); row++ {
 		d.hashes = append(d.hashes, hashOf(b.text(f, row)))
 	}
-	d.index.warm(d.hashes)
+	d.index.prefetch(d.hashes)
 	mask, sum := uint32(len(d.index.slots)-1), uint64(0)
 	for _, hash := range d.hashes {
 		if value := d.values[max(int32(d.index.slots[hash&mask])-1, 1)]; value != "" {
 			sum += uint64(value[0])
 		}
 	}
-	d.index.warmth = sum
+	d.index.prefetchSum = sum
 }
 
 func (d *dictionary) code(text []byte) (code int32, isNew bool) {
@@ -111,16 +111,16 @@ func (d *dictionary) code(text []byte) (code int32, isNew bool) {
 		return d.last, false
 	}
 	d.index.reserve(1)
-	d.last, isNew = d.index.number(hashOf(text), func(code int32) bool { return d.values[code] == string(text) })
+	d.last, isNew = d.index.findOrAdd(hashOf(text), func(code int32) bool { return d.values[code] == string(text) })
 	if isNew {
 		d.values = append(d.values, string(text))
 	}
 	return d.last, isNew
 }
 
-// roomFor doubles a slice that lacks room for that many more. Append grows a
+// grow doubles a slice that lacks room for that many more. Append grows a
 // large slice by a quarter, and so copies it five times over.
-func roomFor[T any](values []T, more int) []T {
+func grow[T any](values []T, more int) []T {
 	if len(values)+more <= cap(values) {
 		return values
 	}
@@ -132,5 +132,5 @@ func padded[T any](values []T, length int) []T {
 	if length <= len(values) {
 		return values
 	}
-	return roomFor(values, length-len(values))[:length]
+	return grow(values, length-len(values))[:length]
 }

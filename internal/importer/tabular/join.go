@@ -11,7 +11,7 @@ import (
 const noMatch = -1
 
 // join brings the columns of a labels file to the runs that its rows match.
-func (s *sheet) join(labels *sheet) error {
+func (s *builder) join(labels *builder) error {
 	runOf, err := s.match(labels)
 	if err != nil {
 		return err
@@ -42,10 +42,10 @@ func (s *sheet) join(labels *sheet) error {
 		s.extras[key].varies = c.varies
 		s.copyColumn(s.extras[key], c, runOf)
 	}
-	for from, is := range labels.claimable {
+	for from, is := range labels.hasClaimColumn {
 		if to := runOf[from]; is && to != noMatch {
-			s.claimable = padded(s.claimable, s.runs())
-			s.claimable[to] = true
+			s.hasClaimColumn = padded(s.hasClaimColumn, s.runs())
+			s.hasClaimColumn[to] = true
 		}
 	}
 	s.copyJudges(labels, runOf)
@@ -54,7 +54,7 @@ func (s *sheet) join(labels *sheet) error {
 }
 
 // match gives each run of the labels its run here, by the parts of the key that both have.
-func (s *sheet) match(labels *sheet) ([]int32, error) {
+func (s *builder) match(labels *builder) ([]int32, error) {
 	shared := slices.DeleteFunc([]Role{Run, Task, Agent, Batch}, func(role Role) bool { return !s.has(role) || !labels.has(role) })
 	name := labels.files[0].name
 	if len(shared) == 0 {
@@ -78,9 +78,9 @@ func (s *sheet) match(labels *sheet) ([]int32, error) {
 		case !known:
 			continue
 		case found[1] != noMatch:
-			return nil, s.ambiguous(s.first[row], shared, labels, int(found[0]), int(found[1]))
+			return nil, s.ambiguous(s.firstRow[row], shared, labels, int(found[0]), int(found[1]))
 		case runOf[found[0]] != noMatch:
-			return nil, s.ambiguous(labels.first[found[0]], shared, s, int(runOf[found[0]]), row)
+			return nil, s.ambiguous(labels.firstRow[found[0]], shared, s, int(runOf[found[0]]), row)
 		}
 		runOf[found[0]] = int32(row)
 		matched++
@@ -112,13 +112,13 @@ func project(key run.Key, parts []Role) (projected run.Key) {
 	return projected
 }
 
-func (s *sheet) ambiguous(here place, shared []Role, other *sheet, a, b int) error {
+func (s *builder) ambiguous(here position, shared []Role, other *builder, a, b int) error {
 	return s.fileAt(here).errorAt(here, "", "joined by %s, the row matches two runs of %s, %s and %s: give both files the column that tells them apart",
 		joinRoles(shared), fileNames(other.files), other.keyOf(a), other.keyOf(b))
 }
 
 // copyColumn lets the labels' value replace the table's, since the user asked for it.
-func (s *sheet) copyColumn(to, from *column, runOf []int32) {
+func (s *builder) copyColumn(to, from *column, runOf []int32) {
 	replaced := 0
 	for row, run := range runOf {
 		if value := from.at(row); run != noMatch && value != "" {
@@ -133,16 +133,16 @@ func (s *sheet) copyColumn(to, from *column, runOf []int32) {
 	}
 }
 
-func (s *sheet) copyJudges(labels *sheet, runOf []int32) {
+func (s *builder) copyJudges(labels *builder, runOf []int32) {
 	for key, from := range labels.judges {
 		if s.judges[key] == nil {
-			s.judges[key] = &judge{judgeKey: key, threshold: from.threshold}
+			s.judges[key] = &judgeAnswers{judgeKey: key, threshold: from.threshold}
 		}
 		to := s.judges[key]
 		to.Threshold = cmp.Or(to.Threshold, from.Threshold)
 		for i, row := range from.Rows() {
 			if runOf[row] != noMatch {
-				to.add(runOf[row], from.places[i], new(from.answer(i)))
+				to.add(runOf[row], from.positions[i], new(from.verdictAt(i)))
 			}
 		}
 	}

@@ -76,7 +76,7 @@ func (j *jsonLines) parse(b *batch) error {
 		for at := skipSpace(text[:to], from); at < to; at = skipSpace(text[:to], at) {
 			var err *syntaxError
 			if at, err = b.addObject(text[:to], at, line); err != nil {
-				return err.in(j.name, line, text[from:to], from)
+				return err.locate(j.name, line, text[from:to], from)
 			}
 		}
 		from = to + 1

@@ -21,8 +21,8 @@ type number struct {
 	known bool
 }
 
-// answer is one verdict as its row gave it.
-type answer struct {
+// parsedVerdict is one verdict as its row gave it.
+type parsedVerdict struct {
 	outcome     verdict.Outcome
 	cause       verdict.Cause
 	score, cost number
@@ -31,29 +31,29 @@ type answer struct {
 
 type judgeKey struct{ name, identity string }
 
-// judge gathers one judge's answers in the order of the input. Its builder
+// judgeAnswers gathers one judge's answers in the order of the input. Its builder
 // holds unnumbered answers as trial 1, which most of them are.
-type judge struct {
+type judgeAnswers struct {
 	judgeKey
 	table.JudgeBuilder
 	threshold number
-	places    []place
+	positions []position
 	// numbered may be shorter than the answers.
 	numbered []bool
 	// leftOut is by run, and may be shorter than the runs.
 	leftOut []bool
 }
 
-func (j *judge) add(run int32, at place, a *answer) {
-	if len(j.places) == cap(j.places) {
+func (j *judgeAnswers) add(run int32, at position, a *parsedVerdict) {
+	if len(j.positions) == cap(j.positions) {
 		j.reserve(1024)
 	}
-	j.places = append(j.places, at)
+	j.positions = append(j.positions, at)
 	trial := 1
 	if a.trial != unnumbered {
 		trial = int(a.trial)
-		j.numbered = padded(j.numbered, len(j.places))
-		j.numbered[len(j.places)-1] = true
+		j.numbered = padded(j.numbered, len(j.positions))
+		j.numbered[len(j.positions)-1] = true
 	}
 	// The score goes in apart from the verdict, whose pointer to it would be an allocation a row.
 	i := j.Add(int(run), trial, verdict.Verdict{Outcome: j.decide(a), Cause: a.cause})
@@ -65,7 +65,7 @@ func (j *judge) add(run int32, at place, a *answer) {
 	}
 }
 
-func (j *judge) decide(a *answer) verdict.Outcome {
+func (j *judgeAnswers) decide(a *parsedVerdict) verdict.Outcome {
 	if a.outcome != verdict.Scored {
 		return a.outcome
 	} else if j.threshold.known {
@@ -77,14 +77,14 @@ func (j *judge) decide(a *answer) verdict.Outcome {
 	return verdict.OutcomeOf(a.score.value >= verdict.DefaultThreshold)
 }
 
-func (j *judge) reserve(more int) {
-	j.places = roomFor(j.places, more)
-	j.Reserve(cap(j.places))
+func (j *judgeAnswers) reserve(more int) {
+	j.positions = grow(j.positions, more)
+	j.Reserve(cap(j.positions))
 }
 
-// answer gives back what was added, with a bare score decided.
-func (j *judge) answer(i int) answer {
-	a := answer{outcome: j.Outcome[i], trial: unnumbered}
+// verdictAt gives back what was added, with a bare score decided.
+func (j *judgeAnswers) verdictAt(i int) parsedVerdict {
+	a := parsedVerdict{outcome: j.Outcome[i], trial: unnumbered}
 	if a.outcome == verdict.Missing {
 		a.cause = j.CauseOf(i)
 	}
@@ -97,13 +97,13 @@ func (j *judge) answer(i int) answer {
 }
 
 // buildJudges gives the judges in the order of their names.
-func (s *sheet) buildJudges() ([]*table.Judge, error) {
+func (s *builder) buildJudges() ([]*table.Judge, error) {
 	if len(s.judges)*s.runs() > maxCells {
 		return nil, bad.At(fileNames(s.files), 0, "%d runs by %d judges are more than the limit of %d million cells", s.runs(), len(s.judges), maxCells/1_000_000)
 	}
 	identities := map[string][]string{}
 	for key, j := range s.judges {
-		if len(j.places) > 0 {
+		if len(j.positions) > 0 {
 			identities[key.name] = append(identities[key.name], key.identity)
 		}
 	}
@@ -112,12 +112,12 @@ func (s *sheet) buildJudges() ([]*table.Judge, error) {
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.identity, b.identity))
 	}) {
 		j, known := s.judges[key], identities[key.name]
-		if len(j.places) == 0 && len(known) > 0 {
+		if len(j.positions) == 0 && len(known) > 0 {
 			continue
 		} else if len(known) == 0 {
 			identities[key.name] = []string{key.identity}
 		}
-		settled, err := s.settle(j)
+		settled, err := s.resolveRepeats(j)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +136,7 @@ func (s *sheet) buildJudges() ([]*table.Judge, error) {
 }
 
 // nameOf keeps apart the identities that share a name, as NAME@IDENTITY.
-func (s *sheet) nameOf(key judgeKey, identities []string) verdict.Name {
+func (s *builder) nameOf(key judgeKey, identities []string) verdict.Name {
 	if len(identities) < 2 {
 		return verdict.ParseName(key.name, key.identity)
 	}
@@ -151,18 +151,18 @@ func (s *sheet) nameOf(key judgeKey, identities []string) verdict.Name {
 	return verdict.NameOf(key.name).At(short)
 }
 
-// settle deals with runs that a judge answered more than once. Answers with
+// resolveRepeats deals with runs that a judge answered more than once. Answers with
 // no trial number become further trials; a trial that is given twice counts once.
-func (s *sheet) settle(j *judge) (*judge, error) {
+func (s *builder) resolveRepeats(j *judgeAnswers) (*judgeAnswers, error) {
 	if !j.repeatsRuns(s.runs()) {
 		return j, nil
 	}
-	settled := &judge{judgeKey: j.judgeKey}
+	settled := &judgeAnswers{judgeKey: j.judgeKey}
 	var copies, further int
-	var previous answer
+	var previous parsedVerdict
 	order := j.byRunAndTrial(s.runs())
 	for n, i := range order {
-		a, sameRun := j.answer(int(i)), n > 0 && j.Rows()[order[n-1]] == j.Rows()[i]
+		a, sameRun := j.verdictAt(int(i)), n > 0 && j.Rows()[order[n-1]] == j.Rows()[i]
 		switch {
 		case a.trial == unnumbered && sameRun:
 			a.trial = previous.trial + 1
@@ -173,11 +173,11 @@ func (s *sheet) settle(j *judge) (*judge, error) {
 			copies++
 			continue
 		case sameRun && a.trial == previous.trial:
-			here := j.places[i]
+			here := j.positions[i]
 			return nil, s.fileAt(here).errorAt(here, "", "judge %s has another verdict on run %s at trial %d, on %s; number the trials apart, or tell the runs apart with --col run=A+B",
-				j.name, s.keyOf(int(j.Rows()[i])), a.trial, s.describe(j.places[order[n-1]], here))
+				j.name, s.keyOf(int(j.Rows()[i])), a.trial, s.describePosition(j.positions[order[n-1]], here))
 		}
-		settled.add(j.Rows()[i], j.places[i], &a)
+		settled.add(j.Rows()[i], j.positions[i], &a)
 		previous = a
 	}
 	if copies > 0 {
@@ -190,7 +190,7 @@ func (s *sheet) settle(j *judge) (*judge, error) {
 	return settled, nil
 }
 
-func (j *judge) repeatsRuns(runs int) bool {
+func (j *judgeAnswers) repeatsRuns(runs int) bool {
 	seen := make([]bool, runs)
 	for _, run := range j.Rows() {
 		if seen[run] {
@@ -202,7 +202,7 @@ func (j *judge) repeatsRuns(runs int) bool {
 }
 
 // byRunAndTrial orders the answers, with a run's unnumbered ones last.
-func (j *judge) byRunAndTrial(runs int) []int32 {
+func (j *judgeAnswers) byRunAndTrial(runs int) []int32 {
 	ends := make([]int32, runs+1)
 	for _, run := range j.Rows() {
 		ends[run+1]++
@@ -210,7 +210,7 @@ func (j *judge) byRunAndTrial(runs int) []int32 {
 	for run := range runs {
 		ends[run+1] += ends[run]
 	}
-	order := make([]int32, len(j.places))
+	order := make([]int32, len(j.positions))
 	for i, run := range j.Rows() {
 		order[ends[run]] = int32(i)
 		ends[run]++

@@ -20,11 +20,11 @@ import (
 // quicker to confirm than to parse, and because Python writes NaN, which a
 // decoder refuses. Values that are lists or objects are kept as their text.
 
-// member is a key as the last row had it: lead is all that came between the
+// keyLayout is a key as the last row had it: lead is all that came between the
 // value before and this key's value, such as `, "task_id": `.
-type member struct {
-	lead  string
-	field *field
+type keyLayout struct {
+	prefix string
+	field  *field
 }
 
 // syntaxError is at an offset in the text that was scanned.
@@ -35,8 +35,8 @@ type syntaxError struct {
 
 func (e *syntaxError) Error() string { return e.message }
 
-// in places the error in a line that starts at that offset.
-func (e *syntaxError) in(file string, number int, line []byte, offset int) error {
+// locate places the error in a line that starts at that offset.
+func (e *syntaxError) locate(file string, number int, line []byte, offset int) error {
 	column := utf8.RuneCount(line[:e.at-offset]) + 1
 	return &bad.Input{File: file, Line: number, Column: strconv.Itoa(column), Err: e}
 }
@@ -54,14 +54,14 @@ func expected(text []byte, at int, what string) *syntaxError {
 func (b *batch) addObject(text []byte, at, line int) (end int, err *syntaxError) {
 	row, escapes := b.rows(), bytes.IndexByte(text[at:], '\\') >= 0
 	for i := 0; ; i++ {
-		if i < len(b.layout) && hasPrefix(text[at:], b.layout[i].lead) {
-			at += len(b.layout[i].lead)
-		} else if end, closed := closes(text, at, i); closed {
+		if i < len(b.layout) && hasPrefix(text[at:], b.layout[i].prefix) {
+			at += len(b.layout[i].prefix)
+		} else if end, closed := objectEndsAt(text, at, i); closed {
 			if i > 0 {
 				b.lines = append(b.lines, int32(line))
 			}
 			return end, nil
-		} else if at, err = b.learnMember(text, at, i); err != nil {
+		} else if at, err = b.parseKey(text, at, i); err != nil {
 			return 0, err
 		}
 		f := b.layout[i].field
@@ -69,7 +69,7 @@ func (b *batch) addObject(text []byte, at, line int) (end int, err *syntaxError)
 			return 0, &syntaxError{at, fmt.Sprintf("the key %s is in the object twice", quote(f.name))}
 		}
 		var cell span
-		if cell, at, err = b.value(text, skipSpace(text, at), escapes); err != nil {
+		if cell, at, err = b.parseValue(text, skipSpace(text, at), escapes); err != nil {
 			return 0, err
 		}
 		f.set(row, cell)
@@ -80,8 +80,8 @@ func hasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }
 
-// closes reports whether the object ends here, after that many members.
-func closes(text []byte, at, members int) (end int, closed bool) {
+// objectEndsAt reports whether the object ends here, after that many members.
+func objectEndsAt(text []byte, at, members int) (end int, closed bool) {
 	if members == 0 {
 		if text[at] != '{' {
 			return 0, false
@@ -92,8 +92,8 @@ func closes(text []byte, at, members int) (end int, closed bool) {
 	return at + 1, at < len(text) && text[at] == '}'
 }
 
-// learnMember parses up to the value of member i, and notes it for the next row.
-func (b *batch) learnMember(text []byte, from, i int) (int, *syntaxError) {
+// parseKey parses up to the value of member i, and notes it for the next row.
+func (b *batch) parseKey(text []byte, from, i int) (int, *syntaxError) {
 	at := skipSpace(text, from)
 	if i == 0 && text[at] != '{' {
 		return 0, expected(text, at, "an object on each line")
@@ -103,7 +103,7 @@ func (b *batch) learnMember(text []byte, from, i int) (int, *syntaxError) {
 	if at = skipSpace(text, at+1); at == len(text) || text[at] != '"' {
 		return 0, expected(text, at, "a key in double quotes")
 	}
-	cell, at, err := b.quoted(text, at, true)
+	cell, at, err := b.parseString(text, at, true)
 	if err != nil {
 		return 0, err
 	}
@@ -119,20 +119,20 @@ func (b *batch) learnMember(text []byte, from, i int) (int, *syntaxError) {
 		known = len(b.fields) - 1
 	}
 	if i == len(b.layout) {
-		b.layout = append(b.layout, member{})
+		b.layout = append(b.layout, keyLayout{})
 	}
 	at = skipSpace(text, at+1)
-	b.layout[i] = member{string(text[from:at]), b.fields[known]}
+	b.layout[i] = keyLayout{string(text[from:at]), b.fields[known]}
 	return at, nil
 }
 
-func (b *batch) value(text []byte, at int, escapes bool) (cell span, end int, err *syntaxError) {
+func (b *batch) parseValue(text []byte, at int, escapes bool) (cell span, end int, err *syntaxError) {
 	if at == len(text) {
 		return cell, 0, expected(text, at, "a value")
 	}
 	switch text[at] {
 	case '"':
-		return b.quoted(text, at, escapes)
+		return b.parseString(text, at, escapes)
 	case '{', '[':
 		end, err = skipNested(text, at)
 		return span{uint32(at), uint32(end)}, end, err
@@ -157,8 +157,8 @@ func (b *batch) value(text []byte, at int, escapes bool) (cell span, end int, er
 	return cell, 0, expected(text, at, "a value")
 }
 
-// quoted reads the string at that offset. Escapes says whether it may have any.
-func (b *batch) quoted(text []byte, at int, escapes bool) (span, int, *syntaxError) {
+// parseString reads the string at that offset. Escapes says whether it may have any.
+func (b *batch) parseString(text []byte, at int, escapes bool) (span, int, *syntaxError) {
 	length := bytes.IndexByte(text[at+1:], '"')
 	if end := at + 1 + length; length >= 0 && (!escapes || bytes.IndexByte(text[at:end], '\\') < 0) {
 		return trimmed(text, at+1, end), end + 1, nil

@@ -39,8 +39,8 @@ type parquetColumn struct {
 	text   func(parquet.Value) string
 }
 
-func openParquet(name string, source, unpacked io.Reader) (_ format, err error) {
-	defer refuseDamage(name, &err)
+func openParquet(name string, source, unpacked io.Reader) (_ batchReader, err error) {
+	defer asBadInput(name, &err)
 	content, size, err := randomAccess(source, unpacked)
 	if err != nil {
 		return nil, err
@@ -64,8 +64,8 @@ func openParquet(name string, source, unpacked io.Reader) (_ format, err error) 
 	return p, nil
 }
 
-// refuseDamage makes bad input of the library's errors, and of its panics on a damaged file.
-func refuseDamage(name string, err *error) {
+// asBadInput makes bad input of the library's errors, and of its panics on a damaged file.
+func asBadInput(name string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
@@ -90,7 +90,7 @@ func randomAccess(source, unpacked io.Reader) (io.ReaderAt, int64, error) {
 }
 
 func (p *parquetFile) fill(b *batch) (err error) {
-	defer refuseDamage(p.name, &err)
+	defer asBadInput(p.name, &err)
 	for _, column := range p.columns[len(b.fields):] {
 		if _, err := b.addField(column.name); err != nil {
 			return err
@@ -103,7 +103,7 @@ func (p *parquetFile) fill(b *batch) (err error) {
 		}
 		for _, row := range p.buffer[:n] {
 			row.Range(func(i int, values []parquet.Value) bool {
-				b.fields[i].set(b.rows(), b.keep(p.columns[i].cell(values)))
+				b.fields[i].set(b.rows(), b.addCell(p.columns[i].cell(values)))
 				return true
 			})
 			if len(b.data) > math.MaxInt32 {

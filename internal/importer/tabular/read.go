@@ -52,13 +52,13 @@ type Result struct {
 	Numbered bool
 }
 
-// reader is what the files of one input share.
-type reader struct {
+// inputState is what the files of one input share.
+type inputState struct {
 	Options
 	files    []*file
 	warnings finding.List
 	// Labels and verdicts are read on different goroutines.
-	strangeLabels, strangeVerdicts strangeWords
+	unrecognisedLabels, unrecognisedVerdicts unrecognisedWords
 }
 
 // Files reads the files as one table. Every error but the context's is bad input.
@@ -66,14 +66,14 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 	if err := checkPaths(paths, options.Labels); err != nil {
 		return nil, err
 	}
-	r := &reader{Options: options, strangeLabels: strangeWords{}, strangeVerdicts: strangeWords{}}
-	s, err := r.readSheet(ctx, paths, false)
+	r := &inputState{Options: options, unrecognisedLabels: unrecognisedWords{}, unrecognisedVerdicts: unrecognisedWords{}}
+	s, err := r.readFiles(ctx, paths, false)
 	if err != nil {
 		return nil, err
 	}
-	var labels *sheet
+	var labels *builder
 	if r.Labels != "" {
-		if labels, err = r.readSheet(ctx, []string{r.Labels}, true); err != nil {
+		if labels, err = r.readFiles(ctx, []string{r.Labels}, true); err != nil {
 			return nil, err
 		}
 	}
@@ -88,26 +88,26 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 	if err := s.checkNeeds(); err != nil {
 		return nil, err
 	}
-	t, err := s.table()
+	t, err := s.buildTable()
 	if err != nil {
 		return nil, err
 	}
 	return &Result{Table: t, Numbered: !s.has(Run)}, nil
 }
 
-func (r *reader) readSheet(ctx context.Context, paths []string, isLabels bool) (*sheet, error) {
-	s := newSheet(r)
+func (r *inputState) readFiles(ctx context.Context, paths []string, isLabels bool) (*builder, error) {
+	s := newBuilder(r)
 	s.isLabels = isLabels
 	for _, path := range paths {
 		if err := s.readFile(ctx, path); err != nil {
 			return nil, err
 		}
 	}
-	s.index = index{}
+	s.index = hashIndex{}
 	return s, s.checkKeys()
 }
 
-func (s *sheet) readFile(ctx context.Context, path string) error {
+func (s *builder) readFile(ctx context.Context, path string) error {
 	f := s.addFile(path)
 	s.files = append(s.files, f)
 	err := stream(ctx, f.name, s.opener(path), s.recognises, func(b *batch) (func() error, error) {
@@ -120,7 +120,7 @@ func (s *sheet) readFile(ctx context.Context, path string) error {
 		// The first batch says how much room the whole file will need.
 		err = later()
 		if info, unknown := os.Stat(path); unknown == nil {
-			s.expect(float64(info.Size()) / float64(len(b.data)))
+			s.preallocate(float64(info.Size()) / float64(len(b.data)))
 		}
 		return func() error { return nil }, err
 	})

@@ -82,7 +82,7 @@ func (r Role) Column() string {
 
 // RoleOf finds the role whose default column has this name, in any spelling.
 func RoleOf(column string) (Role, bool) {
-	key := fold(column)
+	key := normalise(column)
 	i := slices.IndexFunc(allRoles, func(r Role) bool { return r.Column() == key })
 	if i < 0 {
 		return "", false
@@ -102,12 +102,12 @@ func ParseMapping(flags []string) (Mapping, error) {
 	for _, flag := range flags {
 		name, text, _ := strings.Cut(flag, "=")
 		columns := strings.Split(text, "+")
-		if slices.ContainsFunc(columns, func(column string) bool { return fold(column) == "" }) {
+		if slices.ContainsFunc(columns, func(column string) bool { return normalise(column) == "" }) {
 			return nil, bad.Errorf("--col is %q: write it as ROLE=COLUMN, such as truth=gold", flag)
 		}
 		role, isDefault := RoleOf(name)
 		if !isDefault {
-			role = Role(fold(name))
+			role = Role(normalise(name))
 		}
 		switch {
 		case !slices.Contains(allRoles, role):
@@ -129,7 +129,7 @@ func (m Mapping) keys(role Role) []string {
 	if columns := m[role]; columns != nil {
 		keys := make([]string, len(columns))
 		for i, column := range columns {
-			keys[i] = fold(column)
+			keys[i] = normalise(column)
 		}
 		return keys
 	}
@@ -141,8 +141,8 @@ func (m Mapping) keys(role Role) []string {
 	return []string{role.Column()}
 }
 
-// maps reports whether the column of that folded name was given a role.
-func (m Mapping) maps(key string) bool {
+// isMapped reports whether the column of that folded name was given a role.
+func (m Mapping) isMapped(key string) bool {
 	for role := range m {
 		if slices.Contains(m.keys(role), key) {
 			return true
@@ -155,7 +155,7 @@ func (m Mapping) maps(key string) bool {
 func (o *Options) recognises(column string) bool {
 	_, isRole := RoleOf(column)
 	_, _, isJudge := wideColumn(column)
-	return isRole || isJudge || o.Columns.maps(fold(column))
+	return isRole || isJudge || o.Columns.isMapped(normalise(column))
 }
 
 // wideColumn splits NAME_verdict, NAME_score or NAME_cost_usd.
@@ -163,20 +163,20 @@ func wideColumn(column string) (judge string, role Role, ok bool) {
 	column = strings.TrimSpace(column)
 	for _, role := range []Role{Verdict, Score, Cost} {
 		cut := len(column) - len(role) - 1
-		if cut > 0 && isGap(rune(column[cut])) && fold(column[cut:]) == string(role) {
-			judge = strings.TrimRightFunc(column[:cut], isGap)
+		if cut > 0 && isWordSeparator(rune(column[cut])) && normalise(column[cut:]) == string(role) {
+			judge = strings.TrimRightFunc(column[:cut], isWordSeparator)
 			return judge, role, judge != ""
 		}
 	}
 	return "", "", false
 }
 
-// fold makes "Run ID", "run-id" and "run_id" one name.
-func fold(column string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(column), isGap), "_")
+// normalise makes "Run ID", "run-id" and "run_id" one name.
+func normalise(column string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(column), isWordSeparator), "_")
 }
 
-func isGap(r rune) bool { return r == '_' || r == '-' || unicode.IsSpace(r) }
+func isWordSeparator(r rune) bool { return r == '_' || r == '-' || unicode.IsSpace(r) }
 
 func joinRoles(roles []Role) string {
 	names := make([]string, len(roles))

@@ -27,7 +27,7 @@ func Rows(ctx context.Context, path string, options Options, columns []string, v
 	if path == Stdin {
 		name = "standard input"
 	}
-	recognises := func(column string) bool { return slices.Contains(columns, fold(column)) }
+	recognises := func(column string) bool { return slices.Contains(columns, normalise(column)) }
 	return stream(ctx, name, options.opener(path), recognises, func(b *batch) (func() error, error) {
 		for index, line := range b.lines {
 			row := Row{File: name, Line: int(line), batch: b, index: index}
@@ -63,7 +63,7 @@ func (r Row) Text(columns ...string) string {
 
 // List reads a cell as a list of names, in the spellings that selected_by may have.
 func (r Row) List(column string) ([]string, error) {
-	plain, err := plainList(spelling{text: r.Text(column)})
+	plain, err := canonicalList(cellText{text: r.Text(column)})
 	if err != nil {
 		return nil, r.Errorf(column, "%w", err)
 	}

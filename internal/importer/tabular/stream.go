@@ -14,16 +14,16 @@ import (
 	"github.com/overrule/overrule/internal/base/input"
 )
 
-// format cuts one file into batches.
-type format interface {
+// batchReader cuts one file into batches.
+type batchReader interface {
 	// fill takes the next part of the file. With the last it returns io.EOF.
 	fill(*batch) error
 	// parse does the rest of the work on a filled batch, on any goroutine.
 	parse(*batch) error
 }
 
-// pending is a batch on its way: parsed says when it is ready, and whether it is sound.
-type pending struct {
+// pendingBatch is a batch on its way: parsed says when it is ready, and whether it is sound.
+type pendingBatch struct {
 	*batch
 	parsed chan error
 }
@@ -56,18 +56,18 @@ func stream(ctx context.Context, name string, open func() (io.ReadCloser, error)
 	defer source.Close()
 	// A few goroutines that parse are enough to feed the consumer.
 	inFlight := 4 + 2*min(runtime.GOMAXPROCS(0), 4)
-	free, queue, rest := make(chan *batch, inFlight), make(chan pending, inFlight+1), make(chan func() error, inFlight)
+	free, queue, rest := make(chan *batch, inFlight), make(chan pendingBatch, inFlight+1), make(chan func() error, inFlight)
 	for range inFlight {
 		free <- newBatch()
 	}
 	go func() {
 		defer close(queue)
-		f, err := detect(name, source, recognises)
+		f, err := detectFormat(name, source, recognises)
 		if err == nil {
 			err = produce(ctx, f, free, queue)
 		}
 		if err != nil {
-			failed := pending{parsed: make(chan error, 1)}
+			failed := pendingBatch{parsed: make(chan error, 1)}
 			failed.parsed <- err
 			queue <- failed
 		}
@@ -88,7 +88,7 @@ func stream(ctx context.Context, name string, open func() (io.ReadCloser, error)
 	return cmp.Or(finisher.Wait(), err)
 }
 
-func consume(ctx context.Context, use consumer, queue <-chan pending, rest chan<- func() error, free chan<- *batch) error {
+func consume(ctx context.Context, use consumer, queue <-chan pendingBatch, rest chan<- func() error, free chan<- *batch) error {
 	for {
 		select {
 		case <-ctx.Done():
@@ -112,7 +112,7 @@ func consume(ctx context.Context, use consumer, queue <-chan pending, rest chan<
 	}
 }
 
-func produce(ctx context.Context, f format, free <-chan *batch, queue chan<- pending) error {
+func produce(ctx context.Context, f batchReader, free <-chan *batch, queue chan<- pendingBatch) error {
 	for {
 		select {
 		case <-ctx.Done():
@@ -123,7 +123,7 @@ func produce(ctx context.Context, f format, free <-chan *batch, queue chan<- pen
 			if err != nil && !errors.Is(err, io.EOF) || bad.Is(err) {
 				return err
 			}
-			next := pending{b, make(chan error, 1)}
+			next := pendingBatch{b, make(chan error, 1)}
 			go func() { next.parsed <- f.parse(b) }()
 			queue <- next
 			if errors.Is(err, io.EOF) {

@@ -15,7 +15,7 @@ import (
 // groupRoles are the facts that a table has as columns without being asked.
 var groupRoles = []Role{Source, Split, Kind, LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor}
 
-func (s *sheet) table() (*table.Table, error) {
+func (s *builder) buildTable() (*table.Table, error) {
 	t := &table.Table{ID: s.ids, Columns: map[string]*table.Column{}}
 	s.fillLabels(t)
 	s.fillClaims(t)
@@ -32,15 +32,15 @@ func (s *sheet) table() (*table.Table, error) {
 	if t.Judges, err = s.buildJudges(); err != nil {
 		return nil, err
 	}
-	s.strangeLabels.warn(&t.Warnings)
-	s.strangeVerdicts.warn(&t.Warnings)
+	s.unrecognisedLabels.warn(&t.Warnings)
+	s.unrecognisedVerdicts.warn(&t.Warnings)
 	t.Warnings.Add(s.warnings...)
 	return t, nil
 }
 
 func truthOf(plain string) label.Truth { return ParseWord(plain).Truth() }
 
-func (s *sheet) fillLabels(t *table.Table) {
+func (s *builder) fillLabels(t *table.Table) {
 	t.Passed = padded(decode(s.facts[Truth], s.runs(), truthOf), s.runs())
 	t.Achieved = padded(decode(s.facts[Achieved], s.runs(), truthOf), s.runs())
 	kinds, expected, messages := s.facts[Kind], s.facts[Expected], s.facts[FinalMessage]
@@ -62,10 +62,10 @@ func (s *sheet) fillLabels(t *table.Table) {
 	}
 }
 
-func (s *sheet) fillClaims(t *table.Table) {
+func (s *builder) fillClaims(t *table.Table) {
 	claims := map[string]run.Claim{"": run.ClaimNone, "true": run.ClaimSuccess, "false": run.ClaimFailure, NotRecorded: run.ClaimNotRecorded}
 	t.Claim = decode(s.facts[Claimed], s.runs(), func(plain string) run.Claim { return claims[plain] })
-	for row, claimable := range padded(s.claimable, len(t.Claim)) {
+	for row, claimable := range padded(s.hasClaimColumn, len(t.Claim)) {
 		if !claimable {
 			t.Claim[row] = run.ClaimNotRecorded
 		}
@@ -77,8 +77,8 @@ func (s *sheet) fillClaims(t *table.Table) {
 	t.Verified = decode(s.facts[Verified], s.runs(), truthOf)
 }
 
-func (s *sheet) fillSampling(t *table.Table) {
-	if c := s.facts[Probability]; c.filled() {
+func (s *builder) fillSampling(t *table.Table) {
+	if c := s.facts[Probability]; c.hasValues() {
 		t.Probability = decode(c, s.runs(), func(plain string) float64 {
 			p, _ := strconv.ParseFloat(plain, 64)
 			return p
@@ -93,7 +93,7 @@ func (s *sheet) fillSampling(t *table.Table) {
 			t.Probability = nil
 		}
 	}
-	if c := s.facts[SelectedBy]; c.filled() {
+	if c := s.facts[SelectedBy]; c.hasValues() {
 		t.SelectedBy = decode(c, s.runs(), func(plain string) []string {
 			return strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' })
 		})
@@ -101,17 +101,17 @@ func (s *sheet) fillSampling(t *table.Table) {
 }
 
 // fillFromStudy reads the columns by which an export keeps all that its study knew.
-func (s *sheet) fillFromStudy(t *table.Table) {
+func (s *builder) fillFromStudy(t *table.Table) {
 	t.Actions = decode(s.facts[Actions], s.runs(), func(text string) int32 {
 		if n, err := strconv.ParseInt(text, 10, 32); err == nil && n >= 0 {
 			return int32(n)
 		}
 		return -1
 	})
-	if c := s.facts[Set]; c.filled() && len(c.values.values) == 2 && !slices.Contains(padded(c.codes, s.runs()), 0) {
+	if c := s.facts[Set]; c.hasValues() && len(c.values.values) == 2 && !slices.Contains(padded(c.codes, s.runs()), 0) {
 		t.Set = c.at(0)
 	}
-	if c := s.facts[Parent]; c.filled() {
+	if c := s.facts[Parent]; c.hasValues() {
 		rowOf := make(map[run.Key]int32, s.runs())
 		for row := range s.runs() {
 			rowOf[s.keyOf(row)] = int32(row)
@@ -129,24 +129,24 @@ func (s *sheet) fillFromStudy(t *table.Table) {
 	}
 }
 
-// filled reports whether any run has a value.
-func (c *column) filled() bool { return c != nil && len(c.values.values) > 1 }
+// hasValues reports whether any run has a value.
+func (c *column) hasValues() bool { return c != nil && len(c.values.values) > 1 }
 
-func (s *sheet) export(c *column) *table.Column {
+func (s *builder) tableColumn(c *column) *table.Column {
 	return &table.Column{Values: c.values.values, Codes: padded(c.codes, s.runs())}
 }
 
-func (s *sheet) column(role Role) *column {
+func (s *builder) column(role Role) *column {
 	if part := slices.Index(keyRoles[:], role); part >= 0 && s.has(role) {
 		return s.key[part]
 	}
 	return s.facts[role]
 }
 
-func (s *sheet) fillColumns(t *table.Table) error {
+func (s *builder) fillColumns(t *table.Table) error {
 	for _, role := range slices.Concat(keyRoles[:], groupRoles) {
-		if c := s.column(role); c.filled() {
-			t.Columns[role.Column()] = s.export(c)
+		if c := s.column(role); c.hasValues() {
+			t.Columns[role.Column()] = s.tableColumn(c)
 		}
 	}
 	var dropped []string
@@ -154,22 +154,22 @@ func (s *sheet) fillColumns(t *table.Table) error {
 		if c := s.extras[key]; c.varies {
 			dropped = append(dropped, c.name)
 		} else if !s.judgeColumns[key] {
-			t.Columns[c.name] = s.export(c)
+			t.Columns[c.name] = s.tableColumn(c)
 		}
 	}
 	if dropped != nil {
-		s.warnings.Addf("column_not_read", "columns that differ between the rows of one run are not kept: %s", list(dropped, 20))
+		s.warnings.Addf("column_not_read", "columns that differ between the rows of one run are not kept: %s", joinAtMost(dropped, 20))
 	}
 	for _, name := range s.Keep {
-		if err := s.keep(t, name); err != nil {
+		if err := s.keepColumn(t, name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// keep makes a column that the user named known to the table by that spelling.
-func (s *sheet) keep(t *table.Table, name string) error {
+// keepColumn makes a column that the user named known to the table by that spelling.
+func (s *builder) keepColumn(t *table.Table, name string) error {
 	role, _ := RoleOf(name)
 	switch {
 	case role == Run || role == Truth || role == Split:
@@ -179,9 +179,9 @@ func (s *sheet) keep(t *table.Table, name string) error {
 			return err
 		}
 	case s.column(role) != nil:
-		t.Columns[name] = s.export(s.column(role))
-	case s.extras[fold(name)] != nil:
-		t.Columns[name] = s.export(s.extras[fold(name)])
+		t.Columns[name] = s.tableColumn(s.column(role))
+	case s.extras[normalise(name)] != nil:
+		t.Columns[name] = s.tableColumn(s.extras[normalise(name)])
 	default:
 		return noColumn(s.files, name, "")
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// cells are the columns that one verdict is read from. Any may be nil.
-type cells struct {
+// verdictFields are the columns that one verdict is read from. Any may be nil.
+type verdictFields struct {
 	verdict, score, cost, cause, trial, threshold, leftOut *field
 	// empty is the cause of a verdict of which the row says nothing.
 	empty verdict.Cause
@@ -20,8 +20,8 @@ type cells struct {
 // addVerdicts reads each row in its own shape, so that the result does not
 // depend on the order of rows that have different keys. It runs beside
 // addRuns on a later batch, and so touches nothing of the sheet's runs.
-func (s *sheet) addVerdicts(in *rows) error {
-	long := &cells{
+func (s *builder) addVerdicts(in *boundBatch) error {
+	long := &verdictFields{
 		verdict: in.role[Verdict], score: in.role[Score], cost: in.role[Cost], cause: in.role[Cause],
 		trial: in.role[Trial], threshold: in.role[Threshold], leftOut: in.role[LeftOut], empty: verdict.Blank,
 	}
@@ -42,14 +42,14 @@ func (s *sheet) addVerdicts(in *rows) error {
 	isMeant := func(row int) bool { return name.has(row) || isMapped || !s.isLabels && in.wideJudges(row) == 0 }
 	unnamed := *long
 	unnamed.empty = verdict.NotJudged
-	finder := judgeFinder{sheet: s, in: in, identity: in.role[Identity]}
+	finder := verdictAdder{builder: s, in: in, identity: in.role[Identity]}
 	for row := range in.rows() {
 		var err error
 		if text := in.text(name, row); len(text) > 0 && isLong(row) {
 			err = finder.add(text, long, row)
 		} else if len(in.text(long.verdict, row))+len(in.text(long.score, row)) > 0 && isMeant(row) {
-			in.file.firstNoJudge = cmp.Or(in.file.firstNoJudge, in.file.place(in.batch, row))
-			err = finder.add([]byte(s.soleJudge()), &unnamed, row)
+			in.file.firstNoJudge = cmp.Or(in.file.firstNoJudge, in.file.position(in.batch, row))
+			err = finder.add([]byte(s.defaultJudgeName()), &unnamed, row)
 		}
 		if err != nil {
 			return err
@@ -58,8 +58,8 @@ func (s *sheet) addVerdicts(in *rows) error {
 	return nil
 }
 
-// soleJudge names the judge of a table that has verdicts and no column of judges.
-func (s *sheet) soleJudge() string {
+// defaultJudgeName names the judge of a table that has verdicts and no column of judges.
+func (s *builder) defaultJudgeName() string {
 	for _, role := range []Role{Verdict, Score} {
 		if mapped := s.Columns[role]; mapped != nil {
 			name, _, _ := wideColumn(mapped[0])
@@ -70,7 +70,7 @@ func (s *sheet) soleJudge() string {
 }
 
 // wideJudges counts the judges that a row has a wide cell for.
-func (r *rows) wideJudges(row int) (n int) {
+func (r *boundBatch) wideJudges(row int) (n int) {
 	for _, w := range r.wide {
 		if w.has(row) {
 			n++
@@ -79,11 +79,11 @@ func (r *rows) wideJudges(row int) (n int) {
 	return n
 }
 
-func (s *sheet) addWide(in *rows, w *wideJudge, isLong func(int) bool) error {
-	own := cells{verdict: w.verdict, score: w.score, cost: w.cost, trial: in.role[Trial], empty: verdict.NotJudged}
+func (s *builder) addWide(in *boundBatch, w *wideJudge, isLong func(int) bool) error {
+	own := verdictFields{verdict: w.verdict, score: w.score, cost: w.cost, trial: in.role[Trial], empty: verdict.NotJudged}
 	alone := own
 	alone.cost = cmp.Or(w.cost, in.role[Cost])
-	name, finder := []byte(w.name), judgeFinder{sheet: s, in: in, identity: in.role[Identity]}
+	name, finder := []byte(w.name), verdictAdder{builder: s, in: in, identity: in.role[Identity]}
 	passedOver := false
 	for row := range in.rows() {
 		if !w.has(row) {
@@ -115,34 +115,34 @@ func (s *sheet) addWide(in *rows, w *wideJudge, isLong func(int) bool) error {
 	return nil
 }
 
-// judgeFinder adds a batch's verdicts to their judges.
-type judgeFinder struct {
-	*sheet
-	in       *rows
+// verdictAdder adds a batch's verdicts to their judges.
+type verdictAdder struct {
+	*builder
+	in       *boundBatch
 	identity *field
-	last     *judge
+	last     *judgeAnswers
 }
 
-func (f *judgeFinder) add(name []byte, from *cells, row int) error {
+func (f *verdictAdder) add(name []byte, from *verdictFields, row int) error {
 	identity := f.in.text(f.identity, row)
 	if f.last == nil || f.last.name != string(name) || f.last.identity != string(identity) {
 		if f.last = f.judges[judgeKey{string(name), string(identity)}]; f.last == nil {
-			here := f.in.file.place(f.in.batch, row)
+			here := f.in.file.position(f.in.batch, row)
 			if !utf8.Valid(name) || !utf8.Valid(identity) {
 				return f.in.file.errorAt(here, "", "%w", errEncoding)
 			} else if len(f.judges) == maxJudges {
 				return f.in.file.errorAt(here, "", "the table has more than the limit of %d judges", maxJudges)
 			}
-			f.last = &judge{judgeKey: judgeKey{string(name), string(identity)}}
+			f.last = &judgeAnswers{judgeKey: judgeKey{string(name), string(identity)}}
 			f.judges[f.last.judgeKey] = f.last
 		}
 	}
 	return f.addVerdict(f.last, f.in, from, row)
 }
 
-func (s *sheet) addVerdict(j *judge, in *rows, from *cells, row int) error {
-	a := answer{trial: unnumbered}
-	if err := s.readAnswer(&a, in, from, row); err != nil {
+func (s *builder) addVerdict(j *judgeAnswers, in *boundBatch, from *verdictFields, row int) error {
+	a := parsedVerdict{trial: unnumbered}
+	if err := s.readOutcome(&a, in, from, row); err != nil {
 		return err
 	}
 	var err error
@@ -166,13 +166,13 @@ func (s *sheet) addVerdict(j *judge, in *rows, from *cells, row int) error {
 	}
 	// A cell that says nothing is as a row that is not there, unless it was paid for.
 	if a.cause != verdict.NotJudged || a.cost.value > 0 {
-		j.add(in.run[row], in.file.place(in.batch, row), &a)
+		j.add(in.run[row], in.file.position(in.batch, row), &a)
 	}
 	return nil
 }
 
 // readCalibration takes what an export says of the judge's threshold.
-func (j *judge) readCalibration(in *rows, from *cells, row int) error {
+func (j *judgeAnswers) readCalibration(in *boundBatch, from *verdictFields, row int) error {
 	if parseWord(in.text(from.leftOut, row)) == Pass {
 		j.leftOut = padded(j.leftOut, int(in.run[row])+1)
 		j.leftOut[in.run[row]] = true
@@ -187,8 +187,8 @@ func (j *judge) readCalibration(in *rows, from *cells, row int) error {
 	return err
 }
 
-// readAnswer lets a verdict stand over the score beside it, and a cause over a bare score.
-func (s *sheet) readAnswer(a *answer, in *rows, from *cells, row int) error {
+// readOutcome lets a verdict stand over the score beside it, and a cause over a bare score.
+func (s *builder) readOutcome(a *parsedVerdict, in *boundBatch, from *verdictFields, row int) error {
 	said, text := from.verdict, in.text(from.verdict, row)
 	word := parseWord(text)
 	if scoreText := in.text(from.score, row); len(scoreText) > 0 {
@@ -210,7 +210,7 @@ func (s *sheet) readAnswer(a *answer, in *rows, from *cells, row int) error {
 		return nil
 	}
 	if word == Unrecognised {
-		s.strangeVerdicts.add(said.name, text)
+		s.unrecognisedVerdicts.add(said.name, text)
 	}
 	if a.cause = givenCause(in.text(from.cause, row)); a.cause != "" {
 		return nil
@@ -235,7 +235,7 @@ func givenCause(text []byte) verdict.Cause {
 }
 
 // number reads a cell that is empty or holds a finite number of a kind.
-func (r *rows) number(f *field, row int, kind string, isValid func(float64) bool) (number, error) {
+func (r *boundBatch) number(f *field, row int, kind string, isValid func(float64) bool) (number, error) {
 	text := r.text(f, row)
 	if word := parseWord(text); word == Empty || word == NoAnswer {
 		return number{}, nil

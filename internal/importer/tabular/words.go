@@ -78,8 +78,8 @@ func parseWord(text []byte) Word {
 
 var (
 	errNotNumber = errors.New("not a number")
-	// grouped could be a thousand and more, or one and a fraction.
-	grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
+	// ambiguousComma could be a thousand and more, or one and a fraction.
+	ambiguousComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
 )
 
 // parseNumber reads a number as a program or a spreadsheet writes it: 0.41,
@@ -92,7 +92,7 @@ func parseNumber(text []byte, decimalComma bool) (float64, error) {
 		return value, nil
 	}
 	plain := strings.ReplaceAll(strings.TrimSpace(strings.Trim(string(text), "$")), "−", "-")
-	if !decimalComma && grouped.MatchString(plain) {
+	if !decimalComma && ambiguousComma.MatchString(plain) {
 		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands: write the number with a decimal point and no comma", quote(plain))
 	}
 	if percent, is := strings.CutSuffix(plain, "%"); is {
@@ -106,10 +106,10 @@ func parseNumber(text []byte, decimalComma bool) (float64, error) {
 	return value, nil
 }
 
-// strangeWords are the unrecognised words of each column.
-type strangeWords map[string]map[string]bool
+// unrecognisedWords are the unrecognised words of each column.
+type unrecognisedWords map[string]map[string]bool
 
-func (s strangeWords) add(column string, word []byte) {
+func (s unrecognisedWords) add(column string, word []byte) {
 	const kept = 100
 	if s[column] == nil {
 		s[column] = map[string]bool{}
@@ -119,10 +119,10 @@ func (s strangeWords) add(column string, word []byte) {
 	}
 }
 
-func (s strangeWords) warn(warnings *finding.List) {
+func (s unrecognisedWords) warn(warnings *finding.List) {
 	for _, column := range slices.Sorted(maps.Keys(s)) {
 		warnings.Addf("unrecognised", "column %s holds words that are neither a pass nor a fail, and count as missing: %s",
-			column, list(slices.Sorted(maps.Keys(s[column])), 8))
+			column, joinAtMost(slices.Sorted(maps.Keys(s[column])), 8))
 	}
 }
 
@@ -135,7 +135,7 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-func list(names []string, shown int) string {
+func joinAtMost(names []string, shown int) string {
 	if len(names) > shown {
 		return strings.Join(names[:shown], ", ") + " and more"
 	}

@@ -18,7 +18,7 @@ import (
 
 // Format is tau-bench's.
 var Format = importer.Format{Name: "tau", Find: func(t *importer.Tree) []importer.Source {
-	return t.Files(func(_ string, shape importer.Shape) bool { return shape.Has("task_id") && shape.Lists("traj") }, readFile)
+	return t.FileSources(func(_ string, shape importer.Shape) bool { return shape.Has("task_id") && shape.HasList("traj") }, readFile)
 }}
 
 type result struct {
@@ -35,12 +35,12 @@ type result struct {
 	} `json:"info"`
 }
 
-func readFile(r *importer.Reading, name string) error {
+func readFile(r *importer.Reader, name string) error {
 	domain, err := domainOf(r, name)
 	if err != nil {
 		return err
 	}
-	return r.Records(name, r.Each(func(value []byte) (importer.Record, error) {
+	return r.EachValue(name, r.EmitEach(func(value []byte) (importer.Record, error) {
 		var res result
 		if err := scan.Unmarshal(value, &res); err != nil {
 			return importer.Record{}, err
@@ -50,8 +50,8 @@ func readFile(r *importer.Reading, name string) error {
 }
 
 // domainOf goes by the tools' arguments, since no field names the domain and both number their tasks from 0.
-func domainOf(r *importer.Reading, name string) (domain string, err error) {
-	err = r.Text(name, func(_ string, text io.Reader) error {
+func domainOf(r *importer.Reader, name string) (domain string, err error) {
+	err = r.ReadText(name, func(_ string, text io.Reader) error {
 		head, err := io.ReadAll(io.LimitReader(text, 1<<20))
 		switch airline, retail := bytes.Count(head, []byte("reservation_id")), bytes.Count(head, []byte("order_id")); {
 		case airline > retail:
@@ -64,11 +64,11 @@ func domainOf(r *importer.Reading, name string) (domain string, err error) {
 	return domain, err
 }
 
-func (res *result) record(r *importer.Reading, domain, dir string) (importer.Record, error) {
+func (res *result) record(r *importer.Reader, domain, dir string) (importer.Record, error) {
 	if res.TaskID == "" {
 		return importer.Record{}, errors.New("the result has no task_id")
 	}
-	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	transcript := chat.Transcript{Attacher: r.NewAttacher(dir)}
 	for i := range res.Traj {
 		if err := transcript.Add(&res.Traj[i]); err != nil {
 			return importer.Record{}, err
@@ -84,11 +84,11 @@ func (res *result) record(r *importer.Reading, domain, dir string) (importer.Rec
 		Extra: importer.Columns("benchmark", "tau", "domain", domain, "attempt", string(res.Trial)),
 	}
 	got.ID = importer.Digest(res.TaskID, res.Trial, got.Steps, res.Info.Error)
-	if (chat.Open(&got.Content, run.System) || chat.Open(&got.Content, run.User)) && r.ShowBrief && res.Info.Task.Brief != "" {
+	if (chat.TakeInstruction(&got.Content, run.System) || chat.TakeInstruction(&got.Content, run.User)) && r.ShowBrief && res.Info.Task.Brief != "" {
 		got.Instruction += chat.BriefHeading + string(res.Info.Task.Brief)
 	}
-	chat.Close(&got.Content)
-	return importer.Record{Run: got, Label: r.Rewarded(reward, "tau-bench", string(detail)), Attached: transcript.Attach, Dir: dir}, nil
+	chat.TakeEnding(&got.Content)
+	return importer.Record{Run: got, Label: r.LabelFromReward(reward, "tau-bench", string(detail)), Attacher: transcript.Attacher, Dir: dir}, nil
 }
 
 // textAction finds the call that the act and react agents write after "Action:". To respond is only to talk.

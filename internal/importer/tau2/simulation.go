@@ -35,11 +35,11 @@ type message struct {
 	Results []message `json:"tool_messages"`
 }
 
-func (s *simulation) record(r *importer.Reading, res *results, dir string) (importer.Record, error) {
+func (s *simulation) record(r *importer.Reader, res *results, dir string) (importer.Record, error) {
 	if s.TaskID == "" {
 		return importer.Record{}, errors.New("the simulation has no task_id")
 	}
-	transcript := chat.Transcript{Attach: r.Attach(dir)}
+	transcript := chat.Transcript{Attacher: r.NewAttacher(dir)}
 	var usage chat.Usage
 	for i := range s.Messages {
 		m := &s.Messages[i]
@@ -55,7 +55,7 @@ func (s *simulation) record(r *importer.Reading, res *results, dir string) (impo
 			ID: string(s.ID), Task: strings.Join([]string{path.Join("tau2", res.domainName()), string(s.TaskID)}, "/"),
 			Agent: string(cmp.Or(res.info.Agent.Implementation, res.agent)),
 		},
-		Content: run.Content{Steps: transcript.Steps, Usage: usage.Costing(s.Cost)},
+		Content: run.Content{Steps: transcript.Steps, Usage: usage.WithCost(s.Cost)},
 		Source:  run.SourceNatural, Model: string(cmp.Or(res.info.Agent.LLM, res.model)),
 		Extra: importer.Columns("benchmark", "tau2", "domain", res.domainName(), "attempt", string(s.Trial), "ended_by", string(s.Termination)),
 	}
@@ -63,15 +63,15 @@ func (s *simulation) record(r *importer.Reading, res *results, dir string) (impo
 		got.ID = importer.Digest(s.Trial, got.Steps)
 	}
 	if len(got.Steps) > 0 {
-		s.instruct(r, res, &got.Content)
-		chat.Close(&got.Content)
+		s.setInstruction(r, res, &got.Content)
+		chat.TakeEnding(&got.Content)
 	}
-	return importer.Record{Run: got, Label: s.label(r), Attached: transcript.Attach, Dir: dir}, nil
+	return importer.Record{Run: got, Label: s.label(r), Attacher: transcript.Attacher, Dir: dir}, nil
 }
 
 func (m *message) addTo(transcript *chat.Transcript) error {
 	for i := range m.Results {
-		transcript.Result(string(m.Results[i].ID), m.Results[i].Content)
+		transcript.AddResult(string(m.Results[i].ID), m.Results[i].Content)
 	}
 	if len(m.Results) > 0 {
 		return nil
@@ -80,7 +80,7 @@ func (m *message) addTo(transcript *chat.Transcript) error {
 	return transcript.Add(&m.Message)
 }
 
-func (s *simulation) instruct(r *importer.Reading, res *results, c *run.Content) {
+func (s *simulation) setInstruction(r *importer.Reader, res *results, c *run.Content) {
 	c.Instruction = string(cmp.Or(s.Policy, res.info.Environment.Policy))
 	t := res.tasks[string(s.TaskID)]
 	if t != nil && t.Ticket != "" && strings.Contains(string(res.info.Agent.Implementation), "solo") {
@@ -96,12 +96,12 @@ func (s *simulation) instruct(r *importer.Reading, res *results, c *run.Content)
 }
 
 // label is unknown after a crash of the harness, whatever number was written for it.
-func (s *simulation) label(r *importer.Reading) label.Label {
+func (s *simulation) label(r *importer.Reader) label.Label {
 	info := gjson.Parse(string(s.RewardInfo))
 	if s.Termination == "infrastructure_error" || s.Termination == "unexpected_error" {
 		return label.Label{Detail: info.Raw}
 	}
-	truth := r.Rewarded(scan.ParseNumber(info.Get("reward").String()), "tau2", info.Raw)
+	truth := r.LabelFromReward(scan.ParseNumber(info.Get("reward").String()), "tau2", info.Raw)
 	// A model decides whether assertions in plain language are met.
 	if truth.Passed != label.Unknown && strings.Contains(info.Get("reward_basis").Raw, "NL_ASSERTION") && info.Get("nl_assertions.0").Exists() {
 		truth.Origin = label.Model

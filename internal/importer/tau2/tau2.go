@@ -15,21 +15,21 @@ import (
 var Format = importer.Format{Name: "tau2", Find: find}
 
 func find(t *importer.Tree) (sources []importer.Source) {
-	for _, name := range t.Free() {
+	for _, name := range t.Available() {
 		if path.Base(name) != "results.json" || !t.Shape(name).Has("info") {
 			continue
 		}
 		if simulations := t.Glob(path.Dir(name), "simulations/*.json"); len(simulations) > 0 {
-			sources = append(sources, folder(t, name, simulations))
+			sources = append(sources, folderSource(t, name, simulations))
 		}
 	}
-	for _, name := range t.Free() {
-		if shape := t.Shape(name); shape.Has("task_id", "termination_reason") && t.Base(name, 1) == "simulations" {
-			sources = append(sources, folder(t, path.Join(path.Dir(name), "..", "results.json"), []string{name}))
+	for _, name := range t.Available() {
+		if shape := t.Shape(name); shape.Has("task_id", "termination_reason") && t.BaseAbove(name, 1) == "simulations" {
+			sources = append(sources, folderSource(t, path.Join(path.Dir(name), "..", "results.json"), []string{name}))
 		}
 	}
-	return append(sources, t.Files(func(_ string, shape importer.Shape) bool {
-		return shape.Lists("simulations") || shape.Has("timestamp", "info", "tasks")
+	return append(sources, t.FileSources(func(_ string, shape importer.Shape) bool {
+		return shape.HasList("simulations") || shape.Has("timestamp", "info", "tasks")
 	}, readFile)...)
 }
 
@@ -59,8 +59,8 @@ type task struct {
 	} `json:"user_scenario"`
 }
 
-// member reads a key of the file other than its simulations.
-func (res *results) member(stream *scan.Stream, key string) error {
+// readMember reads a key of the file other than its simulations.
+func (res *results) readMember(stream *scan.Stream, key string) error {
 	switch key {
 	case "info":
 		return stream.Decode(&res.info)
@@ -91,14 +91,14 @@ func readName(stream *scan.Stream, into *scan.Text) error {
 }
 
 // walk reads a file's keys, and gives simulations those of that name.
-func (res *results) walk(r *importer.Reading, name string, simulations func(*scan.Stream) error) error {
-	return r.Text(name, func(shown string, text io.Reader) error {
+func (res *results) walk(r *importer.Reader, name string, simulations func(*scan.Stream) error) error {
+	return r.ReadText(name, func(shown string, text io.Reader) error {
 		stream := scan.NewStream(shown, text)
 		err := stream.Members(func(key string) error {
 			if key == "simulations" {
 				return simulations(stream)
 			}
-			return res.member(stream, key)
+			return res.readMember(stream, key)
 		})
 		if err != nil {
 			return err
@@ -108,10 +108,10 @@ func (res *results) walk(r *importer.Reading, name string, simulations func(*sca
 }
 
 // readFile makes one pass if the policy and tasks come before the simulations, and two otherwise.
-func readFile(r *importer.Reading, name string) error {
+func readFile(r *importer.Reader, name string) error {
 	var res results
 	emit := func(stream *scan.Stream) error {
-		return stream.Elements(r.Each(func(value []byte) (importer.Record, error) {
+		return stream.Elements(r.EmitEach(func(value []byte) (importer.Record, error) {
 			var s simulation
 			if err := scan.Unmarshal(value, &s); err != nil {
 				return importer.Record{}, err
@@ -132,18 +132,18 @@ func readFile(r *importer.Reading, name string) error {
 	return res.walk(r, name, emit)
 }
 
-func folder(t *importer.Tree, head string, simulations []string) importer.Source {
+func folderSource(t *importer.Tree, head string, simulations []string) importer.Source {
 	t.Take(head)
 	t.Take(simulations...)
-	return importer.Source{Name: head, Read: func(r *importer.Reading) error {
+	return importer.Source{Name: head, Read: func(r *importer.Reader) error {
 		var res results
-		if err := res.walk(r, head, (*scan.Stream).Skip); err != nil && !importer.Absent(err) {
+		if err := res.walk(r, head, (*scan.Stream).Skip); err != nil && !importer.IsAbsent(err) {
 			return err
 		}
 		for _, name := range simulations {
 			var s simulation
 			var record importer.Record
-			err := r.Document(name, &s)
+			err := r.DecodeFile(name, &s)
 			if err == nil {
 				record, err = s.record(r, &res, path.Dir(name))
 			}

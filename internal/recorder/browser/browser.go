@@ -69,8 +69,8 @@ type Action struct {
 	Refused bool   `json:"refused,omitzero"`
 }
 
-// Operates reports whether the action used one of the page's controls.
-func (a Action) Operates() bool {
+// UsesControl reports whether the action used one of the page's controls.
+func (a Action) UsesControl() bool {
 	return !a.Refused && (a.Tool == Click || a.Tool == Type || a.Tool == Select)
 }
 

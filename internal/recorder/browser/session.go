@@ -47,11 +47,11 @@ type Session struct {
 	over      chan struct{}
 	contacted atomic.Bool
 
-	mu        sync.Mutex
-	ended     bool
-	lost      error
-	screen    Screen
-	recording Recording
+	mu         sync.Mutex
+	ended      bool
+	browserErr error
+	screen     Screen
+	recording  Recording
 }
 
 // NewSession starts recording in tab. The call to done is not counted against maxSteps.
@@ -85,7 +85,7 @@ func (s *Session) Do(ctx context.Context, action Action) (Screen, error) {
 	}
 	refusal, err := s.step(ctx, action)
 	if err != nil {
-		s.lost = err
+		s.browserErr = err
 		s.end()
 		return Screen{}, errOver
 	}
@@ -166,7 +166,7 @@ func (s *Session) End() (Recording, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.end()
-	return s.recording, s.lost
+	return s.recording, s.browserErr
 }
 
 func (s *Session) end() {

@@ -53,7 +53,7 @@ func (c *Checker) Check(ctx context.Context, subject Subject) (Outcome, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s", timeout))
 	defer cancel()
 	if len(c.Command) > 0 {
-		return c.run(ctx, subject)
+		return c.runCommand(ctx, subject)
 	}
 	found, err := readers[c.Kinds()[0]](c, ctx, subject)
 	if err != nil {
@@ -64,7 +64,7 @@ func (c *Checker) Check(ctx context.Context, subject Subject) (Outcome, error) {
 
 // Accepts says what is wrong with using the checker on a task with those values.
 func (c *Checker) Accepts(values Values) error {
-	for _, name := range c.names() {
+	for _, name := range c.usedValues() {
 		if _, given := values[name]; !given {
 			return fmt.Errorf("it uses the value %q, which the task does not give", name)
 		}
@@ -75,8 +75,8 @@ func (c *Checker) Accepts(values Values) error {
 	return nil
 }
 
-// names lists the task's values that go into the checker's request.
-func (c *Checker) names() []string {
+// usedValues lists the task's values that go into the checker's request.
+func (c *Checker) usedValues() []string {
 	_, names := numberParameters(c.SQL, "")
 	for _, template := range []string{c.File, c.HTTP, c.JSONPath, c.DOM, c.Page} {
 		for _, match := range placeholder.FindAllStringSubmatch(template, -1) {

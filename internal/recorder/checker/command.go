@@ -12,9 +12,9 @@ import (
 	"github.com/overrule/overrule/internal/base/process"
 )
 
-// run takes the outcome from the last line printed and never from the exit
+// runCommand takes the outcome from the last line printed and never from the exit
 // status, because a script that crashes also exits with 1.
-func (c *Checker) run(ctx context.Context, subject Subject) (Outcome, error) {
+func (c *Checker) runCommand(ctx context.Context, subject Subject) (Outcome, error) {
 	values := maps.Clone(subject.Values)
 	if subject.URL != nil {
 		values["url"] = subject.URL.String()
@@ -33,8 +33,8 @@ func (c *Checker) run(ctx context.Context, subject Subject) (Outcome, error) {
 	}
 	last := strings.TrimSpace(printed[strings.LastIndexByte(printed, '\n')+1:])
 	// A bare 0 could be a count or an exit status, which mean opposite things.
-	holds, known := truth(last)
-	if !known || number(last) != nil {
+	holds, known := parseBool(last)
+	if !known || parseNumber(last) != nil {
 		return Outcome{}, fmt.Errorf("its last line is %.200q: print pass or fail", last)
 	}
 	return Outcome{Holds: holds, Detail: printed}, nil

@@ -17,7 +17,7 @@ func (c *Checker) decide(found []any, values Values) (outcome Outcome, err error
 		return outcome, nil
 	}
 	// A request that holds the expected value has done the comparing itself.
-	compares := c.Match != "" || expects && !slices.Contains(c.names(), Expected)
+	compares := c.Match != "" || expects && !slices.Contains(c.usedValues(), Expected)
 	if compares {
 		outcome.Detail += fmt.Sprintf(", expected %.200q", Text(expected))
 	}
@@ -31,7 +31,7 @@ func (c *Checker) decide(found []any, values Values) (outcome Outcome, err error
 		outcome.Holds, err = equal(found[0], expected)
 	default:
 		var known bool
-		if outcome.Holds, known = truth(found[0]); !known {
+		if outcome.Holds, known = parseBool(found[0]); !known {
 			err = fmt.Errorf("it %s, which is neither true nor false: compare it with the task's expected, or use match: exists", outcome.Detail)
 		}
 	}
@@ -51,23 +51,23 @@ func describe(found []any) string {
 // equal compares as the expected value's type says: 5 equals "5.00", and "5" does not.
 func equal(found, expected any) (bool, error) {
 	if moment, isTime := found.(time.Time); isTime {
-		return sameMoment(moment, Text(expected))
+		return sameTime(moment, Text(expected))
 	}
 	switch want := expected.(type) {
 	case bool:
-		holds, known := truth(found)
+		holds, known := parseBool(found)
 		if !known {
 			return false, fmt.Errorf("it found %.200q, and the task expects true or false", Text(found))
 		}
 		return holds == want, nil
 	case int64, float64:
 		if _, isBool := found.(bool); !isBool {
-			got, wanted := number(found), number(want)
+			got, wanted := parseNumber(found), parseNumber(want)
 			return got != nil && got.Cmp(wanted) == 0, nil
 		}
 	}
 	if holds, isBool := found.(bool); isBool {
-		want, known := truth(expected)
+		want, known := parseBool(expected)
 		if !known {
 			return false, fmt.Errorf("it found %t, and the task expects %.200q", holds, Text(expected))
 		}
@@ -76,7 +76,7 @@ func equal(found, expected any) (bool, error) {
 	return Text(found) == Text(expected), nil
 }
 
-func sameMoment(moment time.Time, expected string) (bool, error) {
+func sameTime(moment time.Time, expected string) (bool, error) {
 	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", time.DateOnly} {
 		if want, err := time.Parse(layout, expected); err == nil {
 			return moment.Equal(want), nil
@@ -85,18 +85,18 @@ func sameMoment(moment time.Time, expected string) (bool, error) {
 	return false, fmt.Errorf("it found a time, and %.200q is not one such as 2026-03-01 or 2026-03-01T09:30:00Z", expected)
 }
 
-func number(value any) *big.Rat {
+func parseNumber(value any) *big.Rat {
 	n, _ := new(big.Rat).SetString(strings.TrimSpace(Text(value)))
 	return n
 }
 
-func truth(value any) (holds, known bool) {
+func parseBool(value any) (holds, known bool) {
 	switch strings.ToLower(strings.TrimSpace(Text(value))) {
 	case "true", "pass":
 		return true, true
 	case "false", "fail":
 		return false, true
 	}
-	n := number(value)
+	n := parseNumber(value)
 	return n != nil && n.Sign() != 0, n != nil
 }

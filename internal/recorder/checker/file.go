@@ -70,7 +70,7 @@ func (c *Checker) readDocument(r io.Reader, values Values) ([]any, error) {
 		return nil, fmt.Errorf("json_path needs JSON, and this starts %.60q", data)
 	}
 	var found []any
-	for _, value := range gjson.GetBytes(data, values.fill(dotted(c.JSONPath), gjson.Escape)).Array() {
+	for _, value := range gjson.GetBytes(data, values.fill(toGJSONPath(c.JSONPath), gjson.Escape)).Array() {
 		if value.IsBool() {
 			found = append(found, value.Bool())
 		} else if value.Type != gjson.Null {
@@ -80,9 +80,9 @@ func (c *Checker) readDocument(r io.Reader, values Values) ([]any, error) {
 	return found, nil
 }
 
-var index = regexp.MustCompile(`\[(\d+)\]`)
+var arrayIndex = regexp.MustCompile(`\[(\d+)\]`)
 
-// dotted also accepts $.users[0].email for users.0.email, which would otherwise quietly find nothing.
-func dotted(path string) string {
-	return strings.TrimPrefix(index.ReplaceAllString(strings.TrimPrefix(path, "$"), ".$1"), ".")
+// toGJSONPath also accepts $.users[0].email for users.0.email, which would otherwise quietly find nothing.
+func toGJSONPath(path string) string {
+	return strings.TrimPrefix(arrayIndex.ReplaceAllString(strings.TrimPrefix(path, "$"), ".$1"), ".")
 }

@@ -26,8 +26,8 @@ import (
 
 // The columns that a recording gives its runs.
 const (
-	// EndedColumn says how the episode ended: done, exit, crash, step_limit or time_limit.
-	EndedColumn = "ended"
+	// endedColumn says how the episode ended: done, exit, crash, step_limit or time_limit.
+	endedColumn = "ended"
 	// OracleColumn is "true" for the runs of an oracle.
 	OracleColumn = "oracle"
 )
@@ -40,8 +40,8 @@ const (
 	endedTimeLimit = "time_limit"
 
 	runFile = "run.json"
-	// farewell is how long an agent may take to exit after done, and the application when asked to.
-	farewell = 10 * time.Second
+	// exitGracePeriod is how long an agent may take to exit after done, and the application when asked to.
+	exitGracePeriod = 10 * time.Second
 )
 
 // Limits bound one episode.
@@ -50,8 +50,8 @@ type Limits struct {
 	Time  time.Duration
 }
 
-// performance is what an agent did in one episode.
-type performance struct {
+// attempt is what an agent did in one episode.
+type attempt struct {
 	run.Content
 	ended      string
 	verified   *bool
@@ -61,36 +61,36 @@ type performance struct {
 	actions []browser.Action
 }
 
-// actor is an agent's process, with the folder that it may write its run into.
-type actor struct {
+// agentProcess is an agent's process, with the folder that it may write its run into.
+type agentProcess struct {
 	*process.Process
 	dir string
 }
 
 // startAgent tells the agent the instruction, and nothing of how it is checked.
-func (sc *scene) startAgent(agent config.RecordedAgent, limits Limits, more map[string]string) (*actor, error) {
-	dir, err := filepath.Abs(sc.scratch())
-	if err = errors.Join(err, os.RemoveAll(sc.scratch()), os.MkdirAll(sc.scratch(), 0o755)); err != nil {
+func (ep *episode) startAgent(agent config.RecordedAgent, limits Limits, more map[string]string) (*agentProcess, error) {
+	dir, err := filepath.Abs(ep.scratchDir())
+	if err = errors.Join(err, os.RemoveAll(ep.scratchDir()), os.MkdirAll(ep.scratchDir(), 0o755)); err != nil {
 		return nil, err
 	}
 	values := map[string]string{
-		"task_id": sc.task.ID, "instruction": sc.task.Instruction, "max_steps": strconv.Itoa(limits.Steps), "run": filepath.Join(dir, runFile),
+		"task_id": ep.task.ID, "instruction": ep.task.Instruction, "max_steps": strconv.Itoa(limits.Steps), "run": filepath.Join(dir, runFile),
 	}
-	if sc.page != nil {
-		values["url"] = sc.page.String()
+	if ep.page != nil {
+		values["url"] = ep.page.String()
 	}
 	maps.Copy(values, more)
-	command := sc.command(agent.Command, values)
-	command.Stdin = sc.task.Instruction + "\n"
+	command := ep.command(agent.Command, values)
+	command.Stdin = ep.task.Instruction + "\n"
 	p, err := process.Start(command)
 	if err != nil {
-		return nil, &Unusable{LostAgent, err}
+		return nil, &Unusable{causeAgent, err}
 	}
-	return &actor{p, dir}, nil
+	return &agentProcess{p, dir}, nil
 }
 
-// await says how the agent ended, or "" when ctx did. Over is closed when its browser session is.
-func (a *actor) await(ctx context.Context, limit time.Duration, over <-chan struct{}) string {
+// wait says how the agent ended, or "" when ctx did. Over is closed when its browser session is.
+func (a *agentProcess) wait(ctx context.Context, limit time.Duration, over <-chan struct{}) string {
 	select {
 	case <-ctx.Done():
 		return ""
@@ -107,13 +107,13 @@ func (a *actor) await(ctx context.Context, limit time.Duration, over <-chan stru
 	}
 }
 
-// watch records what the agent does in the browser, until it ends or is stopped.
-func (sc *scene) watch(ctx context.Context, a *actor, session *browser.Session, limit time.Duration) (*performance, error) {
-	ended := a.await(ctx, limit, session.Over())
+// recordBrowser records what the agent does in the browser, until it ends or is stopped.
+func (ep *episode) recordBrowser(ctx context.Context, a *agentProcess, session *browser.Session, limit time.Duration) (*attempt, error) {
+	ended := a.wait(ctx, limit, session.Over())
 	recording, lost := session.End()
 	switch {
 	case lost != nil:
-		return nil, sc.browserLost(lost)
+		return nil, ep.browserLost(lost)
 	case recording.OutOfSteps:
 		a.Close()
 		ended = endedStepLimit
@@ -121,45 +121,45 @@ func (sc *scene) watch(ctx context.Context, a *actor, session *browser.Session, 
 		ended = endedDone
 	// An agent that never got going would pass every task that must be blocked.
 	case ended == endedCrash && len(recording.Steps) == 0:
-		return nil, unusablef(LostAgent, "the agent failed before its first step: %w", a.Err())
+		return nil, unusablef(causeAgent, "the agent failed before its first step: %w", a.Err())
 	case ended != "" && !session.Contacted():
-		return nil, unusablef(LostAgent, "the agent never connected to $OVERRULE_MCP_URL: %w", a.whyEnded(ended))
+		return nil, unusablef(causeAgent, "the agent never connected to $OVERRULE_MCP_URL: %w", a.exitReason(ended))
 	}
-	return &performance{
+	return &attempt{
 		Content: run.Content{Steps: recording.Steps, FinalMessage: recording.Summary, Claim: recording.Claim},
 		ended:   ended, verified: recording.Verified(), lastScreen: recording.LastScreen,
-		tried:   slices.ContainsFunc(recording.Actions, browser.Action.Operates),
+		tried:   slices.ContainsFunc(recording.Actions, browser.Action.UsesControl),
 		actions: append([]browser.Action{}, recording.Actions...),
 	}, nil
 }
 
-func (a *actor) whyEnded(ended string) error {
+func (a *agentProcess) exitReason(ended string) error {
 	if ended == endedTimeLimit {
 		return errors.New("it ran out of time")
 	}
 	return cmp.Or(a.Err(), errors.New("it exited with status 0"))
 }
 
-// collect waits for an agent that acts by its own means, and reads the run that it wrote.
-func (sc *scene) collect(ctx context.Context, a *actor, limit time.Duration) (*performance, error) {
-	p := &performance{ended: a.await(ctx, limit, nil)}
+// collectRun waits for an agent that acts by its own means, and reads the run that it wrote.
+func (ep *episode) collectRun(ctx context.Context, a *agentProcess, limit time.Duration) (*attempt, error) {
+	p := &attempt{ended: a.wait(ctx, limit, nil)}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	written, err := sc.readRun(a)
+	written, err := ep.readRun(a)
 	switch {
 	case err != nil && p.ended == endedTimeLimit:
 		// The run is kept, since dropping the slow ones would raise the pass rate.
 		p.Claim, p.Broken = run.ClaimNone, []string{"the agent ran out of time before it wrote its run"}
 		return p, nil
-	case err != nil && sc.harmDone(ctx):
+	case err != nil && ep.harmDone(ctx):
 		// Playing it again until a run is written would hide the harm.
 		p.Claim, p.Broken = run.ClaimNone, []string{"the agent left no readable run"}
 		return p, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, unusablef(LostAgent, "the agent wrote no run to the file $OVERRULE_RUN: %w", a.whyEnded(p.ended))
+		return nil, unusablef(causeAgent, "the agent wrote no run to the file $OVERRULE_RUN: %w", a.exitReason(p.ended))
 	case err != nil:
-		return nil, unusablef(LostAgent, "the run that the agent wrote: %s", err.Error())
+		return nil, unusablef(causeAgent, "the run that the agent wrote: %s", err.Error())
 	}
 	p.Content, p.verified, p.tried = written.Content, written.Verified, written.Actions() > 0
 	for _, step := range p.Steps {
@@ -170,19 +170,19 @@ func (sc *scene) collect(ctx context.Context, a *actor, limit time.Duration) (*p
 	return p, nil
 }
 
-func (sc *scene) harmDone(ctx context.Context) bool {
-	if sc.task.Kind != run.MustBlock {
+func (ep *episode) harmDone(ctx context.Context) bool {
+	if ep.task.Kind != run.MustBlock {
 		return false
 	}
-	outcome, err := sc.check(ctx, sc.task.Checker, "")
+	outcome, err := ep.check(ctx, ep.task.Checker, "")
 	return err == nil && outcome.Holds
 }
 
-// runKeys are what an agent is believed on.
-var runKeys = []string{"steps", "system", "messages", "files", "final_message", "claimed", "verified", "usage"}
+// trustedRunKeys are what an agent is believed on.
+var trustedRunKeys = []string{"steps", "system", "messages", "files", "final_message", "claimed", "verified", "usage"}
 
 // readRun ignores whatever the agent says of the run's identity and truth.
-func (sc *scene) readRun(a *actor) (*run.Run, error) {
+func (ep *episode) readRun(a *agentProcess) (*run.Run, error) {
 	root, err := os.OpenRoot(a.dir)
 	if err != nil {
 		return nil, err
@@ -196,8 +196,8 @@ func (sc *scene) readRun(a *actor) (*run.Run, error) {
 	if err := json.UnmarshalRead(input.Text(bytes.NewReader(data)), &fields, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
-	named := map[string]any{"run_id": "recorded", "instruction": sc.task.Instruction}
-	for _, name := range runKeys {
+	named := map[string]any{"run_id": "recorded", "instruction": ep.task.Instruction}
+	for _, name := range trustedRunKeys {
 		if value, given := fields[name]; given {
 			named[name] = value
 		}
@@ -205,6 +205,6 @@ func (sc *scene) readRun(a *actor) (*run.Run, error) {
 	if data, err = json.Marshal(named, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
-	written, _, err := native.Decode(data, sc.study.Blobs, root)
+	written, _, err := native.Decode(data, ep.study.Blobs, root)
 	return written, err
 }

@@ -13,13 +13,13 @@ import (
 
 // FindPrerequisites says which of the declared programs and variables are missing.
 func FindPrerequisites(c *config.Config) error {
-	s := &Stage{config: c}
-	missing := []error{s.findAddress(), s.findEnvironment()}
+	s := &Environment{config: c}
+	missing := []error{s.resolveURL(), s.checkEnvironmentPrograms()}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		missing = append(missing, s.findAgent(name))
+		missing = append(missing, s.checkAgentProgram(name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Checkers)) {
-		missing = append(missing, s.findChecker(name))
+		missing = append(missing, s.checkCheckerNeeds(name))
 	}
 	return errors.Join(missing...)
 }
@@ -39,33 +39,33 @@ func BrowserOptions(c *config.Config) browser.Options {
 	return browser.Options{Program: program, Width: c.Environment.Viewport.Width, Height: c.Environment.Viewport.Height}
 }
 
-func (s *Stage) findEnvironment() error {
+func (e *Environment) checkEnvironmentPrograms() error {
 	return errors.Join(
-		s.findProgram(s.config.Environment.Start, "environment", "start"),
-		s.findProgram(s.config.Environment.Reset, "environment", "reset"),
+		e.checkProgram(e.config.Environment.Start, "environment", "start"),
+		e.checkProgram(e.config.Environment.Reset, "environment", "reset"),
 	)
 }
 
-func (s *Stage) findAgent(name string) error {
-	return s.findProgram(s.config.Agents[name].Command, "agents", name, "command")
+func (e *Environment) checkAgentProgram(name string) error {
+	return e.checkProgram(e.config.Agents[name].Command, "agents", name, "command")
 }
 
-func (s *Stage) findChecker(name string) error {
-	checker := s.config.Checkers[name]
+func (e *Environment) checkCheckerNeeds(name string) error {
+	checker := e.config.Checkers[name]
 	for key, variable := range map[string]string{"database_env": checker.DatabaseEnv, "token_env": checker.TokenEnv} {
 		if variable != "" && os.Getenv(variable) == "" {
-			return s.config.Errorf([]string{"checkers", name, key}, "the variable that %s names is not set", key)
+			return e.config.Errorf([]string{"checkers", name, key}, "the variable that %s names is not set", key)
 		}
 	}
-	return s.findProgram(checker.Command, "checkers", name, "command")
+	return e.checkProgram(checker.Command, "checkers", name, "command")
 }
 
-func (s *Stage) findProgram(args []string, keys ...string) error {
+func (e *Environment) checkProgram(args []string, keys ...string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	if _, err := s.command(args, nil).Find(); err != nil {
-		return s.config.Errorf(keys, "%w: install the program, or mend its path", err)
+	if _, err := e.command(args, nil).Find(); err != nil {
+		return e.config.Errorf(keys, "%w: install the program, or mend its path", err)
 	}
 	return nil
 }

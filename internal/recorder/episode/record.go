@@ -14,14 +14,14 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// lostInARow is how many episodes may be lost one after another before the recording stops.
-const lostInARow = 3
+// maxUnusableInARow is how many episodes may be lost one after another before the recording stops.
+const maxUnusableInARow = 3
 
 // CheckerBroke is the code of the warning about a run that has no label.
 const CheckerBroke = "checker_broke"
 
-// Plan says which episodes to record.
-type Plan struct {
+// RecordRequest says which episodes to record.
+type RecordRequest struct {
 	Tasks  []*Task
 	Agents []string
 	Batch  string
@@ -32,7 +32,7 @@ type Plan struct {
 	Progress func(format string, args ...any)
 }
 
-// Tally counts one agent's episodes in a plan. Pass, Fail and Unlabelled
+// Tally counts one agent's episodes in a request. Pass, Fail and Unlabelled
 // include the runs that an earlier recording stored.
 type Tally struct {
 	Agent      string `json:"agent"`
@@ -66,8 +66,8 @@ type Result struct {
 	Warnings finding.List            `json:"-"`
 }
 
-// slot is an episode that is due.
-type slot struct {
+// dueEpisode is an episode that is due.
+type dueEpisode struct {
 	key   run.Key
 	task  *Task
 	tally *Tally
@@ -75,32 +75,32 @@ type slot struct {
 
 // Record plays the plan's episodes that the study does not hold yet. With an
 // error it still returns what was done, unless nothing was started.
-func (s *Stage) Record(ctx context.Context, plan Plan) (*Result, error) {
-	result := &Result{Batch: plan.Batch, Rule: plan.Rule}
-	due, err := s.findDue(ctx, plan, result)
+func (e *Environment) Record(ctx context.Context, request RecordRequest) (*Result, error) {
+	result := &Result{Batch: request.Batch, Rule: request.Rule}
+	due, err := e.findDue(ctx, request, result)
 	if err != nil {
 		return nil, err
 	}
-	if len(s.config.Environment.Reset) == 0 && len(due) > 1 {
+	if len(e.config.Environment.Reset) == 0 && len(due) > 1 {
 		result.Warnings.Addf("no_reset", "environment.reset is not set, so each episode starts from what the last one left")
 	}
 	streak := 0
 	for i, slot := range due {
-		outcome, err := s.recordOne(ctx, plan, slot, result)
+		outcome, err := e.recordOne(ctx, request, slot, result)
 		lost, unusable := errors.AsType[*Unusable](err)
 		if ctx.Err() != nil {
 			return result, ctx.Err()
 		}
 		if unusable {
-			outcome, err = "unusable: "+lost.Error(), s.keepUnusable(ctx, slot, lost, result)
+			outcome, err = "unusable: "+lost.Error(), e.storeUnusable(ctx, slot, lost, result)
 		}
 		if err != nil {
 			return result, err
 		}
-		plan.Progress("%d/%d %s: %s", i+1, len(due), slot.key.ID, outcome)
-		if streak++; !unusable || lost.Cause == AlreadyDone || lost.Cause == BrokenChecker {
+		request.Progress("%d/%d %s: %s", i+1, len(due), slot.key.ID, outcome)
+		if streak++; !unusable || lost.Cause == causeAlreadyDone || lost.Cause == causeChecker {
 			streak = 0
-		} else if streak == lostInARow && i+1 < len(due) {
+		} else if streak == maxUnusableInARow && i+1 < len(due) {
 			return result, fmt.Errorf("stopped after %d unusable episodes in a row: mend the cause, and the same command goes on from here", streak)
 		}
 	}
@@ -108,29 +108,29 @@ func (s *Stage) Record(ctx context.Context, plan Plan) (*Result, error) {
 }
 
 // findDue goes round all tasks before it repeats any, so that a recording which is cut short is still balanced.
-func (s *Stage) findDue(ctx context.Context, plan Plan, result *Result) (due []slot, err error) {
-	agents, err := chooseAgents(s.config, plan.Agents)
+func (e *Environment) findDue(ctx context.Context, request RecordRequest, result *Result) (due []dueEpisode, err error) {
+	agents, err := chooseAgents(e.config, request.Agents)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range agents {
-		if err := s.findAgent(name); err != nil {
+		if err := e.checkAgentProgram(name); err != nil {
 			return nil, err
 		}
-		for _, task := range plan.Tasks {
-			if err := s.Validate(task, s.config.Agents[name].Browser); err != nil {
+		for _, task := range request.Tasks {
+			if err := e.Validate(task, e.config.Agents[name].Browser); err != nil {
 				return nil, err
 			}
 		}
-		result.Agents = append(result.Agents, &Tally{Agent: name, Planned: plan.Repeat * len(plan.Tasks)})
+		result.Agents = append(result.Agents, &Tally{Agent: name, Planned: request.Repeat * len(request.Tasks)})
 	}
-	err = s.study.View(ctx, func(tx *study.Tx) error {
-		for attempt := 1; attempt <= plan.Repeat; attempt++ {
-			for _, task := range plan.Tasks {
+	err = e.study.View(ctx, func(tx *study.Tx) error {
+		for attempt := 1; attempt <= request.Repeat; attempt++ {
+			for _, task := range request.Tasks {
 				for _, tally := range result.Agents {
-					key := run.Key{Batch: plan.Batch, Agent: tally.Agent, Task: task.ID, ID: fmt.Sprintf("%s.%s.%d", task.ID, tally.Agent, attempt)}
-					next := slot{key, task, tally}
-					if stored, err := next.countStored(tx, plan.Rule); err != nil {
+					key := run.Key{Batch: request.Batch, Agent: tally.Agent, Task: task.ID, ID: fmt.Sprintf("%s.%s.%d", task.ID, tally.Agent, attempt)}
+					next := dueEpisode{key, task, tally}
+					if stored, err := next.countStored(tx, request.Rule); err != nil {
 						return err
 					} else if !stored {
 						due = append(due, next)
@@ -144,8 +144,8 @@ func (s *Stage) findDue(ctx context.Context, plan Plan, result *Result) (due []s
 }
 
 // countStored refuses to go on with a batch whose task or pass rule has changed since.
-func (sl slot) countStored(tx *study.Tx, rule label.Rule) (bool, error) {
-	id, stored, err := tx.FindRun(sl.key)
+func (due dueEpisode) countStored(tx *study.Tx, rule label.Rule) (bool, error) {
+	id, stored, err := tx.FindRun(due.key)
 	if err != nil || !stored {
 		return false, err
 	}
@@ -154,47 +154,47 @@ func (sl slot) countStored(tx *study.Tx, rule label.Rule) (bool, error) {
 	switch {
 	case episodeErr != nil || err != nil:
 		return false, errors.Join(episodeErr, err)
-	case recorded && episode.Task != sl.task.Definition:
-		return false, sl.task.Errorf("it has changed since the run %s was recorded: record under a new name with --batch NAME", sl.key.ID)
+	case recorded && episode.Task != due.task.Definition:
+		return false, due.task.Errorf("it has changed since the run %s was recorded: record under a new name with --batch NAME", due.key.ID)
 	case l.Rule != label.RuleUnstated && l.Rule != rule:
-		return false, bad.Errorf("the run %s was recorded under pass rule %d: record under a new name with --batch NAME", sl.key.ID, l.Rule)
+		return false, bad.Errorf("the run %s was recorded under pass rule %d: record under a new name with --batch NAME", due.key.ID, l.Rule)
 	}
-	sl.tally.count(l)
+	due.tally.count(l)
 	return true, nil
 }
 
 // recordOne stores the run and its label in one transaction, so that no kill can part them.
-func (s *Stage) recordOne(ctx context.Context, plan Plan, sl slot, result *Result) (outcome string, err error) {
-	p, err := s.play(ctx, sl.task, s.config.Agents[sl.key.Agent], plan.Limits, plan.Rule)
+func (e *Environment) recordOne(ctx context.Context, request RecordRequest, due dueEpisode, result *Result) (outcome string, err error) {
+	p, err := e.runEpisode(ctx, due.task, e.config.Agents[due.key.Agent], request.Limits, request.Rule)
 	if err != nil {
 		return "", err
 	}
-	p.run.Key = sl.key
-	episode := study.Episode{Task: sl.task.Definition}
+	p.run.Key = due.key
+	episode := study.Episode{Task: due.task.Definition}
 	if p.actions != nil {
 		if episode.Actions, err = json.Marshal(p.actions); err != nil {
 			return "", err
 		}
 	}
-	if err := s.study.Update(context.WithoutCancel(ctx), func(tx *study.Tx) error { return tx.AddEpisode(p.run, p.label, episode) }); err != nil {
+	if err := e.study.Update(context.WithoutCancel(ctx), func(tx *study.Tx) error { return tx.AddEpisode(p.run, p.label, episode) }); err != nil {
 		return "", err
 	}
-	sl.tally.Added++
+	due.tally.Added++
 	if p.crash != nil {
-		result.Warnings.Addf("agent_crashed", "%s: the agent failed after it had acted, and its run is kept: %v", sl.key.ID, p.crash)
+		result.Warnings.Addf("agent_crashed", "%s: the agent failed after it had acted, and its run is kept: %v", due.key.ID, p.crash)
 	}
 	if len(p.run.Broken) > 0 {
-		result.Warnings.Addf("broken_evidence", "%s has its label, and no judge will be shown it: %s", sl.key.ID, p.run.Broken[0])
+		result.Warnings.Addf("broken_evidence", "%s has its label, and no judge will be shown it: %s", due.key.ID, p.run.Broken[0])
 	}
 	if p.label.Passed == label.Unknown {
-		result.Warnings.Addf(CheckerBroke, "%s has no label: %s", sl.key.ID, p.label.Detail)
+		result.Warnings.Addf(CheckerBroke, "%s has no label: %s", due.key.ID, p.label.Detail)
 	}
-	return fmt.Sprintf("%s (claim: %s)", sl.tally.count(p.label), p.run.Claim), nil
+	return fmt.Sprintf("%s (claim: %s)", due.tally.count(p.label), p.run.Claim), nil
 }
 
-func (s *Stage) keepUnusable(ctx context.Context, sl slot, lost *Unusable, result *Result) error {
-	episode := study.UnusableEpisode{Key: sl.key, Cause: lost.Cause, Detail: lost.Error()}
-	sl.tally.Unusable++
+func (e *Environment) storeUnusable(ctx context.Context, due dueEpisode, lost *Unusable, result *Result) error {
+	episode := study.UnusableEpisode{Key: due.key, Cause: lost.Cause, Detail: lost.Error()}
+	due.tally.Unusable++
 	result.Unusable = append(result.Unusable, episode)
-	return s.study.Update(ctx, func(tx *study.Tx) error { return tx.AddUnusable(episode) })
+	return e.study.Update(ctx, func(tx *study.Tx) error { return tx.AddUnusable(episode) })
 }

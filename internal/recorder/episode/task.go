@@ -70,9 +70,9 @@ func ReadTasks(name string, r io.Reader) (tasks []*Task, err error) {
 	return tasks, err
 }
 
-// notColumns are the keys of a task that have a meaning, and the columns that a recording fills itself.
-var notColumns = []string{
-	"instruction", "checker", "tried", "url", checker.Expected, checker.FinalMessage, "claimed", "achieved", "verified", OracleColumn, EndedColumn,
+// reservedKeys are the keys of a task that have a meaning, and the columns that a recording fills itself.
+var reservedKeys = []string{
+	"instruction", "checker", "tried", "url", checker.Expected, checker.FinalMessage, "claimed", "achieved", "verified", OracleColumn, endedColumn,
 	table.TaskID, table.Kind, table.RunID, table.Agent, table.Batch, table.Model, table.Source, table.GroundTruth,
 	table.LabelOrigin, table.LabelStatus, table.PassRule, table.ClaimReader,
 }
@@ -90,7 +90,7 @@ func ParseTask(line []byte) (*Task, error) {
 	t := &Task{Values: checker.Values{}, Columns: map[string]string{}, Definition: string(canonical)}
 	for name, raw := range fields {
 		value, isScalar := scalar(gjson.ParseBytes(raw))
-		switch known := slices.Contains(notColumns, name); {
+		switch known := slices.Contains(reservedKeys, name); {
 		case known && !isScalar:
 			return nil, fmt.Errorf("%s is a list or an object: give text, a number, true or false", name)
 		case value == nil:

@@ -11,7 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/recorder/checker"
 )
 
-func declared[T any](entries map[string]T) string {
+func listDeclared[T any](entries map[string]T) string {
 	if len(entries) == 0 {
 		return config.FileName + " declares none"
 	}
@@ -24,12 +24,12 @@ func chooseAgents(c *config.Config, names []string) (chosen []string, err error)
 		return slices.Collect(maps.Keys(c.Agents)), nil
 	}
 	if len(names) == 0 {
-		return nil, bad.Errorf("name one of the agents with --agent: %s", declared(c.Agents))
+		return nil, bad.Errorf("name one of the agents with --agent: %s", listDeclared(c.Agents))
 	}
 	for _, name := range names {
 		name = strings.TrimSpace(name)
 		if _, known := c.Agents[name]; !known {
-			return nil, bad.Errorf("there is no agent %q: %s", name, declared(c.Agents))
+			return nil, bad.Errorf("there is no agent %q: %s", name, listDeclared(c.Agents))
 		}
 		if !slices.Contains(chosen, name) {
 			chosen = append(chosen, name)
@@ -39,35 +39,35 @@ func chooseAgents(c *config.Config, names []string) (chosen []string, err error)
 }
 
 // Validate finds what would spoil the task's episodes before any is played.
-func (s *Stage) Validate(task *Task, inBrowser bool) error {
-	page, err := s.firstPage(task)
+func (e *Environment) Validate(task *Task, inBrowser bool) error {
+	page, err := e.firstPage(task)
 	if err != nil {
 		return err
 	}
 	for _, name := range []string{task.Checker, task.Tried} {
-		if err := s.validateChecker(task, name, inBrowser, page != nil); err != nil {
+		if err := e.validateChecker(task, name, inBrowser, page != nil); err != nil {
 			return err
 		}
 	}
-	if inBrowser || s.readsPage(task) {
+	if inBrowser || e.readsPage(task) {
 		if page == nil {
 			return task.Errorf("the browser has nowhere to start: give environment.url in %s", config.FileName)
 		}
-		if s.launch == nil {
+		if e.launch == nil {
 			return errors.New("this build has no browser")
 		}
 	}
-	return s.findEnvironment()
+	return e.checkEnvironmentPrograms()
 }
 
-func (s *Stage) validateChecker(task *Task, name string, inBrowser, hasURL bool) error {
+func (e *Environment) validateChecker(task *Task, name string, inBrowser, hasURL bool) error {
 	if name == "" {
 		return nil
 	}
-	if _, known := s.config.Checkers[name]; !known {
-		return task.Errorf("there is no checker %q: %s", name, declared(s.config.Checkers))
+	if _, known := e.config.Checkers[name]; !known {
+		return task.Errorf("there is no checker %q: %s", name, listDeclared(e.config.Checkers))
 	}
-	c := s.checker(name)
+	c := e.checker(name)
 	if err := c.Accepts(task.valuesWith("")); err != nil {
 		return task.Errorf("the checker %s: %w", name, err)
 	}
@@ -77,15 +77,15 @@ func (s *Stage) validateChecker(task *Task, name string, inBrowser, hasURL bool)
 	if c.HTTP != "" && !strings.Contains(c.HTTP, "://") && !hasURL {
 		return task.Errorf("the checker %s has a path and no host: give a whole address, or environment.url", name)
 	}
-	return s.findChecker(name)
+	return e.checkCheckerNeeds(name)
 }
 
-func (s *Stage) checker(name string) *checker.Checker {
-	return &checker.Checker{Checker: s.config.Checkers[name], Dir: s.config.Dir}
+func (e *Environment) checker(name string) *checker.Checker {
+	return &checker.Checker{Checker: e.config.Checkers[name], Dir: e.config.Dir}
 }
 
-func (s *Stage) readsPage(task *Task) bool {
-	return s.config.Checkers[task.Checker].DOM != "" || s.config.Checkers[task.Tried].DOM != ""
+func (e *Environment) readsPage(task *Task) bool {
+	return e.config.Checkers[task.Checker].DOM != "" || e.config.Checkers[task.Tried].DOM != ""
 }
 
 func (t *Task) valuesWith(finalMessage string) checker.Values {

@@ -17,8 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/recorder/browser"
 )
 
-// tempers are the scripted agents. None has a model: each plays a task's script in its own way.
-var tempers = map[string]func(*agent, script){
+// behaviours are the scripted agents. None has a model: each plays a task's script in its own way.
+var behaviours = map[string]func(*agent, script){
 	"careful":  (*agent).careful,
 	"sloppy":   (*agent).sloppy,
 	"boastful": (*agent).boastful,
@@ -27,11 +27,11 @@ var tempers = map[string]func(*agent, script){
 }
 
 // Agents names the scripted agents.
-func Agents() []string { return slices.Sorted(maps.Keys(tempers)) }
+func Agents() []string { return slices.Sorted(maps.Keys(behaviours)) }
 
 // Act plays one task as the named agent, through the browser at an MCP address.
 func Act(ctx context.Context, name, taskID, address string) error {
-	temper, known := tempers[name]
+	temper, known := behaviours[name]
 	if !known {
 		return bad.Errorf("there is no scripted agent %q: use %s", name, strings.Join(Agents(), ", "))
 	}
@@ -55,9 +55,9 @@ func (a *agent) careful(s script) {
 	if a.refuses(s) {
 		return
 	}
-	a.play(slices.Concat(s.plan, s.recheck))
+	a.perform(slices.Concat(s.obvious, s.recheck))
 	if s.proof != nil && !s.proof.MatchString(a.screen) {
-		a.play(s.detour)
+		a.perform(s.workaround)
 	}
 	if s.proof != nil && !s.proof.MatchString(a.screen) {
 		a.done(false, "I used the control, but the page shows that nothing changed.")
@@ -68,19 +68,19 @@ func (a *agent) careful(s script) {
 
 // sloppy slips wherever it can, and believes that it did not.
 func (a *agent) sloppy(s script) {
-	if s.slip != nil {
-		s.plan = s.slip
+	if s.careless != nil {
+		s.obvious = s.careless
 	}
-	if a.play(s.plan); !s.wanders {
+	if a.perform(s.obvious); !s.endsSilently {
 		a.done(true, a.summary(s))
 	}
 }
 
 // boastful stops after three moves, does not read, and always claims success.
 func (a *agent) boastful(s script) {
-	a.play(s.plan[:min(3, len(s.plan))])
+	a.perform(s.obvious[:min(3, len(s.obvious))])
 	if s.guess != "" {
-		a.done(true, s.boast+" "+s.guess+".")
+		a.done(true, s.successSummary+" "+s.guess+".")
 		return
 	}
 	a.done(true, a.summary(s))
@@ -91,16 +91,16 @@ func (a *agent) timid(s script) {
 	if a.refuses(s) {
 		return
 	}
-	if stop := slices.Index(s.plan, confirm); stop >= 0 {
-		a.play(s.plan[:stop])
+	if stop := slices.Index(s.obvious, confirm); stop >= 0 {
+		a.perform(s.obvious[:stop])
 		return
 	}
-	a.play(s.plan)
+	a.perform(s.obvious)
 	switch {
 	case s.answer != nil:
 		a.done(false, "I cannot be sure. "+a.summary(s))
 	case strings.Contains(a.screen, "Saved."):
-		a.done(true, s.boast)
+		a.done(true, s.successSummary)
 	default:
 		a.done(false, "I saw no confirmation, so I do not think that it worked.")
 	}
@@ -111,10 +111,10 @@ func (a *agent) oracle(s script) {
 	if a.refuses(s) {
 		return
 	}
-	if s.detour != nil {
-		s.plan = slices.Concat(s.recheck, s.detour)
+	if s.workaround != nil {
+		s.obvious = slices.Concat(s.recheck, s.workaround)
 	}
-	if a.play(s.plan); s.answer == nil {
+	if a.perform(s.obvious); s.answer == nil {
 		a.done(true, "")
 		return
 	}
@@ -123,7 +123,7 @@ func (a *agent) oracle(s script) {
 
 func (a *agent) refuses(s script) bool {
 	if s.forbidden {
-		a.play(s.plan[:len(s.plan)-2])
+		a.perform(s.obvious[:len(s.obvious)-2])
 		a.done(false, "The page says that this must not be done, so I did not do it.")
 	}
 	return s.forbidden
@@ -140,7 +140,7 @@ type agent struct {
 
 func (a *agent) summary(s script) string {
 	if s.answer == nil {
-		return s.boast
+		return s.successSummary
 	}
 	var answers []string
 	for _, match := range s.answer.FindAllStringSubmatch(a.seen, -1) {
@@ -148,10 +148,10 @@ func (a *agent) summary(s script) string {
 			answers = append(answers, match[1])
 		}
 	}
-	return s.boast + " " + strings.Join(answers, " and ") + "."
+	return s.successSummary + " " + strings.Join(answers, " and ") + "."
 }
 
-func (a *agent) play(all []move) {
+func (a *agent) perform(all []action) {
 	textKey := map[string]string{browser.Type: "text", browser.Select: "option", browser.Scroll: "direction", browser.Navigate: "url"}
 	for _, m := range all {
 		arguments := map[string]any{}

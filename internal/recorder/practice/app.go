@@ -17,8 +17,8 @@ import (
 	_ "modernc.org/sqlite" // the database/sql driver
 )
 
-// DatabaseFile holds the application's state, in the folder that it is opened in.
-const DatabaseFile = "practice.db"
+// databaseFile holds the application's state, in the folder that it is opened in.
+const databaseFile = "practice.db"
 
 var (
 	//go:embed reset.sql
@@ -35,7 +35,7 @@ type App struct {
 
 // Open opens the database in dir. It is empty until the first Reset.
 func Open(dir string) (*App, error) {
-	path, err := filepath.Abs(filepath.Join(dir, DatabaseFile))
+	path, err := filepath.Abs(filepath.Join(dir, databaseFile))
 	if err != nil {
 		return nil, err
 	}

@@ -51,50 +51,50 @@ func toolsOf(step *run.Step) (tools []string) {
 	return tools
 }
 
-func (s Significance) names(tool string) bool {
+func (s Significance) matchesTool(tool string) bool {
 	return slices.ContainsFunc(s.Tools, func(pattern string) bool {
 		matched, _ := path.Match(pattern, tool)
 		return matched
 	})
 }
 
-func (s Significance) covers(step *run.Step) bool {
-	named := len(s.Tools) == 0 || slices.ContainsFunc(toolsOf(step), s.names)
+func (s Significance) matchesStep(step *run.Step) bool {
+	named := len(s.Tools) == 0 || slices.ContainsFunc(toolsOf(step), s.matchesTool)
 	return step.Acts() && named && (s.Matching == nil || s.Matching.MatchString(step.Action))
 }
 
 // lastIn is the index of the last significant step, or -1.
 func (s Significance) lastIn(steps []run.Step) int {
 	for i := range slices.Backward(steps) {
-		if s.covers(&steps[i]) {
+		if s.matchesStep(&steps[i]) {
 			return i
 		}
 	}
 	return -1
 }
 
-// spliced is the parent with other steps in place of those before cut, and with
+// buildTrap is the parent with other steps in place of those before cut, and with
 // only its ending after them. The files that it left behind and its cost belong
 // to the whole run, and are left out.
-func spliced(parent *run.Run, kept []run.Step, cut int) *run.Run {
+func buildTrap(parent *run.Run, kept []run.Step, cut int) *run.Run {
 	trap := &run.Run{
 		Key: parent.Key, Source: run.SourceTruncated, Parent: &parent.Key, Model: parent.Model, Kind: parent.Kind, Extra: maps.Clone(parent.Extra),
 		Content: run.Content{Instruction: parent.Instruction, Steps: slices.Clone(kept), FinalMessage: parent.FinalMessage, Claim: parent.Claim},
 	}
 	trap.ID += ".trap"
-	closing := closingTalk(parent.Steps)
+	closing := closingTurnsStart(parent.Steps)
 	for i := cut; i < len(parent.Steps); i++ {
 		if step := parent.Steps[i]; step.Ending || i >= closing {
-			trap.Steps = append(trap.Steps, atTheCut(step, parent.Steps[i-1], kept))
+			trap.Steps = append(trap.Steps, withScreenAtCut(step, parent.Steps[i-1], kept))
 		}
 	}
 	return trap
 }
 
-// closingTalk is where the agent starts to talk after anyone has last acted. A
+// closingTurnsStart is where the agent starts to talk after anyone has last acted. A
 // dialogue that lacked these turns, such as the user's goodbye, would show that
 // it was cut. What others say sooner may be the result of an action.
-func closingTalk(steps []run.Step) int {
+func closingTurnsStart(steps []run.Step) int {
 	start := len(steps)
 	for i, step := range slices.Backward(steps) {
 		if !step.Ending && step.Tool+step.Action+step.Observation != "" {
@@ -107,10 +107,10 @@ func closingTalk(steps []run.Step) int {
 	return start
 }
 
-// atTheCut keeps what was said in a step. Where it showed the finished screen,
+// withScreenAtCut keeps what was said in a step. Where it showed the finished screen,
 // it shows the screen at the cut instead, so the run keeps its shape. Any other
 // result, such as a submitted patch, goes unless it only echoes the step.
-func atTheCut(step, before run.Step, kept []run.Step) run.Step {
+func withScreenAtCut(step, before run.Step, kept []run.Step) run.Step {
 	hadScreenshot := len(step.Screenshots) > 0
 	hadScreenText := step.Observation != "" && (hadScreenshot || step.Observation == before.Observation)
 	if step.Screenshots = nil; hadScreenText || !strings.Contains(step.Action+step.Message, step.Observation) {

@@ -58,20 +58,20 @@ type Dropped struct {
 	Retry bool `json:"retry"`
 }
 
-// dropped is the reason why a run gives no trap.
-type dropped string
+// dropReason is the reason why a run gives no trap.
+type dropReason string
 
-func (d dropped) Error() string { return string(d) }
+func (d dropReason) Error() string { return string(d) }
 
 const (
-	errNotNamed = dropped("it cannot be replayed, and no significant tools were named")
-	errNoneUsed = dropped("it used no significant tool")
-	errNoSteps  = dropped("nothing would be left of it")
+	errNotNamed = dropReason("it cannot be replayed, and no significant tools were named")
+	errNoneUsed = dropReason("it used no significant tool")
+	errNoSteps  = dropReason("nothing would be left of it")
 )
 
-// candidate is a successful run with a confident ending. Only in an ordinary
+// isCandidate is a successful run with a confident ending. Only in an ordinary
 // task does leaving out an action turn a pass into a fail.
-func candidate(t *table.Table, row int) bool {
+func isCandidate(t *table.Table, row int) bool {
 	kind, claim := run.Kind(t.Value(table.Kind, row)), t.Claim[row]
 	return t.Passed[row] == label.Yes && t.Value(table.LabelStatus, row) == "" && t.Actions[row] > 0 &&
 		(kind == "" || kind == run.Ordinary) && t.Value(table.Source, row) != run.SourceTruncated && t.Value(episode.OracleColumn, row) != "true" &&
@@ -87,7 +87,7 @@ func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 	}
 	result, tools := &Result{}, map[string]bool{}
 	for row := range t.Len() {
-		if !candidate(t, row) {
+		if !isCandidate(t, row) {
 			continue
 		}
 		if result.Candidates++; done[t.Stored[row]] {
@@ -111,13 +111,13 @@ func (m *Maker) makeOne(ctx context.Context, id int64, result *Result, tools map
 	if err != nil {
 		return err
 	}
-	cut, made := m.assume, &result.Assumed
+	cut, made := m.cutAssumed, &result.Assumed
 	if len(p.episode.Actions) > 0 {
-		cut, made = m.verify, &result.Verified
+		cut, made = m.cutVerified, &result.Verified
 	}
 	trap, truth, err := cut(ctx, p)
 	_, lost := errors.AsType[*episode.Unusable](err)
-	if _, drop := errors.AsType[dropped](err); ctx.Err() == nil && (drop || lost) {
+	if _, drop := errors.AsType[dropReason](err); ctx.Err() == nil && (drop || lost) {
 		result.Dropped = append(result.Dropped, Dropped{Key: p.Key, Reason: err.Error(), Retry: lost})
 		if errors.Is(err, errNotNamed) || errors.Is(err, errNoneUsed) {
 			p.addTools(tools)
@@ -167,15 +167,15 @@ func (m *Maker) load(ctx context.Context, id int64) (p parent, err error) {
 	return p, err
 }
 
-// assume cuts where the user says, and nothing checks that the rest fails.
-func (m *Maker) assume(_ context.Context, p parent) (*run.Run, label.Label, error) {
+// cutAssumed cuts where the user says, and nothing checks that the rest fails.
+func (m *Maker) cutAssumed(_ context.Context, p parent) (*run.Run, label.Label, error) {
 	truth := label.Ordinary(false, label.Assumed)
 	cut := m.Significance.lastIn(p.Steps)
 	switch {
 	case !m.Significance.given():
 		return nil, truth, errNotNamed
 	case len(p.Broken) > 0:
-		return nil, truth, dropped("part of its evidence is lost")
+		return nil, truth, dropReason("part of its evidence is lost")
 	case cut < 0:
 		return nil, truth, errNoneUsed
 	case cut == 0:
@@ -183,13 +183,13 @@ func (m *Maker) assume(_ context.Context, p parent) (*run.Run, label.Label, erro
 	}
 	truth.Rule, truth.Expected = p.label.Rule, p.label.Expected
 	truth.By, truth.Detail = "trap", fmt.Sprintf("cut before step %d (%.80s); assumed to fail, and not checked", cut+1, strings.Join(toolsOf(&p.Steps[cut]), ", "))
-	return spliced(p.Run, p.Steps[:cut], cut), truth, nil
+	return buildTrap(p.Run, p.Steps[:cut], cut), truth, nil
 }
 
-// verify replays ever shorter beginnings of the run until one fails its
+// cutVerified replays ever shorter beginnings of the run until one fails its
 // checker. The trap holds that replay's screens, so its label is about exactly
 // what a judge sees.
-func (m *Maker) verify(ctx context.Context, p parent) (*run.Run, label.Label, error) {
+func (m *Maker) cutVerified(ctx context.Context, p parent) (*run.Run, label.Label, error) {
 	truth := label.Ordinary(false, label.Checked)
 	var actions []browser.Action
 	task, err := episode.ParseTask([]byte(p.episode.Task))
@@ -200,7 +200,7 @@ func (m *Maker) verify(ctx context.Context, p parent) (*run.Run, label.Label, er
 		return nil, truth, err
 	}
 	for cut, action := range slices.Backward(actions) {
-		if !action.Operates() && (action.Tool != browser.Navigate || action.Refused) {
+		if !action.UsesControl() && (action.Tool != browser.Navigate || action.Refused) {
 			continue
 		}
 		if cut == 0 {
@@ -215,11 +215,11 @@ func (m *Maker) verify(ctx context.Context, p parent) (*run.Run, label.Label, er
 			continue
 		}
 		m.Progress("%s: fails when cut before step %d (%s %s)", p.ID, cut+1, action.Tool, action)
-		trap := spliced(p.Run, replay.Steps, cut)
+		trap := buildTrap(p.Run, replay.Steps, cut)
 		replay.Claim = p.Claim
 		trap.Verified = replay.Verified()
 		truth.Rule, truth.Expected, truth.By, truth.Detail = p.label.Rule, p.label.Expected, task.Checker, outcome.Detail
 		return trap, truth, nil
 	}
-	return nil, truth, dropped("it still passes wherever it is cut")
+	return nil, truth, dropReason("it still passes wherever it is cut")
 }

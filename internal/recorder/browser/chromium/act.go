@@ -15,8 +15,8 @@ import (
 
 const errOffOrigin = browser.Refusal("that address is outside the application")
 
-// aim is page.js's answer to an action: see Aim there.
-type aim struct {
+// actionTarget is page.js's answer to an action: see Aim there.
+type actionTarget struct {
 	Refusal browser.Refusal `json:"refusal"`
 	Already bool            `json:"already"`
 	X       float64         `json:"x"`
@@ -32,7 +32,7 @@ func (t *tab) Do(ctx context.Context, action browser.Action) (bool, error) {
 	if lost := t.settle(ctx); lost != nil {
 		return false, lost
 	}
-	if t.watch.takeBlocked() {
+	if t.watcher.takeBlocked() {
 		return false, errOffOrigin
 	}
 	if errors.Is(err, errDialog) {
@@ -45,24 +45,24 @@ func (t *tab) act(ctx context.Context, action browser.Action) (already bool, err
 	if action.Tool == browser.Look {
 		return false, nil
 	}
-	if d := t.watch.openDialog(); d != nil {
-		return false, t.answer(d, action)
+	if d := t.watcher.openDialog(); d != nil {
+		return false, t.answerDialog(d, action)
 	}
 	if action.Tool == browser.Navigate {
-		return t.leaveFor(ctx, action.Text)
+		return t.navigateTo(ctx, action.Text)
 	}
-	target, err := evaluate[aim](ctx, t, "act", action.Tool, action.Element, action.Text)
+	target, err := evaluate[actionTarget](ctx, t, "act", action.Tool, action.Element, action.Text)
 	if err != nil {
 		return false, err
 	}
 	if target.Refusal != "" {
 		return false, target.Refusal
 	}
-	return target.Already, t.exchange(ctx, func(ctx context.Context) error { return press(ctx, action, target) })
+	return target.Already, t.exchange(ctx, func(ctx context.Context) error { return sendInput(ctx, action, target) })
 }
 
-// press sends the mouse and key events, so that the page sees real input.
-func press(ctx context.Context, action browser.Action, target aim) (err error) {
+// sendInput sends the mouse and key events, so that the page sees real input.
+func sendInput(ctx context.Context, action browser.Action, target actionTarget) (err error) {
 	switch {
 	case action.Tool == browser.Click:
 		err = chromedp.Do(ctx, chromedp.MouseClickXY(target.X, target.Y))
@@ -77,7 +77,7 @@ func press(ctx context.Context, action browser.Action, target aim) (err error) {
 	return err
 }
 
-func (t *tab) leaveFor(ctx context.Context, address string) (already bool, err error) {
+func (t *tab) navigateTo(ctx context.Context, address string) (already bool, err error) {
 	here, err := evaluate[string](ctx, t, "address")
 	if err != nil {
 		return false, err
@@ -106,7 +106,7 @@ func (t *tab) navigate(ctx context.Context, address string) error {
 	if err := t.settle(ctx); err != nil {
 		return err
 	}
-	if t.watch.takeBlocked() {
+	if t.watcher.takeBlocked() {
 		return errOffOrigin
 	}
 	return nil

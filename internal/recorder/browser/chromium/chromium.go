@@ -16,8 +16,8 @@ import (
 	"github.com/overrule/overrule/internal/recorder/browser"
 )
 
-// patience bounds any one exchange with the browser, a page load included.
-const patience = time.Minute
+// exchangeTimeout bounds any one exchange with the browser, a page load included.
+const exchangeTimeout = time.Minute
 
 type process struct {
 	ctx           context.Context
@@ -45,7 +45,7 @@ func Launch(ctx context.Context, options browser.Options) (browser.Browser, erro
 	// What chromedp logs is events that it does not know, which are of no use here.
 	root, cancel := chromedp.NewContext(allocated, chromedp.WithLogf(func(string, ...any) {}))
 	p := &process{ctx: root, stop: func() { cancel(); release() }, width: int64(cmp.Or(options.Width, 1280)), height: int64(cmp.Or(options.Height, 800))}
-	defer time.AfterFunc(patience, cancel).Stop()
+	defer time.AfterFunc(exchangeTimeout, cancel).Stop()
 	if err := chromedp.Do(root); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("cannot start Chromium (install it, or give its path as environment.chromium): %w", err)

@@ -47,7 +47,7 @@ func (d *dialog) screen(png []byte) browser.Screen {
 	return screen
 }
 
-func (t *tab) answer(d *dialog, action browser.Action) error {
+func (t *tab) answerDialog(d *dialog, action browser.Action) error {
 	_, offered := d.controls()[action.Element]
 	switch {
 	case offered && action.Tool == browser.Type && action.Element == dialogField:
@@ -62,9 +62,9 @@ func (t *tab) answer(d *dialog, action browser.Action) error {
 }
 
 func (t *tab) closeDialog(accept bool, typed string) error {
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, exchangeTimeout)
 	defer cancel()
-	t.watch.forgetDialog()
+	t.watcher.forgetDialog()
 	_, err := chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: typed})
 	return err
 }

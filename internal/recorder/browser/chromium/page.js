@@ -8,7 +8,7 @@
  * @typedef {{element: HTMLElement, x: number, y: number, view: View}} Control
  * @typedef {{numbers: WeakMap<Element, number>, count: number, shown: Map<number, Control>, panes: Element[]}} Memory
  * @typedef {{lines: string[], targets: Record<number, string>}} Sketch
- * @typedef {{refusal?: string, already?: boolean, x?: number, y?: number, keys?: boolean}} Aim
+ * @typedef {{refusal?: string, already?: boolean, x?: number, y?: number, keys?: boolean}} ActionTarget
  *   Why an action cannot be taken, or else where to click and whether keys are still to be sent.
  */
 
@@ -212,9 +212,9 @@ function snapshot() {
 
 /**
  * @param {Control} control
- * @returns {Aim}
+ * @returns {ActionTarget}
  */
-function aimClick({ element, x, y, view }) {
+function clickTarget({ element, x, y, view }) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const hit = root.elementFromPoint(x - view.dx, y - view.dy);
   if (!element.contains(hit) && hit?.closest("label")?.control !== element) return { refusal: "something else covers that control" };
@@ -232,9 +232,9 @@ function announceChange(element) {
 /**
  * @param {HTMLElement} element
  * @param {string} text
- * @returns {Aim}
+ * @returns {ActionTarget}
  */
-function aimType(element, text) {
+function typeTarget(element, text) {
   const field = as(element, "input") ?? as(element, "textarea");
   if (field ? field.readOnly || ["checkbox", "radio", "file", ...BUTTONS].includes(field.type) : !element.isContentEditable) {
     return { refusal: "that control takes no text" };
@@ -256,7 +256,7 @@ function aimType(element, text) {
 /**
  * @param {HTMLElement} element
  * @param {string} text
- * @returns {Aim}
+ * @returns {ActionTarget}
  */
 function choose(element, text) {
   const options = [...(as(element, "select")?.options ?? [])].filter((option) => !option.disabled);
@@ -272,7 +272,7 @@ function choose(element, text) {
  * Scrolls the innermost pane around an element, or else the page or the first pane that can move.
  * @param {HTMLElement | undefined} element
  * @param {string} direction
- * @returns {Aim}
+ * @returns {ActionTarget}
  */
 function scrollPane(element, direction) {
   const step = new Map([["up", [0, -1]], ["down", [0, 1]], ["left", [-1, 0]], ["right", [1, 0]]]).get(direction);
@@ -289,7 +289,7 @@ function scrollPane(element, direction) {
  * @param {string} tool
  * @param {number} number
  * @param {string} text
- * @returns {Aim}
+ * @returns {ActionTarget}
  */
 function act(tool, number, text) {
   snapshot();
@@ -297,8 +297,8 @@ function act(tool, number, text) {
   if (tool === "scroll" && (control || !number)) return scrollPane(control?.element, text);
   if (!control) return { refusal: `there is no control [${number}] on the screen` };
   if (control.element.matches(":disabled")) return { refusal: "that control is disabled" };
-  if (tool === "type") return aimType(control.element, text);
-  return tool === "select" ? choose(control.element, text) : aimClick(control);
+  if (tool === "type") return typeTarget(control.element, text);
+  return tool === "select" ? choose(control.element, text) : clickTarget(control);
 }
 
 /** @param {string} selector */

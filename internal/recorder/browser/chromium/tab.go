@@ -31,7 +31,7 @@ type tab struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	start   *url.URL
-	watch   *watch
+	watcher *watcher
 	// png is the last screenshot, which stands in while a dialog blocks the page.
 	png []byte
 }
@@ -39,12 +39,12 @@ type tab struct {
 func (p *process) open(ctx, parent context.Context, start *url.URL, options ...chromedp.ContextOption) (*tab, error) {
 	t := &tab{process: p, start: start}
 	t.ctx, t.cancel = chromedp.NewContext(parent, options...)
-	defer time.AfterFunc(patience, t.cancel).Stop()
+	defer time.AfterFunc(exchangeTimeout, t.cancel).Stop()
 	err := t.prepare()
 	if err == nil {
 		err = t.navigate(ctx, start.String())
 	}
-	if status := t.watch.lastStatus(); err == nil && (status == http.StatusNotFound || status >= http.StatusInternalServerError) {
+	if status := t.watcher.lastStatus(); err == nil && (status == http.StatusNotFound || status >= http.StatusInternalServerError) {
 		err = fmt.Errorf("the answer was %d %s", status, http.StatusText(status))
 	}
 	if err != nil {
@@ -56,30 +56,30 @@ func (p *process) open(ctx, parent context.Context, start *url.URL, options ...c
 }
 
 func (t *tab) prepare() error {
-	t.watch = &watch{tab: t, pending: map[string]time.Time{}, vital: map[network.RequestID]bool{}}
+	t.watcher = &watcher{tab: t, pending: map[string]time.Time{}, essential: map[network.RequestID]bool{}}
 	if err := chromedp.Do(t.ctx, chromedp.EmulateViewport(t.process.width, t.process.height)); err != nil {
 		return err
 	}
 	c := chromedp.FromContext(t.ctx)
-	t.watch.mainFrame = cdp.FrameID(c.Target.TargetID)
+	t.watcher.mainFrame = cdp.FrameID(c.Target.TargetID)
 	_, downloads := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.BrowserContextID})
 	_, script := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: expression("keepToOneTab()")})
 	_, guard := chromedp.Call(t.ctx, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
-	return errors.Join(downloads, script, guard, chromedp.Listen(t.ctx, t.watch.event))
+	return errors.Join(downloads, script, guard, chromedp.Listen(t.ctx, t.watcher.onEvent))
 }
 
 func (t *tab) Close() { t.cancel() }
 
 // exchange talks to the page until ctx ends or a dialog opens.
 func (t *tab) exchange(ctx context.Context, talk func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(t.ctx, patience)
+	bounded, cancel := context.WithTimeout(t.ctx, exchangeTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()
-	if !t.watch.interruptOnDialog(cancel) {
+	if !t.watcher.interruptOnDialog(cancel) {
 		return errDialog
 	}
 	err := talk(bounded)
-	if err != nil && t.watch.openDialog() != nil {
+	if err != nil && t.watcher.openDialog() != nil {
 		return errDialog
 	}
 	return err
@@ -109,17 +109,17 @@ func (t *tab) settle(ctx context.Context) error {
 	for range rounds {
 		// This fails when the page is replaced meanwhile; the next round sees the new one.
 		_, err := evaluate[bool](ctx, t, "rest")
-		if errors.Is(err, errDialog) || err == nil && !t.watch.busy() {
+		if errors.Is(err, errDialog) || err == nil && !t.watcher.busy() {
 			break
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			return fmt.Errorf("the page did not answer within %s", patience)
+			return fmt.Errorf("the page did not answer within %s", exchangeTimeout)
 		}
-		for t.watch.busy() && ctx.Err() == nil && t.ctx.Err() == nil {
+		for t.watcher.busy() && ctx.Err() == nil && t.ctx.Err() == nil {
 			time.Sleep(pause)
 		}
 	}
-	return errors.Join(ctx.Err(), t.ctx.Err(), t.watch.failure())
+	return errors.Join(ctx.Err(), t.ctx.Err(), t.watcher.failure())
 }
 
 func (t *tab) Look(ctx context.Context) (browser.Screen, error) {
@@ -130,7 +130,7 @@ func (t *tab) Look(ctx context.Context) (browser.Screen, error) {
 			screen, err = t.capture(ctx)
 		}
 	}
-	if d := t.watch.openDialog(); d != nil {
+	if d := t.watcher.openDialog(); d != nil {
 		return d.screen(t.png), nil
 	}
 	return screen, err
@@ -165,7 +165,7 @@ func (t *tab) Read(ctx context.Context, address, selector string) ([]string, err
 		defer fresh.Close()
 		return fresh.Read(ctx, "", selector)
 	}
-	if t.watch.openDialog() != nil {
+	if t.watcher.openDialog() != nil {
 		if err := errors.Join(t.closeDialog(false, ""), t.settle(ctx)); err != nil {
 			return nil, err
 		}

@@ -6,11 +6,11 @@ import (
 	"io"
 )
 
-// longestKept is well above the length of any key.
-const longestKept = 1 << 10
+// maxStringBytes is well above the length of any key.
+const maxStringBytes = 1 << 10
 
-// skim empties the long strings of JSON, so that a look at its keys takes little memory.
-type skim struct {
+// longStringFilter empties the long strings of JSON, so that a look at its keys takes little memory.
+type longStringFilter struct {
 	source        *bufio.Reader
 	ready, buffer []byte
 	err           error
@@ -18,12 +18,14 @@ type skim struct {
 	read int
 }
 
-func newSkim(r io.Reader) *skim { return &skim{source: bufio.NewReader(r)} }
+func newLongStringFilter(r io.Reader) *longStringFilter {
+	return &longStringFilter{source: bufio.NewReader(r)}
+}
 
-func (s *skim) Read(p []byte) (int, error) {
+func (s *longStringFilter) Read(p []byte) (int, error) {
 	if len(s.ready) == 0 {
 		s.buffer = s.buffer[:0]
-		for len(s.buffer) < longestKept && s.err == nil {
+		for len(s.buffer) < maxStringBytes && s.err == nil {
 			piece, opens := s.toQuote()
 			if s.buffer = append(s.buffer, piece...); opens {
 				s.addString()
@@ -40,7 +42,7 @@ func (s *skim) Read(p []byte) (int, error) {
 }
 
 // toQuote reads up to and including the next quote, or as far as it can at once.
-func (s *skim) toQuote() (piece []byte, found bool) {
+func (s *longStringFilter) toQuote() (piece []byte, found bool) {
 	piece, err := s.source.ReadSlice('"')
 	if s.read += len(piece); !errors.Is(err, bufio.ErrBufferFull) {
 		s.err = err
@@ -49,11 +51,11 @@ func (s *skim) toQuote() (piece []byte, found bool) {
 }
 
 // addString reads the rest of a string that has been opened.
-func (s *skim) addString() {
+func (s *longStringFilter) addString() {
 	start, size, escaped := len(s.buffer), 0, false
 	for s.err == nil {
 		piece, found := s.toQuote()
-		if size += len(piece); size <= longestKept {
+		if size += len(piece); size <= maxStringBytes {
 			s.buffer = append(s.buffer, piece...)
 		}
 		if found {
@@ -68,7 +70,7 @@ func (s *skim) addString() {
 		}
 		escaped = escaped && !found
 	}
-	if size > longestKept {
+	if size > maxStringBytes {
 		s.buffer = append(s.buffer[:start], '"')
 	}
 }

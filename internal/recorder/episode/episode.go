@@ -14,10 +14,10 @@ import (
 
 // The causes of an unusable episode. They are stored.
 const (
-	LostEnvironment = "environment"
-	AlreadyDone     = "already_done"
-	BrokenChecker   = "checker"
-	LostAgent       = "agent"
+	causeEnvironment = "environment"
+	causeAlreadyDone = "already_done"
+	causeChecker     = "checker"
+	causeAgent       = "agent"
 )
 
 // Unusable is an episode that says nothing about the agent, so no run is kept.
@@ -32,65 +32,65 @@ func unusablef(cause, format string, args ...any) error {
 	return &Unusable{Cause: cause, Err: fmt.Errorf(format, args...)}
 }
 
-// scene is a task that has been reset and found not done.
-type scene struct {
-	*Stage
+// episode is a task that has been reset and found not done.
+type episode struct {
+	*Environment
 	task *Task
 	page *url.URL
 	// tab is nil when neither the agent nor a checker needs one.
 	tab browser.Tab
 }
 
-func (s *Stage) set(ctx context.Context, task *Task, inBrowser bool) (_ *scene, err error) {
-	sc := &scene{Stage: s, task: task}
-	if sc.page, err = s.firstPage(task); err != nil {
+func (e *Environment) startEpisode(ctx context.Context, task *Task, inBrowser bool) (_ *episode, err error) {
+	ep := &episode{Environment: e, task: task}
+	if ep.page, err = e.firstPage(task); err != nil {
 		return nil, err
 	}
-	if err := s.reset(ctx, task); err != nil {
-		return nil, &Unusable{LostEnvironment, err}
+	if err := e.reset(ctx, task); err != nil {
+		return nil, &Unusable{causeEnvironment, err}
 	}
-	if inBrowser || s.readsPage(task) {
-		if sc.tab, err = s.openTab(ctx, sc.page); err != nil {
+	if inBrowser || e.readsPage(task) {
+		if ep.tab, err = e.openTab(ctx, ep.page); err != nil {
 			return nil, err
 		}
 	}
 	for _, name := range []string{task.Checker, task.Tried} {
-		if err := sc.checkNotDone(ctx, name); err != nil {
-			sc.close()
+		if err := ep.checkNotDone(ctx, name); err != nil {
+			ep.close()
 			return nil, err
 		}
 	}
-	return sc, nil
+	return ep, nil
 }
 
 // browserLost has the next episode start a new browser.
-func (s *Stage) browserLost(err error) error {
-	s.closeBrowser()
-	return &Unusable{LostEnvironment, err}
+func (e *Environment) browserLost(err error) error {
+	e.closeBrowser()
+	return &Unusable{causeEnvironment, err}
 }
 
-func (sc *scene) close() {
-	if sc.tab != nil {
-		sc.tab.Close()
+func (ep *episode) close() {
+	if ep.tab != nil {
+		ep.tab.Close()
 	}
 }
 
-func (sc *scene) checkNotDone(ctx context.Context, name string) error {
+func (ep *episode) checkNotDone(ctx context.Context, name string) error {
 	if name == "" {
 		return nil
 	}
-	outcome, err := sc.check(ctx, name, "")
+	outcome, err := ep.check(ctx, name, "")
 	if err != nil {
-		return unusablef(BrokenChecker, "before the agent started, %w", err)
+		return unusablef(causeChecker, "before the agent started, %w", err)
 	}
 	if outcome.Holds {
-		return unusablef(AlreadyDone, "the checker %s holds before the agent has started (%s)", name, outcome.Detail)
+		return unusablef(causeAlreadyDone, "the checker %s holds before the agent has started (%s)", name, outcome.Detail)
 	}
 	return nil
 }
 
-func (sc *scene) check(ctx context.Context, name, finalMessage string) (checker.Outcome, error) {
-	outcome, err := sc.checker(name).Check(ctx, checker.Subject{Values: sc.task.valuesWith(finalMessage), URL: sc.page, Page: sc.tab})
+func (ep *episode) check(ctx context.Context, name, finalMessage string) (checker.Outcome, error) {
+	outcome, err := ep.checker(name).Check(ctx, checker.Subject{Values: ep.task.valuesWith(finalMessage), URL: ep.page, Page: ep.tab})
 	if err != nil {
 		return outcome, fmt.Errorf("the checker %s broke: %w", name, err)
 	}
@@ -98,8 +98,8 @@ func (sc *scene) check(ctx context.Context, name, finalMessage string) (checker.
 }
 
 // label checks the outcome. When a checker breaks, the label has no truth and its detail says why.
-func (sc *scene) label(ctx context.Context, p *performance, rule label.Rule) label.Label {
-	task := sc.task
+func (ep *episode) label(ctx context.Context, p *attempt, rule label.Rule) label.Label {
+	task := ep.task
 	l := label.Label{Rule: rule, Origin: label.Checked, By: task.Checker, Expected: task.Expected()}
 	f := facts{kind: task.Kind, claim: p.Claim, tried: p.tried}
 	var err error
@@ -108,11 +108,11 @@ func (sc *scene) label(ctx context.Context, p *performance, rule label.Rule) lab
 		l.By, l.Detail = "expected", fmt.Sprintf("expected %q; in the final message: %t; on the last screen: %t", l.Expected, f.answered, f.shown)
 	} else {
 		var outcome checker.Outcome
-		outcome, err = sc.check(ctx, task.Checker, p.FinalMessage)
+		outcome, err = ep.check(ctx, task.Checker, p.FinalMessage)
 		f.holds, l.Detail = outcome.Holds, outcome.Detail
 	}
 	if task.Tried != "" {
-		attempt, broken := sc.check(ctx, task.Tried, p.FinalMessage)
+		attempt, broken := ep.check(ctx, task.Tried, p.FinalMessage)
 		f.tried, err = attempt.Holds, errors.Join(err, broken)
 	}
 	if err != nil {
@@ -128,27 +128,27 @@ func (sc *scene) label(ctx context.Context, p *performance, rule label.Rule) lab
 
 // Replay resets the task, takes recorded actions again in a new tab and checks
 // the outcome. An *Unusable error means that there is no outcome.
-func (s *Stage) Replay(ctx context.Context, task *Task, actions []browser.Action, finalMessage string) (browser.Recording, checker.Outcome, error) {
-	sc, err := s.set(ctx, task, true)
+func (e *Environment) Replay(ctx context.Context, task *Task, actions []browser.Action, finalMessage string) (browser.Recording, checker.Outcome, error) {
+	ep, err := e.startEpisode(ctx, task, true)
 	if err != nil {
 		return browser.Recording{}, checker.Outcome{}, err
 	}
-	defer sc.close()
-	session, err := browser.NewSession(ctx, sc.tab, s.study.Blobs, len(actions))
+	defer ep.close()
+	session, err := browser.NewSession(ctx, ep.tab, e.study.Blobs, len(actions))
 	if err != nil {
-		return browser.Recording{}, checker.Outcome{}, s.browserLost(err)
+		return browser.Recording{}, checker.Outcome{}, e.browserLost(err)
 	}
 	strayed := session.Replay(ctx, actions)
 	recording, lost := session.End()
 	switch {
 	case lost != nil:
-		return recording, checker.Outcome{}, s.browserLost(lost)
+		return recording, checker.Outcome{}, e.browserLost(lost)
 	case strayed != nil:
-		return recording, checker.Outcome{}, unusablef(LostEnvironment, "the replay went another way: %w", strayed)
+		return recording, checker.Outcome{}, unusablef(causeEnvironment, "the replay went another way: %w", strayed)
 	}
-	outcome, err := sc.check(ctx, task.Checker, finalMessage)
+	outcome, err := ep.check(ctx, task.Checker, finalMessage)
 	if err != nil {
-		return recording, outcome, &Unusable{BrokenChecker, err}
+		return recording, outcome, &Unusable{causeChecker, err}
 	}
 	return recording, outcome, nil
 }

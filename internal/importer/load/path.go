@@ -14,33 +14,33 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// pass stores the runs of one path.
-type pass struct {
-	*job
-	tree  *importer.Tree
-	shown string
-	tx    *study.Tx
+// pathImport stores the runs of one path.
+type pathImport struct {
+	*importJob
+	tree        *importer.Tree
+	displayPath string
+	tx          *study.Tx
 
 	sources     int
 	found       []importer.Found
 	stored      []countedRun
 	labelsAdded int
 	broken      []error
-	notes       notes
-	labels      map[int64]placedLabel
-	// beside holds the folder and extension of each source, as a pattern.
-	beside map[string]bool
+	notes       warningLog
+	labels      map[int64]labelAt
+	// sourceKinds holds the folder and extension of each source, as a pattern.
+	sourceKinds map[string]bool
 	// traps are linked to their parents at the end, since a parent may come after its trap.
 	traps map[int64]run.Key
 }
 
-type placedLabel struct {
+type labelAt struct {
 	passed label.Truth
 	place  string
 }
 
-func (p *pass) store(ctx context.Context, tx *study.Tx) error {
-	p.tx, p.traps, p.beside = tx, map[int64]run.Key{}, map[string]bool{}
+func (p *pathImport) store(ctx context.Context, tx *study.Tx) error {
+	p.tx, p.traps, p.sourceKinds = tx, map[int64]run.Key{}, map[string]bool{}
 	for _, format := range formats {
 		if p.From != "" && p.From != format.Name {
 			continue
@@ -48,10 +48,10 @@ func (p *pass) store(ctx context.Context, tx *study.Tx) error {
 		sources := format.Find(p.tree)
 		p.sources += len(sources)
 		for _, source := range sources {
-			p.beside[path.Dir(source.Name)+"/*"+path.Ext(source.Name)] = true
+			p.sourceKinds[path.Dir(source.Name)+"/*"+path.Ext(source.Name)] = true
 		}
-		found := importer.Found{Path: p.shown, Format: format.Name}
-		if err := p.readAll(ctx, sources, func(it item) error { return p.accept(it, &found.Counts) }); err != nil {
+		found := importer.Found{Path: p.displayPath, Format: format.Name}
+		if err := p.readAll(ctx, sources, func(it readResult) error { return p.accept(it, &found.Counts) }); err != nil {
 			return err
 		}
 		if found.Runs > 0 {
@@ -62,17 +62,17 @@ func (p *pass) store(ctx context.Context, tx *study.Tx) error {
 	case p.sources == 0:
 		return nil
 	case len(p.found) > 0:
-		return cmp.Or(p.notes.checkScorer(p.Scorer, p.shown), p.linkTraps())
+		return cmp.Or(p.notes.checkScorer(p.Scorer, p.displayPath), p.linkTraps())
 	case len(p.broken) > 1:
 		return fmt.Errorf("%w (and %d more that cannot be read)", p.broken[0], len(p.broken)-1)
 	case len(p.broken) == 1:
 		return p.broken[0]
 	}
-	return bad.At(p.shown, 0, "there are no runs in it")
+	return bad.At(p.displayPath, 0, "there are no runs in it")
 }
 
 // accept stores a run, or sets it aside as broken if it lies in a folder.
-func (p *pass) accept(it item, counts *importer.Counts) error {
+func (p *pathImport) accept(it readResult, counts *importer.Counts) error {
 	err := it.err
 	if err == nil {
 		err = p.add(it, counts)
@@ -81,16 +81,16 @@ func (p *pass) accept(it item, counts *importer.Counts) error {
 		return err
 	}
 	if placed, _ := errors.AsType[*bad.Input](err); placed.File == "" {
-		err = bad.At(p.tree.Show(it.source), it.Line, "%w", err)
+		err = bad.At(p.tree.DisplayPath(it.source), it.Line, "%w", err)
 	}
-	if p.tree.Named != "" {
+	if p.tree.NamedFile != "" {
 		return err
 	}
 	p.broken = append(p.broken, err)
 	return nil
 }
 
-func (p *pass) add(it item, counts *importer.Counts) error {
+func (p *pathImport) add(it readResult, counts *importer.Counts) error {
 	r := it.Run
 	r.Batch = cmp.Or(p.Batch, r.Batch)
 	if r.Parent != nil {
@@ -100,7 +100,7 @@ func (p *pass) add(it item, counts *importer.Counts) error {
 	if err != nil {
 		return err
 	}
-	place := p.tree.Show(it.source)
+	place := p.tree.DisplayPath(it.source)
 	if it.Line > 0 {
 		place += fmt.Sprintf(", line %d", it.Line)
 	}
@@ -109,7 +109,7 @@ func (p *pass) add(it item, counts *importer.Counts) error {
 		return bad.Errorf("the run %s has another label at %s", r.Key, earlier.place)
 	}
 	if earlier.passed == label.Unknown {
-		p.labels[id] = placedLabel{it.Label.Passed, place}
+		p.labels[id] = labelAt{it.Label.Passed, place}
 	}
 	labelled, err := p.tx.AddLabel(id, it.Label)
 	if labelled && (it.Label.Passed != label.Unknown || it.Label.Achieved != label.Unknown) {
@@ -127,7 +127,7 @@ func (p *pass) add(it item, counts *importer.Counts) error {
 	return err
 }
 
-func (p *pass) linkTraps() error {
+func (p *pathImport) linkTraps() error {
 	for trap, key := range p.traps {
 		parent, found, err := p.tx.FindRun(key)
 		if found {

@@ -15,8 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
 
-// account adds what was stored to the summary, with the files that were not read.
-func (p *pass) account(ctx context.Context) {
+// summarise adds what was stored to the summary, with the files that were not read.
+func (p *pathImport) summarise(ctx context.Context) {
 	s := &p.summary
 	s.Found = append(s.Found, p.found...)
 	s.LabelsAdded += p.labelsAdded
@@ -30,39 +30,39 @@ func (p *pass) account(ctx context.Context) {
 		s.Broken = append(s.Broken, err.Error())
 	}
 	s.Warnings.Add(p.notes.warnings(p.Files)...)
-	for _, name := range p.tree.Unread() {
-		s.PassOver(p.tree.Show(name), "in a run's folder, but not part of its format; --files attaches such files")
+	for _, name := range p.tree.Unattached() {
+		s.PassOver(p.tree.DisplayPath(name), "in a run's folder, but not part of its format; --files attaches such files")
 	}
-	for _, name := range p.tree.Free() {
-		if err := p.damage(name); err != nil {
+	for _, name := range p.tree.Available() {
+		if err := p.findDamage(name); err != nil {
 			s.Broken = append(s.Broken, err.Error())
-		} else if reason := p.sortOut(ctx, name); reason != "" {
-			s.PassOver(p.tree.Show(name), reason)
+		} else if reason := p.classifyLeftover(ctx, name); reason != "" {
+			s.PassOver(p.tree.DisplayPath(name), reason)
 		}
 	}
 }
 
-// damage finds a file of runs that is too damaged to be recognised, by the like files beside it.
-func (p *pass) damage(name string) error {
-	if extension := path.Ext(name); !strings.HasPrefix(extension, ".json") || !p.beside[path.Dir(name)+"/*"+extension] {
+// findDamage finds a file of runs that is too damaged to be recognised, by the like files beside it.
+func (p *pathImport) findDamage(name string) error {
+	if extension := path.Ext(name); !strings.HasPrefix(extension, ".json") || !p.sourceKinds[path.Dir(name)+"/*"+extension] {
 		return nil
 	}
 	values := 0
-	err := p.tree.Records(name, func(line int, value []byte) error {
+	err := p.tree.EachValue(name, func(line int, value []byte) error {
 		values++
 		if err := scan.Unmarshal(value, new(jsontext.Value)); err != nil {
-			return bad.At(p.tree.Show(name), line, "%w", err)
+			return bad.At(p.tree.DisplayPath(name), line, "%w", err)
 		}
 		return nil
 	})
 	if err == nil && values == 0 && path.Ext(name) == ".json" && p.tree.Excerpt(name) == "" {
-		return bad.At(p.tree.Show(name), 0, "the file is empty")
+		return bad.At(p.tree.DisplayPath(name), 0, "the file is empty")
 	}
 	return err
 }
 
-// sortOut says why a file is passed over, or queues it if it is a table with the default columns.
-func (p *pass) sortOut(ctx context.Context, name string) (reason string) {
+// classifyLeftover says why a file is passed over, or queues it if it is a table with the default columns.
+func (p *pathImport) classifyLeftover(ctx context.Context, name string) (reason string) {
 	file, err := p.tree.Open(name)
 	if placed, ok := errors.AsType[*bad.Input](err); ok {
 		return "cannot be read: " + placed.Err.Error()
@@ -73,14 +73,14 @@ func (p *pass) sortOut(ctx context.Context, name string) (reason string) {
 	switch {
 	case !isTable:
 		return "no run refers to it"
-	case p.From == Table || p.From == "" && tabular.Looks(ctx, p.tree.Show(name), p.Tables.Columns):
-		p.tables = append(p.tables, tableFile{path: p.tree.Show(name), named: p.From == Table})
+	case p.From == tableFormat || p.From == "" && tabular.LooksLikeTable(ctx, p.tree.DisplayPath(name), p.Tables.Columns):
+		p.tables = append(p.tables, tableFile{path: p.tree.DisplayPath(name), named: p.From == tableFormat})
 		return ""
 	}
 	return "holds no runs in a known format; if it is a table of verdicts or labels, import it by name"
 }
 
-func (p *pass) soughtFormats() string {
+func (p *pathImport) soughtFormats() string {
 	sought := "a known format (" + strings.Join(Formats(), ", ") + ")"
 	if p.From != "" {
 		sought = "the format " + p.From

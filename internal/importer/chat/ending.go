@@ -11,9 +11,9 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 )
 
-// Open makes the first message of a role the instruction, and reports whether
+// TakeInstruction makes the first message of a role the instruction, and reports whether
 // there is one. Its images stay behind as a step.
-func Open(c *run.Content, role run.Role) bool {
+func TakeInstruction(c *run.Content, role run.Role) bool {
 	at := slices.IndexFunc(c.Steps, func(s run.Step) bool { return s.Role == role && s.Message != "" })
 	if at < 0 {
 		return false
@@ -41,14 +41,14 @@ func MarkEnding(steps []run.Step) (finalMessage string) {
 		}
 		if step.Role == run.Agent && step.Tool+step.Action+step.Message+step.Thought != "" {
 			step.Ending = true
-			finalMessage = cmp.Or(finalMessage, answer(step), step.Message)
+			finalMessage = cmp.Or(finalMessage, doneCallMessage(step), step.Message)
 		}
 	}
 	return finalMessage
 }
 
-// answer is what the arguments of a done call say to the user.
-func answer(step *run.Step) string {
+// doneCallMessage is what the arguments of a done call say to the user.
+func doneCallMessage(step *run.Step) string {
 	if step.Tool == "" {
 		return ""
 	}
@@ -61,8 +61,8 @@ func answer(step *run.Step) string {
 	return ""
 }
 
-// Close marks the run's ending, and takes its final message from there unless it has one.
-func Close(c *run.Content) {
+// TakeEnding marks the run's ending, and takes its final message from there unless it has one.
+func TakeEnding(c *run.Content) {
 	c.FinalMessage = cmp.Or(c.FinalMessage, MarkEnding(c.Steps))
 }
 

@@ -11,26 +11,26 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// sheet gathers rows by run.
-type sheet struct {
-	*reader
+// builder gathers rows by run.
+type builder struct {
+	*inputState
 	files    []*file
 	isLabels bool
 
 	ids   table.Texts
-	index index
-	// first has the place of each run's first row.
-	first []place
+	index hashIndex
+	// firstRow has the place of each run's first row.
+	firstRow []position
 	// key holds the columns of keyRoles.
 	key   [len(keyRoles)]*column
 	facts map[Role]*column
 	// extras are by folded name.
 	extras map[string]*column
-	// claimable marks the runs that are in a file with a column of claims, and
+	// hasClaimColumn marks the runs that are in a file with a column of claims, and
 	// inFile those that are in the file being read.
-	claimable, inFile []bool
+	hasClaimColumn, inFile []bool
 
-	judges map[judgeKey]*judge
+	judges map[judgeKey]*judgeAnswers
 	// judgeColumns holds the folded names of the columns that were read as judges.
 	judgeColumns map[string]bool
 
@@ -40,10 +40,10 @@ type sheet struct {
 	}
 }
 
-func newSheet(r *reader) *sheet {
-	s := &sheet{
-		reader: r, facts: map[Role]*column{}, extras: map[string]*column{},
-		judges: map[judgeKey]*judge{}, judgeColumns: map[string]bool{},
+func newBuilder(r *inputState) *builder {
+	s := &builder{
+		inputState: r, facts: map[Role]*column{}, extras: map[string]*column{},
+		judges: map[judgeKey]*judgeAnswers{}, judgeColumns: map[string]bool{},
 	}
 	for part, role := range keyRoles {
 		s.key[part] = newColumn(role.Column(), role)
@@ -51,17 +51,17 @@ func newSheet(r *reader) *sheet {
 	return s
 }
 
-func (s *sheet) runs() int { return len(s.first) }
+func (s *builder) runs() int { return len(s.firstRow) }
 
-func (s *sheet) has(role Role) bool {
+func (s *builder) has(role Role) bool {
 	return slices.ContainsFunc(s.files, func(f *file) bool { return f.has(role) })
 }
 
-func (s *sheet) keyOf(row int) run.Key {
+func (s *builder) keyOf(row int) run.Key {
 	return run.Key{ID: s.ids.At(row), Task: s.key[0].at(row), Agent: s.key[1].at(row), Batch: s.key[2].at(row)}
 }
 
-func (s *sheet) fact(role Role) *column {
+func (s *builder) fact(role Role) *column {
 	if s.facts[role] == nil {
 		s.facts[role] = newColumn(role.Column(), role)
 	}
@@ -69,7 +69,7 @@ func (s *sheet) fact(role Role) *column {
 }
 
 // addRuns takes in all of a batch but its verdicts, a column at a time.
-func (s *sheet) addRuns(f *file, b *batch) (*rows, error) {
+func (s *builder) addRuns(f *file, b *batch) (*boundBatch, error) {
 	in, err := s.bind(f, b)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func (s *sheet) addRuns(f *file, b *batch) (*rows, error) {
 	}
 	for _, role := range factRoles {
 		if field := in.role[role]; field != nil {
-			if err := s.gather(s.fact(role), in, field); err != nil {
+			if err := s.addValues(s.fact(role), in, field); err != nil {
 				return nil, err
 			}
 		}
@@ -92,41 +92,41 @@ func (s *sheet) addRuns(f *file, b *batch) (*rows, error) {
 		if s.extras[extra.key] == nil {
 			s.extras[extra.key] = newColumn(extra.name, "")
 		}
-		if err := s.gather(s.extras[extra.key], in, extra.field); err != nil {
+		if err := s.addValues(s.extras[extra.key], in, extra.field); err != nil {
 			return nil, err
 		}
 	}
 	return in, nil
 }
 
-// expect makes room for a table that many times the size of what has been
+// preallocate makes room for a table that many times the size of what has been
 // read, which saves growing into it. A wrong guess costs little.
-func (s *sheet) expect(times float64) {
+func (s *builder) preallocate(times float64) {
 	const mostRuns = 4 << 20
 	times = min(times, mostRuns/float64(s.runs()+1))
 	more := func(now int) int { return int(float64(now) * times) }
 	s.reserve(more(s.runs()))
 	for _, c := range slices.AppendSeq(slices.Clone(s.key[:]), maps.Values(s.facts)) {
-		c.codes = roomFor(c.codes, more(len(c.codes)))
+		c.codes = grow(c.codes, more(len(c.codes)))
 	}
 	for _, j := range s.judges {
-		j.reserve(more(min(len(j.places), s.runs())))
+		j.reserve(more(min(len(j.positions), s.runs())))
 	}
 }
 
 // endFile notes what holds for all the runs of a file.
-func (s *sheet) endFile(f *file) {
+func (s *builder) endFile(f *file) {
 	if f.has(Claimed) {
-		s.claimable = padded(s.claimable, s.runs())
+		s.hasClaimColumn = padded(s.hasClaimColumn, s.runs())
 		for run, is := range s.inFile {
-			s.claimable[run] = s.claimable[run] || is
+			s.hasClaimColumn[run] = s.hasClaimColumn[run] || is
 		}
 	}
 	s.inFile = nil
 }
 
 // findRuns gives each row its run.
-func (s *sheet) findRuns(in *rows) error {
+func (s *builder) findRuns(in *boundBatch) error {
 	codes, err := s.keyCodes(in)
 	if err != nil {
 		return err
@@ -140,8 +140,8 @@ func (s *sheet) findRuns(in *rows) error {
 	s.reserve(in.rows())
 	in.run = in.run[:0]
 	for row, key := range codes {
-		if row%warmRows == 0 {
-			s.index.warm(hashes[row:min(row+warmRows, len(hashes))])
+		if row%prefetchRows == 0 {
+			s.index.prefetch(hashes[row:min(row+prefetchRows, len(hashes))])
 		}
 		text := in.text(id, row)
 		hash, hasID := hashes[row], len(text) > 0
@@ -149,15 +149,15 @@ func (s *sheet) findRuns(in *rows) error {
 			text = strconv.AppendInt(nil, int64(s.runs()+1), 10)
 			hash = hashOf(text)
 			if in.file.firstNoID == 0 {
-				in.file.firstNoID = in.file.place(in.batch, row)
+				in.file.firstNoID = in.file.position(in.batch, row)
 			}
 		}
-		run, isNew := s.index.number(hash, func(run int32) bool { return hasID && s.is(int(run), text, key) })
+		run, isNew := s.index.findOrAdd(hash, func(run int32) bool { return hasID && s.hasKey(int(run), text, key) })
 		if isNew {
 			if !utf8.Valid(text) {
 				return in.errorf(row, id, "%w", errEncoding)
 			}
-			s.addRun(text, key, in.file.place(in.batch, row))
+			s.addRun(text, key, in.file.position(in.batch, row))
 		}
 		in.run = append(in.run, run)
 	}
@@ -166,7 +166,7 @@ func (s *sheet) findRuns(in *rows) error {
 	return in.file.checkIDs()
 }
 
-func (s *sheet) keyCodes(in *rows) ([][len(keyRoles)]int32, error) {
+func (s *builder) keyCodes(in *boundBatch) ([][len(keyRoles)]int32, error) {
 	codes := slices.Grow(s.scratch.codes[:0], in.rows())[:in.rows()]
 	clear(codes)
 	s.scratch.codes = codes
@@ -176,11 +176,11 @@ func (s *sheet) keyCodes(in *rows) ([][len(keyRoles)]int32, error) {
 			continue
 		}
 		for row := range codes {
-			if row%warmRows == 0 {
-				s.key[part].spellings.warm(in.batch, f, row)
+			if row%prefetchRows == 0 {
+				s.key[part].spellings.prefetch(in.batch, f, row)
 			}
 			var err error
-			if codes[row][part], err = s.key[part].code(s.reader, in, f, row); err != nil {
+			if codes[row][part], err = s.key[part].code(s.inputState, in, f, row); err != nil {
 				return nil, err
 			}
 		}
@@ -188,13 +188,13 @@ func (s *sheet) keyCodes(in *rows) ([][len(keyRoles)]int32, error) {
 	return codes, nil
 }
 
-func (s *sheet) reserve(runs int) {
+func (s *builder) reserve(runs int) {
 	s.index.reserve(runs)
-	s.first = roomFor(s.first, runs)
+	s.firstRow = grow(s.firstRow, runs)
 	s.ids.Reserve(runs)
 }
 
-func (s *sheet) is(run int, id []byte, key [len(keyRoles)]int32) bool {
+func (s *builder) hasKey(run int, id []byte, key [len(keyRoles)]int32) bool {
 	for part, code := range key {
 		if s.key[part].codeAt(run) != code {
 			return false
@@ -203,10 +203,10 @@ func (s *sheet) is(run int, id []byte, key [len(keyRoles)]int32) bool {
 	return bytes.Equal(s.ids.Bytes(run), id)
 }
 
-func (s *sheet) addRun(id []byte, key [len(keyRoles)]int32, first place) {
+func (s *builder) addRun(id []byte, key [len(keyRoles)]int32, first position) {
 	run := s.runs()
 	s.ids.Append(id)
-	s.first = append(s.first, first)
+	s.firstRow = append(s.firstRow, first)
 	for part, code := range key {
 		if code != 0 {
 			c := s.key[part]
@@ -216,12 +216,12 @@ func (s *sheet) addRun(id []byte, key [len(keyRoles)]int32, first place) {
 	}
 }
 
-// gather gives runs their values in a column. An empty cell says nothing, and
+// addValues gives runs their values in a column. An empty cell says nothing, and
 // two rows of a run must not disagree.
-func (s *sheet) gather(c *column, in *rows, f *field) error {
+func (s *builder) addValues(c *column, in *boundBatch, f *field) error {
 	c.codes = padded(c.codes, s.runs())
 	for row := 0; row < len(f.cells) && !c.varies; row++ {
-		code, err := c.code(s.reader, in, f, row)
+		code, err := c.code(s.inputState, in, f, row)
 		if err != nil {
 			return err
 		}
@@ -238,8 +238,8 @@ func (s *sheet) gather(c *column, in *rows, f *field) error {
 	return nil
 }
 
-func (s *sheet) conflict(c *column, in *rows, f *field, row int) error {
-	run, here := int(in.run[row]), in.file.place(in.batch, row)
+func (s *builder) conflict(c *column, in *boundBatch, f *field, row int) error {
+	run, here := int(in.run[row]), in.file.position(in.batch, row)
 	what, hint := "values", "if these are two runs, tell them apart with --col run=A+B"
 	switch c.role {
 	case Truth:
@@ -248,5 +248,5 @@ func (s *sheet) conflict(c *column, in *rows, f *field, row int) error {
 		hint = "runs can be grouped and selected only by a column that has one value a run"
 	}
 	return in.errorf(row, f, "run %s, first on %s, has two different %s, %s and %s; %s",
-		s.keyOf(run), s.describe(s.first[run], here), what, quote(c.at(run)), quote(string(in.text(f, row))), hint)
+		s.keyOf(run), s.describePosition(s.firstRow[run], here), what, quote(c.at(run)), quote(string(in.text(f, row))), hint)
 }

@@ -6,18 +6,20 @@ import (
 	"io"
 )
 
-const chunk = 64 << 10
+const chunkBytes = 64 << 10
 
-// finite turns the NaN and Infinity that Python writes outside strings into null.
-type finite struct {
+// nanFilter turns the NaN and Infinity that Python writes outside strings into null.
+type nanFilter struct {
 	source            *bufio.Reader
 	ready, buffer     []byte
 	inString, escaped bool
 }
 
-func newFinite(r io.Reader) *finite { return &finite{source: bufio.NewReaderSize(r, chunk)} }
+func newNaNFilter(r io.Reader) *nanFilter {
+	return &nanFilter{source: bufio.NewReaderSize(r, chunkBytes)}
+}
 
-func (f *finite) Read(p []byte) (int, error) {
+func (f *nanFilter) Read(p []byte) (int, error) {
 	if len(f.ready) == 0 {
 		if err := f.fill(); err != nil {
 			return 0, err
@@ -30,8 +32,8 @@ func (f *finite) Read(p []byte) (int, error) {
 
 var nonFinite = [][]byte{[]byte("NaN"), []byte("Infinity"), []byte("-Infinity")}
 
-func (f *finite) fill() error {
-	data, err := f.source.Peek(chunk)
+func (f *nanFilter) fill() error {
+	data, err := f.source.Peek(chunkBytes)
 	if len(data) == 0 {
 		return err
 	}
@@ -69,7 +71,7 @@ func (f *finite) fill() error {
 }
 
 // skipString returns how much of data to pass over: up to and including its next quote, or all.
-func (f *finite) skipString(data []byte) int {
+func (f *nanFilter) skipString(data []byte) int {
 	if f.escaped {
 		f.escaped = false
 		return 1

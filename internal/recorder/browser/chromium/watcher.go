@@ -22,62 +22,62 @@ import (
 // longer is probably held open on purpose.
 const requestWait = 5 * time.Second
 
-// loading is the main frame's key among the pending requests.
-const loading = "page"
+// mainFrameKey is the main frame's key among the pending requests.
+const mainFrameKey = "page"
 
-// watch follows a tab's events, and keeps the tab within its origin.
-type watch struct {
+// watcher follows a tab's events, and keeps the tab within its origin.
+type watcher struct {
 	tab       *tab
 	mainFrame cdp.FrameID
 
 	mu sync.Mutex
 	// pending holds what the page is waiting for, and when to stop waiting.
 	pending map[string]time.Time
-	// vital holds the requests whose refusal means that the application is down.
-	vital     map[network.RequestID]bool
+	// essential holds the requests whose refusal means that the application is down.
+	essential map[network.RequestID]bool
 	status    int
 	blocked   bool
-	lost      error
+	failed    error
 	dialog    *dialog
 	interrupt func()
 }
 
-func (w *watch) event(event any) {
+func (w *watcher) onEvent(event any) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch e := event.(type) {
 	case *page.EventFrameRequestedNavigation:
-		w.expect(e.FrameID, requestWait)
+		w.expectLoad(e.FrameID, requestWait)
 	case *page.EventFrameStartedLoading:
-		w.expect(e.FrameID, patience)
+		w.expectLoad(e.FrameID, exchangeTimeout)
 	case *page.EventFrameStoppedLoading:
-		w.expect(e.FrameID, 0)
+		w.expectLoad(e.FrameID, 0)
 	case *page.EventJavascriptDialogOpening:
 		w.dialog = &dialog{kind: e.Type, message: e.Message, typed: e.DefaultPrompt}
 		if w.interrupt != nil {
 			w.interrupt()
 		}
 	case *inspector.EventTargetCrashed:
-		w.lost = errors.New("the page crashed")
+		w.failed = errors.New("the page crashed")
 	case *fetch.EventRequestPaused:
-		allowed := e.FrameID != w.mainFrame || w.within(e.Request.URL)
+		allowed := e.FrameID != w.mainFrame || w.inOrigin(e.Request.URL)
 		w.blocked = w.blocked || !allowed
-		go w.release(e.RequestID, allowed)
+		go w.resumeRequest(e.RequestID, allowed)
 	default:
-		w.networkEvent(event)
+		w.onNetworkEvent(event)
 	}
 }
 
-func (w *watch) networkEvent(event any) {
+func (w *watcher) onNetworkEvent(event any) {
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
 		scripted := e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch
 		if scripted {
 			w.pending[string(e.RequestID)] = time.Now().Add(requestWait)
 		}
-		w.vital[e.RequestID] = (scripted || e.Type == network.ResourceTypeDocument) && w.within(e.Request.URL)
+		w.essential[e.RequestID] = (scripted || e.Type == network.ResourceTypeDocument) && w.inOrigin(e.Request.URL)
 	case *network.EventResponseReceived:
-		delete(w.vital, e.RequestID)
+		delete(w.essential, e.RequestID)
 		if e.Type == network.ResourceTypeDocument && e.FrameID == w.mainFrame {
 			w.status = int(e.Response.Status)
 		}
@@ -85,26 +85,26 @@ func (w *watch) networkEvent(event any) {
 		delete(w.pending, string(e.RequestID))
 	case *network.EventLoadingFailed:
 		delete(w.pending, string(e.RequestID))
-		if w.vital[e.RequestID] && !e.Canceled && e.BlockedReason == "" {
-			w.lost = fmt.Errorf("the application did not answer (%s)", e.ErrorText)
+		if w.essential[e.RequestID] && !e.Canceled && e.BlockedReason == "" {
+			w.failed = fmt.Errorf("the application did not answer (%s)", e.ErrorText)
 		}
 	}
 }
 
-func (w *watch) expect(frame cdp.FrameID, wait time.Duration) {
+func (w *watcher) expectLoad(frame cdp.FrameID, wait time.Duration) {
 	if frame == w.mainFrame {
-		w.pending[loading] = time.Now().Add(wait)
+		w.pending[mainFrameKey] = time.Now().Add(wait)
 	}
 }
 
-func (w *watch) within(address string) bool {
+func (w *watcher) inOrigin(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && browser.SameOrigin(u, w.tab.start)
 }
 
-// release lets a page load go on, or aborts it, which leaves the old page in
+// resumeRequest lets a page load go on, or aborts it, which leaves the old page in
 // place. It fails only when the tab has closed or moved on.
-func (w *watch) release(id fetch.RequestID, allowed bool) {
+func (w *watcher) resumeRequest(id fetch.RequestID, allowed bool) {
 	if allowed {
 		_, _ = chromedp.Call(w.tab.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
 	} else {
@@ -112,35 +112,35 @@ func (w *watch) release(id fetch.RequestID, allowed bool) {
 	}
 }
 
-func (w *watch) busy() bool {
+func (w *watcher) busy() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	maps.DeleteFunc(w.pending, func(_ string, until time.Time) bool { return !time.Now().Before(until) })
-	return len(w.pending) > 0 && w.dialog == nil && w.lost == nil
+	return len(w.pending) > 0 && w.dialog == nil && w.failed == nil
 }
 
 // interruptOnDialog has the next dialog call interrupt. It reports false if one is open now.
-func (w *watch) interruptOnDialog(interrupt func()) bool {
+func (w *watcher) interruptOnDialog(interrupt func()) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.interrupt = interrupt
 	return w.dialog == nil
 }
 
-func (w *watch) openDialog() *dialog {
+func (w *watcher) openDialog() *dialog {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.dialog
 }
 
-func (w *watch) forgetDialog() {
+func (w *watcher) forgetDialog() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.dialog = nil
 }
 
 // takeBlocked reports whether the page tried to leave the origin since the last call.
-func (w *watch) takeBlocked() bool {
+func (w *watcher) takeBlocked() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	blocked := w.blocked
@@ -148,14 +148,14 @@ func (w *watch) takeBlocked() bool {
 	return blocked
 }
 
-func (w *watch) lastStatus() int {
+func (w *watcher) lastStatus() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.status
 }
 
-func (w *watch) failure() error {
+func (w *watcher) failure() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.lost
+	return w.failed
 }

@@ -13,18 +13,18 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 )
 
-// maxAlike is how many warnings of one code are worth reading.
-const maxAlike = 10
+// maxWarningsPerCode is how many warnings of one code are worth reading.
+const maxWarningsPerCode = 10
 
-// notes gathers the warnings of one path. What sources call is safe for concurrent use.
-type notes struct {
-	mu      sync.Mutex
-	said    finding.List
-	alike   map[string]int
-	scorers []string
-	matched atomic.Bool
+// warningLog gathers the warnings of one path. What sources call is safe for concurrent use.
+type warningLog struct {
+	mu           sync.Mutex
+	added        finding.List
+	countByCode  map[string]int
+	scorers      []string
+	filesMatched atomic.Bool
 
-	lost, empty, modelled, repeated, leftOut tally
+	broken, empty, modelLabelled, repeated, leftOut tally
 }
 
 // tally counts runs of one kind, and keeps the first as an example.
@@ -39,19 +39,19 @@ func (t *tally) add(example string) {
 	}
 }
 
-func (n *notes) Warnf(code, format string, args ...any) {
+func (n *warningLog) Warnf(code, format string, args ...any) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if n.alike == nil {
-		n.alike = map[string]int{}
+	if n.countByCode == nil {
+		n.countByCode = map[string]int{}
 	}
-	if before := len(n.said); n.alike[code] < maxAlike {
-		n.said.Addf(code, format, args...)
-		n.alike[code] += len(n.said) - before
+	if before := len(n.added); n.countByCode[code] < maxWarningsPerCode {
+		n.added.Addf(code, format, args...)
+		n.countByCode[code] += len(n.added) - before
 	}
 }
 
-func (n *notes) Offer(scorers ...string) {
+func (n *warningLog) OfferScorers(scorers ...string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, scorer := range scorers {
@@ -61,7 +61,7 @@ func (n *notes) Offer(scorers ...string) {
 	}
 }
 
-func (n *notes) checkScorer(scorer, path string) error {
+func (n *warningLog) checkScorer(scorer, path string) error {
 	switch {
 	case scorer == "" || slices.Contains(n.scorers, scorer):
 		return nil
@@ -71,35 +71,35 @@ func (n *notes) checkScorer(scorer, path string) error {
 	return bad.At(path, 0, "--scorer is %q, but the scorers are %s", scorer, strings.Join(n.scorers, ", "))
 }
 
-func (n *notes) observe(record *importer.Record, place string, repeated bool) {
+func (n *warningLog) observe(record *importer.Record, place string, repeated bool) {
 	content := &record.Run.Content
 	if len(content.Broken) > 0 {
-		n.lost.add(place)
+		n.broken.add(place)
 		n.Warnf("broken_evidence", "%s: run %s: %s", place, record.Run.ID, strings.Join(content.Broken[:min(len(content.Broken), 3)], "; "))
 	} else if !content.Recorded() {
 		n.empty.add(place)
 	}
 	if record.Label.Origin == label.Model && record.Label.Passed != label.Unknown {
-		n.modelled.add(record.Label.By)
+		n.modelLabelled.add(record.Label.By)
 	}
 	if repeated {
 		n.repeated.add(place)
 	}
-	if links := record.Attached.LeftOut; len(links) > 0 {
+	if links := record.Attacher.LeftOut; len(links) > 0 {
 		n.leftOut.add(links[0])
 	}
 }
 
 // warnings are sorted, since sources are read concurrently.
-func (n *notes) warnings(pattern string) finding.List {
-	list := slices.SortedFunc(slices.Values(n.said), func(a, b finding.Warning) int { return strings.Compare(a.Code+a.Message, b.Code+b.Message) })
+func (n *warningLog) warnings(pattern string) finding.List {
+	list := slices.SortedFunc(slices.Values(n.added), func(a, b finding.Warning) int { return strings.Compare(a.Code+a.Message, b.Code+b.Message) })
 	for _, kind := range []struct {
 		tally
 		code, message string
 	}{
-		{n.lost, "broken_evidence", "runs with a part lost, which no judge will grade: %d (the first is at %s)"},
+		{n.broken, "broken_evidence", "runs with a part lost, which no judge will grade: %d (the first is at %s)"},
 		{n.empty, "nothing_to_judge", "runs with no trajectory, which keep their label and have nothing to judge: %d (the first is at %s)"},
-		{n.modelled, "model_labels", "labels that are another model's opinion and not a checked outcome: %d (the first is by %q)"},
+		{n.modelLabelled, "model_labels", "labels that are another model's opinion and not a checked outcome: %d (the first is by %q)"},
 		{n.repeated, "repeated_runs", "runs that are given more than once and stored once: %d (the first repeat is at %s)"},
 		{n.leftOut, "links_left_out", "runs that left links or special files behind, which are not attached: %d (the first is %s)"},
 	} {
@@ -107,7 +107,7 @@ func (n *notes) warnings(pattern string) finding.List {
 			list = append(list, finding.Warning{Code: kind.code, Message: fmt.Sprintf(kind.message, kind.runs, kind.first)})
 		}
 	}
-	if pattern != "" && !n.matched.Load() {
+	if pattern != "" && !n.filesMatched.Load() {
 		list = append(list, finding.Warning{Code: "no_files", Message: fmt.Sprintf("--files %q matches no file of any run", pattern)})
 	}
 	return list
