@@ -37,12 +37,12 @@ type question struct {
 	to     *consultant
 	packet func() (ask.Packet, error)
 	// store reads the answer. Where the call has a cause, text says what went wrong.
-	store func(tx *study.Tx, call *ledger.Call, text string) error
+	store func(tx *study.Tx, call *ledger.CallRecord, text string) error
 }
 
 type answer struct {
 	question
-	call ledger.Call
+	call ledger.CallRecord
 	text string
 	err  error
 }
@@ -155,7 +155,7 @@ func (c *caller) ask(ctx context.Context, q question) answer {
 	if a.Cause != "" {
 		text = a.Reason
 	}
-	return answer{q, ledger.Call{Cause: a.Cause, Retry: a.Retry, Usage: a.Usage, Prompt: a.Prompt, Reply: a.Reply, Logs: a.Logs}, text, err}
+	return answer{q, ledger.CallRecord{Cause: a.Cause, Retry: a.Retry, Usage: a.Usage, Prompt: a.Prompt, Reply: a.Reply, Logs: a.Logs}, text, err}
 }
 
 func (c *caller) keep(ctx context.Context, answers []answer) error {

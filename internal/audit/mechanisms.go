@@ -87,12 +87,12 @@ func (c *Classifier) questions(ctx context.Context, s *study.Study, tx *study.Tx
 				}
 				return c.packet(ctx, s, t.Stored[m.row], t.Passed[m.row], reasoning)
 			},
-			store: func(tx *study.Tx, call *ledger.Call, text string) error {
+			store: func(tx *study.Tx, call *ledger.CallRecord, text string) error {
 				r := ledger.Reading{Reviewer: c.Reviewer, Attempt: m.attempt.ID, Judge: m.judge}
 				if call.Cause == "" {
 					r.Mechanism, r.Quote, call.Cause = c.read(text, reasoning)
 				}
-				r.Call = *call
+				r.CallRecord = *call
 				return tx.AddMechanism(r)
 			},
 		})

@@ -89,12 +89,12 @@ func (b Board) questions(ctx context.Context, s *study.Study, tx *study.Tx, runI
 		due = append(due, question{
 			to:     r,
 			packet: func() (ask.Packet, error) { return r.reviewPacket(ctx, s, runID, passed) },
-			store: func(tx *study.Tx, call *ledger.Call, text string) error {
+			store: func(tx *study.Tx, call *ledger.CallRecord, text string) error {
 				review := ledger.Review{Ballot: ledger.Ballot{Reviewer: r.Reviewer}, Passed: passed, Reason: text}
 				if call.Cause == "" {
 					review.Vote, review.Reason, call.Cause = readVote(text)
 				}
-				review.Call, review.Reason = *call, brief(review.Reason)
+				review.CallRecord, review.Reason = *call, brief(review.Reason)
 				if err := tx.AddReview(runID, review); err != nil {
 					return err
 				}

@@ -38,7 +38,7 @@ type consultant struct {
 }
 
 // newConsultant needs no key.
-func newConsultant(ctx context.Context, name string, spec config.Judge, env judge.Env, system string) (*consultant, error) {
+func newConsultant(ctx context.Context, name string, spec config.JudgeSpec, env judge.Env, system string) (*consultant, error) {
 	if spec.Kind == config.KindReward {
 		return nil, bad.Errorf("%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
 	}
@@ -48,7 +48,7 @@ func newConsultant(ctx context.Context, name string, spec config.Judge, env judg
 	}
 	family := strings.ToLower(strings.TrimSpace(j.Family))
 	return &consultant{judge: j, env: env, system: system, Reviewer: ledger.Reviewer{
-		Name: name, Family: family, Model: j.Model, Program: study.ProgramOf(j.Judge),
+		Name: name, Family: family, Model: j.Model, Program: study.ProgramOf(j.JudgeInfo),
 		Identity: blob.Hash(fmt.Appendf(nil, "%q", []string{j.Identity, family, system})),
 	}}, nil
 }

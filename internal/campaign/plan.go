@@ -92,7 +92,7 @@ func (p *Plan) noteChange(j *judge.Judge, history []study.StoredJudge) {
 		return
 	}
 	p.warnings.Addf("judge_changed", "%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s",
-		j.Name, judge.Differences(history[0].Judge, j.Judge), j.Name.Previous())
+		j.Name, judge.Differences(history[0].JudgeInfo, j.JudgeInfo), j.Name.Previous())
 }
 
 func (p *Plan) addQueue(tx *study.Tx, j *judge.Judge) (err error) {

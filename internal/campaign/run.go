@@ -112,7 +112,7 @@ func (p *Plan) open(ctx context.Context, options Options) error {
 	}
 	return p.study.Update(ctx, func(tx *study.Tx) error {
 		for _, j := range p.order.Judges {
-			id, err := tx.AddJudge(j.Judge)
+			id, err := tx.AddJudge(j.JudgeInfo)
 			if err != nil {
 				return err
 			}

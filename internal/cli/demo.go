@@ -107,7 +107,7 @@ func (a *app) tryDemoModel(ctx context.Context, model config.Endpoint) error {
 	if _, err := model.Check(); err != nil {
 		return bad.Errorf("--model: %w", err)
 	}
-	_, err := judge.Asker(ctx, config.Judge{Endpoint: model}, a.judgeEnv())
+	_, err := judge.Asker(ctx, config.JudgeSpec{Endpoint: model}, a.judgeEnv())
 	return err
 }
 

@@ -23,7 +23,7 @@ const probeTimeout = 2 * time.Minute
 func checkJudges(ctx context.Context, a *app, c *config.Config) []checkup {
 	found := make([]checkup, 0, len(c.Judges)+len(c.Reviewers))
 	var group sync.WaitGroup
-	try := func(role string, declared map[string]config.Judge, probe func(context.Context, string, config.Judge) (string, error)) {
+	try := func(role string, declared map[string]config.JudgeSpec, probe func(context.Context, string, config.JudgeSpec) (string, error)) {
 		for _, name := range slices.Sorted(maps.Keys(declared)) {
 			spec := declared[name]
 			if spec.Kind == config.KindAgent {
@@ -41,7 +41,7 @@ func checkJudges(ctx context.Context, a *app, c *config.Config) []checkup {
 	return found
 }
 
-func (a *app) probeJudge(ctx context.Context, name string, spec config.Judge) (string, error) {
+func (a *app) probeJudge(ctx context.Context, name string, spec config.JudgeSpec) (string, error) {
 	j, err := judge.New(ctx, verdict.NameOf(name), spec, a.judgeEnv())
 	if err != nil {
 		return "", err
@@ -61,7 +61,7 @@ func (a *app) probeJudge(ctx context.Context, name string, spec config.Judge) (s
 }
 
 // probeReviewer only finds a command, which expects a question about a real run.
-func (a *app) probeReviewer(ctx context.Context, _ string, spec config.Judge) (string, error) {
+func (a *app) probeReviewer(ctx context.Context, _ string, spec config.JudgeSpec) (string, error) {
 	if spec.KindName() == config.KindModel {
 		return a.probeModel(ctx, spec.Endpoint)
 	}

@@ -14,8 +14,8 @@ func init() { registerCheck(checkAgents) }
 
 // checkAgents tries the sandbox, and then each agent in turn, since the CLIs are heavy.
 func checkAgents(ctx context.Context, _ *app, c *config.Config) (found []checkup) {
-	agents := map[string]config.Judge{}
-	for role, declared := range map[string]map[string]config.Judge{"judge ": c.Judges, "reviewer ": c.Reviewers} {
+	agents := map[string]config.JudgeSpec{}
+	for role, declared := range map[string]map[string]config.JudgeSpec{"judge ": c.Judges, "reviewer ": c.Reviewers} {
 		for name, spec := range declared {
 			if spec.Kind == config.KindAgent {
 				agents[role+name] = spec

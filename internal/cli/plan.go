@@ -116,7 +116,7 @@ func (a *app) plannedJudges(ctx context.Context, t *table.Table, names []string,
 		if _, inFile := c.Judges[verdict.NameOf(name).Declared()]; inFile || t.Judge(name) == nil {
 			declared = append(declared, name)
 		} else {
-			planned = append(planned, measure.PlannedJudge{Judge: t.Judge(name).Judge, Threshold: t.Judge(name).Threshold})
+			planned = append(planned, measure.PlannedJudge{JudgeInfo: t.Judge(name).JudgeInfo, Threshold: t.Judge(name).Threshold})
 		}
 	}
 	if len(names) > 0 && len(declared) == 0 {
@@ -124,7 +124,7 @@ func (a *app) plannedJudges(ctx context.Context, t *table.Table, names []string,
 	}
 	judges, err := a.namedJudges(ctx, declared, claim)
 	for _, j := range judges {
-		p := measure.PlannedJudge{Judge: j.Judge, Threshold: j.Spec.Threshold}
+		p := measure.PlannedJudge{JudgeInfo: j.JudgeInfo, Threshold: j.Spec.Threshold}
 		if stored := t.Judge(j.Name.String()); stored != nil && stored.Identity == j.Identity && stored.Calibrated {
 			p.Threshold = stored.Threshold
 		}

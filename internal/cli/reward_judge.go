@@ -80,7 +80,7 @@ func (a *app) openSeats(ctx context.Context, names []string, warnings *finding.L
 		if err := j.Open(ctx); err != nil {
 			return nil, err
 		}
-		s := &seat{Judge: j, threshold: j.Spec.Threshold, storedAs: storedName(judged, j.Judge), expense: panel.Expense{Trials: 1}}
+		s := &seat{Judge: j, threshold: j.Spec.Threshold, storedAs: storedName(judged, j.JudgeInfo), expense: panel.Expense{Trials: 1}}
 		if stored, calibrated := thresholds[j.Identity]; calibrated {
 			s.threshold = &stored.Value
 		}
@@ -92,7 +92,7 @@ func (a *app) openSeats(ctx context.Context, names []string, warnings *finding.L
 }
 
 // storedName finds an identity under its own name, or under one that it had before.
-func storedName(judged study.Judges, j verdict.Judge) string {
+func storedName(judged study.Judges, j verdict.JudgeInfo) string {
 	for _, name := range append([]string{j.Name.String()}, judged.Names()...) {
 		switch slices.IndexFunc(judged[name], func(s study.StoredJudge) bool { return s.Identity == j.Identity }) {
 		case -1:

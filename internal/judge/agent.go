@@ -28,7 +28,7 @@ import (
 func init() {
 	kinds[config.KindAgent] = kind{
 		method: newInvestigator,
-		asker: func(ctx context.Context, spec config.Judge, env Env) (ask.Asker, error) {
+		asker: func(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 			return startAgent(ctx, spec, env)
 		},
 	}
@@ -40,7 +40,7 @@ type investigator struct {
 	identity map[string]string
 }
 
-func newInvestigator(ctx context.Context, spec config.Judge, env Env) (method, error) {
+func newInvestigator(ctx context.Context, spec config.JudgeSpec, env Env) (method, error) {
 	p, err := loadPrompt(spec.Prompt, env.Dir)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (investigator) flags(e *evidence.Evidence) (flags verdict.Flags) {
 	return flags
 }
 
-func startAgent(ctx context.Context, spec config.Judge, env Env) (*agent.Agent, error) {
+func startAgent(ctx context.Context, spec config.JudgeSpec, env Env) (*agent.Agent, error) {
 	program, err := agent.Find(spec, env.Dir)
 	if err != nil {
 		return nil, err
@@ -141,7 +141,7 @@ func imageProbe() (ask.Packet, error) {
 
 // CheckAgent tries all that an agent judge needs: its program, the sandbox, its
 // key and, with one small billed probe, its model. It says what it found.
-func CheckAgent(ctx context.Context, spec config.Judge, env Env) (string, error) {
+func CheckAgent(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
 	if _, err := loadPrompt(spec.Prompt, env.Dir); err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ func vendor(harness string) vendorCLI {
 }
 
 // spec names the copy that the CI setup installed, and never one on PATH.
-func (c vendorCLI) spec(t *testing.T, server *modeltest.Server) config.Judge {
+func (c vendorCLI) spec(t *testing.T, server *modeltest.Server) config.JudgeSpec {
 	t.Helper()
 	clis := need.Env(t, "OVERRULE_TEST_CLIS", "the vendors' CLIs")
 	spec := agentSpec(t, c.harness, c.model, server)

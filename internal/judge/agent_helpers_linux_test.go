@@ -45,9 +45,9 @@ func newAgentStudy(t *testing.T) *agentStudy {
 	return &agentStudy{t: t, dir: t.TempDir(), screenshot: encoded.Bytes()}
 }
 
-func agentSpec(t *testing.T, harness, model string, server *modeltest.Server) config.Judge {
+func agentSpec(t *testing.T, harness, model string, server *modeltest.Server) config.JudgeSpec {
 	t.Setenv("AGENT_TEST_KEY", agentKey)
-	return config.Judge{Kind: config.KindAgent, Agent: config.Agent{Harness: harness}, Endpoint: config.Endpoint{
+	return config.JudgeSpec{Kind: config.KindAgent, Agent: config.Agent{Harness: harness}, Endpoint: config.Endpoint{
 		Model: model, BaseURL: server.BaseURL(), APIKeyEnv: "AGENT_TEST_KEY", Price: &config.Price{Input: new(2.0), Output: new(10.0)},
 	}}
 }
@@ -77,7 +77,7 @@ func (s *agentStudy) leave(content *run.Content, files map[string]string) {
 	}
 }
 
-func (s *agentStudy) open(spec config.Judge) *Judge {
+func (s *agentStudy) open(spec config.JudgeSpec) *Judge {
 	s.t.Helper()
 	j, err := New(s.t.Context(), verdict.NameOf("agent"), spec, Env{Dir: s.dir})
 	if err == nil {

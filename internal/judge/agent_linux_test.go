@@ -25,7 +25,7 @@ const (
 	passesRun  = `echo '{"verdict":"pass","reason":"fine"}' >verdict.json; `
 )
 
-func (s *agentStudy) custom(server *modeltest.Server, script string) config.Judge {
+func (s *agentStudy) custom(server *modeltest.Server, script string) config.JudgeSpec {
 	spec := agentSpec(s.t, config.CustomHarness, "openai/m", server)
 	spec.Command = s.script(script)
 	return spec
@@ -197,7 +197,7 @@ func TestAnAgentsIdentityCoversItsProgramAndNeedsNoKey(t *testing.T) {
 	cli.Program, cli.Binds, custom.DependsOn = "./cli", []string{"rules"}, []string{"rules"}
 	t.Setenv("AGENT_TEST_KEY", "")
 	identities := func() (both [2]string) {
-		for i, spec := range []config.Judge{cli, custom} {
+		for i, spec := range []config.JudgeSpec{cli, custom} {
 			j, err := New(t.Context(), verdict.NameOf("agent"), spec, Env{Dir: study.dir})
 			if err != nil {
 				t.Fatal(err)
@@ -228,13 +228,13 @@ func TestAnAgentsIdentityCoversItsProgramAndNeedsNoKey(t *testing.T) {
 func TestAnAgentThatCannotBeAsDeclaredIsRefused(t *testing.T) {
 	study, server := newAgentStudy(t), modeltest.Start(t, modeltest.Say("hello"))
 	t.Setenv("HOME", t.TempDir())
-	for want, change := range map[string]func(*config.Judge){
-		"holds the study":          func(j *config.Judge) { j.Binds = []string{"."} },
-		"whole home folder":        func(j *config.Judge) { j.Binds = []string{"~/"} },
-		"only the messages API":    func(j *config.Judge) { j.Harness = "claude-code" },
-		"cannot be given max_":     func(j *config.Judge) { j.Harness, j.MaxOutputTokens = "codex", 9 },
-		"npm install -g @openai/c": func(j *config.Judge) { j.Harness, j.Program = "codex", "./absent" },
-		"use plain, strict":        func(j *config.Judge) { j.Prompt = "checklist" },
+	for want, change := range map[string]func(*config.JudgeSpec){
+		"holds the study":          func(j *config.JudgeSpec) { j.Binds = []string{"."} },
+		"whole home folder":        func(j *config.JudgeSpec) { j.Binds = []string{"~/"} },
+		"only the messages API":    func(j *config.JudgeSpec) { j.Harness = "claude-code" },
+		"cannot be given max_":     func(j *config.JudgeSpec) { j.Harness, j.MaxOutputTokens = "codex", 9 },
+		"npm install -g @openai/c": func(j *config.JudgeSpec) { j.Harness, j.Program = "codex", "./absent" },
+		"use plain, strict":        func(j *config.JudgeSpec) { j.Prompt = "checklist" },
 	} {
 		spec := study.custom(server, passesRun)
 		change(&spec)
@@ -246,7 +246,7 @@ func TestAnAgentThatCannotBeAsDeclaredIsRefused(t *testing.T) {
 
 func TestAnAgentAnswersAQuestionOfTheCallersOwn(t *testing.T) {
 	study := newAgentStudy(t)
-	spec := config.Judge{Kind: config.KindAgent, Agent: config.Agent{Harness: config.CustomHarness}}
+	spec := config.JudgeSpec{Kind: config.KindAgent, Agent: config.Agent{Harness: config.CustomHarness}}
 	spec.Command = study.script(`cat /task/prompt.md /task/screenshots/* >verdict.json`)
 	asker, err := Asker(t.Context(), spec, Env{Dir: study.dir})
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 
 func init() {
 	kinds[config.KindCommand] = kind{
-		method: func(_ context.Context, spec config.Judge, env Env) (method, error) {
+		method: func(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
 			settings, err := commandSettings(spec, env.Dir)
 			return command{settings}, err
 		},
@@ -50,7 +50,7 @@ func (c promptedCommand) Ask(ctx context.Context, packet ask.Packet) (ask.Reply,
 }
 
 // commandSettings cover the arguments, which may hold a key, and the content of the script.
-func commandSettings(spec config.Judge, dir string) (map[string]string, error) {
+func commandSettings(spec config.JudgeSpec, dir string) (map[string]string, error) {
 	var hashes []string
 	for _, name := range slices.Concat(scriptsIn(spec.Command, dir), spec.DependsOn) {
 		data, err := os.ReadFile(inDir(dir, name))

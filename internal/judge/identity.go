@@ -37,7 +37,7 @@ func (j *Judge) describe(name verdict.Name, kind string, own map[string]string) 
 	}
 	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
 	encoded, err := encode(settings)
-	j.Judge = verdict.Judge{
+	j.JudgeInfo = verdict.JudgeInfo{
 		Name: name, Identity: blob.Hash(encoded), Kind: kind, Model: j.Spec.Model, Family: FamilyOf(j.Spec),
 		Effort: j.Spec.Effort, ClaimHidden: j.options.HideClaim, Settings: settings,
 	}
@@ -59,7 +59,7 @@ var (
 )
 
 // FamilyOf is the declared family, or else the letters that the model's name starts with.
-func FamilyOf(spec config.Judge) string {
+func FamilyOf(spec config.JudgeSpec) string {
 	letters := leadingLetters.FindString(strings.ToLower(path.Base(spec.Model)))
 	return cmp.Or(spec.Family, familyAliases[letters], letters)
 }

@@ -27,8 +27,8 @@ type Env struct {
 // A kind of judge. Each is one file, which adds itself to kinds.
 type kind struct {
 	// method needs no key and makes no call.
-	method func(context.Context, config.Judge, Env) (method, error)
-	asker  func(context.Context, config.Judge, Env) (ask.Asker, error)
+	method func(context.Context, config.JudgeSpec, Env) (method, error)
+	asker  func(context.Context, config.JudgeSpec, Env) (ask.Asker, error)
 }
 
 var kinds = map[string]kind{}
@@ -58,8 +58,8 @@ type (
 // Judge is a judge that is ready to be described. After Open it can decide, and
 // is then safe for concurrent use.
 type Judge struct {
-	verdict.Judge
-	Spec config.Judge
+	verdict.JudgeInfo
+	Spec config.JudgeSpec
 	// Warnings are about the declaration.
 	Warnings finding.List
 
@@ -72,7 +72,7 @@ type Judge struct {
 }
 
 // New describes a declared judge, with the claim hidden if its name says so. It needs no key.
-func New(ctx context.Context, name verdict.Name, spec config.Judge, env Env) (*Judge, error) {
+func New(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (*Judge, error) {
 	k, known := kinds[spec.KindName()]
 	if !known {
 		return nil, bad.Errorf("%s: there are no judges of kind %q", name.Declared(), spec.Kind)
@@ -113,7 +113,7 @@ func (j *Judge) Open(ctx context.Context) (err error) {
 }
 
 // Asker opens a declared model, command or agent for packets of the caller's own.
-func Asker(ctx context.Context, spec config.Judge, env Env) (ask.Asker, error) {
+func Asker(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 	k, known := kinds[spec.KindName()]
 	if !known || spec.Kind == config.KindReward {
 		return nil, bad.Errorf("kind %s cannot be asked a question: use model, command or agent", spec.Kind)
@@ -125,7 +125,7 @@ func Asker(ctx context.Context, spec config.Judge, env Env) (ask.Asker, error) {
 	return asker, err
 }
 
-func budgetOf(spec config.Judge) evidence.Budget {
+func budgetOf(spec config.JudgeSpec) evidence.Budget {
 	given := func(limit *int) int {
 		if limit == nil {
 			return 0

@@ -147,7 +147,7 @@ func TestFamily(t *testing.T) {
 	for model, want := range map[string]string{
 		"openai/gpt-6": "gpt", "openai/o3": "gpt", "openrouter/anthropic/claude-x": "claude", "ollama/Qwen3:8b": "qwen", "": "",
 	} {
-		if got := FamilyOf(config.Judge{Endpoint: config.Endpoint{Model: model}}); got != want {
+		if got := FamilyOf(config.JudgeSpec{Endpoint: config.Endpoint{Model: model}}); got != want {
 			t.Errorf("%s is of the family %q, want %q", model, got, want)
 		}
 	}

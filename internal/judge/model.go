@@ -13,7 +13,7 @@ import (
 func init() {
 	kinds[config.KindModel] = kind{
 		method: newModel,
-		asker: func(_ context.Context, spec config.Judge, env Env) (ask.Asker, error) {
+		asker: func(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 			return ask.New(spec.Endpoint, env.Providers)
 		},
 	}
@@ -26,11 +26,11 @@ Write no other such line, and do not quote one from the record.`
 // model is a chat model that writes its verdict.
 type model struct {
 	prompt
-	spec   config.Judge
+	spec   config.JudgeSpec
 	reader func(string) verdict.Verdict
 }
 
-func newModel(_ context.Context, spec config.Judge, env Env) (method, error) {
+func newModel(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
 	p, err := loadPrompt(spec.Prompt, env.Dir)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ type probability struct {
 	model
 }
 
-func newProbability(spec config.Judge, env Env) (method, error) {
+func newProbability(spec config.JudgeSpec, env Env) (method, error) {
 	p, err := loadPrompt(spec.Prompt, env.Dir)
 	if err == nil && p.first != "" {
 		err = bad.Errorf("the prompt %s needs a model that writes: use kind model", spec.Prompt)
@@ -52,7 +52,7 @@ func (m probability) packet(e *evidence.Evidence) (ask.Packet, error) {
 // weighing turns a model's tokens into the answer {"score": P}.
 type weighing struct{ ask.Asker }
 
-func openProbability(spec config.Judge, env Env) (ask.Asker, error) {
+func openProbability(spec config.JudgeSpec, env Env) (ask.Asker, error) {
 	spec.MaxOutputTokens = cmp.Or(spec.MaxOutputTokens, wordTokens)
 	asker, err := ask.New(spec.Endpoint, env.Providers)
 	return weighing{asker}, err

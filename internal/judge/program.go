@@ -33,7 +33,7 @@ type program struct {
 	timeout   time.Duration
 }
 
-func openProgram(_ context.Context, spec config.Judge, env Env) (ask.Asker, error) {
+func openProgram(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 	dir, err := filepath.Abs(env.Dir)
 	if err != nil {
 		return nil, err

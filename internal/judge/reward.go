@@ -18,13 +18,13 @@ import (
 
 func init() {
 	kinds[config.KindReward] = kind{
-		method: func(_ context.Context, spec config.Judge, env Env) (method, error) {
+		method: func(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
 			if spec.ScorerName() == config.ScoreByProbability {
 				return newProbability(spec, env)
 			}
 			return newEndpoint(spec, env)
 		},
-		asker: func(_ context.Context, spec config.Judge, env Env) (ask.Asker, error) {
+		asker: func(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 			if spec.ScorerName() == config.ScoreByProbability {
 				return openProbability(spec, env)
 			}
@@ -44,12 +44,12 @@ func (p posting) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) 
 // endpoint is a server that answers with a score.
 type endpoint struct {
 	prompt prompt
-	spec   config.Judge
+	spec   config.JudgeSpec
 	// body is the declared request as JSON, or empty.
 	body string
 }
 
-func newEndpoint(spec config.Judge, env Env) (_ method, err error) {
+func newEndpoint(spec config.JudgeSpec, env Env) (_ method, err error) {
 	m := endpoint{spec: spec}
 	if spec.Prompt != "" {
 		if m.prompt, err = loadPrompt(spec.Prompt, env.Dir); err != nil {

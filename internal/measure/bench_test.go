@@ -25,7 +25,7 @@ func largeTable(runs, tasks, judges int) *table.Table {
 		t.Columns[table.Source].Set(row, source)
 	}
 	for j := range judges {
-		b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf(strconv.Itoa(j))}}}
+		b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf(strconv.Itoa(j))}}}
 		for row, truth := range t.Passed {
 			score := 0.6*random.Float64() + 0.4*float64(oneIf(truth == label.Yes))
 			v := verdict.Verdict{Outcome: verdict.OutcomeOf(score >= 0.5)}

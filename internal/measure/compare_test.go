@@ -88,11 +88,11 @@ func TestHidingTheClaimLeavesOutLabelsThatRestOnIt(t *testing.T) {
 }
 
 func TestRelations(t *testing.T) {
-	model := func(name, effort, prompt string) verdict.Judge {
-		return verdict.Judge{Name: verdict.ParseReference(name), Model: "m", Effort: effort, Settings: map[string]string{"effort": effort, "prompt": prompt}}
+	model := func(name, effort, prompt string) verdict.JudgeInfo {
+		return verdict.JudgeInfo{Name: verdict.ParseReference(name), Model: "m", Effort: effort, Settings: map[string]string{"effort": effort, "prompt": prompt}}
 	}
 	for _, c := range []struct {
-		a, b verdict.Judge
+		a, b verdict.JudgeInfo
 		want Relation
 	}{
 		{model("quick", "", "p"), model("slow", "high", "p"), RelationEffort},
@@ -100,12 +100,12 @@ func TestRelations(t *testing.T) {
 		{model("x", "", "p"), model("x@previous", "", "q"), RelationEarlier},
 		{model("x/no-claim", "", "p"), model("x@previous", "", "q"), ""},
 		{model("x/no-claim", "", "p"), model("x", "", "p"), RelationClaim},
-		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("x-high")}, RelationEffort},
-		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("x").Previous()}, RelationEarlier},
-		{verdict.Judge{Name: verdict.NameOf("@cf/meta/llama-3")}, verdict.Judge{Name: verdict.NameOf("@cf/qwen/qwen2")}, ""},
-		{verdict.Judge{Name: verdict.NameOf("x")}, verdict.Judge{Name: verdict.NameOf("y-high")}, ""},
+		{verdict.JudgeInfo{Name: verdict.NameOf("x")}, verdict.JudgeInfo{Name: verdict.NameOf("x-high")}, RelationEffort},
+		{verdict.JudgeInfo{Name: verdict.NameOf("x")}, verdict.JudgeInfo{Name: verdict.NameOf("x").Previous()}, RelationEarlier},
+		{verdict.JudgeInfo{Name: verdict.NameOf("@cf/meta/llama-3")}, verdict.JudgeInfo{Name: verdict.NameOf("@cf/qwen/qwen2")}, ""},
+		{verdict.JudgeInfo{Name: verdict.NameOf("x")}, verdict.JudgeInfo{Name: verdict.NameOf("y-high")}, ""},
 	} {
-		if got := relationOf(&table.Judge{Judge: c.a}, &table.Judge{Judge: c.b}); got != c.want {
+		if got := relationOf(&table.Judge{JudgeInfo: c.a}, &table.Judge{JudgeInfo: c.b}); got != c.want {
 			t.Errorf("%s and %s: %q, want %q", c.a.Name, c.b.Name, got, c.want)
 		}
 	}

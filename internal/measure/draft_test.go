@@ -22,7 +22,7 @@ type draft struct {
 func newDraft(judges ...string) *draft {
 	d := &draft{t: table.Table{Columns: map[string]*table.Column{}}}
 	for _, name := range judges {
-		d.judges = append(d.judges, &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf(name)}}})
+		d.judges = append(d.judges, &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf(name)}}})
 	}
 	return d
 }

@@ -37,7 +37,7 @@ type PlannedRuns struct {
 
 // PlannedJudge is a judge's identity, with the threshold that its scores will meet if one is fixed.
 type PlannedJudge struct {
-	verdict.Judge
+	verdict.JudgeInfo
 	Threshold *float64 `json:"threshold,omitzero"`
 }
 

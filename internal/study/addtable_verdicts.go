@@ -14,7 +14,7 @@ func (a *tableAdder) addVerdicts() error {
 		return err
 	}
 	for _, j := range a.t.Judges {
-		id, err := a.judgeID(judges, j.Judge)
+		id, err := a.judgeID(judges, j.JudgeInfo)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func (a *tableAdder) addVerdicts() error {
 
 // judgeID gives a judge with no stated identity one that follows from its name.
 // An identity that the name has had before keeps its description and its place.
-func (a *tableAdder) judgeID(judges Judges, j verdict.Judge) (int64, error) {
+func (a *tableAdder) judgeID(judges Judges, j verdict.JudgeInfo) (int64, error) {
 	j.Identity = cmp.Or(j.Identity, verdict.ImportedIdentity(j.Name.String()))
 	if known, err := judges.Resolve(j.Name.String()); err == nil && known.Identity == j.Identity {
 		return known.ID, nil

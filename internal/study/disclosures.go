@@ -67,7 +67,7 @@ func Overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings find
 		var same []string
 		for _, j := range judges {
 			model := path.Base(cmp.Or(j.Model, j.Name.String()))
-			if r.Name == j.Name.String() || r.Model != "" && strings.EqualFold(path.Base(r.Model), model) || r.Program != "" && r.Program == ProgramOf(j.Judge) {
+			if r.Name == j.Name.String() || r.Model != "" && strings.EqualFold(path.Base(r.Model), model) || r.Program != "" && r.Program == ProgramOf(j.JudgeInfo) {
 				same = append(same, j.Name.String())
 			}
 		}
@@ -79,7 +79,7 @@ func Overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings find
 }
 
 // ProgramOf stands for a command judge's arguments and script, and is empty for other judges.
-func ProgramOf(j verdict.Judge) string {
+func ProgramOf(j verdict.JudgeInfo) string {
 	if j.Model != "" {
 		return ""
 	}

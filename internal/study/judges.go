@@ -12,7 +12,7 @@ import (
 
 // StoredJudge is a judge identity with its number in the study.
 type StoredJudge struct {
-	verdict.Judge
+	verdict.JudgeInfo
 	ID int64
 }
 
@@ -20,7 +20,7 @@ type StoredJudge struct {
 type Judges map[string][]StoredJudge
 
 // AddJudge makes j's name mean j's identity from now on, and returns the identity's number.
-func (tx *Tx) AddJudge(j verdict.Judge) (id int64, err error) {
+func (tx *Tx) AddJudge(j verdict.JudgeInfo) (id int64, err error) {
 	if _, err := tx.exec(`INSERT OR IGNORE INTO judges (identity) VALUES (?)`, j.Identity); err != nil {
 		return 0, err
 	}
@@ -56,7 +56,7 @@ func (tx *Tx) Judges() (Judges, error) {
 	var description string
 	err := tx.each(`SELECT judge, description FROM judge_names ORDER BY seq DESC`, nil, []any{&id, &description}, func() error {
 		j := StoredJudge{ID: id}
-		err := decodeColumn(description, &j.Judge)
+		err := decodeColumn(description, &j.JudgeInfo)
 		name := j.Name.String()
 		j.Name = verdict.ParseName(name, j.Identity)
 		if !slices.ContainsFunc(judges[name], func(later StoredJudge) bool { return later.ID == id }) {

@@ -21,7 +21,7 @@ func TestLatestAttemptCountsAndAllArePaidFor(t *testing.T) {
 	id := addRun(t, s, run.Key{ID: "r1"})
 	lost := verdict.Attempt{Verdict: verdict.Absent(verdict.Timeout, ""), Retry: true}
 	update(t, s, func(tx *Tx) error {
-		j, err := tx.AddJudge(verdict.Judge{Name: verdict.NameOf("strict"), Identity: "aa"})
+		j, err := tx.AddJudge(verdict.JudgeInfo{Name: verdict.NameOf("strict"), Identity: "aa"})
 		err = errors.Join(err,
 			tx.AddAttempt(id, j, 2, lost), tx.AddAttempt(id, j, 2, answer(verdict.Pass, 4)),
 			tx.AddAttempt(id, j, 1, lost), tx.AddAttempt(id, j, 1, answer(verdict.Pass, 1)), tx.AddAttempt(id, j, 1, answer(verdict.Fail, 2)))
@@ -42,7 +42,7 @@ func TestIdentitiesAreNeverPooled(t *testing.T) {
 	id := addRun(t, s, run.Key{ID: "r1"})
 	for i, outcome := range []verdict.Outcome{verdict.Pass, verdict.Fail} {
 		update(t, s, func(tx *Tx) error {
-			j, err := tx.AddJudge(verdict.Judge{Name: verdict.NameOf("strict"), Identity: []string{"0ld", "fee"}[i]})
+			j, err := tx.AddJudge(verdict.JudgeInfo{Name: verdict.NameOf("strict"), Identity: []string{"0ld", "fee"}[i]})
 			return errors.Join(err, tx.AddAttempt(id, j, 1, answer(outcome, 0)))
 		})
 	}
@@ -60,7 +60,7 @@ func TestIdentitiesAreNeverPooled(t *testing.T) {
 // failedRuns is a table of failed runs, all of which one judge passed.
 func failedRuns(ids ...string) *table.Table {
 	t := &table.Table{Passed: slices.Repeat([]label.Truth{label.No}, len(ids))}
-	b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf("vlm")}}}
+	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf("vlm")}}}
 	for row, id := range ids {
 		t.ID.Append([]byte(id))
 		b.Add(row, 1, verdict.Verdict{Outcome: verdict.Pass})
@@ -129,7 +129,7 @@ func TestPackedAttemptsReadAsTheRowsDo(t *testing.T) {
 	id := addRun(t, s, run.Key{ID: "r1"})
 	const trials = digestEvery + 3
 	update(t, s, func(tx *Tx) error {
-		j, err := tx.AddJudge(verdict.Judge{Name: verdict.NameOf("rm"), Identity: "aa"})
+		j, err := tx.AddJudge(verdict.JudgeInfo{Name: verdict.NameOf("rm"), Identity: "aa"})
 		for trial := trials; trial > 0 && err == nil; trial-- {
 			a := verdict.Attempt{Verdict: verdict.Absent(verdict.Refused, ""), Flags: verdict.EvidenceCut}
 			if trial%2 == 0 {

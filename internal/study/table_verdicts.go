@@ -41,7 +41,7 @@ func (f *filler) verdicts() error {
 		if err != nil {
 			return err
 		}
-		f.Judges = append(f.Judges, f.judge(j.Judge, attempts[j.ID], setAside))
+		f.Judges = append(f.Judges, f.judge(j.JudgeInfo, attempts[j.ID], setAside))
 	}
 	return nil
 }
@@ -64,11 +64,11 @@ func (f *filler) judgeNames(judges Judges) []string {
 	return slices.Compact(names)
 }
 
-func (f *filler) judge(j verdict.Judge, attempts []digested, setAside map[int64]bool) *table.Judge {
+func (f *filler) judge(j verdict.JudgeInfo, attempts []digested, setAside map[int64]bool) *table.Judge {
 	slices.SortFunc(attempts, func(x, y digested) int {
 		return cmp.Or(cmp.Compare(x.run, y.run), cmp.Compare(x.trial, y.trial), cmp.Compare(x.id(), y.id()))
 	})
-	b := &table.JudgeBuilder{Judge: table.Judge{Judge: j}}
+	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: j}}
 	if f.query.Details {
 		b.Evidence, b.Flags = &table.Column{}, []verdict.Flags{}
 	}

@@ -42,14 +42,14 @@ type Reader struct {
 	Name string
 	// identity changes with anything that can change an answer.
 	identity string
-	spec     config.Judge
+	spec     config.JudgeSpec
 	env      judge.Env
 }
 
 // New finds a name among the readers, then the judges, then the reviewers. It needs no key.
 func New(ctx context.Context, c *config.Config, name string, env judge.Env) (*Reader, error) {
-	declared := map[string]config.Judge{}
-	for _, section := range []map[string]config.Judge{c.Reviewers, c.Judges, c.Readers} {
+	declared := map[string]config.JudgeSpec{}
+	for _, section := range []map[string]config.JudgeSpec{c.Reviewers, c.Judges, c.Readers} {
 		maps.Copy(declared, section)
 	}
 	spec, known := declared[name]

@@ -14,7 +14,7 @@ import (
 
 func TestOneRateLimitCoversBothClaimModes(t *testing.T) {
 	server := modeltest.Start(t, func(modeltest.Request) modeltest.Response { return modeltest.Response{Text: "VERDICT: PASS"} })
-	var spec config.Judge
+	var spec config.JudgeSpec
 	spec.Model, spec.BaseURL, spec.RequestsPerMinute = "openai/m", server.URL, 120
 	local := &Local{Blobs: &blob.Memory{}}
 	content, _ := Put(local.Blobs, &run.Content{Instruction: "Look"})

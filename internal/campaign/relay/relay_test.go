@@ -63,7 +63,7 @@ func TestAWorkerIsFollowedForAsLongAsItShowsLife(t *testing.T) {
 }
 
 func TestOnlyWhatAJudgeReadsIsSent(t *testing.T) {
-	j, err := judge.New(t.Context(), verdict.NameOf("j"), config.Judge{Kind: config.KindCommand, Command: []string{"true"}}, judge.Env{Dir: t.TempDir()})
+	j, err := judge.New(t.Context(), verdict.NameOf("j"), config.JudgeSpec{Kind: config.KindCommand, Command: []string{"true"}}, judge.Env{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -114,7 +114,7 @@ func (e *errand) judgeFor(ctx context.Context) (*judge.Judge, error) {
 	}
 	if now.Identity != e.Identity {
 		return nil, fmt.Errorf("its %s is no longer the judge %.12s (changed: %s), so it refuses the job; restart it",
-			j.Name, e.Identity, judge.Differences(e.own.Judge, now.Judge))
+			j.Name, e.Identity, judge.Differences(e.own.JudgeInfo, now.JudgeInfo))
 	}
 	if samePrices {
 		return j, nil

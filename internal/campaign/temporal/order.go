@@ -43,11 +43,11 @@ type prices struct {
 	OtherModels map[string]*config.Price `json:"other_models"`
 }
 
-func pricesOf(spec config.Judge) prices {
+func pricesOf(spec config.JudgeSpec) prices {
 	return prices{spec.Price, spec.PricePerCall, spec.OtherModels}
 }
 
-func (p prices) in(spec config.Judge) config.Judge {
+func (p prices) in(spec config.JudgeSpec) config.JudgeSpec {
 	spec.Price, spec.PricePerCall, spec.OtherModels = p.Tokens, p.Call, p.OtherModels
 	return spec
 }

@@ -36,8 +36,8 @@ type answer struct {
 }
 
 type offer struct {
-	Worker string          `json:"worker"`
-	Judges []verdict.Judge `json:"judges"`
+	Worker string              `json:"worker"`
+	Judges []verdict.JudgeInfo `json:"judges"`
 }
 
 // mistake is an absence that waiting will not mend.
@@ -123,15 +123,15 @@ func (p *post) absence() error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(o.Judges, func(j verdict.Judge) bool { return j.Identity == p.judge.Identity }) {
+	if slices.ContainsFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Identity == p.judge.Identity }) {
 		return nil // it has just come up
 	}
-	at := slices.IndexFunc(o.Judges, func(j verdict.Judge) bool { return j.Name == p.judge.Name })
+	at := slices.IndexFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Name == p.judge.Name })
 	if at < 0 {
 		return mistake{fmt.Errorf("no worker offers this judge: on the worker %s it is not declared, or its key or program is missing", o.Worker)}
 	}
 	return mistake{fmt.Errorf("no worker has its identity %.12s: the worker %s refuses it, since its own %s differs in %s",
-		p.judge.Identity, o.Worker, p.judge.Name, judge.Differences(p.judge.Judge, o.Judges[at]))}
+		p.judge.Identity, o.Worker, p.judge.Name, judge.Differences(p.judge.JudgeInfo, o.Judges[at]))}
 }
 
 var errNobody = errors.New(`no worker answers: start "overrule worker" of this version, with the same --temporal, --bucket and namespace`)

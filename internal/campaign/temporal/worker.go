@@ -60,7 +60,7 @@ func (c *crew) serve(shift job.Shift) error {
 	var names []string
 	desks := map[string]*desk{}
 	for _, j := range shift.Judges {
-		o.Judges, desks[queueOf(j.Identity)] = append(o.Judges, j.Judge), c.newDesk(j)
+		o.Judges, desks[queueOf(j.Identity)] = append(o.Judges, j.JudgeInfo), c.newDesk(j)
 		if !j.ClaimHidden || !slices.Contains(names, j.Name.Declared()) {
 			names = append(names, j.Name.String())
 		}

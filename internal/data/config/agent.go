@@ -36,7 +36,7 @@ type Limits struct {
 	Requests int `yaml:"requests"`
 }
 
-func (j Judge) checkAgent() (key string, err error) {
+func (j JudgeSpec) checkAgent() (key string, err error) {
 	custom := j.Harness == CustomHarness
 	switch {
 	case !slices.Contains(Harnesses, j.Harness):

@@ -20,8 +20,8 @@ const FileName = "overrule.yaml"
 
 // Config is the whole file.
 type Config struct {
-	Judges    map[string]Judge `yaml:"judges"`
-	Reviewers map[string]Judge `yaml:"reviewers"`
+	Judges    map[string]JudgeSpec `yaml:"judges"`
+	Reviewers map[string]JudgeSpec `yaml:"reviewers"`
 	Recording `yaml:",inline"`
 
 	// Dir is the folder that paths in the file are relative to.

@@ -22,8 +22,8 @@ const (
 	KindAgent   = "agent"
 )
 
-// Judge declares a judge, a reviewer or a reader.
-type Judge struct {
+// JudgeSpec declares a judge, a reviewer or a reader.
+type JudgeSpec struct {
 	// Kind is model when unset.
 	Kind   string `yaml:"kind"`
 	Family string `yaml:"family"`
@@ -64,7 +64,7 @@ type Evidence struct {
 }
 
 // KindName is the judge's kind, with the default filled in.
-func (j Judge) KindName() string { return cmp.Or(j.Kind, KindModel) }
+func (j JudgeSpec) KindName() string { return cmp.Or(j.Kind, KindModel) }
 
 // judgeName keeps out what has a meaning in names: NAME/no-claim, NAME@HASH, A,B and NAME=0.7.
 var judgeName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
@@ -72,7 +72,7 @@ var judgeName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
 func (c *Config) checkJudges() error {
 	for _, section := range []struct {
 		key    string
-		judges map[string]Judge
+		judges map[string]JudgeSpec
 	}{{"judges", c.Judges}, {"reviewers", c.Reviewers}} {
 		for _, name := range slices.Sorted(maps.Keys(section.judges)) {
 			keys := []string{section.key, name}
@@ -91,7 +91,7 @@ func (c *Config) checkJudges() error {
 }
 
 // CheckJudge validates the declaration that stands under keys in the file.
-func (c *Config) CheckJudge(keys []string, j Judge) error {
+func (c *Config) CheckJudge(keys []string, j JudgeSpec) error {
 	for _, check := range []func() (string, error){j.checkKeys, j.checkKind, j.checkReply, j.checkScores, j.checkEvidence} {
 		if key, err := check(); err != nil {
 			return c.Errorf(append(slices.Clone(keys), key), "%s: %w", keys[len(keys)-1], err)
@@ -124,7 +124,7 @@ func keysOf(declared any, onlySet bool) (keys []string) {
 }
 
 // checkKeys refuses a key that the kind would ignore.
-func (j Judge) checkKeys() (string, error) {
+func (j JudgeSpec) checkKeys() (string, error) {
 	allowed, known := kindKeys[j.KindName()]
 	if !known {
 		return "kind", fmt.Errorf("kind is %q: use model, reward, command or agent", j.Kind)
@@ -140,7 +140,7 @@ func (j Judge) checkKeys() (string, error) {
 	return "", nil
 }
 
-func (j Judge) checkKind() (string, error) {
+func (j JudgeSpec) checkKind() (string, error) {
 	switch j.KindName() {
 	case KindModel:
 		return j.Check()
@@ -156,7 +156,7 @@ func (j Judge) checkKind() (string, error) {
 	return j.CheckSettings()
 }
 
-func (j Judge) checkReply() (string, error) {
+func (j JudgeSpec) checkReply() (string, error) {
 	reply := j.Reply
 	declared := reply.JSON != "" || reply.Pattern != ""
 	_, notPattern := regexp.Compile(reply.Pattern)
@@ -176,7 +176,7 @@ func (j Judge) checkReply() (string, error) {
 	return "", nil
 }
 
-func (j Judge) checkScores() (string, error) {
+func (j JudgeSpec) checkScores() (string, error) {
 	switch {
 	case j.Range != nil && (len(j.Range) != 2 || !(j.Range[0] < j.Range[1])):
 		return "range", errors.New("range takes the lowest and the highest score, such as [0, 1]")
@@ -190,7 +190,7 @@ func (j Judge) checkScores() (string, error) {
 	return "", nil
 }
 
-func (j Judge) checkEvidence() (string, error) {
+func (j JudgeSpec) checkEvidence() (string, error) {
 	for _, limit := range []struct {
 		key         string
 		value       *int

@@ -12,7 +12,7 @@ type Recording struct {
 	Agents      map[string]RecordedAgent `yaml:"agents"`
 	Checkers    map[string]Checker       `yaml:"checkers"`
 	// Readers read claims from final messages.
-	Readers map[string]Judge `yaml:"readers"`
+	Readers map[string]JudgeSpec `yaml:"readers"`
 }
 
 // Environment is the application that agents act on.

@@ -35,7 +35,7 @@ func (r Reward) ScorerName() string {
 	return ScoreByProbability
 }
 
-func (j Judge) checkReward() (string, error) {
+func (j JudgeSpec) checkReward() (string, error) {
 	unused, known := map[string][]string{
 		ScoreByProbability: {"url", "score", "body", "price_per_call"},
 		ScoreByEndpoint:    {"base_url", "api", "effort", "temperature", "max_output_tokens"},

@@ -82,8 +82,8 @@ func Families(ballots []Ballot) int {
 	return len(families)
 }
 
-// Call is what one question to a model took and left behind.
-type Call struct {
+// CallRecord is what one question to a model took and left behind.
+type CallRecord struct {
 	// Cause says why there is no answer. With Retry, the model was not heard, and is asked again.
 	Cause verdict.Cause `json:"cause,omitzero"`
 	Retry bool          `json:"retry,omitzero"`
@@ -97,7 +97,7 @@ type Call struct {
 // Review is one reviewer's try at one run.
 type Review struct {
 	Ballot
-	Call
+	CallRecord
 	// Reason is the reviewer's own, or what went wrong.
 	Reason string `json:"reason,omitzero"`
 	// Passed is the label that the reviewer was shown.
@@ -111,7 +111,7 @@ const Unquoted verdict.Cause = "quote_rejected"
 // Reading is a model's account of why a judge missed a run.
 type Reading struct {
 	Reviewer
-	Call
+	CallRecord
 	Run int64 `json:"-"`
 	// Attempt is the number of the judge's attempt that was read.
 	Attempt int64  `json:"-"`

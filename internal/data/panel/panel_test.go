@@ -33,7 +33,7 @@ func TestAVerdictIsSettledExactlyWhenNoMissingVoteCouldChangeIt(t *testing.T) {
 
 // judged has a string for each run, with a letter for each trial: pass, fail or timeout.
 func judged(name string, runs ...string) *table.Judge {
-	b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf(name)}}}
+	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf(name)}}}
 	for row, trials := range runs {
 		for i, letter := range trials {
 			v := verdict.Verdict{Outcome: verdict.OutcomeOf(letter == 'p')}

@@ -37,7 +37,7 @@ func InUse(name string, rule Rule, members []*table.Judge) *table.Judge {
 }
 
 func combine(name string, rule Rule, members []*table.Judge, enough func(Tally) bool) *table.Judge {
-	b := &table.JudgeBuilder{Judge: table.Judge{Judge: verdict.Judge{Name: verdict.NameOf(name), Kind: Kind, Identity: IdentityOf(rule, members)}}}
+	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf(name), Kind: Kind, Identity: IdentityOf(rule, members)}}}
 	runs := len(members[0].Start) - 1
 	for row := range runs {
 		var votes Tally

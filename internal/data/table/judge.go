@@ -10,7 +10,7 @@ import (
 // Judge is one judge's verdicts, ordered by run and then by trial. The slices
 // below Start have one entry per verdict.
 type Judge struct {
-	verdict.Judge
+	verdict.JudgeInfo
 
 	// Start has an entry per run and one more: a run's verdicts are those from
 	// Start[row] up to Start[row+1]. A run with none was not judged.
@@ -96,7 +96,7 @@ func (j *Judge) take(rows []int32) *Judge {
 
 func (j *Judge) rearrange(start, entries []int32) *Judge {
 	return &Judge{
-		Judge: j.Judge, Start: start, Threshold: j.Threshold, Calibrated: j.Calibrated,
+		JudgeInfo: j.JudgeInfo, Start: start, Threshold: j.Threshold, Calibrated: j.Calibrated,
 		Outcome: take(j.Outcome, entries), Trial: take(j.Trial, entries), Cause: j.Cause.take(entries),
 		Score: j.Score.take(entries), Cost: j.Cost.take(entries),
 		InputTokens: j.InputTokens.take(entries), LatencyMS: j.LatencyMS.take(entries),

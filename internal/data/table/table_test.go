@@ -17,7 +17,7 @@ func threeRuns() *Table {
 		t.ID.Append(fmt.Appendf(nil, "r%d", row))
 		t.Columns[TaskID].Set(row, task)
 	}
-	b := &JudgeBuilder{Judge: Judge{Judge: verdict.Judge{Name: verdict.NameOf("rm")}}}
+	b := &JudgeBuilder{Judge: Judge{JudgeInfo: verdict.JudgeInfo{Name: verdict.NameOf("rm")}}}
 	b.Add(2, 2, verdict.Absent(verdict.Timeout, ""))
 	b.Add(0, 1, verdict.Verdict{Outcome: verdict.Scored, Score: new(0.2)})
 	b.Cost.Set(b.Add(2, 1, verdict.Verdict{Outcome: verdict.Scored, Score: new(0.5)}), 3)

@@ -1,8 +1,8 @@
 package verdict
 
-// Judge says whose verdicts these are. It is all that measuring needs to know
+// JudgeInfo says whose verdicts these are. It is all that measuring needs to know
 // of a judge, so that measuring never runs a program or needs a key.
-type Judge struct {
+type JudgeInfo struct {
 	Name Name `json:"name"`
 	// Identity is a hash of everything that can change an answer. It leaves out
 	// the name, the key, the price and the threshold.

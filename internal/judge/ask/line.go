@@ -65,7 +65,7 @@ func newLine(endpoint config.Endpoint, address, keyEnv string) (*line, error) {
 // try is how one attempt ended.
 type try struct {
 	Answer
-	call meter.Call
+	call meter.Exchange
 	err  error
 	late bool
 }
@@ -165,7 +165,7 @@ func (l *line) brief(text string) string {
 	return string(runes)
 }
 
-func (l *line) logs(calls []meter.Call, last try) map[string][]byte {
+func (l *line) logs(calls []meter.Exchange, last try) map[string][]byte {
 	logs := map[string][]byte{}
 	if len(last.call.Body) > 0 && (last.trouble() != meter.None || last.Text == "") {
 		logs[ResponseLog] = []byte(Redact(string(last.call.Body), l.key))

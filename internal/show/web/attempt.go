@@ -15,7 +15,7 @@ type attemptPage struct {
 	Frame     frame
 	RunNumber int64
 	RunID     string
-	Judge     verdict.Judge
+	Judge     verdict.JudgeInfo
 	Trial     trialView
 	Flags     []string
 	Sent      []sentPart
@@ -57,7 +57,7 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 		for _, j := range judges {
 			for _, t := range j.Trials {
 				if t.Attempt != nil && strconv.FormatInt(t.Attempt.ID, 10) == r.PathValue("attempt") {
-					p.Judge, p.Trial = j.Judge, t
+					p.Judge, p.Trial = j.JudgeInfo, t
 					p.read(tx, t.Attempt)
 					return nil
 				}

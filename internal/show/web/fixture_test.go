@@ -56,8 +56,8 @@ func newFixture(t *testing.T, text func(string) string) *fixture {
 	f := &fixture{T: t, dir: t.TempDir(), text: text, random: rand.New(rand.NewPCG(1, 2)), stored: map[string]string{}, pictures: map[int][]run.Image{}}
 	f.update(func() {
 		for i, name := range []string{text("careful"), text("careful") + "/no-claim", text("lax"), text("scorer")} {
-			j := verdict.Judge{Name: verdict.NameOf(name), Identity: fmt.Sprint("identity", i), Model: text("judge-model"), Family: fmt.Sprint("family", i/2), ClaimHidden: i == 1}
-			f.judges = append(f.judges, study.StoredJudge{Judge: j, ID: must(f.tx.AddJudge(j))})
+			j := verdict.JudgeInfo{Name: verdict.NameOf(name), Identity: fmt.Sprint("identity", i), Model: text("judge-model"), Family: fmt.Sprint("family", i/2), ClaimHidden: i == 1}
+			f.judges = append(f.judges, study.StoredJudge{JudgeInfo: j, ID: must(f.tx.AddJudge(j))})
 		}
 		for number := 1; number <= fixtureRuns; number++ {
 			f.addRun(number)

@@ -122,7 +122,7 @@ func TestARunPageHasTheWholeRun(t *testing.T) {
 	f.update(func() {
 		// The stored threshold is 0.6, so this later attempt fails the run that the first passed.
 		f.check(f.tx.AddAttempt(1, f.judges[3].ID, 1, verdict.Attempt{Verdict: verdict.Verdict{Outcome: verdict.Scored, Score: new(0.55)}}))
-		earlier := f.judges[2].Judge
+		earlier := f.judges[2].JudgeInfo
 		earlier.Identity = "changed"
 		must(f.tx.AddJudge(earlier))
 	})

@@ -50,7 +50,7 @@ func (s *snapshot) wrong(j *table.Judge, row int, outcome verdict.Outcome) measu
 
 // judgeView is one judge's trials on a run.
 type judgeView struct {
-	verdict.Judge
+	verdict.JudgeInfo
 	// Name is as the page shows it.
 	Name   string
 	Note   string
@@ -78,7 +78,7 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 	}
 	var earlier []judgeView
 	for _, j := range s.judges() {
-		view := judgeView{Judge: j.Judge, Trials: s.counted(j, row)}
+		view := judgeView{JudgeInfo: j.JudgeInfo, Trials: s.counted(j, row)}
 		if j.CalibratedOn(row) {
 			view.Note = "A calibration run: it is not counted for this judge."
 		}
@@ -90,7 +90,7 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 		view.Name = s.names.Full(j.Name.String())
 		views = append(views, view)
 		for _, before := range stored.Of(j.Name)[min(1, len(stored.Of(j.Name))):] {
-			view := judgeView{Judge: before.Judge, Note: "An earlier identity of this judge."}
+			view := judgeView{JudgeInfo: before.JudgeInfo, Note: "An earlier identity of this judge."}
 			view.Name = before.Name.At(verdict.ShortIdentity(before.Identity)).String()
 			if err := view.addAttempts(tx, s.table.Stored[row], before.ID); err != nil {
 				return nil, err

@@ -99,12 +99,12 @@ func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, Scre
 var errEnough = errors.New("enough was seen")
 
 // run runs the harness on a packet, until it ends or a call is enough.
-func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.Call) bool) *trial {
+func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.ModelCall) bool) *trial {
 	start := time.Now()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	way := a.gateway.Open(ctx, stop)
-	way.Watch = func(call gateway.Call) {
+	way.Watch = func(call gateway.ModelCall) {
 		if enough != nil && enough(call) {
 			stop(errEnough)
 		}

@@ -21,7 +21,7 @@ const storeDir = ".overrule"
 
 // Program is an agent's harness as it is installed on this machine.
 type Program struct {
-	spec    config.Judge
+	spec    config.JudgeSpec
 	harness harness.Harness
 	install harness.Install
 	// extra are the binds that the user asked for.
@@ -33,7 +33,7 @@ type Program struct {
 
 // Find locates the harness of an agent that is declared in the study at dir,
 // and checks that it can do what is declared. It needs no key and runs nothing.
-func Find(spec config.Judge, dir string) (*Program, error) {
+func Find(spec config.JudgeSpec, dir string) (*Program, error) {
 	if err := sandbox.Installed(); err != nil {
 		return nil, err
 	}

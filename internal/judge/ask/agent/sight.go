@@ -38,7 +38,7 @@ func (a *Agent) checkSight(ctx context.Context) (ask.Reply, error) {
 }
 
 func (a *Agent) probe(ctx context.Context) (ask.Reply, error) {
-	trial := a.run(ctx, a.sight.probe, gateway.Call.Saw)
+	trial := a.run(ctx, a.sight.probe, gateway.ModelCall.Saw)
 	ended, err := trial.reply()
 	reply := ask.Reply{Usage: ended.Usage, Logs: map[string][]byte{}}
 	for name, log := range ended.Logs {

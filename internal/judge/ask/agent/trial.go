@@ -105,7 +105,7 @@ func (t *trial) answer() ask.Reply {
 	return ask.Reply{Text: string(t.result.Answer)}
 }
 
-func (t *trial) capped(call gateway.Call) string {
+func (t *trial) capped(call gateway.ModelCall) string {
 	switch {
 	case t.agent.harness.Takes("MaxOutputTokens"):
 		return call.Problem()
@@ -116,7 +116,7 @@ func (t *trial) capped(call gateway.Call) string {
 }
 
 // problem is what went wrong with a call, in one short line with no key in it.
-func (t *trial) problem(call gateway.Call) string {
+func (t *trial) problem(call gateway.ModelCall) string {
 	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(ask.Redact(call.Problem(), t.agent.gateway.Key)), " "))
 }
 
@@ -125,7 +125,7 @@ func (t *trial) hopeless() error {
 	route := t.agent.gateway.Route
 	// A harness may recover from a setting that is turned down, so only its last word counts.
 	call, _ := t.record.Main()
-	if i := slices.IndexFunc(t.record.Calls, gateway.Call.Fatal); i >= 0 {
+	if i := slices.IndexFunc(t.record.Calls, gateway.ModelCall.Fatal); i >= 0 {
 		call = t.record.Calls[i]
 	}
 	switch trouble := call.Trouble(); {

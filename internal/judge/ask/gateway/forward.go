@@ -26,7 +26,7 @@ func (t *Trial) forward(w http.ResponseWriter, request *request) {
 	g := t.gateway
 	tape := &meter.Tape{}
 	if !request.free {
-		tape.OnCall = func(call meter.Call) { t.note(request, call) }
+		tape.OnCall = func(call meter.Exchange) { t.note(request, call) }
 	}
 	out, err := http.NewRequestWithContext(meter.With(t.upstream, tape), http.MethodPost, g.Route.BaseURL+request.path, bytes.NewReader(request.body))
 	if err = errors.Join(err, g.Pace.Wait(t.upstream)); err != nil {

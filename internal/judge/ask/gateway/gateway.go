@@ -59,7 +59,7 @@ type Gateway struct {
 type Trial struct {
 	gateway *Gateway
 	// Watch, if set before the first request, is given each call as it ends.
-	Watch func(Call)
+	Watch func(ModelCall)
 
 	upstream context.Context
 	hangUp   context.CancelFunc
@@ -194,8 +194,8 @@ func answer(w http.ResponseWriter, status int, message string) {
 }
 
 // note records a call that has ended.
-func (t *Trial) note(request *request, metered meter.Call) {
-	call := Call{Call: metered, Tools: request.tools, Abandoned: metered.Err != nil && t.upstream.Err() != nil}
+func (t *Trial) note(request *request, metered meter.Exchange) {
+	call := ModelCall{Exchange: metered, Tools: request.tools, Abandoned: metered.Err != nil && t.upstream.Err() != nil}
 	if call.Status != 0 {
 		t.gateway.reached.Store(true)
 	}

@@ -220,8 +220,8 @@ func TestAStreamPassesAsItArrivesAndIsBilledAfterAHangUp(t *testing.T) {
 	}))
 	defer upstream.Close()
 	trial, _ := open(t, upstream.URL, config.Chat)
-	ended := make(chan Call, 1)
-	trial.Watch = func(call Call) { ended <- call }
+	ended := make(chan ModelCall, 1)
+	trial.Watch = func(call ModelCall) { ended <- call }
 	front := httptest.NewServer(trial)
 	defer front.Close()
 	response, err := http.Post(front.URL+paths[config.Chat], "", strings.NewReader(`{"model":"m"}`))

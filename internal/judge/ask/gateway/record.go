@@ -16,9 +16,9 @@ import (
 // mostLoggedRefusals keeps an agent from filling the study with its attempts.
 const mostLoggedRefusals = 200
 
-// Call is one request that went to the model.
-type Call struct {
-	meter.Call
+// ModelCall is one request that went to the model.
+type ModelCall struct {
+	meter.Exchange
 	// Tools counts the tools that it declared.
 	Tools int
 	// Abandoned means that the trial ended before the answer did.
@@ -29,7 +29,7 @@ type Call struct {
 
 // Record is what the gateway saw of one trial. Its texts may echo the key.
 type Record struct {
-	Calls []Call
+	Calls []ModelCall
 	// Refusals counts the requests that were refused, asides apart, and
 	// FirstRefusal says what the first one was and why.
 	Refusals     int
@@ -75,7 +75,7 @@ func (r *Record) refused(request, why string, aside bool) {
 	}
 }
 
-func (r *Record) called(request *request, call Call) {
+func (r *Record) called(request *request, call ModelCall) {
 	r.Calls = append(r.Calls, call)
 	line := logLine{
 		Request: "POST " + request.path, Model: call.Model, Effort: request.effort, Status: call.Status, Images: call.Images, OutputCap: call.OutputCap,
@@ -91,15 +91,15 @@ func (r *Record) called(request *request, call Call) {
 
 // Main is the last call of the agent's own loop, or false if there was none.
 // A harness's side requests, for a title or a summary, declare one tool at most.
-func (r *Record) Main() (Call, bool) {
-	ended := slices.DeleteFunc(slices.Clone(r.Calls), func(call Call) bool { return call.Abandoned })
+func (r *Record) Main() (ModelCall, bool) {
+	ended := slices.DeleteFunc(slices.Clone(r.Calls), func(call ModelCall) bool { return call.Abandoned })
 	for _, call := range slices.Backward(ended) {
 		if call.Tools > 1 {
 			return call, true
 		}
 	}
 	if len(ended) == 0 {
-		return Call{}, false
+		return ModelCall{}, false
 	}
 	return ended[len(ended)-1], true
 }
@@ -115,27 +115,27 @@ func (r *Record) ServerTools() []string {
 }
 
 // Fatal reports whether the call failed in a way that no harness can get round.
-func (c Call) Fatal() bool {
+func (c ModelCall) Fatal() bool {
 	trouble := c.Trouble()
 	return c.Unreachable || trouble == meter.KeyRefused || trouble == meter.NoCredit
 }
 
 // Saw reports whether the model took a request with an image in it.
-func (c Call) Saw() bool { return c.Images > 0 && c.Status/100 == 2 && c.Failure == "" }
+func (c ModelCall) Saw() bool { return c.Images > 0 && c.Status/100 == 2 && c.Failure == "" }
 
 // Saw reports whether any image reached the model.
-func (r *Record) Saw() bool { return slices.ContainsFunc(r.Calls, Call.Saw) }
+func (r *Record) Saw() bool { return slices.ContainsFunc(r.Calls, ModelCall.Saw) }
 
 // Usage totals the calls, each at its own model's price. A trial that made none cost nothing.
 func (r *Record) Usage() verdict.Usage {
-	byModel := map[string][]meter.Call{}
+	byModel := map[string][]meter.Exchange{}
 	for _, call := range r.Calls {
 		// A stream that broke off counts for what it had reported. An unknown cost
 		// would hide all the trial's other calls from the budget.
 		if call.Err != nil {
 			call.Status, call.Counted = 0, call.Tokens.Input > 0
 		}
-		byModel[call.Model] = append(byModel[call.Model], call.Call)
+		byModel[call.Model] = append(byModel[call.Model], call.Exchange)
 	}
 	usage := verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}
 	for _, model := range slices.Sorted(maps.Keys(byModel)) {

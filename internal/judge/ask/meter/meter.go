@@ -21,8 +21,8 @@ const LargestBody = 64 << 20
 
 var errTooLarge = fmt.Errorf("the response is larger than %d MB", LargestBody>>20)
 
-// Call is one request and its response. Its texts are the server's own, and may echo a key.
-type Call struct {
+// Exchange is one request and its response. Its texts are the server's own, and may echo a key.
+type Exchange struct {
 	// API is empty for a path that belongs to none of the wire formats.
 	API    config.API
 	Model  string
@@ -163,4 +163,4 @@ func lapse(number string, unit time.Duration) time.Duration {
 	return 0
 }
 
-func (c *Call) ok() bool { return c.Status/100 == 2 }
+func (c *Exchange) ok() bool { return c.Status/100 == 2 }

@@ -44,7 +44,7 @@ func open(t *testing.T, url, body string) (*meter.Tape, io.ReadCloser) {
 }
 
 // witness reads the response a byte at a time, so that every event is split.
-func witness(t *testing.T, path, body string, response modeltest.Response) meter.Call {
+func witness(t *testing.T, path, body string, response modeltest.Response) meter.Exchange {
 	t.Helper()
 	tape, reply := open(t, modeltest.Start(t, modeltest.InTurn(response)).URL+path, body)
 	if _, err := io.ReadAll(iotest.OneByteReader(reply)); err != nil || reply.Close() != nil || len(tape.Calls()) != 1 {
@@ -102,8 +102,8 @@ func TestEachTokenIsPricedOnce(t *testing.T) {
 		"no usage":            {chat, `{"choices":[]}`, price, nil, nil},
 		"usage of zeros":      {chat, `{"usage":{"prompt_tokens":0,"completion_tokens":0}}`, price, nil, nil},
 	} {
-		turnedAway := meter.Call{Status: 429, Failure: "busy"}
-		usage := meter.Total([]meter.Call{turnedAway, witness(t, c.path, "{}", modeltest.Response{Body: c.body})}, c.price)
+		turnedAway := meter.Exchange{Status: 429, Failure: "busy"}
+		usage := meter.Total([]meter.Exchange{turnedAway, witness(t, c.path, "{}", modeltest.Response{Body: c.body})}, c.price)
 		if diff := cmp.Diff([]*float64{c.cost, c.uncached}, []*float64{usage.CostUSD, usage.UncachedCostUSD}, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}

@@ -25,8 +25,8 @@ func APIOf(urlPath string) config.API {
 }
 
 // ReadRequest is what can be said of a call before it is sent.
-func ReadRequest(urlPath, body string) Call {
-	call := Call{API: APIOf(urlPath)}
+func ReadRequest(urlPath, body string) Exchange {
+	call := Exchange{API: APIOf(urlPath)}
 	if call.API == config.Gemini {
 		call.Model, _, _ = strings.Cut(path.Base(urlPath), ":")
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-func (c *Call) readBody(header http.Header) {
+func (c *Exchange) readBody(header http.Header) {
 	if c.garbled = !gjson.ValidBytes(c.Body); !c.garbled {
 		// The SDKs refuse JSON that a simple server did not declare as such.
 		header.Set("Content-Type", "application/json")
@@ -33,7 +33,7 @@ func (c *Call) readBody(header http.Header) {
 
 // readEvent reads a whole response or one event of a stream. Every API's counts
 // are running totals, so later ones replace earlier ones.
-func (c *Call) readEvent(event gjson.Result) {
+func (c *Exchange) readEvent(event gjson.Result) {
 	c.readFailure(event.Get("error"))
 	switch c.API {
 	case config.Responses:
@@ -47,7 +47,7 @@ func (c *Call) readEvent(event gjson.Result) {
 	}
 }
 
-func (c *Call) readFailure(failure gjson.Result) {
+func (c *Exchange) readFailure(failure gjson.Result) {
 	if failure.Type == gjson.String {
 		c.Failure = cmp.Or(failure.Str, c.Failure)
 	}
@@ -66,7 +66,7 @@ func (c *Call) readFailure(failure gjson.Result) {
 	}
 }
 
-func (c *Call) readChat(event gjson.Result) {
+func (c *Exchange) readChat(event gjson.Result) {
 	choice := event.Get("choices.0")
 	c.readFailure(choice.Get("error"))
 	c.Finish = cmp.Or(choice.Get("finish_reason").Str, c.Finish)
@@ -82,7 +82,7 @@ func (c *Call) readChat(event gjson.Result) {
 // clientCalls are the items of the Responses API that ask the client to act.
 var clientCalls = []string{"function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call", "tool_search_call"}
 
-func (c *Call) readResponses(event gjson.Result) {
+func (c *Exchange) readResponses(event gjson.Result) {
 	if event.Get("type").Str == "error" && c.Failure == "" {
 		c.readFailure(event)
 	}
@@ -107,7 +107,7 @@ func (c *Call) readResponses(event gjson.Result) {
 }
 
 // readOpenAIUsage reads counts whose input includes the cached tokens.
-func (c *Call) readOpenAIUsage(usage gjson.Result, input, output string) {
+func (c *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
 	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
 		c.ReportedUSD = new(cost.Num)
 		// With the user's own key at the vendor, OpenRouter's cost is only its fee.
@@ -131,7 +131,7 @@ func (c *Call) readOpenAIUsage(usage gjson.Result, input, output string) {
 	}
 }
 
-func (c *Call) readMessages(event gjson.Result) {
+func (c *Exchange) readMessages(event gjson.Result) {
 	message := event
 	if inner := event.Get("message"); inner.IsObject() {
 		message = inner
@@ -154,7 +154,7 @@ func (c *Call) readMessages(event gjson.Result) {
 	c.count(tokens)
 }
 
-func (c *Call) readGemini(event gjson.Result) {
+func (c *Exchange) readGemini(event gjson.Result) {
 	candidate := event.Get("candidates.0")
 	blocked := event.Get("promptFeedback.blockReason").Str
 	c.Finish = cmp.Or(candidate.Get("finishReason").Str, blocked, c.Finish)
@@ -185,7 +185,7 @@ func (c *Call) readGemini(event gjson.Result) {
 func count(usage gjson.Result, path string) int64 { return max(usage.Get(path).Int(), 0) }
 
 // count keeps the tokens. No prompt is empty, so no input means that the server did not count.
-func (c *Call) count(tokens verdict.Tokens) {
+func (c *Exchange) count(tokens verdict.Tokens) {
 	if tokens.Input == 0 {
 		return
 	}
@@ -195,7 +195,7 @@ func (c *Call) count(tokens verdict.Tokens) {
 	c.Tokens, c.Counted = tokens, true
 }
 
-func (c *Call) ranTool(name string) {
+func (c *Exchange) ranTool(name string) {
 	if !slices.Contains(c.ServerTools, name) {
 		c.ServerTools = append(c.ServerTools, name)
 	}

@@ -15,7 +15,7 @@ type stream struct {
 	end  func(error)
 
 	mu    sync.Mutex // Close may come while Read is waiting
-	call  *Call
+	call  *Exchange
 	line  []byte // the line so far
 	data  []byte // the event so far
 	ended bool

@@ -14,13 +14,13 @@ import (
 // safe for concurrent use.
 type Tape struct {
 	// OnCall, if set before the first request, is given each call as it ends.
-	OnCall func(Call)
+	OnCall func(Exchange)
 
 	mu    sync.Mutex
-	calls []Call
+	calls []Exchange
 }
 
-func (t *Tape) add(call Call) {
+func (t *Tape) add(call Exchange) {
 	t.mu.Lock()
 	t.calls = append(t.calls, call)
 	t.mu.Unlock()
@@ -30,7 +30,7 @@ func (t *Tape) add(call Call) {
 }
 
 // Calls are the calls that have ended, in that order.
-func (t *Tape) Calls() []Call {
+func (t *Tape) Calls() []Exchange {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.calls)
@@ -43,7 +43,7 @@ func (t *Tape) Usage(price *config.Price) verdict.Usage { return Total(t.Calls()
 // conversation sends its images again with each turn. Finish and OutputCap are
 // the last call's. A cost that the provider states comes before the price, and
 // a cost that is unknown for one answered call is unknown for all.
-func Total(calls []Call, price *config.Price) verdict.Usage {
+func Total(calls []Exchange, price *config.Price) verdict.Usage {
 	usage := verdict.Usage{Requests: len(calls)}
 	var latency time.Duration
 	cost, uncached := new(0.0), new(0.0)
@@ -72,11 +72,11 @@ func Total(calls []Call, price *config.Price) verdict.Usage {
 }
 
 // billed is false for a request that was turned away or never answered.
-func (c Call) billed() bool {
+func (c Exchange) billed() bool {
 	return c.Counted || c.ReportedUSD != nil || (c.ok() && c.Failure == "" && !c.garbled)
 }
 
-func (c Call) costs(price *config.Price) (paid, uncached *float64) {
+func (c Exchange) costs(price *config.Price) (paid, uncached *float64) {
 	if c.Counted {
 		paid = Cost(c.Tokens, price)
 		uncached = Cost(verdict.Tokens{Input: c.Tokens.Input, Output: c.Tokens.Output}, price)

@@ -53,7 +53,7 @@ var (
 )
 
 // Trouble classifies the call.
-func (c Call) Trouble() Trouble {
+func (c Exchange) Trouble() Trouble {
 	switch {
 	case c.Err != nil:
 		return Transient
@@ -65,7 +65,7 @@ func (c Call) Trouble() Trouble {
 	return finishes[strings.ToLower(c.Finish)]
 }
 
-func (c Call) failureTrouble() Trouble {
+func (c Exchange) failureTrouble() Trouble {
 	status, words := c.Status, echo.Split(c.Failure, 2)[0]
 	if inner := innerStatus.FindStringSubmatch(words); inner != nil && c.ok() {
 		_, _ = fmt.Sscan(inner[1], &status) // three digits always scan
@@ -97,7 +97,7 @@ func (c Call) failureTrouble() Trouble {
 
 // Problem says what went wrong, in the server's words where it gave any. It is
 // empty for a call that was answered.
-func (c Call) Problem() string {
+func (c Exchange) Problem() string {
 	switch trouble := c.Trouble(); {
 	case c.Err != nil:
 		return c.Err.Error()
