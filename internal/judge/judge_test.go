@@ -35,7 +35,11 @@ func newDesk(t *testing.T, responses ...modeltest.Response) *desk {
 
 func (d *desk) write(name, content string) {
 	d.Helper()
-	if err := os.WriteFile(filepath.Join(d.dir, name), []byte(content), 0o755); err != nil {
+	path := filepath.Join(d.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		d.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
 		d.Fatal(err)
 	}
 }
