@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask/sandbox"
 )
@@ -17,7 +18,7 @@ func checkAgents(ctx context.Context, _ *app, c *config.Config) (found []checkup
 	agents := map[string]config.JudgeSpec{}
 	for role, declared := range map[string]map[string]config.JudgeSpec{"judge ": c.Judges, "reviewer ": c.Reviewers} {
 		for name, spec := range declared {
-			if spec.Kind == config.KindAgent {
+			if judge.TraitsOf(spec).Sandboxed {
 				agents[role+name] = spec
 			}
 		}
@@ -30,7 +31,7 @@ func checkAgents(ctx context.Context, _ *app, c *config.Config) (found []checkup
 		return found
 	}
 	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		detail, err := judge.CheckAgent(ctx, agents[name], judge.Env{Dir: c.Dir})
+		detail, err := judge.Check(ctx, verdict.NameOf(name), agents[name], judge.Env{Dir: c.Dir})
 		found = append(found, checkup{Name: name, Detail: detail, Err: err})
 	}
 	return found

@@ -27,10 +27,15 @@ import (
 
 func init() {
 	kinds[config.KindAgent] = kind{
-		method: newInvestigator,
-		asker: func(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+		Traits:    Traits{Paid: true, RunsProgram: true, Sandboxed: true, Agentic: true, Reviews: true},
+		newMethod: newInvestigator,
+		open: func(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 			return startAgent(ctx, spec, env)
 		},
+		checkJudge: func(ctx context.Context, _ verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+			return checkAgent(ctx, spec, env)
+		},
+		checkReviewer: checkAgent,
 	}
 }
 
@@ -139,9 +144,9 @@ func imageProbe() (ask.Packet, error) {
 		`and with no other. Then write /work/verdict.json, with "verdict" set to "pass" if the image is green and to "fail" if it is not.`}}}, err
 }
 
-// CheckAgent tries all that an agent judge needs: its program, the sandbox, its
+// checkAgent tries all that an agent judge needs: its program, the sandbox, its
 // key and, with one small billed probe, its model. It says what it found.
-func CheckAgent(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
+func checkAgent(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
 	if _, err := loadPrompt(spec.Prompt, env.Dir); err != nil {
 		return "", err
 	}

@@ -18,16 +18,22 @@ import (
 
 func init() {
 	kinds[config.KindCommand] = kind{
-		method: func(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
-			settings, err := commandSettings(spec, env.Dir)
-			return command{settings}, err
-		},
-		asker: openProgram,
+		Traits:           Traits{Paid: true, RunsProgram: true, Reviews: true, ReadsClaims: true},
+		newMethod:        newCommand,
+		open:             openProgram,
+		openForQuestions: openPromptedCommand,
+		checkJudge:       checkCommandJudge,
+		checkReviewer:    checkCommandReviewer,
 	}
 }
 
 // command is a program that reads the evidence as JSON and prints its verdict.
 type command struct{ identity map[string]string }
+
+func newCommand(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
+	settings, err := commandSettings(spec, env.Dir)
+	return command{settings}, err
+}
 
 func (c command) settings() map[string]string { return c.identity }
 
@@ -41,12 +47,34 @@ func (command) read(text string) verdict.Verdict { return readJSON(text) }
 // promptedCommand gives a program a question of the caller's own.
 type promptedCommand struct{ program ask.Asker }
 
+func openPromptedCommand(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	program, err := openProgram(ctx, spec, env)
+	if err != nil {
+		return nil, err
+	}
+	return promptedCommand{program}, nil
+}
+
 func (c promptedCommand) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
 	text, err := encode(map[string]any{"schema": 1, "prompt": textIn(packet), "images": imagesIn(packet)})
 	if err != nil {
 		return ask.Reply{}, err
 	}
 	return c.program.Ask(ctx, ask.Packet{Parts: []ask.Part{{Text: string(text) + "\n"}}})
+}
+
+func checkCommandJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+	j, err := New(ctx, name, spec, env)
+	if err != nil {
+		return "", err
+	}
+	return j.decideTinyRun(ctx)
+}
+
+// checkCommandReviewer only finds the program, which expects a question about a real run.
+func checkCommandReviewer(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
+	_, err := openProgram(ctx, spec, env)
+	return "its program is there", err
 }
 
 // commandSettings cover the arguments, which may hold a key, and the content of the script.

@@ -3,13 +3,40 @@ package judge
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
+
+// Asker opens a declared judge for packets of the caller's own.
+func Asker(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	k := kinds[spec.KindName()]
+	switch {
+	case !k.Reviews:
+		return nil, errNoQuestions(spec)
+	case k.openForQuestions != nil:
+		return k.openForQuestions(ctx, spec, env)
+	}
+	return k.open(ctx, spec, env)
+}
+
+func errNoQuestions(spec config.JudgeSpec) error {
+	return bad.Errorf("kind %s cannot be asked a question: use %s", spec.Kind, ReviewingKinds())
+}
+
+// ReviewingKinds names the kinds that have the trait Reviews, as "a, b or c".
+func ReviewingKinds() string {
+	names := slices.DeleteFunc(config.KindNames(), func(name string) bool { return !kinds[name].Reviews })
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
 
 // Evidence is what the judge may see of a run, for a question of the caller's own.
 func (j *Judge) Evidence(content *run.Content, blobs blob.Getter) (*evidence.Evidence, error) {

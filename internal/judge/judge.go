@@ -24,42 +24,12 @@ type Env struct {
 	Providers ask.Providers
 }
 
-// A kind of judge. Each is one file, which adds itself to kinds.
-type kind struct {
-	// method needs no key and makes no call.
-	method func(context.Context, config.JudgeSpec, Env) (method, error)
-	asker  func(context.Context, config.JudgeSpec, Env) (ask.Asker, error)
-}
-
-var kinds = map[string]kind{}
-
-// method is what a judge says and how its answer is read.
-type method interface {
-	// settings are all that can change an answer, beside the evidence. They are
-	// stored, so a long or private one is given as its hash.
-	settings() map[string]string
-	// packet fails if the evidence is broken, or with an unfit.
-	packet(*evidence.Evidence) (ask.Packet, error)
-	read(text string) verdict.Verdict
-}
-
-// A method may also be any of these.
-type (
-	flagger interface {
-		flags(*evidence.Evidence) verdict.Flags
-	}
-	// prefacer may have a question to ask first. The answer goes ahead of the packet.
-	prefacer interface {
-		preface(*evidence.Evidence) *ask.Packet
-	}
-	warner interface{ warnings() finding.List }
-)
-
 // Judge is a judge that is ready to be described. After Open it can decide, and
 // is then safe for concurrent use.
 type Judge struct {
 	verdict.JudgeInfo
-	Spec config.JudgeSpec
+	Spec   config.JudgeSpec
+	Traits Traits
 	// Warnings are about the declaration.
 	Warnings finding.List
 
@@ -73,15 +43,15 @@ type Judge struct {
 
 // New describes a declared judge, with the claim hidden if its name says so. It needs no key.
 func New(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (*Judge, error) {
-	k, known := kinds[spec.KindName()]
-	if !known {
-		return nil, bad.Errorf("%s: there are no judges of kind %q", name.Declared(), spec.Kind)
+	k, err := kindOf(name, spec)
+	if err != nil {
+		return nil, err
 	}
-	m, err := k.method(ctx, spec, env)
+	m, err := k.newMethod(ctx, spec, env)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name.Declared(), err)
 	}
-	j := &Judge{Spec: spec, env: env, method: m, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(spec)}}
+	j := &Judge{Spec: spec, Traits: k.Traits, env: env, method: m, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(spec)}}
 	if w, warns := m.(warner); warns {
 		j.Warnings = w.warnings()
 	}
@@ -105,24 +75,11 @@ func (j *Judge) Open(ctx context.Context) (err error) {
 	if j.builtIn != nil || j.asker != nil {
 		return nil
 	}
-	if j.asker, err = kinds[j.Kind].asker(ctx, j.Spec, j.env); err != nil {
+	if j.asker, err = kinds[j.Kind].open(ctx, j.Spec, j.env); err != nil {
 		j.asker = nil
 		return fmt.Errorf("%s: %w", j.Name, err)
 	}
 	return nil
-}
-
-// Asker opens a declared model, command or agent for packets of the caller's own.
-func Asker(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
-	k, known := kinds[spec.KindName()]
-	if !known || spec.Kind == config.KindReward {
-		return nil, bad.Errorf("kind %s cannot be asked a question: use model, command or agent", spec.Kind)
-	}
-	asker, err := k.asker(ctx, spec, env)
-	if err == nil && spec.Kind == config.KindCommand {
-		return promptedCommand{asker}, nil
-	}
-	return asker, err
 }
 
 func budgetOf(spec config.JudgeSpec) evidence.Budget {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/config"
@@ -12,10 +13,11 @@ import (
 
 func init() {
 	kinds[config.KindModel] = kind{
-		method: newModel,
-		asker: func(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
-			return ask.New(spec.Endpoint, env.Providers)
-		},
+		Traits:        Traits{Paid: true, Reviews: true, ReadsClaims: true},
+		newMethod:     newModel,
+		open:          openModel,
+		checkJudge:    checkModelJudge,
+		checkReviewer: checkModel,
 	}
 }
 
@@ -56,3 +58,35 @@ func (m model) settings() map[string]string {
 func (m model) packet(e *evidence.Evidence) (ask.Packet, error) { return m.prompt.packet(e), nil }
 
 func (m model) read(text string) verdict.Verdict { return m.reader(text) }
+
+func openModel(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	return ask.New(spec.Endpoint, env.Providers)
+}
+
+func checkModelJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+	if _, err := New(ctx, name, spec, env); err != nil {
+		return "", err
+	}
+	return checkModel(ctx, spec, env)
+}
+
+// checkModel makes one tiny call, with an image if the model should see.
+func checkModel(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
+	asker, err := openModel(ctx, spec, env)
+	if err != nil {
+		return "", err
+	}
+	reply, err := ask.Probe(ctx, asker, spec.Sees())
+	did := "answered"
+	if spec.Sees() {
+		did = "read an image"
+	}
+	detail := fmt.Sprintf("%s %s in %d ms", spec.Model, did, reply.Usage.LatencyMS)
+	switch {
+	case reply.Usage.Tokens.Input == 0:
+		detail += "; its cost is unknown, since the server reports no usage"
+	case reply.Usage.CostUSD == nil:
+		detail += "; its cost is unknown until price is set"
+	}
+	return detail, err
+}

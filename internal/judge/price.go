@@ -2,9 +2,9 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 
-	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/judge/ask/meter"
@@ -19,8 +19,8 @@ const (
 
 // Priced reports whether what a call costs will be known.
 func (j *Judge) Priced() bool {
-	// An agent with no model has nothing within reach that it could pay for.
-	if j.builtIn != nil || j.Spec.PricePerCall != nil || j.Kind == config.KindAgent && j.Spec.Model == "" {
+	// From a sandbox with no model, nothing that costs money can be reached.
+	if !j.Traits.Paid || j.Spec.PricePerCall != nil || j.Traits.Sandboxed && j.Spec.Model == "" {
 		return true
 	}
 	route := j.Spec.Route()
@@ -34,7 +34,7 @@ func (j *Judge) LikelyCost(packets []ask.Packet) *float64 {
 	switch {
 	case len(packets) == 0:
 		return new(0.0)
-	case j.Spec.PricePerCall != nil || j.Kind == config.KindAgent:
+	case j.Spec.PricePerCall != nil || j.Traits.Agentic:
 		return j.Spec.PricePerCall
 	}
 	var tokens verdict.Tokens
@@ -46,15 +46,10 @@ func (j *Judge) LikelyCost(packets []ask.Packet) *float64 {
 }
 
 func (j *Judge) likelyOutput() int64 {
-	switch {
-	case j.Kind != config.KindReward && j.Spec.MaxOutputTokens > 0:
-		return min(answerTokens, j.Spec.MaxOutputTokens)
-	case j.Kind != config.KindReward:
-		return answerTokens
-	case j.Spec.ScorerName() == config.ScoreByProbability:
-		return 1
+	if guess := kinds[j.Kind].answerTokens; guess != nil {
+		return guess(j.Spec)
 	}
-	return 0
+	return min(answerTokens, cmp.Or(j.Spec.MaxOutputTokens, answerTokens))
 }
 
 func likelyInput(packet ask.Packet) int64 {

@@ -18,20 +18,53 @@ import (
 
 func init() {
 	kinds[config.KindReward] = kind{
-		method: func(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
-			if spec.ScorerName() == config.ScoreByProbability {
-				return newProbability(spec, env)
-			}
-			return newEndpoint(spec, env)
-		},
-		asker: func(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
-			if spec.ScorerName() == config.ScoreByProbability {
-				return openProbability(spec, env)
-			}
-			poster, err := ask.NewPoster(spec.Endpoint, spec.URL)
-			return posting{poster}, err
-		},
+		Traits:       Traits{Paid: true},
+		newMethod:    newReward,
+		open:         openReward,
+		checkJudge:   checkReward,
+		answerTokens: rewardAnswerTokens,
 	}
+}
+
+// byProbability tells the two methods of a reward judge apart: probability and endpoint.
+func byProbability(spec config.JudgeSpec) bool { return spec.ScorerName() == config.ScoreByProbability }
+
+func newReward(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
+	if byProbability(spec) {
+		return newProbability(spec, env)
+	}
+	return newEndpoint(spec, env)
+}
+
+func openReward(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	if byProbability(spec) {
+		return openProbability(spec, env)
+	}
+	poster, err := ask.NewPoster(spec.Endpoint, spec.URL)
+	return posting{poster}, err
+}
+
+func checkReward(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+	j, err := New(ctx, name, spec, env)
+	if err != nil {
+		return "", err
+	}
+	if byProbability(spec) && spec.Sees() {
+		// A score cannot show that the image was read, and an answer in words can.
+		spec.MaxOutputTokens = 0
+		if _, err := checkModel(ctx, spec, env); err != nil {
+			return "", err
+		}
+	}
+	return j.decideTinyRun(ctx)
+}
+
+// rewardAnswerTokens is one word from a chat model, and nothing from a scoring endpoint.
+func rewardAnswerTokens(spec config.JudgeSpec) int64 {
+	if byProbability(spec) {
+		return 1
+	}
+	return 0
 }
 
 // posting sends a packet whose one part is the request's body.

@@ -1,25 +1,15 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/verdict"
-)
-
-// The kinds of judge.
-const (
-	KindModel   = "model"
-	KindReward  = "reward"
-	KindCommand = "command"
-	KindAgent   = "agent"
 )
 
 // JudgeSpec declares a judge, a reviewer or a reader.
@@ -63,9 +53,6 @@ type Evidence struct {
 	ImageSide   *int `yaml:"image_side"`
 }
 
-// KindName is the judge's kind, with the default filled in.
-func (j JudgeSpec) KindName() string { return cmp.Or(j.Kind, KindModel) }
-
 // judgeName keeps out what has a meaning in names: NAME/no-claim, NAME@HASH, A,B and NAME=0.7.
 var judgeName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
 
@@ -92,68 +79,12 @@ func (c *Config) checkJudges() error {
 
 // CheckJudge validates the declaration that stands under keys in the file.
 func (c *Config) CheckJudge(keys []string, j JudgeSpec) error {
-	for _, check := range []func() (string, error){j.checkKeys, j.checkKind, j.checkReply, j.checkScores, j.checkEvidence} {
+	for _, check := range []func() (string, error){j.checkKind, j.checkReply, j.checkScores, j.checkEvidence} {
 		if key, err := check(); err != nil {
 			return c.Errorf(append(slices.Clone(keys), key), "%s: %w", keys[len(keys)-1], err)
 		}
 	}
 	return nil
-}
-
-var (
-	everyKindKeys = []string{"kind", "family", "threshold", "range", "evidence", "vision", "timeout"}
-	kindKeys      = map[string][]string{
-		KindModel:   slices.Concat([]string{"prompt", "reply"}, keysOf(Endpoint{}, false)),
-		KindReward:  slices.Concat([]string{"prompt", "price_per_call"}, keysOf(Reward{}, false), keysOf(Endpoint{}, false)),
-		KindCommand: {"command", "depends_on", "price_per_call"},
-		KindAgent:   slices.Concat([]string{"prompt", "command", "depends_on"}, keysOf(Agent{}, false), keysOf(Endpoint{}, false)),
-	}
-)
-
-// keysOf lists a struct's YAML keys, or only those that have a value.
-func keysOf(declared any, onlySet bool) (keys []string) {
-	for field, value := range reflect.ValueOf(declared).Fields() {
-		if field.Anonymous {
-			keys = append(keys, keysOf(value.Interface(), onlySet)...)
-		} else if field.IsExported() && (!onlySet || !value.IsZero()) {
-			key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-// checkKeys refuses a key that the kind would ignore.
-func (j JudgeSpec) checkKeys() (string, error) {
-	allowed, known := kindKeys[j.KindName()]
-	if !known {
-		return "kind", fmt.Errorf("kind is %q: use model, reward, command or agent", j.Kind)
-	}
-	for _, key := range keysOf(j, true) {
-		if slices.Contains(allowed, key) || slices.Contains(everyKindKeys, key) {
-			continue
-		}
-		owners := slices.DeleteFunc([]string{KindModel, KindReward, KindCommand, KindAgent},
-			func(kind string) bool { return !slices.Contains(kindKeys[kind], key) })
-		return key, fmt.Errorf("%s is not a key of kind %s: it belongs to kind %s", key, j.KindName(), strings.Join(owners, " or "))
-	}
-	return "", nil
-}
-
-func (j JudgeSpec) checkKind() (string, error) {
-	switch j.KindName() {
-	case KindModel:
-		return j.Check()
-	case KindReward:
-		return j.checkReward()
-	case KindAgent:
-		return j.checkAgent()
-	case KindCommand:
-		if len(j.Command) == 0 || j.Command[0] == "" {
-			return "command", errors.New("command is missing: give the program and its arguments, such as [python3, judge.py]")
-		}
-	}
-	return j.CheckSettings()
 }
 
 func (j JudgeSpec) checkReply() (string, error) {

@@ -45,7 +45,7 @@ func (j JudgeSpec) checkReward() (string, error) {
 	if !known {
 		return "scorer", fmt.Errorf("scorer is %q: use endpoint, classify, pooling or probability", j.Scorer)
 	}
-	for _, key := range keysOf(j, true) {
+	for _, key := range setKeys(j) {
 		if slices.Contains(unused, key) {
 			return key, fmt.Errorf("%s is not a key of scorer %s", key, j.ScorerName())
 		}
