@@ -11,6 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
@@ -47,14 +48,14 @@ func NewClassifier(ctx context.Context, c *config.Config, name string, env judge
 
 // Classify reads the confirmed misses of a study's table that it has not read, and sums them all up.
 func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64) (mix *result.Mix, calls result.Calls, err error) {
-	err = exclusively(s, func() error {
+	err = runner.Exclusively(s, leaseKind, func(leases runner.Leases) error {
 		var questions []question
 		err := s.View(ctx, func(tx *study.Tx) (err error) {
 			questions, err = c.questions(ctx, s, tx, t)
 			return err
 		})
 		if err == nil {
-			calls, err = put(ctx, s, questions, spending)
+			calls, err = askAll(ctx, s, leases, questions, spending)
 		}
 		return err
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
@@ -17,7 +18,7 @@ import (
 // Review gets the reviews that are due on the runs of a study's table, and
 // settles each run whose votes are in. An answer is never asked for twice.
 func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spending Spending) (calls result.Calls, warnings finding.List, err error) {
-	err = exclusively(s, func() error {
+	err = runner.Exclusively(s, leaseKind, func(leases runner.Leases) error {
 		var questions []question
 		var complete []int64
 		err := s.View(ctx, func(tx *study.Tx) error {
@@ -36,7 +37,7 @@ func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spend
 		if err != nil {
 			return err
 		}
-		if calls, err = put(ctx, s, questions, spending); err != nil || spending.DryRun {
+		if calls, err = askAll(ctx, s, leases, questions, spending); err != nil || spending.DryRun {
 			return err
 		}
 		// A run may have waited only for a reviewer who is no longer on the board.

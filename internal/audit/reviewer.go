@@ -15,7 +15,6 @@ import (
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -32,7 +31,6 @@ type consultant struct {
 	ledger.Reviewer
 	judge *judge.Judge
 	env   judge.Env
-	asker ask.Asker
 	// system is what it is told before every question.
 	system string
 }

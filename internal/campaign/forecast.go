@@ -3,13 +3,14 @@ package campaign
 import (
 	"context"
 
-	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Forecast is what a plan would take.
+// Forecast is what a campaign would take.
 type Forecast struct {
 	Runs int `json:"runs"`
 	Outlook
@@ -34,80 +35,63 @@ type JudgeForecast struct {
 	Outlook
 }
 
-// sampleSize is about how many of a judge's requests are built to size them.
-const sampleSize = 100
-
 // Forecast needs no key, makes no call and changes nothing.
-func (p *Plan) Forecast(ctx context.Context) (*Forecast, error) {
-	f := &Forecast{Runs: p.order.Runs.Len(), Outlook: Outlook{LikelyCostUSD: new(0.0)}, Warnings: p.warnings}
-	for _, q := range p.queues {
-		outlook, err := p.outlook(ctx, q)
+func (c *Campaign) Forecast(ctx context.Context) (*Forecast, error) {
+	f := &Forecast{Runs: c.order.Runs.Len(), Warnings: c.warnings}
+	f.LikelyCostUSD = new(0.0)
+	for _, q := range c.queues {
+		outlook, err := c.outlook(ctx, q)
 		if err != nil {
 			return nil, err
 		}
 		f.Judges = append(f.Judges, JudgeForecast{q.judge.Name.String(), q.judge.Identity, q.stored, outlook})
-		f.Due, f.Calls = f.Due+outlook.Due, f.Calls+outlook.Calls
-		f.LikelyCostUSD = plus(f.LikelyCostUSD, outlook.LikelyCostUSD)
+		f.Due += outlook.Due
+		f.Calls += outlook.Calls
+		f.LikelyCostUSD = runner.AddCosts(f.LikelyCostUSD, outlook.LikelyCostUSD)
 	}
 	return f, nil
 }
 
-func plus(a, b *float64) *float64 {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
-}
-
-func (p *Plan) outlook(ctx context.Context, q *queue) (Outlook, error) {
-	outlook := Outlook{Due: len(q.due), LikelyCostUSD: new(0.0)}
-	asked := p.asked(ctx, q)
-	sampled := 0
-	for i := 0; i < len(asked) && ctx.Err() == nil; i += max(1, len(asked)/sampleSize) {
-		content, err := p.job(q, asked[i]).Load(p.study.Blobs)
+func (c *Campaign) outlook(ctx context.Context, q *queue) (Outlook, error) {
+	trials := c.trialsWithCalls(ctx, q)
+	workload := runner.Workload{Judge: q.judge, Len: len(trials)}
+	workload.Requests = func(i int) ([]ask.Packet, error) {
+		content, err := c.job(q, trials[i]).Load(c.study.Blobs)
 		if err != nil {
-			return outlook, err
+			return nil, err
 		}
-		requests, _ := q.judge.Requests(content, p.study.Blobs) // with none to send, there is nothing to pay
-		sampled, outlook.Calls = sampled+1, outlook.Calls+len(requests)
-		outlook.LikelyCostUSD = plus(outlook.LikelyCostUSD, q.judge.LikelyCost(requests))
+		// An error means that nothing would be sent, and so nothing paid.
+		requests, _ := q.judge.Requests(content, c.study.Blobs)
+		return requests, nil
 	}
-	if sampled == 0 {
-		return outlook, ctx.Err()
-	}
-	outlook.Calls = outlook.Calls * len(asked) / sampled
-	// What the judge has cost so far is the better guide where it decides how much to read or to think.
-	mean, err := p.meanCost(ctx, q)
-	if mean != nil && (outlook.LikelyCostUSD == nil || q.judge.Effort != "" || q.judge.Kind == config.KindAgent) {
-		outlook.LikelyCostUSD = new(*mean * float64(len(asked)))
-	} else if outlook.LikelyCostUSD != nil {
-		*outlook.LikelyCostUSD *= float64(len(asked)) / float64(sampled)
-	}
-	return outlook, err
-}
-
-// asked lists the due trials for which the judge would be called.
-func (p *Plan) asked(ctx context.Context, q *queue) (asked []slot) {
-	declined := map[int32]bool{}
-	for _, s := range q.due {
-		if q.judge.Kind == judge.KindBuiltIn || ctx.Err() != nil {
-			break
-		}
-		if _, known := declined[s.row]; !known {
-			content, err := p.job(q, s).Load(p.study.Blobs)
-			declined[s.row] = err != nil || q.judge.Declines(content) != nil
-		}
-		if !declined[s.row] {
-			asked = append(asked, s)
-		}
-	}
-	return asked
-}
-
-func (p *Plan) meanCost(ctx context.Context, q *queue) (mean *float64, err error) {
-	err = p.study.View(ctx, func(tx *study.Tx) (err error) {
-		mean, err = tx.MeanCost(q.id)
+	err := c.study.View(ctx, func(tx *study.Tx) (err error) {
+		workload.MeanCostUSD, err = tx.MeanCost(q.id)
 		return err
 	})
-	return mean, err
+	if err != nil {
+		return Outlook{}, err
+	}
+	calls, cost, err := runner.Forecast(ctx, workload)
+	return Outlook{Due: len(q.due), Calls: calls, LikelyCostUSD: cost}, err
+}
+
+// trialsWithCalls lists the due trials for which the judge would be called.
+func (c *Campaign) trialsWithCalls(ctx context.Context, q *queue) (trials []rowTrial) {
+	if q.judge.Kind == judge.KindBuiltIn {
+		return nil
+	}
+	declined := map[int32]bool{}
+	for _, t := range q.due {
+		if ctx.Err() != nil {
+			break
+		}
+		if _, known := declined[t.row]; !known {
+			content, err := c.job(q, t).Load(c.study.Blobs)
+			declined[t.row] = err != nil || q.judge.Declines(content) != nil
+		}
+		if !declined[t.row] {
+			trials = append(trials, t)
+		}
+	}
+	return trials
 }

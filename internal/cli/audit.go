@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/campaign"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -45,20 +46,24 @@ func (f *spendingFlags) addSpendingFlags(cmd *cobra.Command) {
 	flags.BoolVar(&f.DryRun, "dry-run", false, "say what is due and its likely cost, and do nothing")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if flags.Changed("budget") {
-			f.Budget = &campaign.Budget{LimitUSD: f.budget}
+			f.Budget = &runner.Budget{LimitUSD: f.budget}
 		}
 		return checkSpending(f.Width, f.Limit, flags.Changed("limit"), f.budget)
 	}
 }
 
 func checkSpending(jobs, limit int, limited bool, budget float64) error {
-	switch {
-	case limited && limit < 1:
+	if limited && limit < 1 {
 		return bad.Errorf("--limit is %d: give 1 or more", limit)
-	case !(budget >= 0) || math.IsInf(budget, 0):
-		return bad.Errorf("--budget is %v: give an amount in US dollars, such as 5", budget)
 	}
-	return checkJobs(jobs)
+	return cmp.Or(checkBudget(budget), checkJobs(jobs))
+}
+
+func checkBudget(usd float64) error {
+	if !(usd >= 0) || math.IsInf(usd, 0) {
+		return bad.Errorf("--budget is %v: give an amount in US dollars, such as 5", usd)
+	}
+	return nil
 }
 
 // withProgress gives the calls a bar, which stop takes away.

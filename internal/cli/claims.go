@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/report"
@@ -16,10 +17,12 @@ type claimsFlags struct {
 	sourceFlags
 	by     []string
 	reader string
+	budget *runner.Budget
 }
 
 func (a *app) claimsCommand() *cobra.Command {
 	var f claimsFlags
+	var budget runner.Budget
 	cmd := &cobra.Command{
 		Use:   "claims [FILE...]",
 		Short: "Set agents' claims against what they achieved",
@@ -30,7 +33,10 @@ tables, or the study when it is given no file. Claims are never gated.`,
   overrule claims --reader small
   overrule claims trials.csv --labels gold.csv --col truth=gold --col claimed=success --by agent`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			if f.reader != "" {
+			if cmd.Flags().Changed("budget") {
+				f.budget = &budget
+			}
+			if f.reader != "" || f.budget != nil {
 				return a.claimsWithReader(cmd.Context(), &f, files)
 			}
 			return a.claims(cmd.Context(), &f, files)
@@ -39,6 +45,7 @@ tables, or the study when it is given no file. Claims are never gated.`,
 	f.addWithoutJudges(cmd)
 	cmd.Flags().StringSliceVar(&f.by, "by", nil, "give the figures for each value of `COLUMN` too (default task_id)")
 	cmd.Flags().StringVar(&f.reader, "reader", "", "have the model or command `NAME` read a claim from each final message that has none")
+	cmd.Flags().Float64Var(&budget.LimitUSD, "budget", 0, "with --reader: start no call once this command has spent `USD`")
 	return cmd
 }
 

@@ -13,6 +13,14 @@ import (
 
 // claimsWithReader stores the reader's claims, and then counts as claims does.
 func (a *app) claimsWithReader(ctx context.Context, f *claimsFlags, files []string) error {
+	if f.reader == "" {
+		return bad.Errorf("--budget needs --reader: claims makes no call without one")
+	}
+	if f.budget != nil {
+		if err := checkBudget(f.budget.LimitUSD); err != nil {
+			return err
+		}
+	}
 	if len(files) > 0 {
 		return bad.Errorf(`--reader stores its answers in a study: bring the runs in with "overrule import", and give no file`)
 	}
@@ -20,8 +28,8 @@ func (a *app) claimsWithReader(ctx context.Context, f *claimsFlags, files []stri
 	if err != nil {
 		return err
 	}
-	if result.Asked > 0 {
-		a.sayf("%s read %s (cost: %s)", f.reader, report.Counted(result.Asked, "final message"), report.Cost(result.CostUSD))
+	if result.Answered > 0 {
+		a.sayf("%s read %s (cost: %s)", f.reader, report.Counted(result.Answered, "final message"), report.Cost(result.CostUSD))
 	}
 	var warnings finding.List
 	if result.Silent > 0 {
@@ -30,10 +38,15 @@ func (a *app) claimsWithReader(ctx context.Context, f *claimsFlags, files []stri
 	if result.Unreadable > 0 {
 		warnings.Addf("unreadable_claims", "%s answered neither success, failure nor none for %s", f.reader, report.Counted(result.Unreadable, "run"))
 	}
-	if err := a.claims(ctx, f, nil, warnings...); err != nil || result.Failed == 0 {
+	err = a.claims(ctx, f, nil, warnings...)
+	if result.CutShort != "" {
+		// This goes before an error that no claim is known, which it explains.
+		return fmt.Errorf("%s; the same command goes on with what is still due", result.CutShort)
+	}
+	if err != nil || result.Failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%s to %s failed (%s); the same command goes on with them", report.Counted(result.Failed, "call"), f.reader, result.Failure)
+	return fmt.Errorf("%s to %s failed (%s); the same command goes on with them", report.Counted(result.Failed, "call"), f.reader, result.LastFailure)
 }
 
 func (a *app) readClaims(ctx context.Context, f *claimsFlags) (*claimreader.Result, error) {
@@ -55,7 +68,7 @@ func (a *app) readClaims(ctx context.Context, f *claimsFlags) (*claimreader.Resu
 	}
 	bar := progress{stop: func() {}}
 	defer func() { bar.stop() }()
-	return r.Read(ctx, a.study, t, func(done, due int) {
+	return r.Read(ctx, a.study, t, f.budget, func(done, due int) {
 		if bar.set == nil {
 			bar = a.startProgress("reading", due)
 		}

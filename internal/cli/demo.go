@@ -157,7 +157,7 @@ func (a *app) judgeDemo(ctx context.Context, names []string) (*campaign.Summary,
 	if err != nil {
 		return nil, err
 	}
-	plan, err := campaign.NewPlan(ctx, a.study, order)
+	plan, err := campaign.New(ctx, a.study, order)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
@@ -60,9 +61,9 @@ number of machines.`,
 			if f.Server != "" && !cmd.Flags().Changed("jobs") {
 				f.jobs = jobsHandedOut
 			}
-			var budget *campaign.Budget
+			var budget *runner.Budget
 			if cmd.Flags().Changed("budget") {
-				budget = &campaign.Budget{LimitUSD: f.budget}
+				budget = &runner.Budget{LimitUSD: f.budget}
 			}
 			return a.judge(cmd.Context(), &f, names, budget)
 		},
@@ -99,7 +100,7 @@ func checkJobs(jobs int) error {
 	return nil
 }
 
-func (a *app) judge(ctx context.Context, f *judgeFlags, names []string, budget *campaign.Budget) error {
+func (a *app) judge(ctx context.Context, f *judgeFlags, names []string, budget *runner.Budget) error {
 	s, err := a.openStudy()
 	if err != nil {
 		return err
@@ -131,7 +132,7 @@ func (a *app) judge(ctx context.Context, f *judgeFlags, names []string, budget *
 }
 
 func (a *app) forecast(ctx context.Context, s *study.Study, order campaign.Order) error {
-	plan, err := campaign.NewPlan(ctx, s, order)
+	plan, err := campaign.New(ctx, s, order)
 	if err != nil {
 		return err
 	}
@@ -149,7 +150,7 @@ func (a *app) runCampaign(ctx context.Context, order campaign.Order, options cam
 		return nil, err
 	}
 	a.warn(uncollected) // now, while it can still be stopped
-	plan, err := campaign.NewPlan(ctx, a.study, order)
+	plan, err := campaign.New(ctx, a.study, order)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -86,7 +87,7 @@ func (a *app) submit(ctx context.Context, f *submitFlags, order campaign.Order, 
 		return nil, err
 	}
 	defer remote.Close()
-	collected, err := campaign.Collect(ctx, a.study, remote, max(options.Width, jobsHandedOut), func(jobs int) {
+	collected, err := runner.Collect(ctx, a.study, remote, max(options.Width, jobsHandedOut), func(jobs int) {
 		a.sayf("collecting %s that an earlier command handed out", report.Counted(jobs, "job"))
 	})
 	if err != nil {

@@ -57,15 +57,15 @@ func (j *Judge) Consult(ctx context.Context, asker ask.Asker, compose func() (as
 		return "", unjudged(err), nil
 	}
 	reply, err := asker.Ask(ctx, packet)
-	attempt := j.attemptOf(reply, err)
+	attempt := j.AttemptOf(reply, err)
 	if failed := keep(&attempt, packet, reply, blobs); failed != nil {
 		return reply.Text, attempt, fmt.Errorf("keeping the prompt and the reply: %w", failed)
 	}
 	return reply.Text, attempt, err
 }
 
-// attemptOf is what a call took, with the cause if it gave nothing to read.
-func (j *Judge) attemptOf(reply ask.Reply, err error) verdict.Attempt {
+// AttemptOf is what a call took, with the cause if it gave nothing to read.
+func (j *Judge) AttemptOf(reply ask.Reply, err error) verdict.Attempt {
 	attempt := verdict.Attempt{Usage: reply.Usage, Flags: reply.Flags, Retry: reply.Retry || err != nil}
 	if reply.Cause != "" {
 		attempt.Verdict = verdict.Absent(reply.Cause, reply.Detail)

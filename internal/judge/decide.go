@@ -102,7 +102,7 @@ func free(v verdict.Verdict) verdict.Attempt {
 
 func (j *Judge) ask(ctx context.Context, e *evidence.Evidence, packet ask.Packet, blobs blob.Store) (verdict.Attempt, error) {
 	packet, reply, err := j.converse(ctx, e, packet)
-	attempt := j.attemptOf(reply, err)
+	attempt := j.AttemptOf(reply, err)
 	if attempt.Cause == "" {
 		attempt.Verdict = j.inRange(j.method.read(reply.Text))
 	}

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/recorder/episode"
 	"github.com/overrule/overrule/internal/study"
@@ -21,52 +21,31 @@ const inFlight = 8
 
 // Result counts the runs that record no claim of their own, by what became of them.
 type Result struct {
-	// Asked counts the calls that were answered now, and CostUSD is theirs: nil if any is unknown.
-	Asked   int
-	CostUSD *float64
+	// Tally is of the calls that were made now.
+	runner.Tally
 	// Silent runs have no final message, and Unreadable ones a reply with no answer in it.
 	Silent, Unreadable int
-	// Failed calls are still due. Failure is what went wrong with one of them.
-	Failed  int
-	Failure string
+	// CutShort says why some calls that are due were not made. It is empty if all were.
+	CutShort string
 }
 
-// Read stores the readings that the runs of t lack. T is a table of the study,
-// with its texts. Progress is told how many calls are done, of how many.
-func (r *Reader) Read(ctx context.Context, s *study.Study, t *table.Table, progress func(done, due int)) (*Result, error) {
-	result := &Result{CostUSD: new(0.0)}
-	var due []int64
-	err := s.Update(ctx, func(tx *study.Tx) (err error) {
-		due, err = r.findDue(tx, t, result)
-		return err
-	})
-	if err == nil && len(due) > 0 {
-		err = r.readAll(ctx, s, due, result, progress)
-	}
-	return result, errors.Join(err, s.Update(context.WithoutCancel(ctx), (*study.Tx).ShareReadings))
-}
-
-func (r *Reader) readAll(ctx context.Context, s *study.Study, due []int64, result *Result, progress func(done, due int)) error {
-	asker, err := r.open(ctx)
-	if err != nil {
-		return err
-	}
-	var mu sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(inFlight)
-	for _, id := range due {
-		group.Go(func() error {
-			reply, err := r.readOne(ctx, s, asker, id)
-			if err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				result.count(reply)
-				progress(result.Asked+result.Failed, len(due))
-			}
+// Read stores the readings that the runs of t lack. T is a table of the study, with
+// its texts. The budget may be nil. Progress is told how many calls are done, of how many.
+func (r *Reader) Read(
+	ctx context.Context, s *study.Study, t *table.Table,
+	budget *runner.Budget, progress func(done, due int),
+) (*Result, error) {
+	q := &readingQueue{reader: r, study: s, result: &Result{}}
+	return q.result, runner.Exclusively(s, "reader", func(leases runner.Leases) error {
+		err := s.Update(ctx, func(tx *study.Tx) (err error) {
+			q.runs, err = r.findDue(tx, t, q.result)
 			return err
 		})
-	}
-	return group.Wait()
+		if err == nil && len(q.runs) > 0 {
+			err = q.run(ctx, leases, budget, progress)
+		}
+		return errors.Join(err, s.Update(context.WithoutCancel(ctx), (*study.Tx).ShareReadings))
+	})
 }
 
 // findDue also brings back this reader's earlier answers, where another reader has read since.
@@ -95,41 +74,83 @@ func (r *Reader) findDue(tx *study.Tx, t *table.Table, result *Result) (due []in
 	return due, err
 }
 
-func (r *Reader) readOne(ctx context.Context, s *study.Study, asker ask.Asker, id int64) (ask.Reply, error) {
-	stored, err := s.Run(ctx, id)
-	if err != nil {
-		return ask.Reply{}, err
-	}
-	packet, err := packetFor(&stored.Content)
-	if err != nil {
-		return ask.Reply{}, err
-	}
-	reply, err := asker.Ask(ctx, packet)
-	if err != nil || reply.Retry {
-		return reply, err
-	}
-	// An answer is paid for, so it is stored even during an interrupt.
-	return reply, s.Update(context.WithoutCancel(ctx), func(tx *study.Tx) error {
-		sent, sentErr := tx.Blobs().Put([]byte(packet.System + "\n\n" + packet.Parts[0].Text))
-		got, gotErr := tx.Blobs().Put([]byte(cmp.Or(reply.Text, reply.Detail)))
-		return errors.Join(sentErr, gotErr, tx.AddReading(study.Reading{
-			Run: id, Claim: claimIn(reply), Reader: r.Name, Identity: r.identity, CostUSD: reply.Usage.CostUSD, Prompt: sent, Reply: got,
-		}))
-	})
+// readingQueue is a runner.Queue with one call for each run.
+type readingQueue struct {
+	reader *Reader
+	study  *study.Study
+	runs   []int64
+	asker  ask.Asker
+	result *Result
 }
 
-func (r *Result) count(reply ask.Reply) {
-	if reply.Retry {
-		r.Failed, r.Failure = r.Failed+1, reply.Detail
-		return
+func (q *readingQueue) run(
+	ctx context.Context, leases runner.Leases, budget *runner.Budget, progress func(done, due int),
+) error {
+	options := runner.Options{Width: inFlight, Budget: budget}
+	r, err := runner.Open(ctx, q.study, []runner.Queue{q}, options)
+	if err != nil {
+		return err
 	}
-	r.Asked++
-	if claimIn(reply) == run.ClaimNotRecorded {
-		r.Unreadable++
+	report, err := r.Run(ctx, leases, func(done int) { progress(done, q.Len()) })
+	q.result.Tally = report.Tallies[0]
+	if stopped := q.result.Stopped; stopped != nil {
+		q.result.CutShort = fmt.Sprintf("%s was stopped: %v", q.reader.Name, stopped)
+	} else if report.OutOfBudget {
+		q.result.CutShort = budget.RanOut()
 	}
-	if reply.Usage.CostUSD == nil {
-		r.CostUSD = nil
-	} else if r.CostUSD != nil {
-		*r.CostUSD += *reply.Usage.CostUSD
+	return cmp.Or(err, ctx.Err())
+}
+
+func (q *readingQueue) Judge() *judge.Judge { return q.reader.judge }
+func (q *readingQueue) Len() int            { return len(q.runs) }
+
+func (q *readingQueue) Open(ctx context.Context) (err error) {
+	q.asker, err = q.reader.open(ctx)
+	return err
+}
+
+func (q *readingQueue) Call(ctx context.Context, i int, _ string) (runner.Answer, error) {
+	// Only an answered call is stored.
+	answer := runner.Answer{Store: func(*study.Tx) error { return nil }}
+	packet, err := q.packet(ctx, q.runs[i])
+	if err != nil {
+		answer.Attempt = judge.Lost(err)
+		return answer, ctx.Err()
 	}
+	reply, err := q.asker.Ask(ctx, packet)
+	answer.Attempt = q.Judge().AttemptOf(reply, err)
+	if !answer.Retry {
+		cost := answer.Usage.CostUSD
+		answer.Store = func(tx *study.Tx) error { return q.store(tx, q.runs[i], packet, reply, cost) }
+	}
+	return answer, err
+}
+
+func (q *readingQueue) packet(ctx context.Context, runID int64) (ask.Packet, error) {
+	stored, err := q.study.Run(ctx, runID)
+	if err != nil {
+		return ask.Packet{}, err
+	}
+	return packetFor(&stored.Content)
+}
+
+func (q *readingQueue) store(
+	tx *study.Tx, runID int64, packet ask.Packet, reply ask.Reply, costUSD *float64,
+) error {
+	sent, err := tx.Blobs().Put([]byte(packet.System + "\n\n" + packet.Parts[0].Text))
+	if err != nil {
+		return err
+	}
+	received, err := tx.Blobs().Put([]byte(cmp.Or(reply.Text, reply.Detail)))
+	if err != nil {
+		return err
+	}
+	claim := claimIn(reply)
+	if claim == run.ClaimNotRecorded {
+		q.result.Unreadable++
+	}
+	return tx.AddReading(study.Reading{
+		Run: runID, Claim: claim, Reader: q.reader.Name, Identity: q.reader.identity,
+		CostUSD: costUSD, Prompt: sent, Reply: received,
+	})
 }

@@ -42,8 +42,9 @@ type Reader struct {
 	Name string
 	// identity changes with anything that can change an answer.
 	identity string
-	spec     config.JudgeSpec
-	env      judge.Env
+	// judge describes the reader's model or command, and knows its price.
+	judge *judge.Judge
+	env   judge.Env
 }
 
 // New finds a name among the readers, then the judges, then the reviewers. It needs no key.
@@ -69,14 +70,14 @@ func New(ctx context.Context, c *config.Config, name string, env judge.Env) (*Re
 	settings := maps.Clone(described.Settings)
 	delete(settings, "evidence_version")
 	settings["prompt"] = prompt
-	return &Reader{Name: name, identity: blob.Hash(fmt.Appendf(nil, "%q", settings)), spec: spec, env: env}, nil
+	return &Reader{Name: name, identity: blob.Hash(fmt.Appendf(nil, "%q", settings)), judge: described, env: env}, nil
 }
 
 func (r *Reader) open(ctx context.Context) (ask.Asker, error) {
-	if r.spec.Kind != config.KindCommand {
-		return judge.Asker(ctx, r.spec, r.env)
+	if r.judge.Spec.Kind != config.KindCommand {
+		return judge.Asker(ctx, r.judge.Spec, r.env)
 	}
-	p := program{process.Command{Args: r.spec.Command, Dir: r.env.Dir}, r.spec.Timeout.Or(10 * time.Minute)}
+	p := program{process.Command{Args: r.judge.Spec.Command, Dir: r.env.Dir}, r.judge.Spec.Timeout.Or(10 * time.Minute)}
 	if _, err := p.Find(); err != nil {
 		return nil, bad.Errorf("%s: %w", r.Name, err)
 	}

@@ -1,9 +1,13 @@
-package campaign
+package runner
 
-import "github.com/overrule/overrule/internal/data/verdict"
+import (
+	"fmt"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+)
 
 // Budget stops paid calls once a sum is spent. A nil Budget allows everything.
-// It is for one goroutine, such as a pool's Turn.
+// It is not safe for concurrent use.
 type Budget struct {
 	// LimitUSD is what this process may spend.
 	LimitUSD float64
@@ -13,8 +17,8 @@ type Budget struct {
 	inFlight int
 }
 
-// Spent reports whether no call will be allowed any more.
-func (b *Budget) Spent() bool {
+// exhausted reports whether no call will be allowed any more.
+func (b *Budget) exhausted() bool {
 	return b != nil && b.reachedBy(b.spent)
 }
 
@@ -23,29 +27,29 @@ func (b *Budget) reachedBy(usd float64) bool {
 	return usd >= b.LimitUSD*(1-rounding)
 }
 
-// Allows reports whether one more call may start now. Each call in flight is
+// allows reports whether one more call may start now. Each call in flight is
 // expected to cost as much as the average so far, so until one has been paid
 // for, calls go one at a time.
-func (b *Budget) Allows() bool {
+func (b *Budget) allows() bool {
 	switch {
 	case b == nil:
 		return true
 	case b.inFlight == 0 || b.paid == 0:
-		return b.inFlight == 0 && !b.Spent()
+		return b.inFlight == 0 && !b.exhausted()
 	}
 	return !b.reachedBy(b.spent + b.spent/float64(b.paid)*float64(b.inFlight))
 }
 
-// Start counts a call as in flight.
-func (b *Budget) Start() {
+// start counts a call as in flight.
+func (b *Budget) start() {
 	if b != nil {
 		b.inFlight++
 	}
 }
 
-// Settle ends a call that was started. One that cost nothing and has a cause,
+// settle ends a call that was started. One that cost nothing and has a cause,
 // such as a skipped run or a rejected request, says nothing of what calls cost.
-func (b *Budget) Settle(costUSD *float64, cause verdict.Cause) {
+func (b *Budget) settle(costUSD *float64, cause verdict.Cause) {
 	if b == nil {
 		return
 	}
@@ -55,3 +59,6 @@ func (b *Budget) Settle(costUSD *float64, cause verdict.Cause) {
 		b.paid++
 	}
 }
+
+// RanOut tells the user that the budget is spent.
+func (b *Budget) RanOut() string { return fmt.Sprintf("the budget of $%v ran out", b.LimitUSD) }

@@ -1,17 +1,17 @@
-package campaign
+package runner
 
 import (
 	"runtime"
 	"time"
 )
 
-// Turn is how a pool's owner takes in results and hands out work. It is called
+// turnFunc is how a pool's owner takes in results and hands out work. It is called
 // from one goroutine, with all results that have arrived, so that it can store
 // them in one transaction. It returns at most free jobs, and later if there may
 // be more work to come even though nothing is in flight.
-type Turn[J, R any] func(results []R, free int) (jobs []J, later bool, err error)
+type turnFunc[J, R any] func(results []R, free int) (jobs []J, later bool, err error)
 
-// pollEvery is how often a Turn that said later is called again.
+// pollEvery is how often a turn that said later is called again.
 const pollEvery = 100 * time.Millisecond
 
 // Results wait a little for others, since a turn costs much the same for one as
@@ -30,9 +30,9 @@ type timed[R any] struct {
 	took   time.Duration
 }
 
-// Pool runs do on up to width jobs at once, until turn has no more to give or
+// runPool runs do on up to width jobs at once, until turn has no more to give or
 // fails. It never returns while a job is running. Both see to cancellation themselves.
-func Pool[J, R any](width int, turn Turn[J, R], do func(J) R) error {
+func runPool[J, R any](width int, turn turnFunc[J, R], do func(J) R) error {
 	jobs, arrived := make(chan J), make(chan timed[R], width)
 	defer close(jobs)
 	defer runtime.KeepAlive(make([]byte, ballast))

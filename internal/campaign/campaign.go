@@ -1,0 +1,203 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// Order says which verdicts are wanted.
+type Order struct {
+	Judges []*judge.Judge
+	// Runs is a table from the study.
+	Runs *table.Table
+	// Trials means trials 1 to that, or with Fresh that many beyond each run's last.
+	Trials int
+	Fresh  bool
+	// Limit is the most verdicts to get, over all judges; 0 is no limit.
+	Limit int
+}
+
+// Campaign is the trials of an order that were due at one moment.
+type Campaign struct {
+	study *study.Study
+	order Order
+	// contents gives each run's content hash, by the run's number in the study.
+	contents map[int64]string
+	// seen is the study's last attempt at that moment.
+	seen     int64
+	queues   []*queue
+	warnings finding.List
+}
+
+// queue is one judge's share of a campaign.
+type queue struct {
+	judge *judge.Judge
+	// id is the identity's number in the study, or 0 before it has one.
+	id  int64
+	due []rowTrial
+	// stored counts the wanted verdicts that the study had; deferred those beyond the limit.
+	stored, deferred int
+}
+
+// rowTrial is a trial's number, with the row of its run in the order's table.
+type rowTrial struct{ row, number int32 }
+
+// New finds what is due of an order. It changes nothing.
+func New(ctx context.Context, s *study.Study, order Order) (*Campaign, error) {
+	c := &Campaign{study: s, order: order}
+	err := s.View(ctx, c.findDue)
+	c.applyLimit()
+	return c, err
+}
+
+// Due counts the verdicts to get.
+func (c *Campaign) Due() int {
+	due := 0
+	for _, q := range c.queues {
+		due += len(q.due)
+	}
+	return due
+}
+
+func (c *Campaign) findDue(tx *study.Tx) (err error) {
+	c.seen, err = tx.LastAttempt()
+	if err != nil {
+		return err
+	}
+	c.contents, err = tx.ContentHashes()
+	if err != nil {
+		return err
+	}
+	known, err := tx.Judges()
+	if err != nil {
+		return err
+	}
+	for _, j := range c.order.Judges {
+		c.warnings.Add(j.Warnings...)
+		c.warnIfChanged(j, known.Of(j.Name))
+		if err := c.addQueue(tx, j); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Campaign) warnIfChanged(j *judge.Judge, history []study.StoredJudge) {
+	if len(history) == 0 || history[0].Identity == j.Identity {
+		return
+	}
+	c.warnings.Addf("judge_changed",
+		"%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s",
+		j.Name, judge.Differences(history[0].JudgeInfo, j.JudgeInfo), j.Name.Previous())
+}
+
+// addQueue gives the judge a queue, unless one with the same identity has one.
+func (c *Campaign) addQueue(tx *study.Tx, j *judge.Judge) error {
+	for _, other := range c.queues {
+		if other.judge.Identity == j.Identity {
+			c.warnings.Addf("same_judge",
+				"%s is declared just as %s is, so the two share their verdicts; --trials repeats a judge",
+				j.Name, other.judge.Name)
+			return nil
+		}
+	}
+	id, _, err := tx.FindJudge(j.Identity)
+	if err != nil {
+		return err
+	}
+	standings, err := tx.Standings(id)
+	if err != nil {
+		return err
+	}
+	q := &queue{judge: j, id: id}
+	c.fill(q, standings)
+	c.queues = append(c.queues, q)
+	return nil
+}
+
+// fill puts first trials first, so that work which is cut short covers most
+// runs, and retries last, so that runs which always fail hold up no others.
+func (c *Campaign) fill(q *queue, standings map[study.Trial]study.Standing) {
+	last := map[int64]int{}
+	if c.order.Fresh {
+		for trial := range standings {
+			last[trial.Run] = max(last[trial.Run], trial.Number)
+		}
+	}
+	rows := c.judgeableRows(q.judge)
+	var retries []rowTrial
+	for number := 1; number <= c.order.Trials; number++ {
+		for _, row := range rows {
+			t := rowTrial{row, int32(last[c.order.Runs.Stored[row]] + number)}
+			switch standing := standings[c.trial(q, t)]; {
+			case standing.Answered && !c.outdated(q, t, standing):
+				q.stored++
+			case standing.Tried:
+				retries = append(retries, t)
+			default:
+				q.due = append(q.due, t)
+			}
+		}
+	}
+	q.due = append(q.due, retries...)
+}
+
+func (c *Campaign) judgeableRows(j *judge.Judge) (rows []int32) {
+	runs := c.order.Runs
+	for row, id := range runs.Stored {
+		if c.contents[id] != "" || j.SelfReports() {
+			rows = append(rows, int32(row))
+		}
+	}
+	if left := runs.Len() - len(rows); left > 0 {
+		c.warnings.Addf("nothing_recorded", "%d of the %d runs have no instruction or steps "+
+			"in the study, so there is nothing of them to judge", left, runs.Len())
+	}
+	return rows
+}
+
+// outdated reports whether a verdict of self-report no longer fits the run's claim,
+// as happens when a claim is later read from the final message.
+func (c *Campaign) outdated(q *queue, t rowTrial, standing study.Standing) bool {
+	return q.judge.SelfReports() &&
+		standing.Outcome != judge.Believe(c.order.Runs.Claim[t.row]).Outcome
+}
+
+// applyLimit shares the limit evenly, so that judges are tried on the same runs.
+func (c *Campaign) applyLimit() {
+	if c.order.Limit == 0 {
+		return
+	}
+	shortestFirst := slices.SortedStableFunc(slices.Values(c.queues), func(a, b *queue) int {
+		return cmp.Compare(len(a.due), len(b.due))
+	})
+	left := c.order.Limit
+	for i, q := range shortestFirst {
+		sharers := len(c.queues) - i
+		share := min(len(q.due), left/sharers+min(left%sharers, 1))
+		q.deferred = len(q.due) - share
+		q.due = q.due[:share]
+		left -= share
+	}
+}
+
+func (c *Campaign) trial(q *queue, t rowTrial) study.Trial {
+	return study.Trial{Run: c.order.Runs.Stored[t.row], Judge: q.id, Number: int(t.number)}
+}
+
+func (c *Campaign) job(q *queue, t rowTrial) job.Job {
+	j := job.Job{Identity: q.judge.Identity}
+	if q.judge.SelfReports() {
+		j.Claim = c.order.Runs.Claim[t.row]
+	} else {
+		j.Content = c.contents[c.order.Runs.Stored[t.row]]
+	}
+	return j
+}

@@ -1,0 +1,126 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/campaign/runner"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge"
+)
+
+// Tally is what one judge did in one campaign.
+type Tally struct {
+	Name     string `json:"name"`
+	Identity string `json:"identity"`
+	// Stored counts the wanted verdicts that needed no call, since the study had them.
+	Stored int `json:"already_stored"`
+	// New counts this campaign's attempts: the sum of the next four.
+	New     int                   `json:"new"`
+	Pass    int                   `json:"pass"`
+	Fail    int                   `json:"fail"`
+	Scores  int                   `json:"scores"`
+	Missing int                   `json:"missing"`
+	Causes  map[verdict.Cause]int `json:"causes"`
+	// Due is what is left for another campaign.
+	Due int `json:"due"`
+	// Cut counts the verdicts on evidence that was cut to the budget.
+	Cut    int            `json:"cut"`
+	Tokens verdict.Tokens `json:"tokens"`
+	// The costs are nil if that of any answered call is unknown. CostPerVerdict
+	// spreads all of it over the verdicts that are not missing.
+	CostUSD         *float64 `json:"cost_usd"`
+	CostPerVerdict  *float64 `json:"cost_per_verdict_usd"`
+	UncachedCostUSD *float64 `json:"uncached_cost_usd"`
+	// Stopped is why the judge was given up on, if it was.
+	Stopped string `json:"stopped,omitzero"`
+
+	uncached float64
+	// example is the first reason given for each cause.
+	example map[verdict.Cause]string
+	// offScale counts scores that the default threshold was not made for.
+	offScale int
+}
+
+func newTally(q *queue) *Tally {
+	return &Tally{
+		Name:     q.judge.Name.String(),
+		Identity: q.judge.Identity,
+		Stored:   q.stored,
+		Due:      q.deferred + len(q.due),
+		Causes:   map[verdict.Cause]int{},
+		example:  map[verdict.Cause]string{},
+	}
+}
+
+func (t *Tally) count(a verdict.Attempt, j *judge.Judge) {
+	t.New++
+	if a.Flags&verdict.EvidenceCut != 0 {
+		t.Cut++
+	}
+	switch a.Outcome {
+	case verdict.Pass:
+		t.Pass++
+	case verdict.Fail:
+		t.Fail++
+	case verdict.Scored:
+		t.Scores++
+		if j.Spec.Threshold == nil && (*a.Score < 0 || *a.Score > 1) {
+			t.offScale++
+		}
+	default:
+		t.countMissing(a.Verdict)
+	}
+	t.countUsage(a.Usage)
+}
+
+func (t *Tally) countMissing(v verdict.Verdict) {
+	if t.Causes[v.Cause] == 0 {
+		t.example[v.Cause] = v.Reason
+	}
+	t.Missing++
+	t.Causes[v.Cause]++
+}
+
+func (t *Tally) countUsage(u verdict.Usage) {
+	t.Tokens = t.Tokens.Plus(u.Tokens)
+	if u.CostUSD != nil {
+		t.uncached += *cmp.Or(u.UncachedCostUSD, u.CostUSD)
+	}
+}
+
+// finish adds what the runner has counted.
+func (t *Tally) finish(calls runner.Tally, j *judge.Judge) {
+	t.Stored += calls.AnsweredElsewhere
+	t.Due -= calls.Answered + calls.AnsweredElsewhere
+	if calls.Stopped != nil {
+		t.Stopped = calls.Stopped.Error()
+	}
+	if calls.CostUSD == nil || *calls.CostUSD == 0 && !j.Priced() {
+		return
+	}
+	t.CostUSD, t.UncachedCostUSD = calls.CostUSD, &t.uncached
+	if scored := t.New - t.Missing; scored > 0 {
+		t.CostPerVerdict = new(*t.CostUSD / float64(scored))
+	}
+}
+
+func (t *Tally) warn(warnings *finding.List) {
+	for _, cause := range slices.Sorted(maps.Keys(t.Causes)) {
+		message := fmt.Sprintf("%s: %d of %d verdicts are missing as %s: %s",
+			t.Name, t.Causes[cause], t.New, cause, t.example[cause])
+		warnings.Addf("missing_verdicts", "%s", strings.TrimSuffix(message, ": "))
+	}
+	if t.Cut > 0 {
+		warnings.Addf("evidence_cut", "%s: for %d of %d verdicts the middle of the run was cut; "+
+			"the key evidence sets how much is shown", t.Name, t.Cut, t.New)
+	}
+	if t.offScale > 0 {
+		warnings.Addf("score_scale", "%s: %d scores lie outside 0 to 1, and the threshold is "+
+			"the default %v: declare its threshold and range", t.Name, t.offScale, verdict.DefaultThreshold)
+	}
+}
