@@ -45,17 +45,22 @@ func (t *Tree) Open(name string) (*os.File, error) {
 	return file, nil
 }
 
-// explainOpenError says why a file cannot be opened.
+// explainOpenError replaces err with advice if the file is a link that Open does not
+// follow.
 func (t *Tree) explainOpenError(name string, err error) error {
-	if _, refused := t.root.Stat(name); refused != nil && name != t.NamedFile {
-		if _, err := os.Stat(filepath.Join(t.absDir, name)); err == nil && !strings.HasPrefix(name, "../") {
-			return errors.New("a link that is absolute or leads out of the folder is not followed: import it by its own name, or copy the folder with cp -RL")
-		}
+	if name == t.NamedFile || strings.HasPrefix(name, "../") {
+		return withoutPath(err)
+	}
+	_, withinRoot := t.root.Stat(name)
+	_, followingLinks := os.Stat(filepath.Join(t.absDir, name))
+	if withinRoot != nil && followingLinks == nil {
+		return errors.New("a link that is absolute or leads out of the folder is not followed: " +
+			"import it by its own name, or copy the folder with cp -RL")
 	}
 	return withoutPath(err)
 }
 
-// ReadText gives read a file's text, and the name to use for it in messages.
+// ReadText calls read with a file's text, unpacked and decoded, and its name for messages.
 func (t *Tree) ReadText(name string, read func(shown string, r io.Reader) error) error {
 	file, err := t.Open(name)
 	if err != nil {
@@ -82,8 +87,8 @@ func (t *Tree) EachValue(name string, visit func(line int, value []byte) error) 
 // maxExcerpt is as much of a checker's output as is kept with a label.
 const maxExcerpt = 64 << 10
 
-// Excerpt is a file's text, or the end of a long one, where test runners sum up.
-// It is empty for a file that cannot be read.
+// Excerpt returns a file's text, or the end of a long one, where test runners print their
+// summary. It is empty for a file that cannot be read.
 func (t *Tree) Excerpt(name string) string {
 	file, err := t.Open(name)
 	if err != nil {
@@ -109,7 +114,8 @@ func (t *Tree) Exists(name string) bool {
 
 // Glob lists the files in dir that match a pattern, in which ** spans folders.
 func (t *Tree) Glob(dir, pattern string) []string {
-	names, _ := doublestar.Glob(os.DirFS(filepath.Join(t.absDir, dir)), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	folder := os.DirFS(filepath.Join(t.absDir, dir))
+	names, _ := doublestar.Glob(folder, pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	names = slices.DeleteFunc(names, isAppleDouble)
 	for i, name := range names {
 		names[i] = t.Join(dir, name)

@@ -24,31 +24,36 @@ func (s Shape) Has(keys ...string) bool {
 // HasList reports whether a key holds a list.
 func (s Shape) HasList(key string) bool { return s[key] == '[' }
 
-// Shape looks at the start of a file, if its name is that of JSON or the user named it.
-// It is for Find, and not safe for concurrent use.
+// Shape reads the start of a file that has a JSON extension or that the user named. It is
+// for Find, and is not safe for concurrent use.
 func (t *Tree) Shape(name string) Shape {
 	shape, known := t.shapes[name]
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	if known || name != t.NamedFile && extension != ".json" && extension != ".jsonl" && extension != ".ndjson" {
+	if known || name != t.NamedFile && !hasJSONExtension(name) {
 		return shape
 	}
-	// A damaged file has the keys before the damage, and its format's reader names the fault.
+	// A damaged file gives the keys before the damage. Its format reports the error later.
 	_ = t.ReadText(name, func(_ string, r io.Reader) error {
-		shape = scan.FirstKeys(io.LimitReader(r, input.MaxLine), "simulations", "samples")
+		shape = scan.FirstKeys(io.LimitReader(r, input.MaxLine), t.runsKeys...)
 		return nil
 	})
 	t.shapes[name] = shape
 	return shape
 }
 
-// FileSources makes a source of each free file that fits, and takes it. A file that the
-// user named together with its format always fits.
+// FileSources takes each available file that fits, and makes a source of it. A file that
+// the user named together with its format always fits.
 func (t *Tree) FileSources(fits func(name string, shape Shape) bool, read func(r *Reader, name string) error) (sources []Source) {
 	for _, name := range t.Available() {
 		if t.IsForced(name) || fits(name, t.Shape(name)) {
 			t.Take(name)
-			sources = append(sources, Source{name, func(r *Reader) error { return read(r, name) }})
+			readFile := func(r *Reader) error { return read(r, name) }
+			sources = append(sources, Source{Name: name, Read: readFile})
 		}
 	}
 	return sources
+}
+
+func hasJSONExtension(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return extension == ".json" || extension == ".jsonl" || extension == ".ndjson"
 }

@@ -18,7 +18,7 @@ type Summary struct {
 	Warnings finding.List `json:"-"`
 }
 
-// Counts are of the runs in the input, of which Added were new to the study.
+// Counts counts the runs in the input. Added is how many of them were new to the study.
 type Counts struct {
 	Runs       int `json:"runs"`
 	Pass       int `json:"pass"`
@@ -27,7 +27,7 @@ type Counts struct {
 	Added      int `json:"added"`
 }
 
-// Count adds so many runs with that label; a negative number takes them back.
+// Count adds runs with that label. A negative number subtracts them.
 func (c *Counts) Count(passed label.Truth, runs int) {
 	c.Runs += runs
 	switch passed {
@@ -47,7 +47,7 @@ type Found struct {
 	Counts
 }
 
-// PassedOver is the files that were not read for one reason.
+// PassedOver counts the files that were not read for one reason.
 type PassedOver struct {
 	Reason  string `json:"reason"`
 	Files   int    `json:"files"`

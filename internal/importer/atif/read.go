@@ -15,8 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/scan"
 )
 
-// Read makes a run of a trajectory, its continuations and its subagents. Of the
-// run's identity it sets the agent, and the session's id as the run's.
+// Read makes a run of a trajectory, its continuations and its subagents. Of the run's key
+// it sets only the agent and the id, which is the session's.
 func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, error) {
 	first, err := loadTrajectory(r.Tree, name)
 	if err != nil {
@@ -36,7 +36,9 @@ func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, er
 	got := &run.Run{Key: run.Key{ID: string(first.SessionID), Agent: first.Agent.Name}, Model: cmp.Or(first.Agent.Model, b.model)}
 	got.Steps = b.transcript.Steps
 	totals := last.Totals
-	got.Usage = Usage(got.Agent, totals.Prompt.Or(b.usage.Prompt), totals.Cached.Or(b.usage.Details.Cached), totals.Completion.Or(b.usage.Completion), totals.Cost.Or(b.cost))
+	got.Usage = Usage(got.Agent,
+		totals.Prompt.Or(b.usage.Prompt), totals.Cached.Or(b.usage.Details.Cached),
+		totals.Completion.Or(b.usage.Completion), totals.Cost.Or(b.cost))
 	if !b.instructed || !chat.TakeInstruction(&got.Content, run.User) {
 		chat.TakeInstruction(&got.Content, run.System)
 	}
@@ -47,7 +49,8 @@ func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, er
 	return got, nil
 }
 
-// Usage allows for agents whose prompt tokens leave the cached ones out, against the specification.
+// Usage makes a run's usage. Some agents leave cached tokens out of their prompt tokens,
+// against the specification, so those are added back.
 func Usage(agent string, prompt, cached, completion, cost scan.Number) run.Usage {
 	if prompt.Known && (agent == "openclaw" || cached.Value > prompt.Value) {
 		prompt = prompt.Plus(cached)
@@ -62,15 +65,16 @@ type builder struct {
 	visited    map[string]bool
 	inlined    map[*trajectory]bool
 
-	// instructed says that a user spoke before the agent did.
+	// instructed is set if a user spoke before the agent did, and started once the agent
+	// has.
 	instructed, started bool
 	model               string
 	usage               chat.Usage
 	cost                scan.Number
 }
 
-// addTrajectory adds a trajectory and its continuations, and returns the last. Copied
-// context is kept only at the very start, where there is nothing that it repeats.
+// addTrajectory adds a trajectory and its continuations, and returns the last of them.
+// Copied context repeats earlier steps, so it is kept only at the start of the run.
 func (b *builder) addTrajectory(t *trajectory, name string, start bool) (*trajectory, error) {
 	for {
 		for i := range t.Steps {
@@ -143,7 +147,8 @@ func (b *builder) tallyStep(s *step) {
 	b.cost = b.cost.Plus(s.Metrics.Cost)
 }
 
-// addObservations gives a step's results to the steps that it became, which start at from.
+// addObservations gives the results of an ATIF step to the run's steps that it became,
+// which start at index from.
 func (b *builder) addObservations(s *step, from int) {
 	t, results := &b.transcript, s.Observed.Results
 	for _, res := range results {
@@ -156,7 +161,8 @@ func (b *builder) addObservations(s *step, from int) {
 			t.AddResult(string(res.CallID), res.Content)
 		}
 	}
-	// An agent with no tool calls acts through its text, and that is what gets an observation.
+	// An agent with no tool calls acts through its text, so a message with an observation
+	// is an action.
 	if len(s.Calls) == 0 && len(t.Steps) > from {
 		if last := &t.Steps[len(t.Steps)-1]; last.Role == run.Agent && last.Observation != "" {
 			last.Action, last.Message = last.Message, ""

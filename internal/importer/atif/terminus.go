@@ -32,7 +32,8 @@ func (s *step) parseTerminus() {
 	if !gjson.Valid(reply) || !gjson.Get(reply, "commands").IsArray() {
 		return
 	}
-	s.Message = chat.TextContent(chat.JoinLines(gjson.Get(reply, "analysis").String(), gjson.Get(reply, "plan").String()))
+	analysis, plan := gjson.Get(reply, "analysis").String(), gjson.Get(reply, "plan").String()
+	s.Message = chat.TextContent(chat.JoinLines(analysis, plan))
 	for _, command := range gjson.Get(reply, "commands").Array() {
 		s.Calls = append(s.Calls, toolCall{Name: "bash_command", Arguments: scan.Text(command.Get("@ugly").Raw)})
 	}
@@ -41,8 +42,9 @@ func (s *step) parseTerminus() {
 	}
 }
 
-// markTerminus marks a turn's done call. If the turn ran commands too, their output
-// stays with them, and what was said and the request to confirm go with the call.
+// markTerminus marks the done call of a turn. If the turn also ran commands, their output
+// stays with them, while the agent's text and the request to confirm move to the done
+// call.
 func markTerminus(turn []run.Step) {
 	at := slices.IndexFunc(turn, func(s run.Step) bool { return s.Tool == terminusDone })
 	if at < 0 {
@@ -53,7 +55,8 @@ func markTerminus(turn []run.Step) {
 	if at == 0 {
 		return
 	}
-	done.Message, done.Thought, turn[0].Message, turn[0].Thought = turn[0].Message, turn[0].Thought, "", ""
+	done.Message, done.Thought = turn[0].Message, turn[0].Thought
+	turn[0].Message, turn[0].Thought = "", ""
 	// The one observation is linked to the command where there is only one, and otherwise to no call.
 	all := chat.JoinLines(turn[at-1].Observation, done.Observation)
 	output, _, _ := strings.Cut(all, "Are you sure you want to mark the task as complete")
@@ -64,7 +67,8 @@ func markTerminus(turn []run.Step) {
 func unwrapTerminus(c *run.Content) {
 	if _, task, wrapped := strings.Cut(c.Instruction, "Task Description:\n"); wrapped {
 		if end := strings.LastIndex(task, "Current terminal state:"); end >= 0 {
-			c.Steps = slices.Insert(c.Steps, 0, run.Step{Role: run.System, Observation: strings.TrimSpace(task[end:])})
+			terminal := run.Step{Role: run.System, Observation: strings.TrimSpace(task[end:])}
+			c.Steps = slices.Insert(c.Steps, 0, terminal)
 			task = task[:end]
 		}
 		c.Instruction = strings.TrimSpace(task)

@@ -20,8 +20,8 @@ import (
 // maxFileBytes is the largest screenshot or file left behind, in bytes.
 const maxFileBytes = 128 << 20
 
-// Attacher attaches things to one run. What is named but cannot be had goes into
-// Broken, and what stops the run from being read at all into Err.
+// Attacher adds screenshots and files to one run. A file that is named but cannot be read
+// is listed in Broken. An error that makes the whole run unreadable is kept in Err.
 type Attacher struct {
 	Blobs blob.Putter
 	// Root is the folder that may be read. Without one, only inline data is allowed.
@@ -30,7 +30,7 @@ type Attacher struct {
 	Dir string
 	// Strict makes a path that leaves Dir an error.
 	Strict bool
-	// Admit, if set, is asked about each file by its name within Root before it is read.
+	// Allow, if set, decides by its name within Root whether a file may be read.
 	Allow func(name string) bool
 
 	// Broken is for run.Content.Broken. It names paths as the run wrote them,
@@ -42,25 +42,25 @@ type Attacher struct {
 }
 
 // Brokenf records that a part of the evidence is lost.
-func (r *Attacher) Brokenf(format string, args ...any) {
-	if loss := fmt.Sprintf(format, args...); !slices.Contains(r.Broken, loss) {
-		r.Broken = append(r.Broken, loss)
+func (a *Attacher) Brokenf(format string, args ...any) {
+	if loss := fmt.Sprintf(format, args...); !slices.Contains(a.Broken, loss) {
+		a.Broken = append(a.Broken, loss)
 	}
 }
 
-func (r *Attacher) fail(err error) {
-	if r.Err == nil {
-		r.Err = err
+func (a *Attacher) fail(err error) {
+	if a.Err == nil {
+		a.Err = err
 	}
 }
 
 // ErrStore marks a failure of the blob store, which is no fault of the run.
 var ErrStore = errors.New("storing a screenshot or file")
 
-func (r *Attacher) put(data []byte) string {
-	hash, err := r.Blobs.Put(data)
+func (a *Attacher) put(data []byte) string {
+	hash, err := a.Blobs.Put(data)
 	if err != nil {
-		r.fail(fmt.Errorf("%w: %w", ErrStore, err))
+		a.fail(fmt.Errorf("%w: %w", ErrStore, err))
 	}
 	return hash
 }
@@ -68,19 +68,19 @@ func (r *Attacher) put(data []byte) string {
 var errOutside = errors.New("lies outside the imported folder")
 
 // locate turns a path that a run wrote into a name within Root.
-func (r *Attacher) locate(written string) (string, error) {
+func (a *Attacher) locate(written string) (string, error) {
 	slashed := strings.ReplaceAll(written, `\`, "/")
 	switch {
-	case r.Root == nil:
-		r.fail(bad.Errorf("%.80q is a path, and only inline data such as a data: URL can be read here", written))
+	case a.Root == nil:
+		a.fail(bad.Errorf("%.80q is a path, and only inline data such as a data: URL can be read here", written))
 		return "", errOutside
-	case r.Strict && !filepath.IsLocal(slashed):
-		r.fail(bad.Errorf("the path %.200q leaves the file's folder: paths are relative to the file and stay inside its folder", written))
+	case a.Strict && !filepath.IsLocal(slashed):
+		a.fail(bad.Errorf("the path %.200q leaves the file's folder: paths are relative to the file and stay inside its folder", written))
 		return "", errOutside
-	case path.IsAbs(slashed) || !filepath.IsLocal(path.Join(r.Dir, slashed)):
+	case path.IsAbs(slashed) || !filepath.IsLocal(path.Join(a.Dir, slashed)):
 		return "", errOutside
 	}
-	return path.Join(r.Dir, slashed), nil
+	return path.Join(a.Dir, slashed), nil
 }
 
 // readFile returns a regular file. Its error completes a sentence that starts with the file's name.

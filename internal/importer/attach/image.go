@@ -21,23 +21,24 @@ import (
 const maxPixels = 100_000_000
 
 // AddScreenshot adds to step the image at a path or in a data: URL.
-func (r *Attacher) AddScreenshot(step *run.Step, source string) {
-	data, err := r.imageBytes(source)
+func (a *Attacher) AddScreenshot(step *run.Step, source string) {
+	data, err := a.imageBytes(source)
 	var format string
 	if err == nil {
 		format, err = checkImage(data)
 	}
 	switch {
 	case err == nil:
-		step.Screenshots = append(step.Screenshots, run.Image{Hash: r.put(data), MediaType: "image/" + format})
+		stored := run.Image{Hash: a.put(data), MediaType: "image/" + format}
+		step.Screenshots = append(step.Screenshots, stored)
 	case strings.HasPrefix(source, "data:"):
-		r.Brokenf("an inline screenshot %v", err)
+		a.Brokenf("an inline screenshot %v", err)
 	default:
-		r.Brokenf("the screenshot %.200q %v", source, err)
+		a.Brokenf("the screenshot %.200q %v", source, err)
 	}
 }
 
-func (r *Attacher) imageBytes(source string) ([]byte, error) {
+func (a *Attacher) imageBytes(source string) ([]byte, error) {
 	if strings.HasPrefix(source, "data:") {
 		_, encoded, _ := strings.Cut(source, ",")
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))
@@ -49,14 +50,14 @@ func (r *Attacher) imageBytes(source string) ([]byte, error) {
 	if strings.Contains(source, "://") {
 		return nil, errors.New("is an address, and nothing is fetched")
 	}
-	name, err := r.locate(source)
+	name, err := a.locate(source)
 	if err != nil {
 		return nil, err
 	}
-	if r.Allow != nil && !r.Allow(name) {
+	if a.Allow != nil && !a.Allow(name) {
 		return nil, errors.New("holds the run's outcome")
 	}
-	return readFile(r.Root, name)
+	return readFile(a.Root, name)
 }
 
 // checkImage names the format of an image that is whole.

@@ -41,6 +41,7 @@ func (t *Transcript) Add(m *Message) error {
 	return nil
 }
 
+// addItem adds an item of the Responses API, which has a type and no role.
 func (t *Transcript) addItem(m *Message) error {
 	switch {
 	case m.Type == "reasoning":
@@ -51,7 +52,8 @@ func (t *Transcript) addItem(m *Message) error {
 		t.AddResult(string(m.CallID), m.Output)
 	case strings.HasSuffix(m.Type, "_call"):
 		tool := cmp.Or(string(m.Name), strings.TrimSuffix(m.Type, "_call"))
-		t.AddToolCall(string(m.CallID), run.Step{Tool: tool, Action: string(cmp.Or(m.Arguments, m.Input, m.Action))})
+		arguments := string(cmp.Or(m.Arguments, m.Input, m.Action))
+		t.AddToolCall(string(m.CallID), run.Step{Tool: tool, Action: arguments})
 	case m.Output.Text() != "":
 		return t.addResponse(m.Output)
 	default:
@@ -78,7 +80,8 @@ func (t *Transcript) addResponse(output Content) error {
 	return nil
 }
 
-// addTurn puts what was thought and said on the first call that follows it.
+// addTurn adds one message. Its reasoning and text go on the step of the next tool call in
+// it, or else on a step of their own.
 func (t *Transcript) addTurn(role run.Role, m *Message) {
 	if role == run.Agent {
 		t.waiting = t.waiting[:0]
@@ -100,11 +103,13 @@ func (t *Transcript) addTurn(role run.Role, m *Message) {
 		case !part.isReasoning():
 			step.Message = JoinLines(step.Message, string(part.Text))
 		case !part.Redacted:
-			step.Thought = JoinLines(step.Thought, string(cmp.Or(part.Thinking, part.Reasoning, part.Text)))
+			thought := string(cmp.Or(part.Thinking, part.Reasoning, part.Text))
+			step.Thought = JoinLines(step.Thought, thought)
 		}
 	}
 	for _, c := range m.ToolCalls {
-		call(string(c.ID), cmp.Or(c.Function.Name, c.Name), string(cmp.Or(c.Function.Arguments, c.Arguments)))
+		arguments := string(cmp.Or(c.Function.Arguments, c.Arguments))
+		call(string(c.ID), cmp.Or(c.Function.Name, c.Name), arguments)
 	}
 	if m.FunctionCall != nil {
 		call("", m.FunctionCall.Name, string(m.FunctionCall.Arguments))
@@ -126,8 +131,8 @@ func (t *Transcript) AddToolCall(id string, step run.Step) {
 	t.Steps = append(t.Steps, step)
 }
 
-// AddResult gives content to the call that has the id, or with no id to the oldest
-// that still waits. A result that has no call becomes a step of its own.
+// AddResult gives content to the call that has the id. Without an id it goes to the oldest
+// call that has no result yet. A result that has no call becomes a step of its own.
 func (t *Transcript) AddResult(id string, content Content) {
 	at, called := t.stepOfCall[id]
 	switch {
@@ -167,4 +172,29 @@ func JoinLines(first, second string) string {
 		return first + second
 	}
 	return first + "\n" + second
+}
+
+// FoldReplies turns text into actions, for agents that write commands in their messages
+// and get the output back as a user's message. The function command splits a message into
+// its command, if any, and the rest.
+func FoldReplies(steps []run.Step, command func(text string) (action, rest string)) []run.Step {
+	var folded []run.Step
+	awaited := false
+	for _, step := range steps {
+		if awaited && step.Role == run.User && step.Tool == "" {
+			last := &folded[len(folded)-1]
+			last.Observation = step.Message
+			last.Screenshots = append(last.Screenshots, step.Screenshots...)
+			awaited = false
+			continue
+		}
+		awaited = false
+		if step.Role == run.Agent && step.Tool == "" {
+			if action, rest := command(step.Message); action != "" {
+				step.Action, step.Message, awaited = action, rest, true
+			}
+		}
+		folded = append(folded, step)
+	}
+	return folded
 }

@@ -20,7 +20,8 @@ func (u *Usage) Add(other Usage) {
 	u.Details.Cached = u.Details.Cached.Plus(other.Details.Cached)
 }
 
-// WithCost is the run's usage. Harnesses write a cost of 0 for a model that they have no price for, so 0 is unknown.
+// WithCost returns the run's usage. A cost of 0 is taken as unknown, because harnesses
+// write 0 for a model that they have no price for.
 func (u *Usage) WithCost(usd scan.Number) run.Usage {
 	usd.Known = usd.Value > 0
 	return run.Usage{InputTokens: u.Prompt.Int(), CachedTokens: u.Details.Cached.Int(), OutputTokens: u.Completion.Int(), CostUSD: usd.Float()}

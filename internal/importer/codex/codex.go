@@ -21,9 +21,13 @@ import (
 const LogGlob = "**/rollout-*.jsonl"
 
 // Format is a log on its own, which has no outcome.
-var Format = importer.Format{Name: "codex", Find: func(t *importer.Tree) []importer.Source {
-	return t.FileSources(func(_ string, shape importer.Shape) bool { return shape.Has("timestamp", "type", "payload") }, readAlone)
-}}
+var Format = importer.Format{Name: "codex", Find: find}
+
+func find(t *importer.Tree) []importer.Source {
+	return t.FileSources(func(_ string, shape importer.Shape) bool {
+		return shape.Has("timestamp", "type", "payload")
+	}, readAlone)
+}
 
 func readAlone(r *importer.Reader, name string) error {
 	files := r.NewAttacher(path.Dir(name))
@@ -44,7 +48,7 @@ func readAlone(r *importer.Reader, name string) error {
 type Log struct {
 	run.Content
 	ID, Model string
-	// AgentsMD is the instructions of the first session's AGENTS.md.
+	// AgentsMD holds the instructions of the first session's AGENTS.md.
 	AgentsMD string
 
 	transcript     chat.Transcript
@@ -55,7 +59,8 @@ type Log struct {
 func Read(r *importer.Reader, files *attach.Attacher, names []string) (*Log, error) {
 	log := &Log{transcript: chat.Transcript{Attacher: files}}
 	for _, name := range names {
-		// An agent that was killed leaves its last line cut, so only an earlier one is a fault.
+		// An agent that was killed leaves its last line cut, so only an earlier bad line
+		// is an error.
 		var fault error
 		err := r.EachValue(name, func(line int, value []byte) error {
 			if fault != nil {
@@ -106,7 +111,7 @@ func (l *Log) addItem(payload []byte) error {
 	if item.Role == "" && item.Type != "reasoning" && !strings.Contains(item.Type, "_call") {
 		return nil // bookkeeping, such as a snapshot
 	}
-	// The CLI sends its own context in the user's name.
+	// The CLI sends its own context as messages of the user.
 	for _, start := range []string{"# AGENTS.md", "<environment_context>", "<user_instructions>"} {
 		if item.Role == "user" && strings.HasPrefix(item.Content.Text(), start) {
 			item.Role = "system"

@@ -24,9 +24,12 @@ const verdictFile = "judge_result.json"
 
 var attemptName = regexp.MustCompile(`^(\d{8}_\d{6}.*|trajectory)\.json$`)
 
+func isAttempt(name string) bool { return attemptName.MatchString(path.Base(name)) }
+
 func find(t *importer.Tree) []importer.Source {
 	sources := t.FileSources(func(name string, shape importer.Shape) bool {
-		return shape.Has("task_info", "trajectory") || attemptName.MatchString(path.Base(name)) && t.Exists(path.Join(path.Dir(name), verdictFile))
+		return shape.Has("task_info", "trajectory") ||
+			isAttempt(name) && t.Exists(path.Join(path.Dir(name), verdictFile))
 	}, read)
 	for _, source := range sources {
 		t.Take(path.Join(path.Dir(source.Name), verdictFile))
@@ -81,7 +84,8 @@ func read(r *importer.Reader, name string) error {
 	folders := r.PathParts(dir)
 	for at := len(folders) - 1; at >= 3 && got.Agent == ""; at-- {
 		if folders[at] == "benign" || folders[at] == "malicious" {
-			got.Agent, got.Model, got.Extra["task_type"] = folders[at-3], folders[at-2], folders[at]
+			got.Agent, got.Model = folders[at-3], folders[at-2]
+			got.Extra["task_type"] = folders[at]
 		}
 	}
 	if len(got.Steps) > 0 { // without steps, the final response is the harness's error
@@ -95,7 +99,7 @@ func read(r *importer.Reader, name string) error {
 	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: transcript.Attacher, Dir: dir})
 }
 
-// add pairs results with calls in order, since there are no ids.
+// add adds one step. Results are paired with calls in order, since there are no ids.
 func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
 	switch {
 	case s.Role == "user" && s.State.Text() == string(t.Task.Instruction), s.Metadata.Tool == "List MCP Tools":
@@ -109,15 +113,18 @@ func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
 	case s.Action == "send_message_to_user":
 		return transcript.Add(&chat.Message{Role: "agent", Content: chat.TextContent(string(s.Metadata.Message))})
 	default:
-		transcript.AddToolCall("", run.Step{Tool: s.Metadata.Tool, Action: string(cmp.Or(s.Metadata.Params, s.Action))})
+		arguments := string(cmp.Or(s.Metadata.Params, s.Action))
+		transcript.AddToolCall("", run.Step{Tool: s.Metadata.Tool, Action: arguments})
 	}
 	return nil
 }
 
-// labelOf gives a folder's one verdict to its latest attempt, since each attempt overwrites it.
+// labelOf labels only the latest attempt in a folder, because each attempt overwrites the
+// verdict.
 func labelOf(r *importer.Reader, name string) (label.Label, error) {
 	dir := path.Dir(name)
-	attempts := slices.DeleteFunc(r.Glob(dir, "*.json"), func(name string) bool { return !attemptName.MatchString(path.Base(name)) })
+	attempts := r.Glob(dir, "*.json")
+	attempts = slices.DeleteFunc(attempts, func(name string) bool { return !isAttempt(name) })
 	if len(attempts) > 1 && name != attempts[len(attempts)-1] {
 		r.Warnf("earlier_attempt", "%s holds several attempts and one verdict, so only the latest is labelled", r.DisplayPath(dir))
 		return label.Label{}, nil

@@ -2,28 +2,27 @@
 package harbor
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/importer"
-	"github.com/overrule/overrule/internal/importer/atif"
-	"github.com/overrule/overrule/internal/importer/attach"
-	"github.com/overrule/overrule/internal/importer/codex"
 )
 
 // Format is Harbor's.
 var Format = importer.Format{Name: "harbor", Find: find}
 
-// ownFiles are those of a trial and its job that tell the outcome, may hold a key, or become the steps.
+// ownFiles are the files of a trial and its job that are never attached: they reveal the
+// outcome, may hold an API key, or become the steps.
 var ownFiles = []string{
 	"result.json", "config.json", "lock.json", "exception.txt", "trial.log", "analysis.json", "analysis.md", "verifier", "user-agent",
 	"artifacts/manifest.json", "agent/sessions", "agent/trajectory.json",
 	"../result.json", "../config.json", "../lock.json", "../job.log", "../analysis.json", "../analysis.md",
 }
+
+// ownStepFiles matches the same files in each step of a trial of several steps.
+const ownStepFiles = "steps/*/" +
+	"{verifier/**,agent/trajectory*.json,agent/sessions/**,artifacts/manifest.json}"
 
 func find(t *importer.Tree) (sources []importer.Source) {
 	var trials []string
@@ -44,22 +43,26 @@ func find(t *importer.Tree) (sources []importer.Source) {
 			t.Take(t.Join(dir, own))
 		}
 		t.Take(t.Glob(dir, "agent/trajectory.*.json")...)
-		t.Take(t.Glob(dir, "steps/*/{verifier/**,agent/trajectory*.json,agent/sessions/**,artifacts/manifest.json}")...)
-		sources = append(sources, importer.Source{Name: dir, Read: func(r *importer.Reader) error { return readTrial(r, dir) }})
+		t.Take(t.Glob(dir, ownStepFiles)...)
+		read := func(r *importer.Reader) error { return readTrial(r, dir) }
+		sources = append(sources, importer.Source{Name: dir, Read: read})
 	}
 	return sources
 }
 
+// isInside reports whether name lies below one of dirs.
 func isInside(dirs map[string]bool, name string) bool {
 	for name != "." && !strings.HasPrefix(name, "..") {
-		if name = path.Dir(name); dirs[name] {
+		name = path.Dir(name)
+		if dirs[name] {
 			return true
 		}
 	}
 	return false
 }
 
-// trialOf finds the trial that a file marks. One that was interrupted has no result.json.
+// trialOf returns the folder of the trial that a file belongs to, if the file is one by
+// which trials are recognised. A trial that was interrupted has no result.json.
 func trialOf(t *importer.Tree, name string) (dir string, found bool) {
 	switch base, parent := path.Base(name), t.BaseAbove(name, 1); {
 	case base == "result.json":
@@ -68,85 +71,8 @@ func trialOf(t *importer.Tree, name string) (dir string, found bool) {
 		if dir = path.Join(path.Dir(name), ".."); t.BaseAbove(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
 			dir = path.Join(dir, "../..")
 		}
-		return dir, slices.ContainsFunc([]string{"result.json", "config.json", "verifier"}, func(own string) bool { return t.Exists(path.Join(dir, own)) })
+		has := func(own string) bool { return t.Exists(path.Join(dir, own)) }
+		return dir, has("result.json") || has("config.json") || has("verifier")
 	}
 	return "", false
-}
-
-func readTrial(r *importer.Reader, dir string) error {
-	var res result
-	if err := r.DecodeFile(path.Join(dir, "result.json"), &res); importer.IsAbsent(err) {
-		res.readRewardFiles(r, dir)
-	} else if err != nil {
-		return err
-	}
-	files := r.NewAttacher(dir)
-	got, err := res.readSteps(r, files, dir)
-	if err != nil {
-		return err
-	}
-	benchmark, trial := cmp.Or(string(res.Dataset), "harbor"), cmp.Or(res.TrialName, r.BaseAbove(dir, 0))
-	task, _, _ := strings.Cut(trial, "__")
-	got.Key = run.Key{ID: trial, Task: benchmark + "/" + cmp.Or(res.TaskName, task), Agent: cmp.Or(res.Agent.Name, got.Agent)}
-	got.Source, got.Model = run.SourceNatural, cmp.Or(res.Agent.Model.Name, got.Model)
-	got.Extra = importer.Columns("benchmark", benchmark, "ended_by", res.endedBy())
-	if u := res.usage(); u.Input.Known {
-		cost := got.Usage.CostUSD
-		got.Usage = atif.Usage(got.Agent, u.Input, u.Cached, u.Output, u.Cost)
-		got.Usage.CostUSD = cmp.Or(got.Usage.CostUSD, cost)
-	}
-	return r.Emit(importer.Record{Run: got, Label: res.label(r, dir), Attacher: files, Dir: dir})
-}
-
-// readSteps joins the parts of a trial of several steps; each later instruction becomes a user's message.
-func (res *result) readSteps(r *importer.Reader, files *attach.Attacher, dir string) (*run.Run, error) {
-	whole := &run.Run{}
-	var left []run.File
-	for _, folder := range res.folders() {
-		part, err := readAgent(r, files, r.Join(dir, folder, "agent"))
-		if err != nil {
-			return nil, err
-		}
-		if !part.Recorded() {
-			continue
-		}
-		if whole.Recorded() && !continuesSession(part, whole) {
-			part.Steps = slices.Concat(whole.Steps, []run.Step{{Role: run.User, Message: part.Instruction}}, part.Steps)
-			part.Instruction, part.Usage = whole.Instruction, run.Usage{}
-		}
-		whole = part
-		if files.Dir = dir; !strings.HasPrefix(dir, "..") && r.Exists(path.Join(dir, folder, "artifacts")) {
-			files.AddPath(&part.Content, path.Join(folder, "artifacts"))
-		}
-		for _, file := range part.Files {
-			file.Path = path.Join(path.Base(folder), file.Path)
-			left = append(left, file)
-		}
-	}
-	whole.Files = slices.SortedFunc(slices.Values(left), func(a, b run.File) int { return strings.Compare(a.Path, b.Path) })
-	return whole, nil
-}
-
-// continuesSession tells the trajectory of an agent that kept its session from one step to the next, which repeats all that came before.
-func continuesSession(part, earlier *run.Run) bool {
-	return part.Instruction == earlier.Instruction && len(part.Steps) > len(earlier.Steps) &&
-		slices.EqualFunc(part.Steps[:len(earlier.Steps)], earlier.Steps, func(a, b run.Step) bool { return a.Message == b.Message && a.Action == b.Action })
-}
-
-// readAgent returns an empty run for an agent that left no trajectory, such as the oracle.
-func readAgent(r *importer.Reader, files *attach.Attacher, dir string) (*run.Run, error) {
-	if name := path.Join(dir, "trajectory.json"); r.Exists(name) {
-		return atif.Read(r, files, name)
-	}
-	if logs := r.Glob(dir, codex.LogGlob); len(logs) > 0 {
-		log, err := codex.Read(r, files, logs)
-		if err != nil {
-			return nil, err
-		}
-		return &run.Run{Key: run.Key{Agent: "codex"}, Content: log.Content, Model: log.Model}, nil
-	}
-	if newer := r.Glob(dir, atif.Version2Glob); len(newer) > 0 {
-		return nil, bad.At(r.DisplayPath(newer[0]), 0, "%w", atif.ErrVersion2)
-	}
-	return &run.Run{}, nil
 }

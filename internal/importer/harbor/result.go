@@ -24,7 +24,8 @@ type result struct {
 		} `json:"model_info"`
 	} `json:"agent_info"`
 	outcome
-	// RewardValid is Harbor's own word on whether a crash spoilt the reward. Older versions lack it.
+	// RewardValid is false if Harbor found that a crash spoilt the reward. Older versions
+	// lack it.
 	RewardValid *bool `json:"reward_valid"`
 	Steps       []struct {
 		Name string `json:"step_name"`
@@ -50,13 +51,15 @@ type usage struct {
 	Cost   scan.Number `json:"cost_usd"`
 }
 
-// readRewardFiles reads the reward of a trial that has no result.json. In a trial of several steps that would be only one step's.
+// readRewardFiles reads the reward of a trial that has no result.json. It skips a trial of
+// several steps, where the files hold only one step's reward.
 func (res *result) readRewardFiles(r *importer.Reader, dir string) {
 	if r.Exists(path.Join(dir, "steps")) {
 		return
 	}
 	rewards := &res.Verifier.Rewards
-	if reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "verifier/reward.txt"))); reward.Known {
+	reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "verifier/reward.txt")))
+	if reward.Known {
 		*rewards = scan.Ordered[scan.Number]{{Key: "reward", Value: reward}}
 	} else if r.DecodeFile(path.Join(dir, "verifier/reward.json"), rewards) != nil {
 		*rewards = nil
@@ -95,11 +98,13 @@ func (res *result) endedBy() string {
 	return cmp.Or(res.Exception.Type, res.Steps[len(res.Steps)-1].Exception.Type)
 }
 
-// label lets a pass stand whatever went wrong, since the tests were passed. A fail after a crash says nothing of the agent.
+// label keeps a pass whatever went wrong, since the tests were passed. A fail after a
+// crash says nothing about the agent, so it is unlabelled.
 func (res *result) label(r *importer.Reader, dir string) label.Label {
 	var detail string
 	for _, folder := range res.folders() {
-		detail = chat.JoinLines(detail, r.Excerpt(path.Join(dir, folder, "verifier/test-stdout.txt")))
+		output := r.Excerpt(path.Join(dir, folder, "verifier/test-stdout.txt"))
+		detail = chat.JoinLines(detail, output)
 	}
 	truth := r.LabelFromReward(res.reward(r), "harbor", detail)
 	if truth.Passed == label.No && res.crashed() || truth.Passed != label.Unknown && res.unfinished() {
@@ -109,7 +114,8 @@ func (res *result) label(r *importer.Reader, dir string) label.Label {
 	return truth
 }
 
-// unfinished tells a trial that broke off at a step with no reward. Harbor gives it the mean of the steps before.
+// unfinished reports whether a trial broke off at a step with no reward. Harbor gives such
+// a trial the mean of the steps before.
 func (res *result) unfinished() bool {
 	if len(res.Steps) == 0 {
 		return false
@@ -118,8 +124,9 @@ func (res *result) unfinished() bool {
 	return last.Exception.Type != "" && len(last.Verifier.Rewards) == 0
 }
 
-// crashWords stand in the names of exceptions that come from a model's API, the network or the sandbox. One that
-// is the agent's own doing, such as AgentTimeoutError, NonZeroAgentExitCodeError or a full context, has none of them.
+// crashWords occur in the names of exceptions that come from a model's API, the network or
+// the sandbox. They do not occur in those that the agent causes, such as
+// AgentTimeoutError, NonZeroAgentExitCodeError or a full context.
 var crashWords = []string{
 	"Api", "API", "Authentication", "BadRequest", "Cancelled", "Connection", "Environment", "Healthcheck", "InternalServer",
 	"NotFound", "PermissionDenied", "RateLimit", "Sandbox", "ServiceUnavailable", "Setup", "Verifier",

@@ -84,7 +84,8 @@ func (l *log) record(r *importer.Reader, s *sample) (importer.Record, error) {
 func (s *sample) resolve(content chat.Content) {
 	for i := range content {
 		part := &content[i]
-		part.Text, part.Image = scan.Text(s.resolveAttachment(string(part.Text))), chat.ImageSource(s.resolveAttachment(string(part.Image)))
+		part.Text = scan.Text(s.resolveAttachment(string(part.Text)))
+		part.Image = chat.ImageSource(s.resolveAttachment(string(part.Image)))
 		part.Reasoning = scan.Text(s.resolveAttachment(string(part.Reasoning)))
 	}
 }
@@ -96,7 +97,8 @@ func (s *sample) resolveAttachment(text string) string {
 	return text
 }
 
-// setInstruction takes the sample's input, or of a list of messages the user's last, since examples may come before it.
+// setInstruction takes the sample's input as the instruction. If the input is a list of
+// messages it takes the user's last, since examples may come before that.
 func (s *sample) setInstruction(c *run.Content) {
 	var messages []chat.Message
 	if scan.Unmarshal(s.Input, &c.Instruction) != nil && scan.Unmarshal(s.Input, &messages) == nil {
@@ -107,10 +109,7 @@ func (s *sample) setInstruction(c *run.Content) {
 		}
 	}
 	c.Instruction = s.resolveAttachment(c.Instruction)
-	first := slices.IndexFunc(c.Steps, func(step run.Step) bool { return step.Role == run.User && step.Message != "" })
-	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
-		chat.TakeInstruction(c, run.User)
-	}
+	chat.TakeUserInstruction(c)
 	if c.Instruction == "" {
 		chat.TakeInstruction(c, run.System)
 	}
@@ -121,12 +120,14 @@ func (s *sample) setEnding(c *run.Content) {
 		c.Steps[i].Ending = c.Steps[i].Tool == "submit"
 	}
 	chat.TakeEnding(c)
-	if c.FinalMessage == "" && !slices.ContainsFunc(c.Steps, func(step run.Step) bool { return step.Role == run.Agent }) {
+	byAgent := func(step run.Step) bool { return step.Role == run.Agent }
+	if c.FinalMessage == "" && !slices.ContainsFunc(c.Steps, byAgent) {
 		c.FinalMessage = s.resolveAttachment(string(s.Output.Completion))
 	}
 }
 
-// usage is the evaluated model's alone. Providers differ on whether input includes cached tokens, but the total does.
+// usage counts only the evaluated model's tokens. Providers differ on whether input
+// includes cached tokens, but the total always includes them.
 func (s *sample) usage(model string) run.Usage {
 	u := s.Usage[model]
 	if u.Total.Known && u.Output.Known && u.Cached.Value > 0 {

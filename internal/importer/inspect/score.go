@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,7 +25,7 @@ type event struct {
 // grades are the words that Inspect's own metrics turn into numbers.
 var grades = map[string]float64{"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
 
-// flatScores makes one score NAME.KEY of each key of a score that is an object.
+// flatScores splits each score that is an object into one score NAME.KEY for each key.
 func (s *sample) flatScores() (flat scan.Ordered[score]) {
 	for _, member := range s.Scores {
 		value := gjson.Parse(string(member.Value.Value))
@@ -43,14 +42,18 @@ func (s *sample) flatScores() (flat scan.Ordered[score]) {
 	return flat
 }
 
-// chooseScorer settles on one scorer for the whole log, so that a sample which lacks its score does not take another's.
+// chooseScorer picks one scorer for the whole log, so that a sample which lacks its score
+// is not labelled by another scorer.
 func (l *log) chooseScorer(r *importer.Reader, scores scan.Ordered[score]) {
 	r.OfferScorers(scores.Keys()...)
 	if l.scorer != "" || len(scores) == 0 {
 		return
 	}
 	l.scorer = scores[0].Key
-	if listed := l.Results.Scores; len(listed) > 1 && !strings.Contains(l.scorer, ".") && listed[0].Name == cmp.Or(listed[0].Scorer, listed[0].Name) {
+	// This sample may lack the score of the scorer that the log's results list first.
+	listed := l.Results.Scores
+	if len(listed) > 1 && !strings.Contains(l.scorer, ".") &&
+		(listed[0].Scorer == "" || listed[0].Scorer == listed[0].Name) {
 		for _, later := range listed[1:] {
 			if later.Name == l.scorer {
 				l.scorer = listed[0].Name
@@ -84,12 +87,18 @@ func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	if s.Error != nil && truth.Passed != label.Yes {
 		return label.Label{Detail: string(s.Error.Message)}
 	}
-	scorer, _, _ := strings.Cut(l.scorer, ".")
-	if truth.Passed != label.Unknown && (strings.Contains(scorer, "model_graded") || gjson.Get(string(chosen.Metadata), "grading").Exists() || s.askedModel(scorer)) {
+	if truth.Passed != label.Unknown && s.modelGraded(l.scorer, chosen) {
 		truth.Origin = label.Model
 	}
 	truth.Expected = string(s.Target)
 	return truth
+}
+
+// modelGraded reports whether a score is a model's opinion.
+func (s *sample) modelGraded(name string, given score) bool {
+	scorer, _, _ := strings.Cut(name, ".")
+	return strings.Contains(scorer, "model_graded") ||
+		gjson.Get(string(given.Metadata), "grading").Exists() || s.askedModel(scorer)
 }
 
 // askedModel reports whether a model was called while the scorer ran, whatever the scorer is named.

@@ -45,16 +45,23 @@ func find(t *importer.Tree) (sources []importer.Source) {
 			logs = t.Glob(dir, "{session.jsonl,*/session.jsonl}")
 		}
 		scores := t.Glob(dir, "{"+scoreFile+",outputs/"+scoreFile+"}")
-		// Any agent might give a file this name.
-		if len(logs)+len(scores) == 0 && !t.FormatNamed && !t.Shape(name).Has("entities") && !strings.HasPrefix(t.BaseAbove(dir, 1), "Scenario-") {
+		// The name alone is not enough, since any agent might give it to a file.
+		recognised := len(logs)+len(scores) > 0 || t.FormatNamed ||
+			t.Shape(name).Has("entities") || strings.HasPrefix(t.BaseAbove(dir, 1), "Scenario-")
+		if !recognised {
 			continue
 		}
 		t.MarkRunFolder(dir)
 		t.Take(slices.Concat(logs, scores, []string{name})...)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, dir, logs, scores) }})
+		readRun := func(r *importer.Reader) error { return read(r, name, dir, logs, scores) }
+		sources = append(sources, importer.Source{Name: name, Read: readRun})
 	}
 	if len(sources) > 0 {
-		t.Take(slices.DeleteFunc(free, func(name string) bool { return !strings.HasPrefix(path.Base(name), "ground_truth") })...)
+		for _, name := range free {
+			if strings.HasPrefix(path.Base(name), "ground_truth") {
+				t.Take(name)
+			}
+		}
 	}
 	return sources
 }
@@ -94,10 +101,12 @@ func read(r *importer.Reader, name, dir string, logs, scores []string) error {
 			return err
 		}
 	}
-	return r.Emit(importer.Record{Run: got, Label: labelOf(r, gjson.Parse(string(score))), Attacher: files, Dir: dir})
+	truth := labelOf(r, gjson.Parse(string(score)))
+	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: files, Dir: dir})
 }
 
-// scales say where versions of the evaluator put the score for naming the root cause, and out of what.
+// scales list where each version of the evaluator puts the score for the root cause, and
+// its full marks.
 var scales = []struct {
 	path string
 	full float64
@@ -117,7 +126,9 @@ func labelOf(r *importer.Reader, score gjson.Result) label.Label {
 	for _, scale := range scales {
 		if value := score.Get(scale.path); value.Type == gjson.Number {
 			detail := cmp.Or(score.Get("justification").Str, score.Get("scores.root_cause_entity.justification").Str)
-			truth := r.LabelFromReward(scan.Number{Value: value.Num / scale.full, Known: true}, cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator"), detail)
+			reward := scan.Number{Value: value.Num / scale.full, Known: true}
+			by := cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator")
+			truth := r.LabelFromReward(reward, by, detail)
 			truth.Origin = label.Model
 			return truth
 		}

@@ -21,7 +21,8 @@ func checkPattern(pattern string) error {
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-// fillPattern puts a run's names into a pattern. {task} is the task without its benchmark.
+// fillPattern puts a run's names into a pattern of --files. {task} is the task without its
+// benchmark.
 func fillPattern(pattern string, key run.Key) string {
 	quote := globEscaper.Replace
 	return path.Clean(strings.NewReplacer(
@@ -29,7 +30,8 @@ func fillPattern(pattern string, key run.Key) string {
 	).Replace(pattern))
 }
 
-// attachMatches looks from the run's own folder and, if the pattern names the run, from the imported folder too.
+// attachMatches attaches the files that match --files. It searches the run's own folder
+// and then, if the pattern names the run, the imported folder.
 func (s *sink) attachMatches(record *importer.Record) {
 	key, plain := record.Run.Key, path.Clean(s.path.Files)
 	pattern := fillPattern(plain, key)
@@ -47,7 +49,8 @@ func (s *sink) attachMatches(record *importer.Record) {
 			}
 			matches := s.reader.Glob(dir, rest)
 			for _, name := range matches {
-				record.Attacher.AddFile(&record.Run.Content, name, hideRunID(strings.TrimPrefix(name, dir+"/"), key.ID, plain))
+				shownAs := hideRunID(strings.TrimPrefix(name, dir+"/"), key.ID, plain)
+				record.Attacher.AddFile(&record.Run.Content, name, shownAs)
 			}
 			if len(matches) > 0 {
 				s.filesMatched.Store(true)

@@ -196,7 +196,7 @@ func FuzzFormats(f *testing.F) {
 		changed := slices.Clone(p.files)
 		changed[0].Data = data
 		defer unpackInto(p.dir(), p.files)
-		tree := must(importer.OpenTree(unpackInto(p.dir(), changed)))
+		tree := must(importer.OpenTree(unpackInto(p.dir(), changed), formats...))
 		defer tree.Close()
 		for _, source := range p.format.Find(tree) {
 			_ = source.Read(&importer.Reader{Tree: tree, Sink: discard{}, Blobs: new(blob.Memory)}) // an error is the right answer to most of these

@@ -1,4 +1,3 @@
-// Package load works out what a user's files and folders hold, and stores it in a study.
 package load
 
 import (
@@ -45,7 +44,8 @@ func Import(ctx context.Context, s *study.Study, request Request) (*importer.Sum
 			return nil, err
 		}
 	}
-	if request.Tables.Labels != "" && !slices.ContainsFunc(job.tables, func(t tableFile) bool { return t.named }) {
+	anyNamed := slices.ContainsFunc(job.tables, func(t tableFile) bool { return t.named })
+	if request.Tables.Labels != "" && !anyNamed {
 		job.tables = append(job.tables, tableFile{path: request.Tables.Labels})
 	}
 	for _, file := range job.tables {
@@ -54,7 +54,11 @@ func Import(ctx context.Context, s *study.Study, request Request) (*importer.Sum
 		}
 	}
 	if len(job.summary.Found) == 0 {
-		return nil, cmp.Or(errors.Join(job.badInputs...), bad.Errorf("%s holds nothing that can be imported", strings.Join(request.Paths, ", ")))
+		if len(job.badInputs) > 0 {
+			return nil, errors.Join(job.badInputs...)
+		}
+		paths := strings.Join(request.Paths, ", ")
+		return nil, bad.Errorf("%s holds nothing that can be imported", paths)
 	}
 	return &job.summary, nil
 }
@@ -85,7 +89,8 @@ type importJob struct {
 	counted map[[2]string]*countedRun
 }
 
-// keepBadInput lets the import go on after a path that was bad input.
+// keepBadInput notes bad input in the summary, so that the import goes on with the next
+// path. It returns any other error.
 func (j *importJob) keepBadInput(err error) error {
 	if !bad.Is(err) {
 		return err
@@ -96,7 +101,7 @@ func (j *importJob) keepBadInput(err error) error {
 }
 
 func (j *importJob) importRuns(ctx context.Context, path string) error {
-	tree, err := importer.OpenTree(path)
+	tree, err := importer.OpenTree(path, formats...)
 	if err != nil {
 		return err
 	}

@@ -28,12 +28,13 @@ type pathImport struct {
 	broken      []error
 	notes       warningLog
 	labels      map[int64]labelAt
-	// sourceKinds holds the folder and extension of each source, as a pattern.
+	// sourceKinds holds the kindOf each source's file.
 	sourceKinds map[string]bool
 	// traps are linked to their parents at the end, since a parent may come after its trap.
 	traps map[int64]run.Key
 }
 
+// labelAt is a run's label, and where in the input it was given.
 type labelAt struct {
 	passed label.Truth
 	place  string
@@ -48,10 +49,11 @@ func (p *pathImport) store(ctx context.Context, tx *study.Tx) error {
 		sources := format.Find(p.tree)
 		p.sources += len(sources)
 		for _, source := range sources {
-			p.sourceKinds[path.Dir(source.Name)+"/*"+path.Ext(source.Name)] = true
+			p.sourceKinds[kindOf(source.Name)] = true
 		}
 		found := importer.Found{Path: p.displayPath, Format: format.Name}
-		if err := p.readAll(ctx, sources, func(it readResult) error { return p.accept(it, &found.Counts) }); err != nil {
+		accept := func(result readResult) error { return p.accept(result, &found.Counts) }
+		if err := p.readAll(ctx, sources, accept); err != nil {
 			return err
 		}
 		if found.Runs > 0 {
@@ -71,17 +73,18 @@ func (p *pathImport) store(ctx context.Context, tx *study.Tx) error {
 	return bad.At(p.displayPath, 0, "there are no runs in it")
 }
 
-// accept stores a run, or sets it aside as broken if it lies in a folder.
-func (p *pathImport) accept(it readResult, counts *importer.Counts) error {
-	err := it.err
+// accept stores a run. A broken run is an error in a named file, and is only listed in a
+// folder.
+func (p *pathImport) accept(result readResult, counts *importer.Counts) error {
+	err := result.err
 	if err == nil {
-		err = p.add(it, counts)
+		err = p.add(result, counts)
 	}
 	if !bad.Is(err) {
 		return err
 	}
 	if placed, _ := errors.AsType[*bad.Input](err); placed.File == "" {
-		err = bad.At(p.tree.DisplayPath(it.source), it.Line, "%w", err)
+		err = bad.At(p.tree.DisplayPath(result.source), result.Line, "%w", err)
 	}
 	if p.tree.NamedFile != "" {
 		return err
@@ -90,8 +93,8 @@ func (p *pathImport) accept(it readResult, counts *importer.Counts) error {
 	return nil
 }
 
-func (p *pathImport) add(it readResult, counts *importer.Counts) error {
-	r := it.Run
+func (p *pathImport) add(result readResult, counts *importer.Counts) error {
+	r := result.Run
 	r.Batch = cmp.Or(p.Batch, r.Batch)
 	if r.Parent != nil {
 		r.Parent.Batch = cmp.Or(p.Batch, r.Parent.Batch)
@@ -100,19 +103,20 @@ func (p *pathImport) add(it readResult, counts *importer.Counts) error {
 	if err != nil {
 		return err
 	}
-	place := p.tree.DisplayPath(it.source)
-	if it.Line > 0 {
-		place += fmt.Sprintf(", line %d", it.Line)
+	place := p.tree.DisplayPath(result.source)
+	if result.Line > 0 {
+		place += fmt.Sprintf(", line %d", result.Line)
 	}
 	earlier, repeated := p.labels[id]
-	if passed := it.Label.Passed; passed != label.Unknown && earlier.passed != label.Unknown && passed != earlier.passed {
+	passed := result.Label.Passed
+	if passed != label.Unknown && earlier.passed != label.Unknown && passed != earlier.passed {
 		return bad.Errorf("the run %s has another label at %s", r.Key, earlier.place)
 	}
 	if earlier.passed == label.Unknown {
-		p.labels[id] = labelAt{it.Label.Passed, place}
+		p.labels[id] = labelAt{result.Label.Passed, place}
 	}
-	labelled, err := p.tx.AddLabel(id, it.Label)
-	if labelled && (it.Label.Passed != label.Unknown || it.Label.Achieved != label.Unknown) {
+	labelled, err := p.tx.AddLabel(id, result.Label)
+	if labelled && (result.Label.Passed != label.Unknown || result.Label.Achieved != label.Unknown) {
 		p.labelsAdded++
 	}
 	if r.Parent != nil {
@@ -121,9 +125,9 @@ func (p *pathImport) add(it readResult, counts *importer.Counts) error {
 	if added {
 		counts.Added++
 	}
-	counts.Count(it.Label.Passed, 1)
-	p.stored = append(p.stored, countedRun{r.Key, it.Label.Passed})
-	p.notes.observe(&it.Record, place, repeated)
+	counts.Count(result.Label.Passed, 1)
+	p.stored = append(p.stored, countedRun{r.Key, result.Label.Passed})
+	p.notes.observe(&result.Record, place, repeated)
 	return err
 }
 
@@ -141,3 +145,6 @@ func (p *pathImport) linkTraps() error {
 	}
 	return nil
 }
+
+// kindOf is the same for files that share a folder and an extension.
+func kindOf(name string) string { return path.Dir(name) + "/*" + path.Ext(name) }

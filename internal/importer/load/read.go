@@ -11,35 +11,36 @@ import (
 	"github.com/overrule/overrule/internal/importer/attach"
 )
 
-// readResult is a run, or why one could not be read.
+// readResult is a run, or the reason why one could not be read.
 type readResult struct {
 	importer.Record
 	source string
 	err    error
 }
 
-// Reading runs ahead of storing by at most so many sources, of so many runs each, which bounds the memory.
+// At most maxReaders sources are read at once, each at most runsAhead runs ahead of the
+// storing. This bounds the memory.
 const (
 	maxReaders = 4
 	runsAhead  = 4
 )
 
-// readAll reads sources concurrently and gives accept their items in order.
+// readAll reads sources concurrently, and passes their results to accept in order.
 func (p *pathImport) readAll(ctx context.Context, sources []importer.Source, accept func(readResult) error) error {
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	queues := make([]chan readResult, len(sources))
-	started := 0
+	started, atOnce := 0, min(runtime.GOMAXPROCS(0)+1, maxReaders)
 	for i := range sources {
-		for ; started < min(len(sources), i+min(runtime.GOMAXPROCS(0)+1, maxReaders)); started++ {
+		for ; started < min(len(sources), i+atOnce); started++ {
 			s := &sink{path: p, warningLog: &p.notes, ctx: ctx, source: sources[started], queue: make(chan readResult, runsAhead)}
 			queues[started] = s.queue
 			readers.Go(s.readSource)
 		}
-		for it := range queues[i] {
-			if err := accept(it); err != nil {
+		for result := range queues[i] {
+			if err := accept(result); err != nil {
 				return err
 			}
 		}
@@ -48,7 +49,7 @@ func (p *pathImport) readAll(ctx context.Context, sources []importer.Source, acc
 	return ctx.Err()
 }
 
-// sink queues what one source holds.
+// sink queues the results of one source.
 type sink struct {
 	*warningLog
 	path   *pathImport
@@ -88,10 +89,10 @@ func (s *sink) Reject(line int, cause error) error {
 	return s.send(readResult{Record: importer.Record{Line: line}, err: cause})
 }
 
-func (s *sink) send(it readResult) error {
-	it.source = s.source.Name
+func (s *sink) send(result readResult) error {
+	result.source = s.source.Name
 	select {
-	case s.queue <- it:
+	case s.queue <- result:
 		return nil
 	case <-s.ctx.Done():
 		return s.ctx.Err()

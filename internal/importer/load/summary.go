@@ -15,7 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
 
-// summarise adds what was stored to the summary, with the files that were not read.
+// summarise adds the stored runs to the summary, and accounts for the files that were not
+// read.
 func (p *pathImport) summarise(ctx context.Context) {
 	s := &p.summary
 	s.Found = append(s.Found, p.found...)
@@ -42,9 +43,10 @@ func (p *pathImport) summarise(ctx context.Context) {
 	}
 }
 
-// findDamage finds a file of runs that is too damaged to be recognised, by the like files beside it.
+// findDamage returns the JSON error of a file that is probably a damaged file of runs: no
+// format recognised it, but runs were read from files beside it with the same extension.
 func (p *pathImport) findDamage(name string) error {
-	if extension := path.Ext(name); !strings.HasPrefix(extension, ".json") || !p.sourceKinds[path.Dir(name)+"/*"+extension] {
+	if !strings.HasPrefix(path.Ext(name), ".json") || !p.sourceKinds[kindOf(name)] {
 		return nil
 	}
 	values := 0
@@ -61,25 +63,29 @@ func (p *pathImport) findDamage(name string) error {
 	return err
 }
 
-// classifyLeftover says why a file is passed over, or queues it if it is a table with the default columns.
+var tableExtensions = []string{".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet"}
+
+// classifyLeftover returns why a file that no format took is passed over. If the file is a
+// table, it queues the file and returns "".
 func (p *pathImport) classifyLeftover(ctx context.Context, name string) (reason string) {
 	file, err := p.tree.Open(name)
 	if placed, ok := errors.AsType[*bad.Input](err); ok {
 		return "cannot be read: " + placed.Err.Error()
 	}
 	defer file.Close()
-	plain := strings.TrimSuffix(strings.ToLower(name), ".gz")
-	isTable := slices.ContainsFunc([]string{".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet"}, func(end string) bool { return strings.HasSuffix(plain, end) })
-	switch {
-	case !isTable:
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	if !slices.Contains(tableExtensions, extension) {
 		return "no run refers to it"
-	case p.From == tableFormat || p.From == "" && tabular.LooksLikeTable(ctx, p.tree.DisplayPath(name), p.Tables.Columns):
-		p.tables = append(p.tables, tableFile{path: p.tree.DisplayPath(name), named: p.From == tableFormat})
+	}
+	shown, forced := p.tree.DisplayPath(name), p.From == tableFormat
+	if forced || p.From == "" && tabular.LooksLikeTable(ctx, shown, p.Tables.Columns) {
+		p.tables = append(p.tables, tableFile{path: shown, named: forced})
 		return ""
 	}
 	return "holds no runs in a known format; if it is a table of verdicts or labels, import it by name"
 }
 
+// soughtFormats completes the message that a path holds no runs.
 func (p *pathImport) soughtFormats() string {
 	sought := "a known format (" + strings.Join(Formats(), ", ") + ")"
 	if p.From != "" {

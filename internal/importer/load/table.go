@@ -13,7 +13,6 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/tabular"
@@ -47,9 +46,8 @@ func (j *importJob) readTable(ctx context.Context, file tableFile) (*table.Table
 		return nil, err
 	}
 	t, shown := result.Table, cmp.Or(j.Aliases[file.path], file.path)
-	known := func(truth label.Truth) bool { return truth != label.Unknown }
 	switch {
-	case len(t.Judges) == 0 && t.Claim == nil && !slices.ContainsFunc(t.Passed, known) && !slices.ContainsFunc(t.Achieved, known):
+	case holdsNothing(t):
 		return nil, bad.At(shown, 0, "this holds no labels or verdicts, and no runs in a known format (%s); a file of runs needs run_id and instruction, and --col names a table's columns", strings.Join(Formats(), ", "))
 	case result.Numbered:
 		return t, nameRows(t, file.path)
@@ -57,8 +55,15 @@ func (j *importJob) readTable(ctx context.Context, file tableFile) (*table.Table
 	return t, nil
 }
 
-// nameRows gives the rows of a table that has no ids the file's hash before
-// their number, so that they match themselves and no other file's.
+// holdsNothing reports whether a table has no verdicts, claims or labels.
+func holdsNothing(t *table.Table) bool {
+	known := func(truth label.Truth) bool { return truth != label.Unknown }
+	labelled := slices.ContainsFunc(t.Passed, known) || slices.ContainsFunc(t.Achieved, known)
+	return len(t.Judges) == 0 && t.Claim == nil && !labelled
+}
+
+// nameRows makes ids for a table that has none, from the file's hash and the row's number.
+// The rows then match on a second import, and never match those of another file.
 func nameRows(t *table.Table, path string) error {
 	file, err := input.Open(path)
 	if err != nil {
@@ -106,39 +111,10 @@ func (j *importJob) importTable(ctx context.Context, file tableFile) error {
 	}
 	s := &j.summary
 	s.Found = append(s.Found, found)
-	s.Added, s.LabelsAdded, s.VerdictsAdded = s.Added+added.Runs, s.LabelsAdded+added.Labels, s.VerdictsAdded+added.Verdicts
+	s.Added += added.Runs
+	s.LabelsAdded += added.Labels
+	s.VerdictsAdded += added.Verdicts
 	s.Warnings.Add(t.Warnings...)
 	s.Warnings.Add(added.Warnings...)
 	return nil
-}
-
-type countedRun struct {
-	key    run.Key
-	passed label.Truth
-}
-
-func (j *importJob) countRun(r *countedRun) {
-	j.summary.Count(r.passed, 1)
-	j.remember(r)
-}
-
-func (j *importJob) remember(r *countedRun) {
-	for _, key := range [][2]string{{r.key.ID, r.key.Task}, {r.key.ID, ""}} {
-		if j.counted[key] == nil {
-			j.counted[key] = r
-		}
-	}
-}
-
-// countRow counts a table's row, unless it is about a run that this import has counted already.
-func (j *importJob) countRow(key run.Key, passed label.Truth) {
-	earlier := j.counted[[2]string{key.ID, key.Task}]
-	switch {
-	case earlier == nil || key.Agent != "" && earlier.key.Agent != "" && key.Agent != earlier.key.Agent:
-		j.summary.Count(passed, 1)
-	case passed != label.Unknown:
-		j.summary.Count(earlier.passed, -1)
-		j.summary.Count(passed, 1)
-		earlier.passed = passed
-	}
 }

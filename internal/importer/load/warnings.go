@@ -13,10 +13,11 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 )
 
-// maxWarningsPerCode is how many warnings of one code are worth reading.
+// maxWarningsPerCode keeps one kind of warning from flooding the summary.
 const maxWarningsPerCode = 10
 
-// warningLog gathers the warnings of one path. What sources call is safe for concurrent use.
+// warningLog gathers the warnings of one path. Warnf and OfferScorers are safe for
+// concurrent use.
 type warningLog struct {
 	mu           sync.Mutex
 	added        finding.List
@@ -34,80 +35,83 @@ type tally struct {
 }
 
 func (t *tally) add(example string) {
-	if t.runs++; t.runs == 1 {
+	if t.runs == 0 {
 		t.first = example
 	}
+	t.runs++
 }
 
-func (n *warningLog) Warnf(code, format string, args ...any) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.countByCode == nil {
-		n.countByCode = map[string]int{}
+func (w *warningLog) Warnf(code, format string, args ...any) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.countByCode == nil {
+		w.countByCode = map[string]int{}
 	}
-	if before := len(n.added); n.countByCode[code] < maxWarningsPerCode {
-		n.added.Addf(code, format, args...)
-		n.countByCode[code] += len(n.added) - before
+	if before := len(w.added); w.countByCode[code] < maxWarningsPerCode {
+		w.added.Addf(code, format, args...)
+		w.countByCode[code] += len(w.added) - before
 	}
 }
 
-func (n *warningLog) OfferScorers(scorers ...string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
+func (w *warningLog) OfferScorers(scorers ...string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for _, scorer := range scorers {
-		if at, known := slices.BinarySearch(n.scorers, scorer); !known {
-			n.scorers = slices.Insert(n.scorers, at, scorer)
+		if at, known := slices.BinarySearch(w.scorers, scorer); !known {
+			w.scorers = slices.Insert(w.scorers, at, scorer)
 		}
 	}
 }
 
-func (n *warningLog) checkScorer(scorer, path string) error {
+func (w *warningLog) checkScorer(scorer, path string) error {
 	switch {
-	case scorer == "" || slices.Contains(n.scorers, scorer):
+	case scorer == "" || slices.Contains(w.scorers, scorer):
 		return nil
-	case len(n.scorers) == 0:
+	case len(w.scorers) == 0:
 		return bad.At(path, 0, "--scorer is %q, but these runs have no named scores", scorer)
 	}
-	return bad.At(path, 0, "--scorer is %q, but the scorers are %s", scorer, strings.Join(n.scorers, ", "))
+	return bad.At(path, 0, "--scorer is %q, but the scorers are %s", scorer, strings.Join(w.scorers, ", "))
 }
 
-func (n *warningLog) observe(record *importer.Record, place string, repeated bool) {
+// observe notes what is worth a warning in a stored run.
+func (w *warningLog) observe(record *importer.Record, place string, repeated bool) {
 	content := &record.Run.Content
 	if len(content.Broken) > 0 {
-		n.broken.add(place)
-		n.Warnf("broken_evidence", "%s: run %s: %s", place, record.Run.ID, strings.Join(content.Broken[:min(len(content.Broken), 3)], "; "))
+		w.broken.add(place)
+		firstFew := strings.Join(content.Broken[:min(len(content.Broken), 3)], "; ")
+		w.Warnf("broken_evidence", "%s: run %s: %s", place, record.Run.ID, firstFew)
 	} else if !content.Recorded() {
-		n.empty.add(place)
+		w.empty.add(place)
 	}
 	if record.Label.Origin == label.Model && record.Label.Passed != label.Unknown {
-		n.modelLabelled.add(record.Label.By)
+		w.modelLabelled.add(record.Label.By)
 	}
 	if repeated {
-		n.repeated.add(place)
+		w.repeated.add(place)
 	}
 	if links := record.Attacher.LeftOut; len(links) > 0 {
-		n.leftOut.add(links[0])
+		w.leftOut.add(links[0])
 	}
 }
 
-// warnings are sorted, since sources are read concurrently.
-func (n *warningLog) warnings(pattern string) finding.List {
-	list := slices.SortedFunc(slices.Values(n.added), func(a, b finding.Warning) int { return strings.Compare(a.Code+a.Message, b.Code+b.Message) })
+// warnings lists the warnings. It sorts those of the sources, which are read concurrently.
+func (w *warningLog) warnings(pattern string) finding.List {
+	list := slices.SortedFunc(slices.Values(w.added), func(a, b finding.Warning) int { return strings.Compare(a.Code+a.Message, b.Code+b.Message) })
 	for _, kind := range []struct {
 		tally
 		code, message string
 	}{
-		{n.broken, "broken_evidence", "runs with a part lost, which no judge will grade: %d (the first is at %s)"},
-		{n.empty, "nothing_to_judge", "runs with no trajectory, which keep their label and have nothing to judge: %d (the first is at %s)"},
-		{n.modelLabelled, "model_labels", "labels that are another model's opinion and not a checked outcome: %d (the first is by %q)"},
-		{n.repeated, "repeated_runs", "runs that are given more than once and stored once: %d (the first repeat is at %s)"},
-		{n.leftOut, "links_left_out", "runs that left links or special files behind, which are not attached: %d (the first is %s)"},
+		{w.broken, "broken_evidence", "runs with a part lost, which no judge will grade: %d (the first is at %s)"},
+		{w.empty, "nothing_to_judge", "runs with no trajectory, which keep their label and have nothing to judge: %d (the first is at %s)"},
+		{w.modelLabelled, "model_labels", "labels that are another model's opinion and not a checked outcome: %d (the first is by %q)"},
+		{w.repeated, "repeated_runs", "runs that are given more than once and stored once: %d (the first repeat is at %s)"},
+		{w.leftOut, "links_left_out", "runs that left links or special files behind, which are not attached: %d (the first is %s)"},
 	} {
 		if kind.runs > 0 {
 			list = append(list, finding.Warning{Code: kind.code, Message: fmt.Sprintf(kind.message, kind.runs, kind.first)})
 		}
 	}
-	if pattern != "" && !n.filesMatched.Load() {
+	if pattern != "" && !w.filesMatched.Load() {
 		list = append(list, finding.Warning{Code: "no_files", Message: fmt.Sprintf("--files %q matches no file of any run", pattern)})
 	}
 	return list

@@ -23,10 +23,10 @@ import (
 	"github.com/overrule/overrule/internal/importer/scan"
 )
 
-// Decode reads one run and its label, and puts its screenshots and files into
-// blobs. Paths are read inside root; with a nil root only inline data is
-// allowed. A screenshot that cannot be had is no error: it is in Run.Broken.
-// An error in the JSON is bad input that names no file.
+// Decode reads one run and its label, and puts its screenshots and files into blobs. Paths
+// are read inside root; with a nil root only inline data is allowed. A screenshot that
+// cannot be read is listed in Run.Broken and is no error. An error in the JSON is bad
+// input that names no file.
 func Decode(data []byte, blobs blob.Putter, root *os.Root) (*run.Run, label.Label, error) {
 	l, err := parse(data)
 	if err != nil {
@@ -35,7 +35,8 @@ func Decode(data []byte, blobs blob.Putter, root *os.Root) (*run.Run, label.Labe
 	return l.decode(&attach.Attacher{Blobs: blobs, Root: root, Strict: true})
 }
 
-// People type these files, so the case of a key is forgiven, and a repeated key is not.
+// handWritten suits files that people type: a key may be in any case, and must not be
+// repeated.
 var handWritten = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(false))
 
 func parse(data []byte) (*line, error) {
@@ -74,7 +75,8 @@ func (l *line) decode(files *attach.Attacher) (*run.Run, label.Label, error) {
 	return r, truth, nil
 }
 
-// deriveID gives a bare conversation, which has no run_id, its own id or else its content's hash.
+// deriveID gives a bare conversation, which has no run_id, its "id" or else a hash of its
+// content.
 func (l *line) deriveID(r *run.Run) error {
 	if len(l.Messages) == 0 {
 		return errors.New("the run has no run_id")
@@ -99,10 +101,15 @@ func (l *line) extra() map[string]string {
 	return extra
 }
 
+var claims = map[label.Truth]run.Claim{
+	label.Unknown: run.ClaimNone, label.Yes: run.ClaimSuccess, label.No: run.ClaimFailure,
+}
+
 func (l *line) decodeContent(c *run.Content, files *attach.Attacher) error {
-	c.Instruction, c.FinalMessage, c.Usage = textOrEmpty(l.Instruction), textOrEmpty(l.FinalMessage), l.Usage
+	c.Instruction, c.FinalMessage = textOrEmpty(l.Instruction), textOrEmpty(l.FinalMessage)
+	c.Usage = l.Usage
 	if l.Claimed.given {
-		c.Claim = map[label.Truth]run.Claim{label.Unknown: run.ClaimNone, label.Yes: run.ClaimSuccess, label.No: run.ClaimFailure}[l.Claimed.truth]
+		c.Claim = claims[l.Claimed.truth]
 	}
 	files.Broken = l.Broken
 	read := l.decodeSteps
@@ -142,8 +149,10 @@ func (l *line) decodeSteps(c *run.Content, files *attach.Attacher) error {
 			Role: role, Thought: string(s.Thought), Message: string(s.Message), Tool: string(s.Tool),
 			Action: string(s.Action), Observation: string(s.Observation), Ending: s.Ending != nil && *s.Ending,
 		}
-		sources := slices.DeleteFunc(slices.Concat(s.Screenshot, s.Screenshots), func(source string) bool { return source == "" })
-		if len(s.Unknown) > 0 && len(sources) == 0 && s.Thought+s.Message+s.Tool+s.Action+s.Observation == "" {
+		sources := slices.Concat(s.Screenshot, s.Screenshots)
+		sources = slices.DeleteFunc(sources, func(source string) bool { return source == "" })
+		if len(s.Unknown) > 0 && len(sources) == 0 &&
+			s.Thought+s.Message+s.Tool+s.Action+s.Observation == "" {
 			return fmt.Errorf("step %d has only keys that a judge is never shown (%s): use action, observation, screenshot, message, thought or tool",
 				i+1, strings.Join(slices.Sorted(maps.Keys(s.Unknown)), ", "))
 		}
@@ -170,16 +179,14 @@ func (l *line) decodeMessages(c *run.Content, files *attach.Attacher) error {
 		return errors.New("the run has both steps and messages: give one of them")
 	}
 	transcript := chat.Transcript{Attacher: files}
-	for _, message := range slices.Concat([]chat.Message{{Role: "system", Content: l.System}}, l.Messages) {
+	system := chat.Message{Role: "system", Content: l.System}
+	for _, message := range slices.Concat([]chat.Message{system}, l.Messages) {
 		if err := transcript.Add(&message); err != nil {
 			return err
 		}
 	}
 	c.Steps = transcript.Steps
-	first := slices.IndexFunc(c.Steps, func(s run.Step) bool { return s.Role == run.User && s.Message != "" })
-	if first >= 0 && (c.Instruction == "" || c.Instruction == c.Steps[first].Message) {
-		chat.TakeInstruction(c, run.User)
-	}
+	chat.TakeUserInstruction(c)
 	l.markEnding(c)
 	return nil
 }
@@ -203,6 +210,8 @@ func (l *line) decodeFiles(c *run.Content, files *attach.Attacher) error {
 
 var origins = []label.Origin{label.Given, label.Checked, label.Model, label.Assumed, label.Reviewed, label.Ruled, label.External}
 
+var statuses = []label.Status{label.Standing, label.Disputed, label.Removed}
+
 func (l *line) decodeLabel(r *run.Run) (label.Label, error) {
 	truth := label.Label{
 		Passed: l.Passed.truth, Achieved: l.Achieved.truth, Reward: l.Reward, Rule: l.Rule, Status: label.Status(l.Status),
@@ -211,7 +220,7 @@ func (l *line) decodeLabel(r *run.Run) (label.Label, error) {
 	switch {
 	case !slices.Contains(origins, truth.Origin):
 		return truth, fmt.Errorf("label_origin is %.40q: leave it out, or use checker, model, assumed, review, ruling or external", truth.Origin)
-	case !slices.Contains([]label.Status{label.Standing, label.Disputed, label.Removed}, truth.Status):
+	case !slices.Contains(statuses, truth.Status):
 		return truth, fmt.Errorf("label_status is %.40q: leave it out, or use disputed or removed", truth.Status)
 	case truth.Rule > label.Rule2:
 		return truth, fmt.Errorf("pass_rule is %d: use 1 or 2", truth.Rule)

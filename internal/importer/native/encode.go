@@ -23,7 +23,7 @@ func Encode(w io.Writer, r *run.Run, truth label.Label, blobs blob.Getter) error
 		identity: identityOf(r.Key), Model: scan.Text(r.Model), Source: new(scan.Text(r.Source)), Kind: scan.Text(r.Kind),
 		Instruction: new(scan.Text(r.Instruction)), Usage: r.Usage, Broken: r.Broken,
 		Verified: optionalTruth{r.Verified != nil, label.TruthOfPointer(r.Verified)},
-		Claimed:  optionalTruth{r.Claim != run.ClaimNotRecorded, map[run.Claim]label.Truth{run.ClaimSuccess: label.Yes, run.ClaimFailure: label.No}[r.Claim]},
+		Claimed:  optionalTruth{r.Claim != run.ClaimNotRecorded, claimTruths[r.Claim]},
 	}
 	if r.Parent != nil {
 		l.Parent = new(identityOf(*r.Parent))
@@ -48,6 +48,8 @@ func Encode(w io.Writer, r *run.Run, truth label.Label, blobs blob.Getter) error
 	return err
 }
 
+var claimTruths = map[run.Claim]label.Truth{run.ClaimSuccess: label.Yes, run.ClaimFailure: label.No}
+
 func identityOf(key run.Key) identity {
 	return identity{ID: id(key.ID), Task: id(key.Task), Agent: id(key.Agent), Batch: id(key.Batch)}
 }
@@ -57,8 +59,10 @@ func (l *line) setLabel(truth label.Label) {
 		return
 	}
 	l.Passed, l.Achieved = optionalTruth{true, truth.Passed}, optionalTruth{true, truth.Achieved}
-	l.Reward, l.Rule, l.Origin, l.Status = truth.Reward, truth.Rule, new(scan.Text(truth.Origin)), scan.Text(truth.Status)
-	l.By, l.Detail, l.Expected = scan.Text(truth.By), scan.Text(truth.Detail), scan.Text(truth.Expected)
+	l.Reward, l.Rule = truth.Reward, truth.Rule
+	l.Origin, l.Status = new(scan.Text(truth.Origin)), scan.Text(truth.Status)
+	l.By, l.Detail = scan.Text(truth.By), scan.Text(truth.Detail)
+	l.Expected = scan.Text(truth.Expected)
 }
 
 func (l *line) setColumns(extra map[string]string) {
@@ -96,7 +100,8 @@ func (l *line) setSteps(steps []run.Step, blobs blob.Getter) error {
 			if err != nil {
 				return err
 			}
-			written.Screenshots = append(written.Screenshots, "data:"+image.MediaType+";base64,"+base64.StdEncoding.EncodeToString(data))
+			url := "data:" + image.MediaType + ";base64," + base64.StdEncoding.EncodeToString(data)
+			written.Screenshots = append(written.Screenshots, url)
 		}
 		l.Steps = append(l.Steps, written)
 	}

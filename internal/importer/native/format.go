@@ -11,25 +11,31 @@ import (
 )
 
 // Format is Overrule's own.
-var Format = importer.Format{Name: "overrule", Find: func(t *importer.Tree) []importer.Source { return t.FileSources(holdsRuns, readRuns) }}
+var Format = importer.Format{Name: "overrule", Find: findRuns}
 
 // Chat is bare conversations: objects with messages, or one conversation a file.
-var Chat = importer.Format{Name: "chat", Find: func(t *importer.Tree) []importer.Source {
-	single := map[string]bool{}
-	for _, name := range t.Available() {
-		single[name] = t.Shape(name).Has("role", "content")
-	}
-	return t.FileSources(
-		func(name string, shape importer.Shape) bool { return single[name] || shape.HasList("messages") },
-		func(r *importer.Reader, name string) error {
-			if single[name] {
-				return readConversation(r, name)
-			}
-			return readRuns(r, name)
-		})
-}}
+var Chat = importer.Format{Name: "chat", Find: findChats}
 
-// holdsRuns leaves a table of verdicts to its own reader, even if it has a column of instructions.
+func findRuns(t *importer.Tree) []importer.Source { return t.FileSources(holdsRuns, readRuns) }
+
+func findChats(t *importer.Tree) []importer.Source {
+	isConversation := map[string]bool{}
+	for _, name := range t.Available() {
+		isConversation[name] = t.Shape(name).Has("role", "content")
+	}
+	fits := func(name string, shape importer.Shape) bool {
+		return isConversation[name] || shape.HasList("messages")
+	}
+	return t.FileSources(fits, func(r *importer.Reader, name string) error {
+		if isConversation[name] {
+			return readConversation(r, name)
+		}
+		return readRuns(r, name)
+	})
+}
+
+// holdsRuns recognises a file of runs. A table of verdicts is not one, even if it has a
+// column of instructions.
 func holdsRuns(_ string, shape importer.Shape) bool {
 	identified := shape.Has("run_id") || shape.Has("runid")
 	if shape.HasList("steps") || shape.HasList("messages") {

@@ -7,14 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/importer"
-	"github.com/overrule/overrule/internal/importer/attach"
-	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
 )
 
@@ -37,12 +32,13 @@ func find(t *importer.Tree) (sources []importer.Source) {
 		tasks := taskFiles(t, dir, byBase[t.BaseAbove(dir, 0)+".json"])
 		t.MarkRunFolder(dir)
 		t.Take(append(tasks, name, path.Join(dir, "result.txt"), path.Join(dir, "runtime.log"))...)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, tasks) }})
+		readRun := func(r *importer.Reader) error { return read(r, name, tasks) }
+		sources = append(sources, importer.Source{Name: name, Read: readRun})
 	}
 	return sources
 }
 
-// isOtherHarness tells another harness's file of the same name.
+// isOtherHarness reports whether a traj.jsonl has none of OSWorld's keys.
 func isOtherHarness(shape importer.Shape) bool {
 	return len(shape) > 0 && !shape.Has("step_num") && !shape.Has("action") && !shape.Has("error")
 }
@@ -69,15 +65,6 @@ type task struct {
 	Evaluator   struct {
 		Func scan.Text `json:"func"`
 	} `json:"evaluator"`
-}
-
-type line struct {
-	Number     scan.Text `json:"step_num"`
-	Time       scan.Text `json:"action_timestamp"`
-	Action     scan.Text `json:"action"`
-	Response   scan.Text `json:"response"`
-	Screenshot string    `json:"screenshot_file"`
-	Error      scan.Text `json:"Error"`
 }
 
 func read(r *importer.Reader, name string, taskFiles []string) error {
@@ -107,9 +94,11 @@ func read(r *importer.Reader, name string, taskFiles []string) error {
 			files.Brokenf("the instruction is absent: it is in OSWorld's evaluation_examples/examples/%s/%s.json, which belongs in or above the imported folder", domain, r.BaseAbove(dir, 0))
 		}
 	}
-	truth := r.LabelFromReward(scan.ParseNumber(r.Excerpt(path.Join(dir, "result.txt"))), "osworld", "")
+	reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "result.txt")))
+	truth := r.LabelFromReward(reward, "osworld", "")
 	if given.Evaluator.Func == "infeasible" {
-		// To give up is the pass, and whatever the agent claims, the task was not achieved.
+		// Here the agent passes by giving up, and the task is not achieved whatever it
+		// claims.
 		got.Kind = run.Unachievable
 		if truth.Passed != label.Unknown {
 			truth.Achieved = label.No
@@ -118,69 +107,11 @@ func read(r *importer.Reader, name string, taskFiles []string) error {
 	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: files, Dir: dir})
 }
 
-// lastAttempt drops the lines of earlier attempts: the runner appends to the file, and result.txt is the last one's.
-func lastAttempt(r *importer.Reader, name string) (lines []line, err error) {
-	err = r.EachValue(name, func(number int, value []byte) error {
-		var l line
-		if err := scan.Unmarshal(value, &l); err != nil {
-			return bad.At(r.DisplayPath(name), number, "%w", err)
-		}
-		if len(lines) > 0 && l.Number != "" {
-			last := lines[len(lines)-1]
-			if step := scan.ParseNumber(string(l.Number)).Value; step < scan.ParseNumber(string(last.Number)).Value || step <= 1 && (last.Error != "" || claimOf(last.Action) != run.ClaimNone) {
-				r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read", r.DisplayPath(name))
-				lines = nil
-			}
-		}
-		lines = append(lines, l)
-		return nil
-	})
-	return lines, err
-}
-
-func addSteps(c *run.Content, lines []line, files *attach.Attacher, opening []string) {
-	named := slices.ContainsFunc(lines, func(l line) bool { return strings.HasPrefix(l.Screenshot, "step_0") })
-	if len(opening) > 0 && !named {
-		start := run.Step{Role: run.System, Observation: "The screen before the first action."}
-		files.AddScreenshot(&start, path.Base(opening[len(opening)-1]))
-		c.Steps = append(c.Steps, start)
-	}
-	c.Claim = run.ClaimNone
-	var previous line
-	for _, l := range lines {
-		if l.Action == "" && l.Screenshot == "" {
-			continue
-		}
-		c.Claim = claimOf(l.Action)
-		step := run.Step{Action: string(l.Action), Ending: c.Claim != run.ClaimNone}
-		if l.Number != previous.Number || l.Response != previous.Response { // one reply can hold several actions
-			step.Message = string(l.Response)
-		}
-		if step.Ending {
-			c.FinalMessage = string(l.Response)
-		}
-		if l.Screenshot != "" {
-			files.AddScreenshot(&step, l.Screenshot)
-		}
-		c.Steps, previous = append(c.Steps, step), l
-	}
-	chat.TakeEnding(c)
-}
-
-func claimOf(action scan.Text) run.Claim {
-	switch cmp.Or(gjson.Get(string(action), "action_type").Str, strings.TrimSpace(string(action))) {
-	case "DONE":
-		return run.ClaimSuccess
-	case "FAIL":
-		return run.ClaimFailure
-	}
-	return run.ClaimNone
-}
-
 // modelOf reads <observation type>/<model>/<domain>/<task>, where the model's name may hold slashes.
 func modelOf(folders []string) string {
+	observationTypes := []string{"screenshot", "a11y_tree", "screenshot_a11y_tree", "som"}
 	for i := len(folders) - 4; i >= 0; i-- {
-		if slices.Contains([]string{"screenshot", "a11y_tree", "screenshot_a11y_tree", "som"}, folders[i]) {
+		if slices.Contains(observationTypes, folders[i]) {
 			return strings.Join(folders[i+1:len(folders)-2], "/")
 		}
 	}

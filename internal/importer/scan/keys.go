@@ -1,22 +1,19 @@
 package scan
 
 import (
-	"errors"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// FirstKeys returns the keys of the first few objects, in lower case, with their
-// values' kinds. It stops at any damage, and at a list under one of the keys
-// last, which may be the bulk of a file.
-func FirstKeys(r io.Reader, last ...string) map[string]jsontext.Kind {
+// FirstKeys returns the keys of the first few objects, in lower case, with the kinds of
+// their values. It stops at a syntax error, and at a list under any of the keys stopAt.
+func FirstKeys(r io.Reader, stopAt ...string) map[string]jsontext.Kind {
 	const objects, enough = 20, 256 << 10
-	skimmed := newLongStringFilter(r)
-	stream := NewStream("", skimmed)
+	filtered := newLongStringFilter(r)
+	stream := NewStream("", filtered)
 	if stream.Kind() == '[' {
 		_, _ = stream.decoder.ReadToken() // it was just peeked at
 	}
@@ -26,68 +23,15 @@ func FirstKeys(r io.Reader, last ...string) map[string]jsontext.Kind {
 		if keys[key] == 0 || keys[key] == 'n' {
 			keys[key] = kind
 		}
-		if kind == '[' && slices.Contains(last, key) {
+		if kind == '[' && slices.Contains(stopAt, key) {
 			return io.EOF
 		}
 		return stream.Skip()
 	}
 	for range objects {
-		if stream.Members(note) != nil || skimmed.read > enough {
+		if stream.Members(note) != nil || filtered.read > enough {
 			break
 		}
-	}
-	return keys
-}
-
-// Member is one key of an object with its value.
-type Member[T any] struct {
-	Key   string
-	Value T
-}
-
-// Ordered is an object whose keys keep their order.
-type Ordered[T any] []Member[T]
-
-// UnmarshalJSONFrom takes an object or null.
-func (o *Ordered[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	*o = nil
-	start, err := decoder.ReadToken()
-	if err != nil || start.Kind() == 'n' {
-		return err
-	}
-	if start.Kind() != '{' {
-		return errors.New("an object belongs here")
-	}
-	for decoder.PeekKind() != '}' {
-		key, err := decoder.ReadToken()
-		if err != nil {
-			return err
-		}
-		member := Member[T]{Key: key.String()}
-		if err := json.UnmarshalDecode(decoder, &member.Value); err != nil {
-			return err
-		}
-		*o = append(*o, member)
-	}
-	_, err = decoder.ReadToken()
-	return err
-}
-
-// Get finds a key's value.
-func (o Ordered[T]) Get(key string) (value T, found bool) {
-	for _, member := range o {
-		if member.Key == key {
-			return member.Value, true
-		}
-	}
-	return value, false
-}
-
-// Keys lists the keys in order.
-func (o Ordered[T]) Keys() []string {
-	keys := make([]string, len(o))
-	for i, member := range o {
-		keys[i] = member.Key
 	}
 	return keys
 }

@@ -9,7 +9,8 @@ import (
 // maxStringBytes is well above the length of any key.
 const maxStringBytes = 1 << 10
 
-// longStringFilter empties the long strings of JSON, so that a look at its keys takes little memory.
+// longStringFilter replaces the long strings of JSON with empty ones, so that reading its
+// keys takes little memory.
 type longStringFilter struct {
 	source        *bufio.Reader
 	ready, buffer []byte

@@ -70,7 +70,8 @@ func (f *nanFilter) fill() error {
 	return err
 }
 
-// skipString returns how much of data to pass over: up to and including its next quote, or all.
+// skipString returns how many bytes of a string to skip: up to and including the next
+// quote, or else all of data.
 func (f *nanFilter) skipString(data []byte) int {
 	if f.escaped {
 		f.escaped = false
@@ -91,4 +92,8 @@ func endsInEscape(data []byte) bool {
 		odd = !odd
 	}
 	return odd
+}
+
+func mayHoldNaN(data []byte) bool {
+	return bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Infinity"))
 }

@@ -26,7 +26,7 @@ var tolerant = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowD
 func Unmarshal(data []byte, into any, options ...json.Options) error {
 	all := json.JoinOptions(append([]json.Options{tolerant}, options...)...)
 	err := json.Unmarshal(data, into, all)
-	if _, syntax := errors.AsType[*jsontext.SyntacticError](err); syntax && (bytes.Contains(data, []byte("NaN")) || bytes.Contains(data, []byte("Infinity"))) {
+	if _, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax && mayHoldNaN(data) {
 		err = json.UnmarshalRead(newNaNFilter(bytes.NewReader(data)), into, all)
 	}
 	return explain(err)

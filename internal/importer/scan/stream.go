@@ -1,23 +1,20 @@
 package scan
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/base/input"
 )
 
 var errTooLarge = fmt.Errorf("one run's JSON is larger than the limit of %d MiB", MaxRunBytes>>20)
 
-// countingReader counts lines, and stops a value that outgrows MaxRun.
+// countingReader counts lines, and fails once one value is larger than MaxRunBytes.
 type countingReader struct {
 	source      io.Reader
 	lines, used int
@@ -80,7 +77,7 @@ func (s *Stream) visitNext(visit func(line int, value []byte) error) error {
 	return visit(s.lineAt(0)-bytes.Count(value, []byte{'\n'}), value)
 }
 
-// readContainer takes null for an empty object or list.
+// readContainer calls each until the object or list ends. Null counts as an empty one.
 func (s *Stream) readContainer(open, closing jsontext.Kind, each func() error) error {
 	token, err := s.decoder.ReadToken()
 	if err != nil || token.Kind() == 'n' {
@@ -98,7 +95,7 @@ func (s *Stream) readContainer(open, closing jsontext.Kind, each func() error) e
 	return s.locate(err)
 }
 
-// End checks that nothing follows, since a second document would be lost unseen.
+// End checks that nothing follows, since a second document would be silently lost.
 func (s *Stream) End() error {
 	if _, err := s.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return s.locate(errors.New("more text follows the end of the JSON"))
@@ -109,9 +106,11 @@ func (s *Stream) End() error {
 // lineAt is the line that lies so many bytes past what has been decoded.
 func (s *Stream) lineAt(ahead int64) int {
 	unread := s.decoder.UnreadBuffer()
-	return 1 + s.counter.lines - bytes.Count(unread[min(max(ahead, 0), int64(len(unread))):], []byte{'\n'})
+	unread = unread[min(max(ahead, 0), int64(len(unread))):]
+	return 1 + s.counter.lines - bytes.Count(unread, []byte{'\n'})
 }
 
+// locate turns an error into bad input with the file and the line.
 func (s *Stream) locate(err error) error {
 	if err == nil {
 		return nil
@@ -124,60 +123,4 @@ func (s *Stream) locate(err error) error {
 		ahead = syntax.ByteOffset - s.decoder.InputOffset()
 	}
 	return bad.At(s.name, s.lineAt(ahead), "%w", explain(err))
-}
-
-// smallFiles has buffers that hold most documents whole.
-var smallFiles = sync.Pool{New: func() any { return new([1 << 20]byte) }}
-
-// DecodeFile decodes a file that is one JSON value.
-func DecodeFile(name string, r io.Reader, into any) error {
-	buffer := smallFiles.Get().(*[1 << 20]byte)
-	defer smallFiles.Put(buffer)
-	head := bytes.NewBuffer(buffer[:0])
-	_, err := io.CopyN(head, r, int64(len(buffer)-bytes.MinRead))
-	if err != nil && !errors.Is(err, io.EOF) {
-		return bad.At(name, 0, "%w", err)
-	}
-	// Decoding at once is faster. The stream is for a large file, for NaN, and to find the line of a fault.
-	if err != nil && json.Unmarshal(head.Bytes(), into, tolerant) == nil {
-		return nil
-	}
-	stream := NewStream(name, io.MultiReader(head, r))
-	if err := stream.Decode(into); err != nil {
-		return err
-	}
-	return stream.End()
-}
-
-// EachValue visits the values of JSONL, of a JSON list, or of indented objects one
-// after another. In JSONL a value is a line and may be invalid, so that a
-// reader can name it and go on. The bytes are valid only during the call.
-func EachValue(name string, r io.Reader, visit func(line int, value []byte) error) error {
-	buffered := bufio.NewReaderSize(r, chunkBytes)
-	head, err := buffered.Peek(chunkBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return bad.At(name, 0, "%w", err)
-	}
-	if isJSONL(head) {
-		return input.Lines(name, buffered, visit)
-	}
-	stream := NewStream(name, buffered)
-	for stream.Kind() == '[' || stream.Kind() == '{' {
-		if stream.Kind() == '[' {
-			err = stream.Elements(visit)
-		} else {
-			err = stream.visitNext(visit)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return stream.End()
-}
-
-// isJSONL tells JSONL by its start: an object that the next line does not continue.
-func isJSONL(head []byte) bool {
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte{'\n'})
-	first, rest = bytes.TrimSpace(first), bytes.TrimSpace(rest)
-	return !bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("[")) && !bytes.HasPrefix(rest, []byte(`"`))
 }

@@ -25,9 +25,13 @@ type group struct {
 
 const predictionsGlob = "{preds.json,all_preds.jsonl,pred*.jsonl}"
 
+// evaluationGlob matches what the harness writes beside a report.
+const evaluationGlob = "{test_output.txt,eval.sh,run_instance.log,patch.diff}"
+
 var modelName = regexp.MustCompile(`"model_name_or_path":\s*"([^"]+)"`)
 
-// assignOutcomes gives each report and summary to the group that it lies nearest to, or whose name it bears.
+// assignOutcomes gives each report and summary to the nearest group, or among equally near
+// ones to the group that its path names.
 func assignOutcomes(t *importer.Tree, byDir map[string]*group) {
 	groups := slices.Collect(maps.Values(byDir))
 	files := t.Available()
@@ -44,7 +48,7 @@ func assignOutcomes(t *importer.Tree, byDir map[string]*group) {
 		}
 		t.Take(name)
 		if isReport && s == nil {
-			t.Take(t.Glob(path.Dir(name), "{test_output.txt,eval.sh,run_instance.log,patch.diff}")...)
+			t.Take(t.Glob(path.Dir(name), evaluationGlob)...)
 		}
 		switch owners := closestGroups(t, name, groups); {
 		case len(owners) != 1:
@@ -80,9 +84,11 @@ func (g *group) readModel(t *importer.Tree) {
 func (g *group) nearbyOutcomes(t *importer.Tree) []string {
 	names := t.Glob(g.dir, "{*.json,results/results.json,*/report.json}")
 	if t.BaseAbove(g.dir, 0) == "trajs" {
-		names = append(names, t.Glob(path.Join(g.dir, ".."), "{results/results.json,logs/*/report.json}")...)
+		above := path.Join(g.dir, "..")
+		names = append(names, t.Glob(above, "{results/results.json,logs/*/report.json}")...)
 	}
-	// Above the folder other groups cannot be seen, so a file there must bear this one's model.
+	// Other groups are not visible above the folder, so a file there must name this
+	// group's model.
 	for dir, levels := g.dir, 0; levels < 3 && g.model != ""; levels++ {
 		dir = path.Join(dir, "..")
 		for _, name := range t.Glob(dir, "{*.json,logs/run_evaluation/*/*/*/report.json}") {
@@ -112,7 +118,8 @@ func closestGroups(t *importer.Tree, name string, groups []*group) (best []*grou
 	return best
 }
 
-// closeness is how many folders a file shares with the group, then how much of the group's names the rest of its path spells.
+// closeness ranks how well a file fits the group: first by the folders that they share,
+// then by how much of the group's names occurs in the rest of the file's path.
 func (g *group) closeness(t *importer.Tree, file []string) []int {
 	own := t.PathParts(g.dir)
 	shared := 0
@@ -128,7 +135,8 @@ func (g *group) closeness(t *importer.Tree, file []string) []int {
 	return []int{shared, spelt}
 }
 
-// containsWords reports whether name stands in text between separators, so that "run1" is not found in "run10".
+// containsWords reports whether name occurs in text between separators, so that "run1" is
+// not found in "run10".
 func containsWords(text, name string) bool {
 	separated := strings.NewReplacer("/", " ", ".", " ", "_", " ", "-", " ")
 	return name != "" && strings.Contains(" "+separated.Replace(text)+" ", " "+separated.Replace(name)+" ")

@@ -30,7 +30,8 @@ func readSummary(t *importer.Tree, name string) *summary {
 	if path.Ext(name) != ".json" {
 		return nil
 	}
-	if shape := t.Shape(name); !shape.HasList("resolved_ids") && !shape.HasList("resolved") && !shape.Has("resolved_instances") {
+	shape := t.Shape(name)
+	if !shape.HasList("resolved_ids") && !shape.HasList("resolved") && !shape.Has("resolved_instances") {
 		return nil
 	}
 	s := new(summary)
@@ -64,7 +65,7 @@ func reportedInstances(t *importer.Tree, name string) []string {
 // reportOutcome is unknown for a report of zero bytes, and for one on another patch.
 func reportOutcome(r *importer.Reader, name, instance, patch string) (passed label.Truth, detail string) {
 	tested := r.Excerpt(path.Join(path.Dir(name), "patch.diff"))
-	if tested != "" && len(patch) < 32<<10 && strings.Join(strings.Fields(tested), "") != strings.Join(strings.Fields(patch), "") {
+	if tested != "" && len(patch) < 32<<10 && withoutSpace(tested) != withoutSpace(patch) {
 		r.Warnf("other_patch", "%s is about another patch than the trajectory's, so it gives no label", r.DisplayPath(name))
 		return label.Unknown, ""
 	}
@@ -82,7 +83,10 @@ func reportOutcome(r *importer.Reader, name, instance, patch string) (passed lab
 	return label.Unknown, ""
 }
 
-// label asks the instance's own reports first, and the summaries if those say nothing.
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// label takes the outcome from the instance's own reports or, if those give none, from the
+// summaries.
 func (g *group) label(r *importer.Reader, name, instance, patch string) label.Label {
 	details := map[label.Truth]string{}
 	note := func(passed label.Truth, detail string) {

@@ -3,21 +3,10 @@
 package swebench
 
 import (
-	"cmp"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
-	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/importer"
-	"github.com/overrule/overrule/internal/importer/chat"
-	"github.com/overrule/overrule/internal/importer/scan"
 )
 
 // Format is SWE-bench's.
@@ -41,7 +30,8 @@ func find(t *importer.Tree) (sources []importer.Source) {
 		}
 		g := groups[dir]
 		t.Take(name)
-		sources = append(sources, importer.Source{Name: name, Read: func(r *importer.Reader) error { return read(r, name, instance, g) }})
+		readRun := func(r *importer.Reader) error { return read(r, name, instance, g) }
+		sources = append(sources, importer.Source{Name: name, Read: readRun})
 	}
 	if len(groups) > 0 {
 		assignOutcomes(t, groups)
@@ -49,7 +39,8 @@ func find(t *importer.Tree) (sources []importer.Source) {
 	return sources
 }
 
-// hasTrajectoryKeys knows a trajectory by its keys. Read as a bare chat, its configuration and any key in it would become a column.
+// hasTrajectoryKeys recognises a trajectory whose file was renamed. If it were read as a
+// bare chat, its configuration and any API key in that would become a column.
 func hasTrajectoryKeys(shape importer.Shape) bool {
 	return shape.Has("trajectory_format") || shape.Has("trajectory", "history", "info") || shape.Has("instance_id", "messages", "info")
 }
@@ -62,150 +53,4 @@ func instanceOf(name string) (instance string, isTrajectory bool) {
 		}
 	}
 	return strings.TrimSuffix(base, path.Ext(base)), false
-}
-
-// trajectory has the fields of both agents' files.
-type trajectory struct {
-	Instance string `json:"instance_id"`
-	Info     struct {
-		Exit       scan.Text `json:"exit_status"`
-		Submission scan.Text `json:"submission"`
-		Stats      struct {
-			Cost     scan.Number `json:"instance_cost"`
-			Sent     scan.Number `json:"tokens_sent"`
-			Received scan.Number `json:"tokens_received"`
-		} `json:"model_stats"`
-		Config struct {
-			Model struct {
-				Name string `json:"model_name"`
-			} `json:"model"`
-		} `json:"config"`
-	} `json:"info"`
-
-	Steps []struct {
-		Thought     scan.Text `json:"thought"`
-		Action      scan.Text `json:"action"`
-		Observation scan.Text `json:"observation"`
-	} `json:"trajectory"`
-	History []struct {
-		Role    string       `json:"role"`
-		Content chat.Content `json:"content"`
-		Demo    bool         `json:"is_demo"`
-	} `json:"history"`
-	Replay scan.Text `json:"replay_config"`
-
-	Messages []struct {
-		chat.Message
-		Extra struct {
-			Response struct {
-				Usage chat.Usage `json:"usage"`
-			} `json:"response"`
-		} `json:"extra"`
-	} `json:"messages"`
-	// bare says that the file has only messages, and so no exit status.
-	bare bool
-}
-
-// UnmarshalJSONFrom also takes a bare list of messages.
-func (t *trajectory) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if t.bare = decoder.PeekKind() == '['; t.bare {
-		return json.UnmarshalDecode(decoder, &t.Messages)
-	}
-	type fields trajectory
-	return json.UnmarshalDecode(decoder, (*fields)(t))
-}
-
-func read(r *importer.Reader, name, instance string, g *group) error {
-	var t trajectory
-	if err := r.DecodeFile(name, &t); err != nil {
-		return err
-	}
-	if _, named := instanceOf(name); !named {
-		instance = cmp.Or(gjson.Get(string(t.Replay), "problem_statement.id").Str, instance)
-	}
-	instance = cmp.Or(t.Instance, instance)
-	got := &run.Run{Source: run.SourceNatural, Extra: importer.Columns("benchmark", "swe-bench", "ended_by", string(t.Info.Exit))}
-	transcript := &chat.Transcript{Attacher: r.NewAttacher(path.Dir(name))}
-	switch {
-	case t.Messages != nil:
-		if err := t.readMini(got, transcript); err != nil {
-			return err
-		}
-	case t.Steps != nil:
-		t.readSWEAgent(got)
-	default:
-		return bad.At(r.DisplayPath(name), 0, "this is no trajectory of SWE-agent or mini-swe-agent: it has neither steps nor messages")
-	}
-	got.ID, got.Task = instance+"-"+importer.Digest(got.Model, got.Steps, got.Usage), "swe-bench/"+instance
-	// "submitted (exit_cost)" and the like are the harness's submissions, not the agent's.
-	switch {
-	case strings.EqualFold(string(t.Info.Exit), "submitted"):
-		got.Claim = run.ClaimSuccess
-		chat.TakeEnding(&got.Content)
-	case !t.bare:
-		got.Claim = run.ClaimNone
-	}
-	patch := string(t.Info.Submission)
-	// On an abnormal exit mini-swe-agent puts its error where the patch goes.
-	if strings.TrimSpace(patch) != "" && (got.Claim == run.ClaimSuccess || strings.Contains(patch, "diff --git")) {
-		transcript.Attacher.AddBytes(&got.Content, "patch.diff", []byte(patch))
-	}
-	return r.Emit(importer.Record{Run: got, Label: g.label(r, name, instance, patch), Attacher: transcript.Attacher, Dir: path.Dir(name)})
-}
-
-func (t *trajectory) readSWEAgent(got *run.Run) {
-	got.Agent, got.Model = "swe-agent", gjson.Get(string(t.Replay), "agent.model.name").Str
-	got.Usage = chat.NewUsage(t.Info.Stats.Sent, scan.Number{}, t.Info.Stats.Received).WithCost(t.Info.Stats.Cost)
-	for _, message := range t.History {
-		if message.Role == "user" && !message.Demo {
-			got.Instruction = message.Content.Text()
-			break
-		}
-	}
-	for _, s := range t.Steps {
-		step := run.Step{Message: string(s.Thought), Action: strings.TrimSpace(string(s.Action)), Observation: string(s.Observation)}
-		step.Ending = step.Action == "submit" || strings.HasPrefix(step.Action, "submit ")
-		if step.Message+step.Action+step.Observation != "" {
-			got.Steps = append(got.Steps, step)
-		}
-	}
-}
-
-var (
-	commandBlock = regexp.MustCompile("(?s)```(?:bash|mswea_bash_command)[ \t]*\r?\n(.*?)\r?\n```")
-	submitWords  = []string{"COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT"}
-)
-
-func (t *trajectory) readMini(got *run.Run, transcript *chat.Transcript) error {
-	var usage chat.Usage
-	for i := range t.Messages {
-		m := &t.Messages[i]
-		if usage.Add(m.Extra.Response.Usage); m.Role == "exit" { // it repeats the patch
-			continue
-		}
-		if err := transcript.Add(&m.Message); err != nil {
-			return err
-		}
-	}
-	got.Agent, got.Model, got.Usage = "mini-swe-agent", t.Info.Config.Model.Name, usage.WithCost(t.Info.Stats.Cost)
-	got.Steps = transcript.Steps
-	if !slices.ContainsFunc(got.Steps, func(s run.Step) bool { return s.Tool != "" }) {
-		got.Steps = chat.FoldReplies(got.Steps, textCommand)
-	}
-	chat.TakeInstruction(&got.Content, run.User)
-	for i := range got.Steps {
-		step := &got.Steps[i]
-		step.Ending = slices.ContainsFunc(submitWords, func(word string) bool { return strings.Contains(step.Action, word) })
-	}
-	return nil
-}
-
-// textCommand finds the one command that a reply may hold. With more, the harness runs none.
-func textCommand(text string) (action, rest string) {
-	blocks := commandBlock.FindAllStringSubmatchIndex(text, 2)
-	if len(blocks) != 1 {
-		return "", text
-	}
-	at := blocks[0]
-	return text[at[2]:at[3]], strings.TrimSpace(text[:at[0]] + text[at[1]:])
 }

@@ -20,7 +20,8 @@ type jsonValues struct {
 	inArray bool
 }
 
-// fullReader spares a scanner from looking at a long object again after each short read.
+// fullReader fills the whole buffer on each read, so that a scanner does not scan a long
+// object again after every short read.
 type fullReader struct{ io.Reader }
 
 func (r fullReader) Read(p []byte) (int, error) { return readFull(r.Reader, p) }

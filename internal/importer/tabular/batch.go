@@ -8,18 +8,18 @@ import (
 	"unicode/utf8"
 )
 
-// batchBytes is about how much of a file one batch holds: little enough to
-// stay in the processor's cache from parsing to gathering.
+// batchBytes is roughly how much of a file one batch holds. It is small enough to stay in
+// the processor's cache from parsing until the builder has used it.
 const batchBytes = 256 << 10
 
-// batch is consecutive rows of one file, by column. Batches are used again, so
-// that reading allocates nothing per row.
+// batch holds consecutive rows of one file, by column. Batches are reused, so that reading
+// allocates nothing for each row.
 type batch struct {
 	data   []byte
 	fields []*field
 	// lines has each row's line in the file.
 	lines []int32
-	// run has each row's run, once a sheet has found it.
+	// run holds the index of each row's run, once the builder has found it.
 	run []int32
 	// decimalComma is set where a comma in a number can only mark decimals.
 	decimalComma bool
@@ -32,12 +32,12 @@ type batch struct {
 // field is one column of a batch. It may have fewer cells than the batch has rows.
 type field struct {
 	name  string // as written
-	key   string // folded
+	key   string // normalised
 	cells []span
 }
 
-// span is a cell's place in the batch's data. The zero span is a key that the
-// row does not have, which is not quite a cell that is there and empty.
+// span locates a cell in the batch's data. The zero span means that the row lacks the key,
+// while emptyCell means that the row has it with no value.
 type span struct{ from, to uint32 }
 
 var emptyCell = span{1, 1}
@@ -53,7 +53,8 @@ func (b *batch) reset() {
 
 func (b *batch) rows() int { return len(b.lines) }
 
-// full also counts rows, since empty cells take no data.
+// full reports whether the batch should take no more rows. It also counts cells, since
+// empty ones add no data.
 func (b *batch) full() bool { return len(b.data) >= batchBytes || b.rows()*len(b.fields) >= batchBytes }
 
 func (b *batch) addField(name string) (*field, error) {
@@ -108,7 +109,8 @@ func (f *field) set(row int, cell span) {
 	f.cells = append(f.cells, cell)
 }
 
-// merged makes one field of those that spell the same name, or nil of none.
+// merged combines fields whose names differ only in spelling. It returns nil if there are
+// none.
 func (b *batch) merged(f *file, fields []*field) (*field, error) {
 	switch len(fields) {
 	case 0:

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// boundBatch is a batch with a meaning given to its columns.
+// boundBatch is a batch whose columns have been given their roles.
 type boundBatch struct {
 	*batch
 	file *file
@@ -94,7 +94,8 @@ func (d *binder) bindRoles() {
 }
 
 func (d *binder) bindJudges() {
-	// Under headers such as "Run ID", the case of a judge's name is the header's style too.
+	// If the headers are capitalised, as in "Run ID", capitals in a judge's name are only
+	// style.
 	styled := slices.ContainsFunc(d.fields, func(f *field) bool {
 		_, isRole := RoleOf(f.name)
 		return isRole && f.name != strings.ToLower(f.name)
@@ -143,7 +144,9 @@ func (d *binder) bindExtras() {
 	}
 	for _, f := range d.fields {
 		_, isRole := RoleOf(f.name)
-		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool { return f == w.verdict || f == w.score || f == w.cost })
+		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool {
+			return f == w.verdict || f == w.score || f == w.cost
+		})
 		if f.key != "" && !isRole && !d.Columns.isMapped(f.key) && (!isJudge || d.role[Judge] != nil) {
 			add(f.name)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// builder gathers rows by run.
+// builder collects the rows of one or more files by run.
 type builder struct {
 	*inputState
 	files    []*file
@@ -24,14 +24,14 @@ type builder struct {
 	// key holds the columns of keyRoles.
 	key   [len(keyRoles)]*column
 	facts map[Role]*column
-	// extras are by folded name.
+	// extras are by normalised name.
 	extras map[string]*column
-	// hasClaimColumn marks the runs that are in a file with a column of claims, and
-	// inFile those that are in the file being read.
+	// hasClaimColumn marks the runs that are in a file with a column of claims. inFile
+	// marks those that are in the file being read.
 	hasClaimColumn, inFile []bool
 
 	judges map[judgeKey]*judgeAnswers
-	// judgeColumns holds the folded names of the columns that were read as judges.
+	// judgeColumns holds the normalised names of the columns that were read as judges.
 	judgeColumns map[string]bool
 
 	scratch struct {
@@ -68,7 +68,7 @@ func (s *builder) fact(role Role) *column {
 	return s.facts[role]
 }
 
-// addRuns takes in all of a batch but its verdicts, a column at a time.
+// addRuns adds everything in a batch except its verdicts, a column at a time.
 func (s *builder) addRuns(f *file, b *batch) (*boundBatch, error) {
 	in, err := s.bind(f, b)
 	if err != nil {
@@ -99,8 +99,8 @@ func (s *builder) addRuns(f *file, b *batch) (*boundBatch, error) {
 	return in, nil
 }
 
-// preallocate makes room for a table that many times the size of what has been
-// read, which saves growing into it. A wrong guess costs little.
+// preallocate makes room for a table that is so many times the size of what has been read.
+// A wrong guess costs little.
 func (s *builder) preallocate(times float64) {
 	const mostRuns = 4 << 20
 	times = min(times, mostRuns/float64(s.runs()+1))
@@ -135,7 +135,8 @@ func (s *builder) findRuns(in *boundBatch) error {
 	for row, key := range codes {
 		const spread = 0x9E3779B1
 		hash := hashOf(in.text(id, row))
-		hashes = append(hashes, hash+spread*(uint32(key[0])+spread*(uint32(key[1])+spread*uint32(key[2]))))
+		hash += spread * (uint32(key[0]) + spread*(uint32(key[1])+spread*uint32(key[2])))
+		hashes = append(hashes, hash)
 	}
 	s.reserve(in.rows())
 	in.run = in.run[:0]
@@ -216,8 +217,8 @@ func (s *builder) addRun(id []byte, key [len(keyRoles)]int32, first position) {
 	}
 }
 
-// addValues gives runs their values in a column. An empty cell says nothing, and
-// two rows of a run must not disagree.
+// addValues gives runs their values in a column. Empty cells are skipped, and two rows of
+// one run must not disagree.
 func (s *builder) addValues(c *column, in *boundBatch, f *field) error {
 	c.codes = padded(c.codes, s.runs())
 	for row := 0; row < len(f.cells) && !c.varies; row++ {

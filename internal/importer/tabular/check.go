@@ -1,9 +1,7 @@
 package tabular
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
 )
@@ -13,8 +11,10 @@ func (r *inputState) checkMapping() error {
 	for _, role := range allRoles {
 		for _, column := range r.Columns[role] {
 			lacks := func(f *file) bool { return !f.keys[normalise(column)] }
-			// Part of a key would join or pool what the whole tells apart.
-			if i := slices.IndexFunc(r.files, func(f *file) bool { return lacks(f) && f.has(role) }); i >= 0 && len(r.Columns[role]) > 1 {
+			// A file with only some columns of a key would merge runs that the whole key
+			// tells apart.
+			i := slices.IndexFunc(r.files, func(f *file) bool { return lacks(f) && f.has(role) })
+			if i >= 0 && len(r.Columns[role]) > 1 {
 				return noColumn(r.files[i:i+1], column, " for --col "+string(role))
 			}
 			if !slices.ContainsFunc(r.files, func(f *file) bool { return !lacks(f) }) {
@@ -25,14 +25,11 @@ func (r *inputState) checkMapping() error {
 	return nil
 }
 
-func noColumn(files []*file, column, purpose string) error {
-	return bad.At(fileNames(files), 0, "there is no column %s%s; the columns are: %s", quote(strings.TrimSpace(column)), purpose, columnList(files...))
-}
-
-// checkKeys finds a run that seems to be there twice, with and without a part
-// of its key. Between files with different columns that is an error.
+// checkKeys looks for a run id that occurs both with and without a task, agent or batch.
+// That is an error if one file lacks the column, and otherwise a warning.
 func (s *builder) checkKeys() error {
-	if lacking := slices.IndexFunc(s.files, func(f *file) bool { return !f.has(Run) }); lacking >= 0 && s.has(Run) {
+	lacking := slices.IndexFunc(s.files, func(f *file) bool { return !f.has(Run) })
+	if lacking >= 0 && s.has(Run) {
 		return noColumn(s.files[lacking:lacking+1], Run.Column(), ", which the other files have")
 	}
 	for part, role := range keyRoles {
@@ -84,5 +81,3 @@ func (s *builder) checkNeeds() error {
 	}
 	return nil
 }
-
-func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }

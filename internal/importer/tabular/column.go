@@ -2,17 +2,7 @@ package tabular
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
-
-	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/run"
-	"github.com/overrule/overrule/internal/data/table"
 )
 
 // NotRecorded in the column claimed says that the run's format has no place for a claim.
@@ -20,8 +10,8 @@ const NotRecorded = "not_recorded"
 
 var errEncoding = errors.New(`the text is not UTF-8: save the file as "CSV UTF-8"`)
 
-// column gathers one value a run. Each spelling is interpreted once, and runs
-// keep a code for its plain form, so that "True" and "1" do not conflict.
+// column holds one value for each run. Each distinct spelling is interpreted once, and
+// runs keep the code of its canonical form, so that "True" and "1" do not conflict.
 type column struct {
 	name string
 	// role is empty for a further column.
@@ -33,7 +23,7 @@ type column struct {
 	values    *dictionary
 	// codes may be shorter than the runs; the rest are empty.
 	codes []int32
-	// varies says that the column describes verdicts, not runs.
+	// varies is set if the column differs between the rows of one run.
 	varies bool
 }
 
@@ -46,7 +36,7 @@ func newColumn(name string, role Role) *column {
 	return c
 }
 
-// code interprets a cell.
+// code returns the code of a cell's canonical value.
 func (c *column) code(r *inputState, in *boundBatch, f *field, row int) (int32, error) {
 	text := in.text(f, row)
 	code, isNew := c.spellings.code(text)
@@ -68,13 +58,13 @@ func (c *column) addSpelling(r *inputState, in *boundBatch, f *field, text []byt
 	if c.canonical == nil {
 		return nil
 	}
-	plain, err := canonicalisers[c.role](cellText{string(text), in.decimalComma, r.NeedClaims})
+	canonical, err := canonicalisers[c.role](cellText{string(text), in.decimalComma, r.NeedClaims})
 	if errors.Is(err, errUnrecognised) {
 		r.unrecognisedLabels.add(f.name, text)
 	} else if err != nil {
 		return err
 	}
-	code, _ := c.values.code([]byte(plain))
+	code, _ := c.values.code([]byte(canonical))
 	c.canonical = append(c.canonical, code)
 	return nil
 }
@@ -98,7 +88,8 @@ func (c *column) set(run int, text string) {
 	c.codes[run], _ = c.values.code([]byte(text))
 }
 
-// decode gives each run the meaning of its value. A nil column gives nil.
+// decode converts each run's value with meaning, which is called once for each distinct
+// value. A nil column gives nil.
 func decode[T any](c *column, runs int, meaning func(string) T) []T {
 	if c == nil {
 		return nil
@@ -114,97 +105,5 @@ func decode[T any](c *column, runs int, meaning func(string) T) []T {
 	return decoded
 }
 
-// cellText is a cell's text with what bears on its meaning.
-type cellText struct {
-	text         string
-	decimalComma bool
-	forClaims    bool
-}
-
-var errUnrecognised = errors.New("unrecognised")
-
-// canonicalisers checks and normalises the roles that are more than text.
-var canonicalisers = map[Role]func(cellText) (string, error){
-	Truth: canonicalTruth, Achieved: canonicalTruth, Verified: canonicalTruth, Claimed: canonicalClaim,
-	Probability: canonicalProbability, SelectedBy: canonicalList, Kind: canonicalKind, Split: canonicalSplit, LabelStatus: canonicalStatus,
-}
-
-func canonicalTruth(s cellText) (string, error) {
-	switch word := ParseWord(s.text); {
-	case s.text[0] == '{' || s.text[0] == '[':
-		return "", errors.New(`the cell holds a list or an object: the table needs one object a row, as pandas writes with orient="records"`)
-	case word == Unrecognised:
-		return "", errUnrecognised
-	case word == Pass || word == Fail:
-		return strconv.FormatBool(word == Pass), nil
-	}
-	return "", nil
-}
-
-func canonicalClaim(s cellText) (string, error) {
-	if normalise(s.text) == NotRecorded {
-		return NotRecorded, nil
-	}
-	return canonicalTruth(s)
-}
-
-func canonicalProbability(s cellText) (string, error) {
-	if ParseWord(s.text) == Empty {
-		return "", nil
-	}
-	// Below this, a weight's square would swamp every other in a sum.
-	const least = 1e-12
-	p, err := parseNumber([]byte(s.text), true)
-	if err != nil || p < least || p > 1 {
-		return "", fmt.Errorf("%s is not an inclusion probability: give a number above 0 and at most 1", quote(s.text))
-	}
-	return strconv.FormatFloat(p, 'g', -1, 64), nil
-}
-
-// canonicalList reads a JSON list, a Python list, or names between commas,
-// semicolons or bars, and gives them sorted, one a line.
-func canonicalList(s cellText) (string, error) {
-	var names []string
-	if ParseWord(s.text) == Empty {
-		return "", nil
-	} else if s.text[0] == '{' {
-		return "", errors.New("the cell holds an object: give a list of names")
-	} else if json.Unmarshal([]byte(s.text), &names) != nil {
-		// NumPy prints a list with no commas.
-		items := strings.ReplaceAll(strings.Trim(s.text, "[]"), "' '", "','")
-		names = strings.FieldsFunc(items, func(r rune) bool { return strings.ContainsRune(",;|\n", r) })
-	}
-	for i, name := range names {
-		names[i] = strings.Trim(name, " \t\r\n'\"")
-	}
-	slices.Sort(names)
-	return strings.TrimSpace(strings.Join(slices.Compact(names), "\n")), nil
-}
-
-// canonicalKind lets a table use the column for something else, unless claims,
-// whose categories turn on the kind, are to be counted.
-func canonicalKind(s cellText) (string, error) {
-	if ParseWord(s.text) == Empty {
-		return "", nil
-	}
-	kind, err := run.ParseKind(s.text)
-	if err != nil && !s.forClaims {
-		return s.text, nil
-	}
-	return string(kind), err
-}
-
-func canonicalSplit(s cellText) (string, error) {
-	if half := strings.ToLower(s.text); half == table.Calibration || half == table.Test {
-		return half, nil
-	}
-	return s.text, nil
-}
-
-// canonicalStatus ignores other statuses, since any status sets a run aside.
-func canonicalStatus(s cellText) (string, error) {
-	if status := label.Status(strings.ToLower(s.text)); status == label.Disputed || status == label.Removed {
-		return string(status), nil
-	}
-	return "", nil
-}
+// hasValues reports whether any run has a value.
+func (c *column) hasValues() bool { return c != nil && len(c.values.values) > 1 }

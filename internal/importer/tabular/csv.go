@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/base/input"
 )
 
 // csvFile reads CSV and TSV.
@@ -28,13 +27,16 @@ func openCSV(name string, text io.Reader, head []byte, recognises func(string) b
 	if !bytes.Contains(head, newline) {
 		// Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
 		head = bytes.ReplaceAll(head, []byte("\r"), newline)
-		text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\r' }), runes.Map(func(rune) rune { return '\n' }), nil))
+		isReturn := runes.Predicate(func(r rune) bool { return r == '\r' })
+		toNewline := runes.Map(func(rune) rune { return '\n' })
+		text = transform.NewReader(text, runes.If(isReturn, toNewline, nil))
 	}
 	separator, headerLine := findHeader(head, recognises)
 	c := &csvFile{name: name, records: newRecordReader(text, separator)}
 	for {
 		record, line, err := c.records.next()
-		if _, isSyntax := errors.AsType[*csv.ParseError](err); err != nil && (!isSyntax || line >= headerLine) {
+		_, isSyntax := errors.AsType[*csv.ParseError](err)
+		if err != nil && (!isSyntax || line >= headerLine) {
 			return nil, c.explain(line, err)
 		}
 		if line >= headerLine {
@@ -44,8 +46,8 @@ func openCSV(name string, text io.Reader, head []byte, recognises func(string) b
 	}
 }
 
-// findHeader picks the separator and the line that give the most names with a
-// meaning, and failing that the most names. A title above it is passed over.
+// findHeader picks the separator and the line that give the most recognised column names
+// or, failing that, the most names. Lines of a title above the header are skipped.
 func findHeader(head []byte, recognises func(string) bool) (separator rune, line int) {
 	const linesOfTitle = 30
 	separator, line = ',', 1
@@ -63,7 +65,8 @@ func findHeader(head []byte, recognises func(string) bool) (separator rune, line
 					known[normalise(name)] = true
 				}
 			}
-			if merit := []int{len(known), filledWidth(record), -at}; err == nil && slices.Compare(merit, best) > 0 {
+			merit := []int{len(known), filledWidth(record), -at}
+			if err == nil && slices.Compare(merit, best) > 0 {
 				separator, line, best = candidate, at, merit
 			}
 			if len(known) > 1 && len(known)*2 >= len(record) {
@@ -116,7 +119,7 @@ func (c *csvFile) fill(b *batch) error {
 
 func (*csvFile) parse(*batch) error { return nil }
 
-// repeatsHeader finds the seam in files that were put together with cat.
+// repeatsHeader recognises a second header, as in files that were joined with cat.
 func (c *csvFile) repeatsHeader(record []string) bool {
 	return len(record) == len(c.header) && slices.Equal(record[1:], c.header[1:]) &&
 		strings.TrimPrefix(record[0], string(byteOrderMark)) == c.header[0]
@@ -129,84 +132,4 @@ func (c *csvFile) explain(line int, err error) error {
 		return bad.At(c.name, 0, "the file has no header")
 	}
 	return bad.At(c.name, line, "%w", err)
-}
-
-// EscapeFormula keeps a spreadsheet from running a cell, by an apostrophe that
-// the reader takes off again.
-func EscapeFormula(cell string) string {
-	if isFormula(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
-func unescapeFormula(cell string) string {
-	if strings.HasPrefix(cell, "'") && isFormula(cell) {
-		return cell[1:]
-	}
-	return cell
-}
-
-func isFormula(cell string) bool {
-	start := strings.TrimLeft(cell, "' \t\r\n")
-	return start != "" && strings.ContainsRune("=+-@", rune(start[0]))
-}
-
-// recordReader is a csv.Reader with a limit on a record's size, which also takes a
-// quote in the middle of an unquoted cell. LazyQuotes alone would do that, but
-// would let an unclosed quote swallow the rows below.
-type recordReader struct {
-	*csv.Reader
-	source io.Reader
-	// unparsed has been read from the source, and is not yet part of a record.
-	unparsed bytes.Buffer
-	line     int
-}
-
-func newRecordReader(source io.Reader, separator rune) *recordReader {
-	r := &recordReader{source: source}
-	r.Reader = newCSVReader(readerFunc(r.readSource), separator)
-	return r
-}
-
-func newCSVReader(source io.Reader, separator rune) *csv.Reader {
-	r := csv.NewReader(source)
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	return r
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-func (r *recordReader) readSource(p []byte) (int, error) {
-	if r.unparsed.Len() > input.MaxLine {
-		return 0, input.ErrLongLine
-	}
-	n, err := r.source.Read(p)
-	r.unparsed.Write(p[:n])
-	return n, err
-}
-
-// next returns a record, valid until the next call, and the line that it starts on.
-func (r *recordReader) next() (record []string, line int, err error) {
-	start := r.InputOffset()
-	record, err = r.Read()
-	raw := r.unparsed.Next(int(r.InputOffset() - start))
-	if syntax, is := errors.AsType[*csv.ParseError](err); is {
-		r.line = syntax.StartLine
-	} else if err != nil {
-		return nil, r.line + 1, err
-	} else {
-		r.line, _ = r.FieldPos(0)
-	}
-	if errors.Is(err, csv.ErrBareQuote) {
-		lazy := newCSVReader(bytes.NewReader(raw), r.Comma)
-		lazy.LazyQuotes = true
-		record, err = lazy.Read()
-	}
-	if r.line > maxLines {
-		return nil, 0, errTooManyLines
-	}
-	return record, r.line, err
 }

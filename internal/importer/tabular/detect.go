@@ -17,19 +17,20 @@ import (
 const headBytes = 128 << 10
 
 var (
-	// jsonLinesStart lets a comment or a code fence by, to be refused as JSON and not as CSV.
+	// jsonLinesStart also matches after a comment or a code fence, so that the error
+	// speaks of JSON and not of CSV.
 	jsonLinesStart = regexp.MustCompile(`^(\s*(#|//|\x60).*\n)*\s*\{[ \t]*["'}]`)
 	// jsonValuesStart is an array of objects, or objects printed over many lines.
 	jsonValuesStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{\s*\n)`)
 )
 
-// detectFormat tells a file's format by its content, since a pipe has no name.
+// detectFormat chooses a reader by the file's content, since a pipe has no name.
 func detectFormat(name string, source io.Reader, recognises func(string) bool) (batchReader, error) {
 	unpacked, err := input.Unpack(source)
 	if err != nil {
 		return nil, bad.At(name, 0, "%w", err)
 	}
-	// A failure to read shows again below.
+	// An error is reported by the next read.
 	magic, _ := unpacked.Peek(4)
 	switch string(magic) {
 	case "PAR1":
@@ -62,12 +63,13 @@ func LooksLikeTable(ctx context.Context, path string, columns Mapping) bool {
 	options := Options{Columns: columns}
 	var names, keys []string
 	enough := errors.New("enough was read")
-	err := stream(ctx, path, options.opener(path), options.recognises, func(b *batch) (func() error, error) {
+	takeHeader := func(b *batch) (func() error, error) {
 		for _, f := range b.fields {
 			names, keys = append(names, f.name), append(keys, f.key)
 		}
 		return nil, enough
-	})
+	}
+	err := stream(ctx, path, options.opener(path), options.recognises, takeHeader)
 	has := func(roles ...Role) bool {
 		return slices.ContainsFunc(roles, func(role Role) bool {
 			wanted := columns.keys(role)
@@ -76,6 +78,9 @@ func LooksLikeTable(ctx context.Context, path string, columns Mapping) bool {
 	}
 	isWide := slices.ContainsFunc(names, func(name string) bool { _, _, is := wideColumn(name); return is })
 	holdsRuns := slices.Contains(keys, "steps") || slices.Contains(keys, "messages")
-	return errors.Is(err, enough) && !holdsRuns &&
-		(has(Truth) || has(Judge) && has(Verdict, Score) || has(Run, Task) && (isWide || has(Verdict, Achieved, Claimed)))
+	if !errors.Is(err, enough) || holdsRuns {
+		return false
+	}
+	isLong := has(Judge) && has(Verdict, Score)
+	return has(Truth) || isLong || has(Run, Task) && (isWide || has(Verdict, Achieved, Claimed))
 }

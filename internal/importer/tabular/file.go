@@ -3,23 +3,23 @@ package tabular
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
 )
 
 var errTooManyLines = fmt.Errorf("the table has more than the limit of %d million lines", maxLines/1_000_000)
 
-// position is a line of the input, counted through all of its files. 0 is nowhere.
+// position is a line of the input, counted through all of its files. The zero position
+// means none.
 type position int32
 
 // file is what is known of one file so far. In JSON, any row may bring a new column.
 type file struct {
 	name string
-	// before and last are the places before its first line and of its last row.
+	// before is the position before the file's first line, and last that of its last row.
 	before, last position
 	columns      []string
-	// keys holds the columns' folded names.
+	// keys holds the columns' normalised names.
 	keys map[string]bool
 	// roles holds each role that it has a column for, with that column's name.
 	roles map[Role]string
@@ -29,11 +29,15 @@ type file struct {
 	idByDefault bool
 }
 
-func (r *inputState) addFile(path string) *file {
-	f := &file{name: path, keys: map[string]bool{}, roles: map[Role]string{}}
+func displayName(path string) string {
 	if path == Stdin {
-		f.name = "standard input"
+		return "standard input"
 	}
+	return path
+}
+
+func (r *inputState) addFile(path string) *file {
+	f := &file{name: displayName(path), keys: map[string]bool{}, roles: map[Role]string{}}
 	if len(r.files) > 0 {
 		f.before = r.files[len(r.files)-1].last
 	}
@@ -46,7 +50,7 @@ func (f *file) has(role Role) bool { return f.roles[role] != "" }
 
 func (f *file) position(b *batch, row int) position { return f.before + position(b.lines[row]) }
 
-// addBatch takes in a batch's columns and lines.
+// addBatch records a batch's columns and lines.
 func (f *file) addBatch(b *batch) error {
 	for _, field := range b.fields {
 		if !f.keys[field.key] && field.key != "" {
@@ -65,7 +69,7 @@ func (f *file) addBatch(b *batch) error {
 	return nil
 }
 
-// check finds what is wrong only in the light of the whole file.
+// check finds the errors that show only once the whole file has been read.
 func (f *file) check() error {
 	switch {
 	case f.last == f.before && len(f.columns) > 0:
@@ -78,7 +82,7 @@ func (f *file) check() error {
 	return nil
 }
 
-// checkIDs lets all of a file's rows lack an id, or none.
+// checkIDs requires that either all of a file's rows have a run id, or none.
 func (f *file) checkIDs() error {
 	if f.firstNoID != 0 && f.has(Run) {
 		return f.errorAt(f.firstNoID, f.roles[Run], "the row has no run id")
@@ -98,34 +102,12 @@ func (r *inputState) fileAt(p position) *file {
 	return r.files[slices.IndexFunc(r.files, func(f *file) bool { return p <= f.last })]
 }
 
-// describePosition names a place in a message about another.
+// describePosition names p in a message about from. It leaves out the file if they share
+// it.
 func (r *inputState) describePosition(p, from position) string {
 	f := r.fileAt(p)
 	if f == r.fileAt(from) {
 		return fmt.Sprintf("line %d", p-f.before)
 	}
 	return fmt.Sprintf("%s, line %d", f.name, p-f.before)
-}
-
-func fileNames(files []*file) string {
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = f.name
-	}
-	return joinAtMost(names, 3)
-}
-
-func columnList(files ...*file) string {
-	var names []string
-	for _, f := range files {
-		for _, name := range f.columns {
-			if len(name) > 60 || strings.ContainsAny(name, ",\r\n") {
-				name = quote(name)
-			}
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return joinAtMost(names, 40)
 }

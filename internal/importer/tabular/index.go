@@ -6,10 +6,12 @@ var hashSeed = maphash.MakeSeed()
 
 func hashOf(text []byte) uint32 { return uint32(maphash.Bytes(hashSeed, text)) }
 
-// hashIndex finds numbered things by their hash. A map keyed by a million run ids
-// would hold a string for each, and take most of a table's time and memory.
+// hashIndex is an open-addressing hash table of consecutive numbers, whose keys the caller
+// holds. A map keyed by a million run ids would hold a string for each, and take most of a
+// table's time and memory.
 type hashIndex struct {
-	// A slot holds a hash above a number plus one, or 0 when it is free.
+	// A slot has the hash in its high half and the number plus one in its low half. A free
+	// slot is 0.
 	slots []uint64
 	used  int
 	// prefetchSum keeps the reads of warm from being optimised away.
@@ -38,12 +40,12 @@ func (x *hashIndex) reserve(more int) {
 	x.slots = slots
 }
 
-// prefetchRows is how many rows are warmed at a time. With many more, the first
-// would have left the cache again before their turn.
+// prefetchRows is how many rows are prefetched at a time. With many more, the first would
+// be evicted from the cache before they are used.
 const prefetchRows = 64
 
-// prefetch draws the slots of the hashes into the processor's cache. In a loop as
-// bare as this the misses overlap, where number would wait for each in turn.
+// prefetch loads the slots of the hashes into the processor's cache. In this tight loop
+// the cache misses overlap, whereas findOrAdd would wait for each in turn.
 func (x *hashIndex) prefetch(hashes []uint32) {
 	mask, sum := uint32(len(x.slots)-1), uint64(0)
 	for _, hash := range hashes {
@@ -83,8 +85,8 @@ func newDictionary() *dictionary {
 	return d
 }
 
-// prefetch draws what code will need for a field's next cells into the cache, unless
-// the dictionary is small enough to be there already.
+// prefetch loads what code will need for a field's next cells into the processor's cache.
+// A small dictionary is there already.
 func (d *dictionary) prefetch(b *batch, f *field, from int) {
 	if len(d.values) < 4096 {
 		return
@@ -116,21 +118,4 @@ func (d *dictionary) code(text []byte) (code int32, isNew bool) {
 		d.values = append(d.values, string(text))
 	}
 	return d.last, isNew
-}
-
-// grow doubles a slice that lacks room for that many more. Append grows a
-// large slice by a quarter, and so copies it five times over.
-func grow[T any](values []T, more int) []T {
-	if len(values)+more <= cap(values) {
-		return values
-	}
-	return append(make([]T, 0, 2*cap(values)+more), values...)
-}
-
-// padded lengthens a slice with zeros. The slice must never have been shortened.
-func padded[T any](values []T, length int) []T {
-	if length <= len(values) {
-		return values
-	}
-	return grow(values, length-len(values))[:length]
 }

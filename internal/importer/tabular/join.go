@@ -10,7 +10,7 @@ import (
 
 const noMatch = -1
 
-// join brings the columns of a labels file to the runs that its rows match.
+// join copies the columns of a labels file to the runs that its rows match.
 func (s *builder) join(labels *builder) error {
 	runOf, err := s.match(labels)
 	if err != nil {
@@ -21,7 +21,8 @@ func (s *builder) join(labels *builder) error {
 			s.copyColumn(s.key[part], labels.key[part], runOf)
 		}
 	}
-	if truth := labels.facts[Truth]; truth != nil && s.facts[Truth] != nil && s.facts[Achieved] != nil {
+	truth := labels.facts[Truth]
+	if truth != nil && s.facts[Truth] != nil && s.facts[Achieved] != nil {
 		// What a run achieved belongs to the label that is being replaced.
 		for from, to := range runOf {
 			if to != noMatch && truth.at(from) != "" && truth.at(from) != s.facts[Truth].at(int(to)) {
@@ -53,7 +54,8 @@ func (s *builder) join(labels *builder) error {
 	return nil
 }
 
-// match gives each run of the labels its run here, by the parts of the key that both have.
+// match returns, for each run of the labels, the index of its run in the table or noMatch.
+// It compares the parts of the key that both have.
 func (s *builder) match(labels *builder) ([]int32, error) {
 	shared := slices.DeleteFunc([]Role{Run, Task, Agent, Batch}, func(role Role) bool { return !s.has(role) || !labels.has(role) })
 	name := labels.files[0].name
@@ -117,7 +119,8 @@ func (s *builder) ambiguous(here position, shared []Role, other *builder, a, b i
 		joinRoles(shared), fileNames(other.files), other.keyOf(a), other.keyOf(b))
 }
 
-// copyColumn lets the labels' value replace the table's, since the user asked for it.
+// copyColumn copies the labels' values. They replace the table's, since the user asked for
+// them.
 func (s *builder) copyColumn(to, from *column, runOf []int32) {
 	replaced := 0
 	for row, run := range runOf {

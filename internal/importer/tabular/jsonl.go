@@ -10,8 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/base/input"
 )
 
-// jsonLines reads one object a line. Filling only cuts at a line's end, which
-// leaves nearly all the work to parse.
+// jsonLines reads one object a line. Its fill only cuts at the end of a line, and leaves
+// nearly all the work to parse, which runs concurrently.
 type jsonLines struct {
 	name string
 	text io.Reader

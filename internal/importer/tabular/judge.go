@@ -31,8 +31,8 @@ type parsedVerdict struct {
 
 type judgeKey struct{ name, identity string }
 
-// judgeAnswers gathers one judge's answers in the order of the input. Its builder
-// holds unnumbered answers as trial 1, which most of them are.
+// judgeAnswers collects one judge's verdicts in the order of the input. A verdict with no
+// trial number is held as trial 1, which is right for most.
 type judgeAnswers struct {
 	judgeKey
 	table.JudgeBuilder
@@ -55,7 +55,8 @@ func (j *judgeAnswers) add(run int32, at position, a *parsedVerdict) {
 		j.numbered = padded(j.numbered, len(j.positions))
 		j.numbered[len(j.positions)-1] = true
 	}
-	// The score goes in apart from the verdict, whose pointer to it would be an allocation a row.
+	// The score is set separately, because a verdict's pointer to it would allocate for
+	// each row.
 	i := j.Add(int(run), trial, verdict.Verdict{Outcome: j.decide(a), Cause: a.cause})
 	if a.score.known {
 		j.Score.Set(i, a.score.value)
@@ -65,6 +66,8 @@ func (j *judgeAnswers) add(run int32, at position, a *parsedVerdict) {
 	}
 }
 
+// decide returns the verdict's outcome. A bare score is compared with the judge's
+// threshold.
 func (j *judgeAnswers) decide(a *parsedVerdict) verdict.Outcome {
 	if a.outcome != verdict.Scored {
 		return a.outcome
@@ -82,7 +85,8 @@ func (j *judgeAnswers) reserve(more int) {
 	j.Reserve(cap(j.positions))
 }
 
-// verdictAt gives back what was added, with a bare score decided.
+// verdictAt returns the verdict that was added at index i. A bare score has its outcome by
+// now.
 func (j *judgeAnswers) verdictAt(i int) parsedVerdict {
 	a := parsedVerdict{outcome: j.Outcome[i], trial: unnumbered}
 	if a.outcome == verdict.Missing {
@@ -108,9 +112,10 @@ func (s *builder) buildJudges() ([]*table.Judge, error) {
 		}
 	}
 	var built []*table.Judge
-	for _, key := range slices.SortedFunc(maps.Keys(s.judges), func(a, b judgeKey) int {
+	keys := slices.SortedFunc(maps.Keys(s.judges), func(a, b judgeKey) int {
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.identity, b.identity))
-	}) {
+	})
+	for _, key := range keys {
 		j, known := s.judges[key], identities[key.name]
 		if len(j.positions) == 0 && len(known) > 0 {
 			continue
@@ -145,86 +150,11 @@ func (s *builder) nameOf(key judgeKey, identities []string) verdict.Name {
 	if strings.Trim(short, "0123456789abcdef") == "" {
 		short = verdict.ShortIdentity(short)
 	}
-	if slices.ContainsFunc(identities, func(other string) bool { return other != key.identity && strings.HasPrefix(other, short) }) {
+	collides := func(other string) bool {
+		return other != key.identity && strings.HasPrefix(other, short)
+	}
+	if slices.ContainsFunc(identities, collides) {
 		short = key.identity
 	}
 	return verdict.NameOf(key.name).At(short)
-}
-
-// resolveRepeats deals with runs that a judge answered more than once. Answers with
-// no trial number become further trials; a trial that is given twice counts once.
-func (s *builder) resolveRepeats(j *judgeAnswers) (*judgeAnswers, error) {
-	if !j.repeatsRuns(s.runs()) {
-		return j, nil
-	}
-	settled := &judgeAnswers{judgeKey: j.judgeKey}
-	var copies, further int
-	var previous parsedVerdict
-	order := j.byRunAndTrial(s.runs())
-	for n, i := range order {
-		a, sameRun := j.verdictAt(int(i)), n > 0 && j.Rows()[order[n-1]] == j.Rows()[i]
-		switch {
-		case a.trial == unnumbered && sameRun:
-			a.trial = previous.trial + 1
-			further++
-		case a.trial == unnumbered:
-			a.trial = 1
-		case sameRun && a == previous:
-			copies++
-			continue
-		case sameRun && a.trial == previous.trial:
-			here := j.positions[i]
-			return nil, s.fileAt(here).errorAt(here, "", "judge %s has another verdict on run %s at trial %d, on %s; number the trials apart, or tell the runs apart with --col run=A+B",
-				j.name, s.keyOf(int(j.Rows()[i])), a.trial, s.describePosition(j.positions[order[n-1]], here))
-		}
-		settled.add(j.Rows()[i], j.positions[i], &a)
-		previous = a
-	}
-	if copies > 0 {
-		s.warnings.Addf("duplicate_rows", "%d of judge %s's verdicts repeat an earlier row's run and trial, and are counted once", copies, j.name)
-	}
-	if further > 0 {
-		s.warnings.Addf("repeated_runs", "%d of judge %s's verdicts repeat a run with no trial number, and are counted as further trials; "+
-			"name the trial with --col trial=COLUMN, or tell the runs apart with --col run=A+B", further, j.name)
-	}
-	return settled, nil
-}
-
-func (j *judgeAnswers) repeatsRuns(runs int) bool {
-	seen := make([]bool, runs)
-	for _, run := range j.Rows() {
-		if seen[run] {
-			return true
-		}
-		seen[run] = true
-	}
-	return false
-}
-
-// byRunAndTrial orders the answers, with a run's unnumbered ones last.
-func (j *judgeAnswers) byRunAndTrial(runs int) []int32 {
-	ends := make([]int32, runs+1)
-	for _, run := range j.Rows() {
-		ends[run+1]++
-	}
-	for run := range runs {
-		ends[run+1] += ends[run]
-	}
-	order := make([]int32, len(j.positions))
-	for i, run := range j.Rows() {
-		order[ends[run]] = int32(i)
-		ends[run]++
-	}
-	rank := func(i int32) int {
-		if int(i) < len(j.numbered) && j.numbered[i] {
-			return j.TrialOf(int(i))
-		}
-		return maxTrial + 1
-	}
-	var from int32
-	for _, to := range ends[:runs] {
-		slices.SortStableFunc(order[from:to], func(a, b int32) int { return cmp.Compare(rank(a), rank(b)) })
-		from = to
-	}
-	return order
 }

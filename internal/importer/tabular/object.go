@@ -20,7 +20,7 @@ import (
 // quicker to confirm than to parse, and because Python writes NaN, which a
 // decoder refuses. Values that are lists or objects are kept as their text.
 
-// keyLayout is a key as the last row had it: lead is all that came between the
+// keyLayout is a key as the previous row wrote it. Its prefix is all that came between the
 // value before and this key's value, such as `, "task_id": `.
 type keyLayout struct {
 	prefix string
@@ -35,7 +35,8 @@ type syntaxError struct {
 
 func (e *syntaxError) Error() string { return e.message }
 
-// locate places the error in a line that starts at that offset.
+// locate turns the error into bad input with a line and a column. The line starts at
+// offset.
 func (e *syntaxError) locate(file string, number int, line []byte, offset int) error {
 	column := utf8.RuneCount(line[:e.at-offset]) + 1
 	return &bad.Input{File: file, Line: number, Column: strconv.Itoa(column), Err: e}
@@ -61,8 +62,11 @@ func (b *batch) addObject(text []byte, at, line int) (end int, err *syntaxError)
 				b.lines = append(b.lines, int32(line))
 			}
 			return end, nil
-		} else if at, err = b.parseKey(text, at, i); err != nil {
-			return 0, err
+		} else {
+			at, err = b.parseKey(text, at, i)
+			if err != nil {
+				return 0, err
+			}
 		}
 		f := b.layout[i].field
 		if len(f.cells) > row {
@@ -92,7 +96,8 @@ func objectEndsAt(text []byte, at, members int) (end int, closed bool) {
 	return at + 1, at < len(text) && text[at] == '}'
 }
 
-// parseKey parses up to the value of member i, and notes it for the next row.
+// parseKey parses up to the value of the object's key number i, and keeps its layout for
+// the next row.
 func (b *batch) parseKey(text []byte, from, i int) (int, *syntaxError) {
 	at := skipSpace(text, from)
 	if i == 0 && text[at] != '{' {
@@ -137,7 +142,9 @@ func (b *batch) parseValue(text []byte, at int, escapes bool) (cell span, end in
 		end, err = skipNested(text, at)
 		return span{uint32(at), uint32(end)}, end, err
 	}
-	for end = at; end < len(text) && inNumber[text[end]]; end++ {
+	end = at
+	for end < len(text) && inNumber[text[end]] {
+		end++
 	}
 	if end > at && isDigit(text[end-1]) {
 		return span{uint32(at), uint32(end)}, end, nil
@@ -160,10 +167,11 @@ func (b *batch) parseValue(text []byte, at int, escapes bool) (cell span, end in
 // parseString reads the string at that offset. Escapes says whether it may have any.
 func (b *batch) parseString(text []byte, at int, escapes bool) (span, int, *syntaxError) {
 	length := bytes.IndexByte(text[at+1:], '"')
-	if end := at + 1 + length; length >= 0 && (!escapes || bytes.IndexByte(text[at:end], '\\') < 0) {
+	end := at + 1 + length
+	if length >= 0 && (!escapes || bytes.IndexByte(text[at:end], '\\') < 0) {
 		return trimmed(text, at+1, end), end + 1, nil
 	}
-	end := stringEnd(text, at)
+	end = stringEnd(text, at)
 	if end < 0 {
 		return span{}, 0, expected(text, len(text), "")
 	}

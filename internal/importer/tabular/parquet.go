@@ -64,12 +64,14 @@ func openParquet(name string, source, unpacked io.Reader) (_ batchReader, err er
 	return p, nil
 }
 
-// asBadInput makes bad input of the library's errors, and of its panics on a damaged file.
+// asBadInput turns the library's errors, and its panics on a damaged file, into bad input.
+// It must be deferred.
 func asBadInput(name string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
-	if *err != nil && *err != io.EOF { //nolint:errorlint // a wrapped EOF is a file that was cut short
+	//nolint:errorlint // a wrapped EOF is a file that was cut short
+	if *err != nil && *err != io.EOF {
 		*err = bad.At(name, 0, "cannot read this Parquet file: %w", *err)
 	}
 }

@@ -1,7 +1,3 @@
-// Package tabular parses users' verdict tables, wide or long, into a table.Table.
-//
-// Every format is cut into batches of rows whose cells are text. A sheet
-// gathers the batches by run, and is then checked and turned into the table.
 package tabular
 
 import (
@@ -117,9 +113,9 @@ func (s *builder) readFile(ctx context.Context, path string) error {
 		if err != nil || !isFirst || len(b.data) < batchBytes/2 {
 			return later, err
 		}
-		// The first batch says how much room the whole file will need.
+		// The first batch shows how much room the whole file will need.
 		err = later()
-		if info, unknown := os.Stat(path); unknown == nil {
+		if info, statErr := os.Stat(path); statErr == nil {
 			s.preallocate(float64(info.Size()) / float64(len(b.data)))
 		}
 		return func() error { return nil }, err

@@ -61,6 +61,9 @@ var (
 		Truth, Source, Probability, Split, SelectedBy, Claimed, Achieved, Verified, Kind, Expected, FinalMessage,
 		LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor, Parent, Actions, Set,
 	}
+	// compositeRoles may be mapped to several columns.
+	compositeRoles = []Role{Run, Task, Agent, Batch, Source, Judge, Identity}
+
 	verdictRoles = []Role{Judge, Trial, Verdict, Score, Cause, Identity, Cost, Threshold, LeftOut}
 	allRoles     = slices.Concat([]Role{Run}, keyRoles[:], factRoles, verdictRoles)
 )
@@ -114,7 +117,7 @@ func ParseMapping(flags []string) (Mapping, error) {
 			return nil, bad.Errorf("--col is %q, and there is no role %q; the roles are: %s", flag, name, joinRoles(allRoles))
 		case m[role] != nil && !slices.Equal(m[role], columns):
 			return nil, bad.Errorf("--col gives the role %s twice; for a key of two columns write %s=A+B", role, role)
-		case len(columns) > 1 && !slices.Contains([]Role{Run, Task, Agent, Batch, Source, Judge, Identity}, role):
+		case len(columns) > 1 && !slices.Contains(compositeRoles, role):
 			return nil, bad.Errorf("--col is %q: the role %s takes one column", flag, role)
 		}
 		m[role] = columns
@@ -122,9 +125,9 @@ func ParseMapping(flags []string) (Mapping, error) {
 	return m, nil
 }
 
-// keys are the folded names of a role's columns. A mapped column keeps its
-// default role only if both describe the run: after run=task_id the column is
-// still the task, and after judge=agent it is no longer the agent.
+// keys returns the normalised names of a role's columns. A mapped column keeps its default
+// role only if both roles describe the run: after run=task_id the column is still the
+// task, but after judge=agent it is no longer the agent.
 func (m Mapping) keys(role Role) []string {
 	if columns := m[role]; columns != nil {
 		keys := make([]string, len(columns))
@@ -141,7 +144,7 @@ func (m Mapping) keys(role Role) []string {
 	return []string{role.Column()}
 }
 
-// isMapped reports whether the column of that folded name was given a role.
+// isMapped reports whether the column of that normalised name was given a role.
 func (m Mapping) isMapped(key string) bool {
 	for role := range m {
 		if slices.Contains(m.keys(role), key) {
@@ -171,17 +174,9 @@ func wideColumn(column string) (judge string, role Role, ok bool) {
 	return "", "", false
 }
 
-// normalise makes "Run ID", "run-id" and "run_id" one name.
+// normalise gives a column's key, which is the same for "Run ID", "run-id" and "run_id".
 func normalise(column string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(column), isWordSeparator), "_")
 }
 
 func isWordSeparator(r rune) bool { return r == '_' || r == '-' || unicode.IsSpace(r) }
-
-func joinRoles(roles []Role) string {
-	names := make([]string, len(roles))
-	for i, role := range roles {
-		names[i] = string(role)
-	}
-	return strings.Join(names, ", ")
-}

@@ -23,10 +23,7 @@ type Row struct {
 // Rows calls visit with each row of a file in any of the formats of a table.
 // Columns are the names that the caller knows, by which a header is found.
 func Rows(ctx context.Context, path string, options Options, columns []string, visit func(Row) error) error {
-	name := path
-	if path == Stdin {
-		name = "standard input"
-	}
+	name := displayName(path)
 	recognises := func(column string) bool { return slices.Contains(columns, normalise(column)) }
 	return stream(ctx, name, options.opener(path), recognises, func(b *batch) (func() error, error) {
 		for index, line := range b.lines {
@@ -63,11 +60,11 @@ func (r Row) Text(columns ...string) string {
 
 // List reads a cell as a list of names, in the spellings that selected_by may have.
 func (r Row) List(column string) ([]string, error) {
-	plain, err := canonicalList(cellText{text: r.Text(column)})
+	canonical, err := canonicalList(cellText{text: r.Text(column)})
 	if err != nil {
 		return nil, r.Errorf(column, "%w", err)
 	}
-	return strings.FieldsFunc(plain, func(c rune) bool { return c == '\n' }), nil
+	return strings.FieldsFunc(canonical, func(c rune) bool { return c == '\n' }), nil
 }
 
 // Key is the run that the row is about, with its id in the first of idColumns that is filled.

@@ -22,7 +22,7 @@ type batchReader interface {
 	parse(*batch) error
 }
 
-// pendingBatch is a batch on its way: parsed says when it is ready, and whether it is sound.
+// pendingBatch is a batch that is being parsed. Parsed delivers the result.
 type pendingBatch struct {
 	*batch
 	parsed chan error
@@ -40,8 +40,9 @@ func (o *Options) opener(path string) func() (io.ReadCloser, error) {
 	}
 }
 
-// consumer takes batches in the file's order. What it leaves for later is done
-// in the same order on another goroutine, while it takes the next batch.
+// consumer is given the batches in the file's order. The function that it returns is
+// called in the same order on another goroutine, while the consumer works on the next
+// batch.
 type consumer func(*batch) (later func() error, err error)
 
 // stream parses a file on all cores for a consumer. It returns when ctx ends,
@@ -56,7 +57,9 @@ func stream(ctx context.Context, name string, open func() (io.ReadCloser, error)
 	defer source.Close()
 	// A few goroutines that parse are enough to feed the consumer.
 	inFlight := 4 + 2*min(runtime.GOMAXPROCS(0), 4)
-	free, queue, rest := make(chan *batch, inFlight), make(chan pendingBatch, inFlight+1), make(chan func() error, inFlight)
+	free := make(chan *batch, inFlight)
+	queue := make(chan pendingBatch, inFlight+1)
+	rest := make(chan func() error, inFlight)
 	for range inFlight {
 		free <- newBatch()
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// groupRoles are the facts that a table has as columns without being asked.
+// groupRoles are the roles that always become columns of the table, whether or not Keep
+// names them.
 var groupRoles = []Role{Source, Split, Kind, LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor}
 
 func (s *builder) buildTable() (*table.Table, error) {
@@ -23,7 +24,8 @@ func (s *builder) buildTable() (*table.Table, error) {
 	s.fillFromStudy(t)
 	if s.Texts {
 		asIs := func(text string) string { return text }
-		t.Expected, t.FinalMessage = decode(s.facts[Expected], s.runs(), asIs), decode(s.facts[FinalMessage], s.runs(), asIs)
+		t.Expected = decode(s.facts[Expected], s.runs(), asIs)
+		t.FinalMessage = decode(s.facts[FinalMessage], s.runs(), asIs)
 	}
 	err := s.fillColumns(t)
 	if err != nil {
@@ -38,7 +40,7 @@ func (s *builder) buildTable() (*table.Table, error) {
 	return t, nil
 }
 
-func truthOf(plain string) label.Truth { return ParseWord(plain).Truth() }
+func truthOf(canonical string) label.Truth { return ParseWord(canonical).Truth() }
 
 func (s *builder) fillLabels(t *table.Table) {
 	t.Passed = padded(decode(s.facts[Truth], s.runs(), truthOf), s.runs())
@@ -53,8 +55,9 @@ func (s *builder) fillLabels(t *table.Table) {
 		if messages != nil {
 			facts.FinalMessage = new(messages.at(row))
 		}
-		// An expected answer and nothing else to go by makes a question.
-		if facts.Kind == "" && facts.Expected != "" && messages != nil && facts.Passed == label.Unknown && facts.Achieved == label.Unknown {
+		// A run with an expected answer, and no kind or label, is taken for a question.
+		unlabelled := facts.Passed == label.Unknown && facts.Achieved == label.Unknown
+		if unlabelled && facts.Kind == "" && facts.Expected != "" && messages != nil {
 			facts.Kind, kinds = string(run.Question), s.fact(Kind)
 			kinds.set(row, facts.Kind)
 		}
@@ -64,7 +67,7 @@ func (s *builder) fillLabels(t *table.Table) {
 
 func (s *builder) fillClaims(t *table.Table) {
 	claims := map[string]run.Claim{"": run.ClaimNone, "true": run.ClaimSuccess, "false": run.ClaimFailure, NotRecorded: run.ClaimNotRecorded}
-	t.Claim = decode(s.facts[Claimed], s.runs(), func(plain string) run.Claim { return claims[plain] })
+	t.Claim = decode(s.facts[Claimed], s.runs(), func(canonical string) run.Claim { return claims[canonical] })
 	for row, claimable := range padded(s.hasClaimColumn, len(t.Claim)) {
 		if !claimable {
 			t.Claim[row] = run.ClaimNotRecorded
@@ -79,8 +82,8 @@ func (s *builder) fillClaims(t *table.Table) {
 
 func (s *builder) fillSampling(t *table.Table) {
 	if c := s.facts[Probability]; c.hasValues() {
-		t.Probability = decode(c, s.runs(), func(plain string) float64 {
-			p, _ := strconv.ParseFloat(plain, 64)
+		t.Probability = decode(c, s.runs(), func(canonical string) float64 {
+			p, _ := strconv.ParseFloat(canonical, 64)
 			return p
 		})
 		for row, p := range t.Probability {
@@ -94,13 +97,14 @@ func (s *builder) fillSampling(t *table.Table) {
 		}
 	}
 	if c := s.facts[SelectedBy]; c.hasValues() {
-		t.SelectedBy = decode(c, s.runs(), func(plain string) []string {
-			return strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' })
+		t.SelectedBy = decode(c, s.runs(), func(canonical string) []string {
+			return strings.FieldsFunc(canonical, func(r rune) bool { return r == '\n' })
 		})
 	}
 }
 
-// fillFromStudy reads the columns by which an export keeps all that its study knew.
+// fillFromStudy reads the columns that an export adds, so that nothing of its study is
+// lost.
 func (s *builder) fillFromStudy(t *table.Table) {
 	t.Actions = decode(s.facts[Actions], s.runs(), func(text string) int32 {
 		if n, err := strconv.ParseInt(text, 10, 32); err == nil && n >= 0 {
@@ -108,8 +112,11 @@ func (s *builder) fillFromStudy(t *table.Table) {
 		}
 		return -1
 	})
-	if c := s.facts[Set]; c.hasValues() && len(c.values.values) == 2 && !slices.Contains(padded(c.codes, s.runs()), 0) {
-		t.Set = c.at(0)
+	// The table is from a set only if every run names the same one.
+	set := s.facts[Set]
+	if set.hasValues() && len(set.values.values) == 2 &&
+		!slices.Contains(padded(set.codes, s.runs()), 0) {
+		t.Set = set.at(0)
 	}
 	if c := s.facts[Parent]; c.hasValues() {
 		rowOf := make(map[run.Key]int32, s.runs())
@@ -128,9 +135,6 @@ func (s *builder) fillFromStudy(t *table.Table) {
 		})
 	}
 }
-
-// hasValues reports whether any run has a value.
-func (c *column) hasValues() bool { return c != nil && len(c.values.values) > 1 }
 
 func (s *builder) tableColumn(c *column) *table.Column {
 	return &table.Column{Values: c.values.values, Codes: padded(c.codes, s.runs())}
@@ -168,7 +172,7 @@ func (s *builder) fillColumns(t *table.Table) error {
 	return nil
 }
 
-// keepColumn makes a column that the user named known to the table by that spelling.
+// keepColumn adds a column that the user named to the table, under the user's spelling.
 func (s *builder) keepColumn(t *table.Table, name string) error {
 	role, _ := RoleOf(name)
 	switch {

@@ -68,7 +68,8 @@ func parseWord(text []byte) Word {
 		return NoAnswer
 	}
 	// A column of ones and zeros with a gap in it is saved as 1.0 and 0.0.
-	if len(text) > 2 && (text[1] == '.' || text[1] == ',') && len(bytes.TrimLeft(text[2:], "0")) == 0 {
+	if len(text) > 2 && (text[1] == '.' || text[1] == ',') &&
+		len(bytes.TrimLeft(text[2:], "0")) == 0 {
 		if text[0] == '0' || text[0] == '1' {
 			return parseWord(text[:1])
 		}
@@ -124,20 +125,4 @@ func (s unrecognisedWords) warn(warnings *finding.List) {
 		warnings.Addf("unrecognised", "column %s holds words that are neither a pass nor a fail, and count as missing: %s",
 			column, joinAtMost(slices.Sorted(maps.Keys(s[column])), 8))
 	}
-}
-
-// quote shows a user's text in a one-line message.
-func quote(text string) string {
-	const shown = 60
-	if len(text) > shown {
-		text = strings.ToValidUTF8(text[:shown], "") + "…"
-	}
-	return strconv.Quote(text)
-}
-
-func joinAtMost(names []string, shown int) string {
-	if len(names) > shown {
-		return strings.Join(names[:shown], ", ") + " and more"
-	}
-	return strings.Join(names, ", ")
 }

@@ -17,9 +17,13 @@ import (
 )
 
 // Format is tau-bench's.
-var Format = importer.Format{Name: "tau", Find: func(t *importer.Tree) []importer.Source {
-	return t.FileSources(func(_ string, shape importer.Shape) bool { return shape.Has("task_id") && shape.HasList("traj") }, readFile)
-}}
+var Format = importer.Format{Name: "tau", Find: find}
+
+func find(t *importer.Tree) []importer.Source {
+	return t.FileSources(func(_ string, shape importer.Shape) bool {
+		return shape.Has("task_id") && shape.HasList("traj")
+	}, readFile)
+}
 
 type result struct {
 	TaskID scan.Text      `json:"task_id"`
@@ -49,11 +53,14 @@ func readFile(r *importer.Reader, name string) error {
 	}))
 }
 
-// domainOf goes by the tools' arguments, since no field names the domain and both number their tasks from 0.
+// domainOf guesses the domain from the tools' arguments. No field names it, and both
+// domains number their tasks from 0.
 func domainOf(r *importer.Reader, name string) (domain string, err error) {
 	err = r.ReadText(name, func(_ string, text io.Reader) error {
 		head, err := io.ReadAll(io.LimitReader(text, 1<<20))
-		switch airline, retail := bytes.Count(head, []byte("reservation_id")), bytes.Count(head, []byte("order_id")); {
+		airline := bytes.Count(head, []byte("reservation_id"))
+		retail := bytes.Count(head, []byte("order_id"))
+		switch {
 		case airline > retail:
 			domain = "airline"
 		case retail > airline:
@@ -84,14 +91,18 @@ func (res *result) record(r *importer.Reader, domain, dir string) (importer.Reco
 		Extra: importer.Columns("benchmark", "tau", "domain", domain, "attempt", string(res.Trial)),
 	}
 	got.ID = importer.Digest(res.TaskID, res.Trial, got.Steps, res.Info.Error)
-	if (chat.TakeInstruction(&got.Content, run.System) || chat.TakeInstruction(&got.Content, run.User)) && r.ShowBrief && res.Info.Task.Brief != "" {
+	instructed := chat.TakeInstruction(&got.Content, run.System) ||
+		chat.TakeInstruction(&got.Content, run.User)
+	if instructed && r.ShowBrief && res.Info.Task.Brief != "" {
 		got.Instruction += chat.BriefHeading + string(res.Info.Task.Brief)
 	}
 	chat.TakeEnding(&got.Content)
-	return importer.Record{Run: got, Label: r.LabelFromReward(reward, "tau-bench", string(detail)), Attacher: transcript.Attacher, Dir: dir}, nil
+	truth := r.LabelFromReward(reward, "tau-bench", string(detail))
+	return importer.Record{Run: got, Label: truth, Attacher: transcript.Attacher, Dir: dir}, nil
 }
 
-// textAction finds the call that the act and react agents write after "Action:". To respond is only to talk.
+// textAction finds the call that the act and react agents write after "Action:". The tool
+// "respond" only talks to the user, so it is no action.
 func textAction(text string) (action, rest string) {
 	at := strings.LastIndex(text, "Action:")
 	if at < 0 {

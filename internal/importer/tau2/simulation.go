@@ -52,7 +52,8 @@ func (s *simulation) record(r *importer.Reader, res *results, dir string) (impor
 	}
 	got := &run.Run{
 		Key: run.Key{
-			ID: string(s.ID), Task: strings.Join([]string{path.Join("tau2", res.domainName()), string(s.TaskID)}, "/"),
+			ID:    string(s.ID),
+			Task:  path.Join("tau2", res.domainName()) + "/" + string(s.TaskID),
 			Agent: string(cmp.Or(res.info.Agent.Implementation, res.agent)),
 		},
 		Content: run.Content{Steps: transcript.Steps, Usage: usage.WithCost(s.Cost)},
@@ -103,7 +104,9 @@ func (s *simulation) label(r *importer.Reader) label.Label {
 	}
 	truth := r.LabelFromReward(scan.ParseNumber(info.Get("reward").String()), "tau2", info.Raw)
 	// A model decides whether assertions in plain language are met.
-	if truth.Passed != label.Unknown && strings.Contains(info.Get("reward_basis").Raw, "NL_ASSERTION") && info.Get("nl_assertions.0").Exists() {
+	if truth.Passed != label.Unknown &&
+		strings.Contains(info.Get("reward_basis").Raw, "NL_ASSERTION") &&
+		info.Get("nl_assertions.0").Exists() {
 		truth.Origin = label.Model
 	}
 	return truth

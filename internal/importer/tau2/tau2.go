@@ -12,7 +12,7 @@ import (
 )
 
 // Format is tau2-bench's.
-var Format = importer.Format{Name: "tau2", Find: find}
+var Format = importer.Format{Name: "tau2", Find: find, RunsKey: "simulations"}
 
 func find(t *importer.Tree) (sources []importer.Source) {
 	for _, name := range t.Available() {
@@ -24,8 +24,10 @@ func find(t *importer.Tree) (sources []importer.Source) {
 		}
 	}
 	for _, name := range t.Available() {
-		if shape := t.Shape(name); shape.Has("task_id", "termination_reason") && t.BaseAbove(name, 1) == "simulations" {
-			sources = append(sources, folderSource(t, path.Join(path.Dir(name), "..", "results.json"), []string{name}))
+		isSimulation := t.Shape(name).Has("task_id", "termination_reason")
+		if isSimulation && t.BaseAbove(name, 1) == "simulations" {
+			head := path.Join(path.Dir(name), "..", "results.json")
+			sources = append(sources, folderSource(t, head, []string{name}))
 		}
 	}
 	return append(sources, t.FileSources(func(_ string, shape importer.Shape) bool {
@@ -82,7 +84,8 @@ func (res *results) readMember(stream *scan.Stream, key string) error {
 	return stream.Skip()
 }
 
-// readName passes over an object, which would be a configuration and could hold a key.
+// readName reads a string and skips anything else. An object would be a configuration,
+// which could hold an API key.
 func readName(stream *scan.Stream, into *scan.Text) error {
 	if stream.Kind() != '"' {
 		return stream.Skip()
@@ -90,7 +93,8 @@ func readName(stream *scan.Stream, into *scan.Text) error {
 	return stream.Decode(into)
 }
 
-// walk reads a file's keys, and gives simulations those of that name.
+// walk reads the keys of a file, and leaves the value of "simulations" to the function of
+// that name.
 func (res *results) walk(r *importer.Reader, name string, simulations func(*scan.Stream) error) error {
 	return r.ReadText(name, func(shown string, text io.Reader) error {
 		stream := scan.NewStream(shown, text)
@@ -132,6 +136,8 @@ func readFile(r *importer.Reader, name string) error {
 	return res.walk(r, name, emit)
 }
 
+// folderSource reads simulations that have a file each. Head is the results.json that
+// describes them.
 func folderSource(t *importer.Tree, head string, simulations []string) importer.Source {
 	t.Take(head)
 	t.Take(simulations...)
