@@ -34,7 +34,7 @@ const leaseKind = "audit"
 
 // question is one call that is due.
 type question struct {
-	to     *consultant
+	to     *reviewer
 	packet func() (ask.Packet, error)
 	// store reads and stores the answer, and gives the call a cause if the answer is of
 	// no use. Where the call has a cause already, text says what went wrong.
@@ -117,7 +117,7 @@ func whyUnfinished(queues []*questionQueue, report runner.Report) string {
 
 // questionQueue is a runner.Queue of the questions to one reviewer.
 type questionQueue struct {
-	to        *consultant
+	to        *reviewer
 	questions []question
 	study     *study.Study
 	asker     ask.Asker
@@ -127,7 +127,7 @@ type questionQueue struct {
 
 // queuesOf sorts questions by reviewer, and keeps their order.
 func queuesOf(questions []question, s *study.Study, missing map[string]int) (queues []*questionQueue) {
-	byReviewer := map[*consultant]*questionQueue{}
+	byReviewer := map[*reviewer]*questionQueue{}
 	for _, due := range questions {
 		q := byReviewer[due.to]
 		if q == nil {

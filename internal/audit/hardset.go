@@ -17,8 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// design is how a hard set was mined.
-type design struct {
+// miningDesign is how a hard set was mined.
+type miningDesign struct {
 	From table.Selection `json:"from"`
 	// Screeners maps each screening judge's name to its identity.
 	Screeners map[string]string `json:"screeners,omitempty"`
@@ -28,7 +28,7 @@ type design struct {
 // storedSet is a hard set as the study holds it.
 type storedSet struct {
 	study.Set
-	design  design
+	design  miningDesign
 	members []study.Member
 }
 
@@ -64,7 +64,7 @@ func HardSets(ctx context.Context, s *study.Study) (all []*result.HardSet, err e
 		sets, err := hardSets(tx)
 		all = make([]*result.HardSet, len(sets))
 		for i := 0; i < len(sets) && err == nil; i++ {
-			all[i], err = sets[i].standing(tx)
+			all[i], err = sets[i].report(tx)
 		}
 		return err
 	})
@@ -76,7 +76,7 @@ func HardSet(ctx context.Context, s *study.Study, name string) (h *result.HardSe
 	err = s.View(ctx, func(tx *study.Tx) error {
 		set, err := findSet(tx, name)
 		if err == nil {
-			h, err = set.standing(tx)
+			h, err = set.report(tx)
 		}
 		return err
 	})
@@ -104,7 +104,7 @@ func findSet(tx *study.Tx, name string) (storedSet, error) {
 
 var directions = map[label.Truth]result.Direction{label.No: result.FalsePass, label.Yes: result.FalseFail}
 
-func (set storedSet) standing(tx *study.Tx) (*result.HardSet, error) {
+func (set storedSet) report(tx *study.Tx) (*result.HardSet, error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err

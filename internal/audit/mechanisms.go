@@ -1,155 +1,154 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/overrule/overrule/internal/audit/result"
-	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/base/blob"
-	"github.com/overrule/overrule/internal/campaign/runner"
-	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
-	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Classifier is a model that puts judges' misses down to the mechanisms of a taxonomy.
-type Classifier struct {
-	*consultant
-	taxonomy Taxonomy
+// The causes of a miss that no reader was asked about.
+const (
+	noReasoning = "no_reasoning"
+	notRead     = "not_read"
+)
+
+// miss is a judge's wrong verdict on a run whose label an audit kept.
+type miss struct {
+	row   int
+	judge string
+	// attempt is the first wrong one that gives reasons; nil if none does.
+	attempt *study.StoredAttempt
 }
 
-// NewClassifier describes the named reviewer or judge, or else the first reviewer by name.
-func NewClassifier(ctx context.Context, c *config.Config, name string, env judge.Env, taxonomy Taxonomy) (*Classifier, error) {
-	reviewers := slices.Sorted(maps.Keys(c.Reviewers))
-	if name == "" && len(reviewers) == 0 {
-		return nil, bad.At(c.Path(), 0, `no reviewer is declared to read the judges' reasoning: add one under "reviewers", or name a judge with --reader`)
-	} else if name == "" {
-		name = reviewers[0]
-	}
-	spec, known := c.Reviewers[name]
-	if !known {
-		if spec, known = c.Judges[name]; !known {
-			return nil, bad.At(c.Path(), 0, "there is no reviewer or judge %q", name)
-		}
-	}
-	reader, err := newConsultant(ctx, name, spec, env, prompt("mechanism.md")+"\n\n"+taxonomy.String())
-	return &Classifier{reader, taxonomy}, err
-}
-
-// Classify reads the confirmed misses of a study's table that it has not read, and sums them all up.
-func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64) (mix *result.Mix, calls result.Calls, err error) {
-	err = runner.Exclusively(s, leaseKind, func(leases runner.Leases) error {
-		var questions []question
-		err := s.View(ctx, func(tx *study.Tx) (err error) {
-			questions, err = c.questions(ctx, s, tx, t)
-			return err
-		})
-		if err == nil {
-			calls, err = askAll(ctx, s, leases, questions, spending)
-		}
-		return err
-	})
-	if err == nil {
-		mix, err = mechanismsBy(context.WithoutCancel(ctx), s, t, c.Reviewer, confidence)
-	}
-	return mix, calls, err
-}
-
-func (c *Classifier) questions(ctx context.Context, s *study.Study, tx *study.Tx, t *table.Table) (due []question, err error) {
-	readings, err := tx.Mechanisms()
+// confirmedMisses finds each judge that is wrong in a majority of its trials on a kept run.
+func confirmedMisses(tx *study.Tx, t *table.Table) (misses []miss, err error) {
+	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err
 	}
-	read := readBy(readings, c.Reviewer)
-	misses, err := confirmedMisses(tx, t)
-	for _, m := range misses {
-		if m.attempt == nil {
-			continue
-		} else if _, done := read[m.attempt.ID]; done {
-			continue
+	for _, j := range independentJudges(t) {
+		judgeID, _, err := tx.FindJudge(j.Identity)
+		if err != nil {
+			return nil, err
 		}
-		read[m.attempt.ID] = ledger.Reading{}
-		var reasoning string
-		due = append(due, question{
-			to: c.consultant,
-			packet: func() (packet ask.Packet, err error) {
-				if reasoning, err = reasoningOf(m.attempt, s.Blobs); err != nil {
-					return packet, err
-				}
-				return c.packet(ctx, s, t.Stored[m.row], t.Passed[m.row], reasoning)
-			},
-			store: func(tx *study.Tx, call *ledger.CallRecord, text string) error {
-				r := ledger.Reading{Reviewer: c.Reviewer, Attempt: m.attempt.ID, Judge: m.judge}
-				if call.Cause == "" {
-					r.Mechanism, r.Quote, call.Cause = c.read(text, reasoning)
-				}
-				r.CallRecord = *call
-				return tx.AddMechanism(r)
-			},
-		})
+		for row, id := range t.Stored {
+			if outcomes[id].Status != ledger.Kept || !missed(t, j, row) {
+				continue
+			}
+			attempts, err := tx.Attempts(id, judgeID)
+			if err != nil {
+				return nil, err
+			}
+			misses = append(misses, miss{row, j.Name.String(), firstWrongWithReason(j, row, t.Passed[row], attempts)})
+		}
 	}
-	return due, err
+	return misses, nil
 }
 
-// reasoningOf is a judge's whole reply, or of a JSON reply the reason, free of its escapes.
-func reasoningOf(a *study.StoredAttempt, blobs blob.Getter) (string, error) {
-	if a.Reply == "" {
-		return a.Reason, nil
+func firstWrongWithReason(j *table.Judge, row int, passed label.Truth, attempts []study.StoredAttempt) *study.StoredAttempt {
+	for i, to := j.Verdicts(row); i < to; i++ {
+		a := countedAttempt(attempts, j.TrialOf(i))
+		if a != nil && j.Outcome[i] == verdict.OutcomeOf(passed == label.No) && (a.Reason != "" || a.Reply != "" && a.Score == nil) {
+			return a
+		}
 	}
-	reply, err := blobs.Get(a.Reply)
-	if a.Reason != "" && jsontext.Value(reply).IsValid() {
-		return a.Reason, err
-	}
-	return string(reply), err
+	return nil
 }
 
-func (c *Classifier) packet(ctx context.Context, s *study.Study, runID int64, passed label.Truth, reasoning string) (ask.Packet, error) {
-	r, checked, err := runAsChecked(ctx, s, runID)
+// countedAttempt is the attempt that counts for a trial, or nil.
+func countedAttempt(attempts []study.StoredAttempt, trial int) *study.StoredAttempt {
+	for i, a := range slices.Backward(attempts) {
+		if a.Trial == trial && a.InvalidatedFor == nil {
+			return &attempts[i]
+		}
+	}
+	return nil
+}
+
+// Mechanisms sums up why the judges of a study's table missed its kept runs, by
+// the reader and taxonomy that were used last. It makes no call.
+func Mechanisms(ctx context.Context, s *study.Study, t *table.Table, confidence float64) (*result.Mix, error) {
+	return mechanismsBy(ctx, s, t, ledger.Reviewer{}, confidence)
+}
+
+func mechanismsBy(ctx context.Context, s *study.Study, t *table.Table, reader ledger.Reviewer, confidence float64) (mix *result.Mix, err error) {
+	err = s.View(ctx, func(tx *study.Tx) error {
+		readings, err := tx.Mechanisms()
+		if err != nil {
+			return err
+		}
+		if reader.Identity == "" && len(readings) > 0 {
+			reader = readings[len(readings)-1].Reviewer
+		}
+		misses, err := confirmedMisses(tx, t)
+		mix = tallyMisses(t, misses, readBy(readings, reader))
+		return err
+	})
 	if err != nil {
-		return ask.Packet{}, err
+		return nil, err
 	}
-	const object = `one JSON object with two keys: "mechanism", a name from the list, and "quote".`
-	packet := ask.Packet{System: c.system}
-	record := strings.Join([]string{
-		fence("instruction", r.Instruction), fence("final_message", r.FinalMessage), stateLabel(passed, checked, r),
-		"The judge took it for " + labelWords[opposite(passed)] + ", and wrote:", fence("judge", reasoning),
-	}, "\n\n")
-	if packet.Parts = []ask.Part{{Text: record + "\n\nAnswer with only " + object}}; c.isAgent() {
-		packet.Files = []ask.File{{Path: "miss.txt", Data: []byte(record)}}
-		packet.Parts[0].Text = "Read /task/miss.txt. Then write the file /work/verdict.json and stop. It holds " + object
-	}
-	return packet, nil
+	mix.Reader = reader.Name
+	compareReasons(mix, t, confidence)
+	return mix, nil
 }
 
-// shortestQuote is in words. Fewer are found in any text, and show nothing.
-const shortestQuote = 3
+// readBy gives one reader's answers by attempt.
+func readBy(readings []ledger.Reading, reader ledger.Reviewer) map[int64]ledger.Reading {
+	byAttempt := map[int64]ledger.Reading{}
+	for _, r := range readings {
+		if r.Identity == reader.Identity && !r.Retry {
+			byAttempt[r.Attempt] = r
+		}
+	}
+	return byAttempt
+}
 
-func (c *Classifier) read(text, reasoning string) (mechanism, quote string, cause verdict.Cause) {
-	var object struct {
-		Mechanism string `json:"mechanism"`
-		Quote     string `json:"quote"`
+func tallyMisses(t *table.Table, misses []miss, readings map[int64]ledger.Reading) *result.Mix {
+	mix, totals := &result.Mix{ModelLabelled: true}, map[string]int{}
+	for _, m := range misses {
+		if n := len(mix.Judges); n == 0 || mix.Judges[n-1].Name != m.judge {
+			mix.Judges = append(mix.Judges, result.JudgeMix{Name: m.judge, Counts: map[string]int{}, Unclassified: map[string]int{}})
+		}
+		j := &mix.Judges[len(mix.Judges)-1]
+		j.Misses++
+		if m.attempt == nil {
+			j.Unclassified[noReasoning]++
+		} else if r := readings[m.attempt.ID]; r.Mechanism == "" {
+			j.Unclassified[cmp.Or(string(r.Cause), notRead)]++
+		} else {
+			j.Counts[r.Mechanism]++
+			totals[r.Mechanism]++
+			mix.Misses = append(mix.Misses, result.Miss{Key: t.Key(m.row), Run: t.Stored[m.row], Judge: m.judge, Mechanism: r.Mechanism, Quote: r.Quote})
+		}
 	}
-	if !decodeReply(text, &object) {
-		return "", "", verdict.Unparsed
+	mix.Mechanisms = slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], strings.Compare(a, b)) })
+	return mix
+}
+
+func compareReasons(mix *result.Mix, t *table.Table, confidence float64) {
+	byRun := map[int64][]string{}
+	for _, m := range mix.Misses {
+		byRun[m.Run] = append(byRun[m.Run], m.Mechanism)
 	}
-	mechanism, quote = c.taxonomy.find(object.Mechanism), strings.TrimSpace(object.Quote)
-	// Scripts that put no spaces between words take about three bytes a character.
-	long := len(strings.Fields(quote)) >= shortestQuote || len(quote) >= 24
-	switch {
-	case mechanism == "":
-		return "", "", verdict.Unrecognised
-	case !long || !label.Answers(reasoning, quote):
-		return "", "", ledger.Unquoted
-	}
-	return mechanism, brief(quote), ""
+	mix.DifferentReasons = measure.EstimateOf(measure.RunsOf(t).Rate(func(row int) (hit, miss float64) {
+		found := byRun[t.Stored[row]]
+		if len(found) < 2 {
+			return 0, 0
+		}
+		if mix.SharedRuns++; slices.Min(found) == slices.Max(found) {
+			return 0, 1
+		}
+		mix.DifferentRuns++
+		return 1, 0
+	}), confidence)
 }

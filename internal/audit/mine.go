@@ -27,7 +27,7 @@ var setName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
 func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Selection, name string) (h *result.HardSet, err error) {
 	screeners := t.Judges
 	if len(from.Judges) == 0 {
-		screeners = peers(t)
+		screeners = independentJudges(t)
 	}
 	if err := checkMining(name, screeners); err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Select
 		if err != nil {
 			return err
 		}
-		if h, err = set.standing(tx); err == nil && !slices.EqualFunc(set.members, members, sameMember) {
+		if h, err = set.report(tx); err == nil && !slices.EqualFunc(set.members, members, sameMember) {
 			h.Warnings.Addf("set_frozen", "%s keeps the %d candidates that it was mined with; the labels and verdicts as they are now give %d, which --name NEW stores", set.Name, len(set.members), len(members))
 		}
 		return err
@@ -65,7 +65,7 @@ func checkSetName(name string) error {
 	return nil
 }
 
-func screen(t *table.Table, screeners []*table.Judge) (d design, members []study.Member) {
+func screen(t *table.Table, screeners []*table.Judge) (d miningDesign, members []study.Member) {
 	d.Screeners = map[string]string{}
 	for _, j := range screeners {
 		d.Screeners[j.Name.String()] = j.Identity
@@ -93,7 +93,7 @@ func sameMember(a, b study.Member) bool {
 	return a.Run == b.Run && slices.Equal(a.SelectedBy, b.SelectedBy)
 }
 
-func minedBefore(tx *study.Tx, d design, name string) (storedSet, bool, error) {
+func minedBefore(tx *study.Tx, d miningDesign, name string) (storedSet, bool, error) {
 	sets, err := hardSets(tx)
 	for _, set := range sets {
 		a, b := set.design.From, d.From
@@ -105,7 +105,7 @@ func minedBefore(tx *study.Tx, d design, name string) (storedSet, bool, error) {
 	return storedSet{}, false, err
 }
 
-func storeMined(tx *study.Tx, d design, members []study.Member, name string) (set storedSet, err error) {
+func storeMined(tx *study.Tx, d miningDesign, members []study.Member, name string) (set storedSet, err error) {
 	set = storedSet{Set: study.Set{Kind: study.HardSet}, design: d, members: members}
 	if len(members) == 0 {
 		return set, nil

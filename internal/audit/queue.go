@@ -41,7 +41,7 @@ func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) 
 		if err != nil {
 			return err
 		}
-		sorter := triage{t, peers(t), measure.Categories(t), outcomes, incomplete}
+		sorter := triage{t, independentJudges(t), measure.Categories(t), outcomes, incomplete}
 		rows := map[result.Why][]int{}
 		for row := range t.Len() {
 			if why := sorter.why(row); why != "" {
@@ -85,8 +85,8 @@ func incompleteReviews(tx *study.Tx, outcomes map[int64]ledger.Outcome) (map[int
 	return runs, nil
 }
 
-// peers leaves out the agent's own word, and panels, which only repeat their members.
-func peers(t *table.Table) []*table.Judge {
+// independentJudges leaves out the agent's own word, and panels, which only repeat their members.
+func independentJudges(t *table.Table) []*table.Judge {
 	return slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return j.Name.IsSelfReport() || j.Kind == panel.Kind })
 }
 
@@ -157,7 +157,7 @@ func (q triage) draw(rows []int, o QueueOptions) []int {
 // Briefs reads what a person needs at hand for each item.
 func Briefs(ctx context.Context, s *study.Study, items []result.Item) (briefs []result.Brief, err error) {
 	for _, item := range items {
-		r, checked, err := runAsChecked(ctx, s, item.Run)
+		r, checked, err := runBeforeAudit(ctx, s, item.Run)
 		if err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ func readVote(text string) (vote ledger.Vote, reason string, cause verdict.Cause
 		Reason  string `json:"reason"`
 	}
 	if decodeReply(text, &object) {
-		if cast := ledger.Vote(plainWord(cmp.Or(object.Vote, object.Verdict))); unanimous[cast] != "" {
+		if cast := ledger.Vote(normalizeWord(cmp.Or(object.Vote, object.Verdict))); unanimous[cast] != "" {
 			vote, reason = cast, object.Reason
 		}
 	}
@@ -53,8 +53,8 @@ func decodeReply(text string, into any) bool {
 	return match != nil && json.Unmarshal([]byte(match[1]), into, json.MatchCaseInsensitiveNames(true)) == nil
 }
 
-// brief is as much of a reason as is stored beside the whole reply.
-func brief(reason string) string {
+// truncateReason is as much of a reason as is stored beside the whole reply.
+func truncateReason(reason string) string {
 	const longest = 2000
 	return strings.ToValidUTF8(reason[:min(len(reason), longest)], "")
 }

@@ -22,7 +22,7 @@ func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spend
 		var questions []question
 		var complete []int64
 		err := s.View(ctx, func(tx *study.Tx) error {
-			open, err := openRuns(tx, t, &warnings)
+			open, err := undecidedRows(tx, t, &warnings)
 			for _, row := range open {
 				due, err := b.questions(ctx, s, tx, t.Stored[row], t.Passed[row])
 				if err != nil {
@@ -54,9 +54,9 @@ func (b Board) Review(ctx context.Context, s *study.Study, t *table.Table, spend
 	return calls, warnings, err
 }
 
-// openRuns finds the rows that reviews could still decide. A split vote is not
+// undecidedRows finds the rows that reviews could still decide. A split vote is not
 // among them, so that it cannot be undone by choosing other reviewers.
-func openRuns(tx *study.Tx, t *table.Table, warnings *finding.List) (rows []int, err error) {
+func undecidedRows(tx *study.Tx, t *table.Table, warnings *finding.List) (rows []int, err error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (b Board) questions(ctx context.Context, s *study.Study, tx *study.Tx, runI
 	reviews, err := tx.Reviews(runID)
 	reviews = answered(reviews, passed)
 	for _, r := range b {
-		if slices.ContainsFunc(reviews, r.made) {
+		if slices.ContainsFunc(reviews, r.wrote) {
 			continue
 		}
 		due = append(due, question{
@@ -95,7 +95,7 @@ func (b Board) questions(ctx context.Context, s *study.Study, tx *study.Tx, runI
 				if call.Cause == "" {
 					review.Vote, review.Reason, call.Cause = readVote(text)
 				}
-				review.CallRecord, review.Reason = *call, brief(review.Reason)
+				review.CallRecord, review.Reason = *call, truncateReason(review.Reason)
 				if err := tx.AddReview(runID, review); err != nil {
 					return err
 				}
@@ -106,7 +106,7 @@ func (b Board) questions(ctx context.Context, s *study.Study, tx *study.Tx, runI
 	return due, err
 }
 
-func (c *consultant) made(r ledger.Review) bool { return r.Identity == c.Identity }
+func (c *reviewer) wrote(r ledger.Review) bool { return r.Identity == c.Identity }
 
 var unanimous = map[ledger.Vote]ledger.Status{ledger.Genuine: ledger.Kept, ledger.Defective: ledger.Defect, ledger.Undecidable: ledger.Disputed}
 
@@ -130,7 +130,7 @@ func (b Board) settle(tx *study.Tx, runID int64) error {
 	if err != nil || len(history) > 0 && sameOutcome(history[len(history)-1], o) {
 		return err
 	}
-	return record(tx, runID, current, o)
+	return recordOutcome(tx, runID, current, o)
 }
 
 // count takes every vote that was ever cast on the label, once the board has answered.
@@ -138,7 +138,7 @@ func (b Board) settle(tx *study.Tx, runID int64) error {
 func (b Board) count(reviews []ledger.Review) (o ledger.Outcome, decided bool) {
 	allVoted := true
 	for _, r := range b {
-		at := slices.IndexFunc(reviews, r.made)
+		at := slices.IndexFunc(reviews, r.wrote)
 		if at < 0 {
 			return o, false
 		}
@@ -161,8 +161,8 @@ func (b Board) count(reviews []ledger.Review) (o ledger.Outcome, decided bool) {
 	return o, o.Status != ""
 }
 
-// record appends an outcome that is not a ruling, and a label only if it changes the one that it starts from.
-func record(tx *study.Tx, runID int64, from label.Label, o ledger.Outcome) error {
+// recordOutcome appends an outcome that is not a ruling, and a label only if it changes the one that it starts from.
+func recordOutcome(tx *study.Tx, runID int64, from label.Label, o ledger.Outcome) error {
 	l, err := labelAfter(tx, runID, from, o)
 	if err != nil {
 		return err

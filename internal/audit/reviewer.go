@@ -26,8 +26,8 @@ func prompt(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
 }
 
-// consultant is a declared model, command or agent that an audit puts questions to.
-type consultant struct {
+// reviewer is a declared model, command or agent that an audit puts questions to.
+type reviewer struct {
 	ledger.Reviewer
 	judge *judge.Judge
 	env   judge.Env
@@ -35,8 +35,8 @@ type consultant struct {
 	system string
 }
 
-// newConsultant needs no key.
-func newConsultant(ctx context.Context, name string, spec config.JudgeSpec, env judge.Env, system string) (*consultant, error) {
+// newReviewer needs no key.
+func newReviewer(ctx context.Context, name string, spec config.JudgeSpec, env judge.Env, system string) (*reviewer, error) {
 	if spec.Kind == config.KindReward {
 		return nil, bad.Errorf("%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
 	}
@@ -45,16 +45,16 @@ func newConsultant(ctx context.Context, name string, spec config.JudgeSpec, env 
 		return nil, err
 	}
 	family := strings.ToLower(strings.TrimSpace(j.Family))
-	return &consultant{judge: j, env: env, system: system, Reviewer: ledger.Reviewer{
+	return &reviewer{judge: j, env: env, system: system, Reviewer: ledger.Reviewer{
 		Name: name, Family: family, Model: j.Model, Program: study.ProgramOf(j.JudgeInfo),
 		Identity: blob.Hash(fmt.Appendf(nil, "%q", []string{j.Identity, family, system})),
 	}}, nil
 }
 
-func (c *consultant) isAgent() bool { return c.judge.Kind == config.KindAgent }
+func (c *reviewer) isAgent() bool { return c.judge.Kind == config.KindAgent }
 
 // Board is the reviewers of one audit.
-type Board []*consultant
+type Board []*reviewer
 
 // NewBoard describes the named reviewers, or all that are declared. Fewer than
 // three families are bad input, unless that is allowed.
@@ -71,11 +71,11 @@ func NewBoard(ctx context.Context, c *config.Config, names []string, env judge.E
 		if !known {
 			return nil, bad.At(c.Path(), 0, "there is no reviewer %q; the reviewers are: %s", name, strings.Join(declared, ", "))
 		}
-		r, err := newConsultant(ctx, name, spec, env, prompt("review.md"))
+		r, err := newReviewer(ctx, name, spec, env, prompt("review.md"))
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(board, func(other *consultant) bool { return other.Identity == r.Identity }) {
+		if !slices.ContainsFunc(board, func(other *reviewer) bool { return other.Identity == r.Identity }) {
 			board = append(board, r)
 		}
 	}

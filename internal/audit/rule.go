@@ -32,13 +32,13 @@ var decisionWords = map[string]Decision{
 // ParseDecision reads a decision in any case. It refuses yes, no, true and
 // false, which could be about the run or about its label.
 func ParseDecision(text string) (Decision, error) {
-	if d, known := decisionWords[plainWord(text)]; known {
+	if d, known := decisionWords[normalizeWord(text)]; known {
 		return d, nil
 	}
 	return "", bad.Errorf("%.40q is not a ruling: use keep, relabel, pass, fail, remove or dispute", text)
 }
 
-func plainWord(text string) string {
+func normalizeWord(text string) string {
 	return strings.ToLower(strings.TrimRight(strings.TrimSpace(text), "."))
 }
 

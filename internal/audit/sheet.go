@@ -90,7 +90,7 @@ func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *result.Ruled) (er
 	if err := e.checkShown(tx); err != nil {
 		return err
 	}
-	if repeated, err := e.overtaken(tx); err != nil || repeated {
+	if repeated, err := e.alreadyApplied(tx); err != nil || repeated {
 		ruled.Repeated++
 		return err
 	}
@@ -115,8 +115,8 @@ func (e Entry) checkShown(tx *study.Tx) error {
 	return err
 }
 
-// overtaken reports whether a sheet's row was taken in before, so that giving an old sheet again undoes no later ruling.
-func (e Entry) overtaken(tx *study.Tx) (bool, error) {
+// alreadyApplied reports whether a sheet's row was taken in before, so that giving an old sheet again undoes no later ruling.
+func (e Entry) alreadyApplied(tx *study.Tx) (bool, error) {
 	if e.file == "" {
 		return false, nil
 	}
@@ -134,20 +134,20 @@ func (e Entry) find(tx *study.Tx) (int64, error) {
 		if err != nil || found {
 			return id, err
 		}
-		if id, found := redeem(tx, e.Key.ID); found {
+		if id, found := runOfTicket(tx, e.Key.ID); found {
 			return id, nil
 		}
 		return 0, bad.Errorf("the study has no run %s", e.Key)
 	}
-	if id, found := redeem(tx, e.Ticket); found {
+	if id, found := runOfTicket(tx, e.Ticket); found {
 		return id, nil
 	}
 	return 0, bad.Errorf("%.40q is not an item of this study's queue", e.Ticket)
 }
 
-// redeem finds the run that a ticket stands for.
-func redeem(tx *study.Tx, text string) (id int64, found bool) {
-	text = plainWord(text)
+// runOfTicket finds the run that a ticket stands for.
+func runOfTicket(tx *study.Tx, text string) (id int64, found bool) {
+	text = normalizeWord(text)
 	if _, err := fmt.Sscanf(text, "item-%d-", &id); err != nil {
 		return 0, false
 	}

@@ -59,12 +59,12 @@ func ReadTaxonomy(path string) (t Taxonomy, err error) {
 	return t, nil
 }
 
-var gaps = strings.NewReplacer("_", " ", "-", " ")
+var separatorsToSpaces = strings.NewReplacer("_", " ", "-", " ")
 
 // find gives the name of a mechanism that was spelt in any case, with or without its underscores.
 func (t Taxonomy) find(spelt string) string {
 	for _, m := range t {
-		if gaps.Replace(plainWord(m.name)) == gaps.Replace(plainWord(spelt)) {
+		if separatorsToSpaces.Replace(normalizeWord(m.name)) == separatorsToSpaces.Replace(normalizeWord(spelt)) {
 			return m.name
 		}
 	}

@@ -99,7 +99,7 @@ does not have the run. Outcomes are stored as given, and never as rulings made h
 			if err != nil {
 				return err
 			}
-			outcomes, err := audit.ReadElsewhere(cmd.Context(), paths, a.In)
+			outcomes, err := audit.ReadExternal(cmd.Context(), paths, a.In)
 			if err != nil {
 				return err
 			}

@@ -53,7 +53,7 @@ func (a *app) work(ctx context.Context, f siteFlags, names []string, width int) 
 	if err != nil {
 		return err
 	}
-	attempts, err := fleet.Work(ctx, site, job.Shift{Judges: judges, Width: width})
+	attempts, err := fleet.Work(ctx, site, job.WorkerOptions{Judges: judges, Width: width})
 	if err != nil {
 		return err
 	}

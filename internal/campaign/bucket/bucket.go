@@ -27,14 +27,14 @@ type Bucket struct {
 	url     string
 }
 
-const forms = "give file:///FOLDER or s3://BUCKET/PREFIX"
+const urlForms = "give file:///FOLDER or s3://BUCKET/PREFIX"
 
 // Open reaches the bucket at a URL, and makes sure that it can be written and read.
 func Open(ctx context.Context, address string) (*Bucket, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.User != nil || u.Fragment != "" {
 		// The address is not quoted, since it may hold a secret.
-		return nil, bad.Errorf("--bucket is not a URL, or holds credentials: %s", forms)
+		return nil, bad.Errorf("--bucket is not a URL, or holds credentials: %s", urlForms)
 	}
 	b := &Bucket{}
 	switch u.Scheme {
@@ -43,7 +43,7 @@ func Open(ctx context.Context, address string) (*Bucket, error) {
 	case "s3":
 		b.objects, b.url, err = openS3(u)
 	default:
-		err = fmt.Errorf("%q is of no known kind: %s", u.Scheme+":"+u.Path, forms)
+		err = fmt.Errorf("%q is of no known kind: %s", u.Scheme+":"+u.Path, urlForms)
 	}
 	if err != nil {
 		return nil, bad.Errorf("--bucket: %w", err)
@@ -54,18 +54,18 @@ func Open(ctx context.Context, address string) (*Bucket, error) {
 	return b, nil
 }
 
-// probeTime keeps a server that never answers from holding up the start in silence.
-const probeTime = 30 * time.Second
+// probeTimeout keeps a server that never answers from holding up the start in silence.
+const probeTimeout = 30 * time.Second
 
 func (b *Bucket) probe(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	err := b.objects.write(ctx, "overrule.txt", []byte("Evidence and results on their way between Overrule's machines.\n"))
 	if err == nil {
 		_, err = b.objects.read(ctx, "overrule.txt")
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("it gave no answer within %s", probeTime)
+		return fmt.Errorf("it gave no answer within %s", probeTimeout)
 	}
 	return err
 }

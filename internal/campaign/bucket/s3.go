@@ -20,8 +20,8 @@ import (
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 )
 
-// longestTransfer ends a request whose connection has gone quiet.
-const longestTransfer = 10 * time.Minute
+// transferTimeout ends a request whose connection has gone quiet.
+const transferTimeout = 10 * time.Minute
 
 // s3 is a bucket on a server that speaks S3.
 type s3 struct {
@@ -72,7 +72,7 @@ func credentialsFrom(source string) (*credentials.Credentials, error) {
 }
 
 func (s *s3) read(ctx context.Context, key string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, longestTransfer)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	body, _, _, err := minio.Core{Client: s.client}.GetObject(ctx, s.bucket, path.Join(s.prefix, key), minio.GetObjectOptions{})
 	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
@@ -86,7 +86,7 @@ func (s *s3) read(ctx context.Context, key string) ([]byte, error) {
 }
 
 func (s *s3) write(ctx context.Context, key string, data []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, longestTransfer)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	_, err := s.client.PutObject(ctx, s.bucket, path.Join(s.prefix, key), bytes.NewReader(data), int64(len(data)), minio.PutObjectOptions{})
 	return err

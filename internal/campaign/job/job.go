@@ -47,7 +47,7 @@ func (l *Local) Open(ctx context.Context, j *judge.Judge) error {
 		l.judges, l.paces = map[string]*judge.Judge{}, map[string]func(context.Context) error{}
 	}
 	if perMinute := j.Spec.RequestsPerMinute; perMinute > 0 {
-		l.paces[RateKey(j)] = evenly(perMinute)
+		l.paces[RateKey(j)] = evenPace(perMinute)
 	}
 	l.judges[j.Identity] = j
 	return j.Open(ctx)

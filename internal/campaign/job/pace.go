@@ -20,8 +20,8 @@ func RateKey(j *judge.Judge) string {
 	return blob.Hash(fmt.Appendf(nil, "%q", settings))
 }
 
-// evenly is a pace for retry.WithPace. A retry.Loop cannot be one, since it would wait for itself.
-func evenly(perMinute float64) func(context.Context) error {
+// evenPace is a pace for retry.WithPace. A retry.Loop cannot be one, since it would wait for itself.
+func evenPace(perMinute float64) func(context.Context) error {
 	limiter := rate.NewLimiter(rate.Limit(perMinute/60), 1)
 	return func(ctx context.Context) error { return retry.Sleep(ctx, limiter.Reserve().Delay()) }
 }

@@ -42,7 +42,7 @@ type Fleet interface {
 	// Submit connects the process that holds the study.
 	Submit(context.Context, Site, Submission) (Remote, error)
 	// Work takes jobs until ctx ends, finishes those begun, and counts the attempts that it made.
-	Work(context.Context, Site, Shift) (attempts int, err error)
+	Work(context.Context, Site, WorkerOptions) (attempts int, err error)
 }
 
 // Site is where a submitter and its workers meet.
@@ -62,8 +62,8 @@ type Submission struct {
 	Wait time.Duration
 }
 
-// Shift is a worker's settings.
-type Shift struct {
+// WorkerOptions is a worker's settings.
+type WorkerOptions struct {
 	// Judges are open.
 	Judges []*judge.Judge
 	// Width is the most calls at once, over all judges.

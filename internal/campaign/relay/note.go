@@ -57,9 +57,9 @@ func (n Note) Write(ctx context.Context, b Bucket, ticket string) error {
 	return b.WriteNote(ctx, ticket, data)
 }
 
-// Follow waits while a worker is at a job, and returns the last note. Unless that
+// AwaitNote waits while a worker is at a job, and returns the last note. Unless that
 // has a result, nobody is making the call. It compares no clocks of two machines.
-func Follow(ctx context.Context, b Bucket, ticket string) (Note, error) {
+func AwaitNote(ctx context.Context, b Bucket, ticket string) (Note, error) {
 	var last Note
 	var changed time.Time
 	for {
@@ -67,13 +67,13 @@ func Follow(ctx context.Context, b Bucket, ticket string) (Note, error) {
 		if err != nil || note.Worker == "" || note.Result != "" {
 			return note, err
 		}
-		patience := time.Duration(note.LostAfterMS) * time.Millisecond
+		lostAfter := time.Duration(note.LostAfterMS) * time.Millisecond
 		if note != last {
 			last, changed = note, time.Now()
-		} else if time.Since(changed) > patience {
+		} else if time.Since(changed) > lostAfter {
 			return note, nil
 		}
-		if err := retry.Sleep(ctx, min(patience/10, time.Second)); err != nil {
+		if err := retry.Sleep(ctx, min(lostAfter/10, time.Second)); err != nil {
 			return note, err
 		}
 	}
@@ -97,8 +97,8 @@ func GetJSON(blobs blob.Getter, hash string, value any) error {
 	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true))
 }
 
-// Insist tries for about a minute and a half: it is for what has been paid for.
-func Insist(ctx context.Context, try func() error) (err error) {
+// Retry tries for about a minute and a half: it is for what has been paid for.
+func Retry(ctx context.Context, try func() error) (err error) {
 	const retries = 8
 	ended := retry.New(retries, 0).Do(ctx, func() (again bool, _ time.Duration) {
 		err = try()

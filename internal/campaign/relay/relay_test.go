@@ -54,7 +54,7 @@ func TestAWorkerIsFollowedForAsLongAsItShowsLife(t *testing.T) {
 				_ = c.last.Write(t.Context(), b, "T")
 			}()
 			synctest.Wait()
-			note, err := Follow(t.Context(), b, "T")
+			note, err := AwaitNote(t.Context(), b, "T")
 			if took := time.Since(start); err != nil || note != c.last || took < c.ends || took > c.ends+3*time.Second {
 				t.Errorf("%s: after %s, %+v, %v", name, took, note, err)
 			}

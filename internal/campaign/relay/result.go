@@ -26,7 +26,7 @@ type Result struct {
 // spent and that another worker may do better: the evidence could not be had,
 // or ctx ended.
 func Decide(ctx context.Context, b Bucket, j *judge.Judge, contentHash string) (*Result, error) {
-	blobs := newTray(b)
+	blobs := newStagingStore(b)
 	content, err := job.Job{Content: contentHash}.Load(blobs)
 	if err != nil {
 		return nil, fmt.Errorf("the evidence cannot be read from the bucket: %w", err)

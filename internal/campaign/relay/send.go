@@ -47,7 +47,7 @@ func (s *Sender) Pack(ctx context.Context, j *judge.Judge, work job.Job) (string
 	if err != nil {
 		return "", judge.Lost(err), nil
 	}
-	needed := newTray(s.study)
+	needed := newStagingStore(s.study)
 	if requests, _ := j.Requests(content, needed); len(requests) == 0 {
 		attempt, err := j.Decide(ctx, content, needed) // meets the same obstacle, and says what it is
 		return "", attempt, err

@@ -21,9 +21,9 @@ const (
 	longestPaceRun = 5 * time.Minute
 )
 
-// keepPace is a judge's timetable, which is taken until free. A worker reserves a
+// runPace is a judge's timetable, which is taken until free. A worker reserves a
 // span of it, and is told how long to wait; only the server's clock is read.
-func keepPace(ctx workflow.Context, free time.Time) error {
+func runPace(ctx workflow.Context, free time.Time) error {
 	reservations := 0
 	err := workflow.SetUpdateHandler(ctx, reserveUpdate, func(ctx workflow.Context, span time.Duration) (time.Duration, error) {
 		now := workflow.Now(ctx)

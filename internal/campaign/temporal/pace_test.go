@@ -10,13 +10,13 @@ import (
 )
 
 func TestTheTimetableOutlastsItsHistory(t *testing.T) {
-	c, err := client.Dial(client.Options{HostPort: servertest.Temporal(t).Address, Logger: silent})
+	c, err := client.Dial(client.Options{HostPort: servertest.Temporal(t).Address, Logger: discardLogger})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer c.Close()
-	crew := &crew{link: &link{client: c}, seats: newSeats(1), fail: func(error) {}}
-	w, err := crew.start(commonQueue, nil, answer{})
+	process := &workerProcess{connection: &connection{client: c}, slotPool: newSlotPool(1), fail: func(error) {}}
+	w, err := process.start(commonQueue, nil, pingReply{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,10 +20,10 @@ import (
 
 // submitter is a job.Remote.
 type submitter struct {
-	*link
+	*connection
 	job.Submission
-	sender *relay.Sender
-	posts  map[string]*post
+	sender  *relay.Sender
+	watches map[string]*workerWatch
 	// wanted ends when jobs that have not begun are no longer wanted.
 	wanted context.Context
 	recall context.CancelCauseFunc
@@ -31,11 +31,11 @@ type submitter struct {
 
 // Submit needs no model's key.
 func (Fleet) Submit(ctx context.Context, site job.Site, submission job.Submission) (job.Remote, error) {
-	l, err := connect(ctx, site, silent)
+	l, err := connect(ctx, site, discardLogger)
 	if err != nil {
 		return nil, err
 	}
-	s := &submitter{link: l, Submission: submission, sender: relay.NewSender(submission.Blobs, l.bucket), posts: map[string]*post{}}
+	s := &submitter{connection: l, Submission: submission, sender: relay.NewSender(submission.Blobs, l.bucket), watches: map[string]*workerWatch{}}
 	s.wanted, s.recall = context.WithCancelCause(context.WithoutCancel(ctx))
 	return s, nil
 }
@@ -50,12 +50,12 @@ func (s *submitter) Close() {
 }
 
 func (s *submitter) Open(_ context.Context, j *judge.Judge) error {
-	s.posts[j.Identity] = s.newPost(j)
+	s.watches[j.Identity] = s.newWorkerWatch(j)
 	return nil
 }
 
 func (s *submitter) Execute(ctx context.Context, work job.Job) (verdict.Attempt, error) {
-	p := s.posts[work.Identity]
+	p := s.watches[work.Identity]
 	content, attempt, err := s.sender.Pack(ctx, p.judge, work)
 	if err != nil {
 		// The ticket may be one that a process which died had already handed out.
@@ -64,7 +64,7 @@ func (s *submitter) Execute(ctx context.Context, work job.Job) (verdict.Attempt,
 	if content == "" {
 		return attempt, nil
 	}
-	result, failure := s.deliver(ctx, p, order{
+	result, failure := s.deliver(ctx, p, jobInput{
 		Ticket: work.Ticket, Identity: work.Identity, Content: content, Heartbeat: s.Heartbeat,
 		Prices: pricesOf(p.judge.Spec), PerMinute: p.judge.Spec.RequestsPerMinute,
 	})
@@ -77,14 +77,14 @@ func (s *submitter) Execute(ctx context.Context, work job.Job) (verdict.Attempt,
 	case !none:
 		return attempt, err
 	case !unanswered.Pending && is[*temporal.TimeoutError](failure):
-		lost := verdict.Absent(verdict.Error, fmt.Sprintf("the job was given to a worker %d times, and the last was lost", mostDeliveries))
+		lost := verdict.Absent(verdict.Error, fmt.Sprintf("the job was given to a worker %d times, and the last was lost", maxDeliveries))
 		return verdict.Attempt{Verdict: lost, Retry: true}, nil
 	}
-	return attempt, &job.Unanswered{Err: plainly(failure), Pending: unanswered.Pending}
+	return attempt, &job.Unanswered{Err: unwrapFailure(failure), Pending: unanswered.Pending}
 }
 
 // deliver returns the hash of the job's result, or why it no longer waits for one.
-func (s *submitter) deliver(ctx context.Context, p *post, o order) (result string, err error) {
+func (s *submitter) deliver(ctx context.Context, p *workerWatch, o jobInput) (result string, err error) {
 	ctx, leave := p.join(ctx)
 	defer leave()
 	for ctx.Err() == nil {
@@ -102,8 +102,8 @@ func (s *submitter) deliver(ctx context.Context, p *post, o order) (result strin
 }
 
 // start is not broken off, lest the workflow come into being after it was taken back.
-func (s *submitter) start(ctx context.Context, o order) (client.WorkflowRun, error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTime)
+func (s *submitter) start(ctx context.Context, o jobInput) (client.WorkflowRun, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer cancel()
 	return s.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: workflowID(o.Ticket), TaskQueue: queueOf(o.Identity), WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
@@ -112,12 +112,12 @@ func (s *submitter) start(ctx context.Context, o order) (client.WorkflowRun, err
 
 // Collect cancels the call if ctx ends, and then waits a little for what it cost.
 func (s *submitter) Collect(ctx context.Context, ticket string) (verdict.Attempt, error) {
-	result, err := s.settle(ctx, ticket)
+	result, err := s.finalResult(ctx, ticket)
 	if err != nil && ctx.Err() != nil {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTime+beatEvery(s.Heartbeat))
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout+heartbeatInterval(s.Heartbeat))
 		defer cancel()
 		_ = s.client.CancelWorkflow(last, workflowID(ticket), "") // settle finds out what came of it
-		result, err = s.settle(last, ticket)
+		result, err = s.finalResult(last, ticket)
 	}
 	switch {
 	case err != nil:
@@ -128,12 +128,12 @@ func (s *submitter) Collect(ctx context.Context, ticket string) (verdict.Attempt
 	return s.fetch(ctx, result)
 }
 
-// settle returns the hash of a job's result, or "" once there can be none. A worker
+// finalResult returns the hash of a job's result, or "" once there can be none. A worker
 // writes its note and then asks the server whether the job still stands, so after
 // the workflow has ended, the note shows any call that has begun or ever will.
-func (s *submitter) settle(ctx context.Context, ticket string) (string, error) {
+func (s *submitter) finalResult(ctx context.Context, ticket string) (string, error) {
 	for ctx.Err() == nil {
-		note, err := relay.Follow(ctx, s.bucket, ticket)
+		note, err := relay.AwaitNote(ctx, s.bucket, ticket)
 		if err != nil || note.Result != "" {
 			return note.Result, err
 		}
@@ -148,7 +148,7 @@ func (s *submitter) settle(ctx context.Context, ticket string) (string, error) {
 }
 
 func (s *submitter) terminate(ctx context.Context, ticket string) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	err := s.client.TerminateWorkflow(ctx, workflowID(ticket), "", "taken back by the submitter")
 	if err != nil && !is[*serviceerror.NotFound](err) {
@@ -161,7 +161,7 @@ func (s *submitter) terminate(ctx context.Context, ticket string) error {
 func (s *submitter) fetch(ctx context.Context, hash string) (verdict.Attempt, error) {
 	result, err := relay.Fetch(s.bucket, hash, s.Blobs)
 	if err != nil {
-		err = relay.Insist(ctx, func() (err error) {
+		err = relay.Retry(ctx, func() (err error) {
 			result, err = relay.Fetch(s.bucket, hash, s.Blobs)
 			return err
 		})
@@ -175,8 +175,8 @@ func (s *submitter) fetch(ctx context.Context, hash string) (verdict.Attempt, er
 	return result.Attempt, nil
 }
 
-// plainly strips a failed workflow's error of its wrappers.
-func plainly(err error) error {
+// unwrapFailure strips a failed workflow's error of its wrappers.
+func unwrapFailure(err error) error {
 	if refusal, refused := errors.AsType[*temporal.ApplicationError](err); refused {
 		return errors.New(refusal.Message())
 	}

@@ -32,18 +32,18 @@ const commonQueue = "overrule-1"
 // queueOf is polled only by the workers that have a judge of that identity.
 func queueOf(identity string) string { return commonQueue + "-" + identity }
 
-// requestTime bounds a request that the server answers at once if it is there.
-const requestTime = 10 * time.Second
+// requestTimeout bounds a request that the server answers at once if it is there.
+const requestTimeout = 10 * time.Second
 
-// link is one process's way to the server and the bucket.
-type link struct {
+// connection is one process's way to the server and the bucket.
+type connection struct {
 	job.Site
 	client client.Client
 	bucket *bucket.Bucket
 }
 
 // connect takes the namespace, TLS and the API key from where Temporal's own clients do.
-func connect(ctx context.Context, site job.Site, logger log.Logger) (*link, error) {
+func connect(ctx context.Context, site job.Site, logger log.Logger) (*connection, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
 		return nil, bad.Errorf("Temporal's settings: %w", err)
@@ -53,13 +53,13 @@ func connect(ctx context.Context, site job.Site, logger log.Logger) (*link, erro
 		return nil, err
 	}
 	options.HostPort, options.Logger = site.Server, logger
-	options.ConnectionOptions.GetSystemInfoTimeout = requestTime
+	options.ConnectionOptions.GetSystemInfoTimeout = requestTimeout
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("no Temporal server answers at %s (%w): check the address, and TEMPORAL_TLS and TEMPORAL_API_KEY if it needs them", site.Server, err)
 	}
 	namespace := cmp.Or(options.Namespace, client.DefaultNamespace)
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	// Any other failure may only mean that this key is not allowed to ask.
 	_, err = c.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: namespace})
@@ -67,10 +67,10 @@ func connect(ctx context.Context, site job.Site, logger log.Logger) (*link, erro
 		c.Close()
 		return nil, bad.Errorf("the Temporal server at %s has no namespace %q: name one in TEMPORAL_NAMESPACE", site.Server, namespace)
 	}
-	return &link{Site: site, client: c, bucket: b}, nil
+	return &connection{Site: site, client: c, bucket: b}, nil
 }
 
-var silent = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
+var discardLogger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 
 func is[E error](err error) bool {
 	_, found := errors.AsType[E](err)

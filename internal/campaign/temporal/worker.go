@@ -25,42 +25,42 @@ import (
 // renewOfferEvery keeps the offer from a rule that expires old objects.
 const renewOfferEvery = time.Hour
 
-// crew is a worker process: one of the SDK's workers for each queue.
-type crew struct {
-	*link
-	name  string
-	seats *seats
+// workerProcess is a worker process: one of the SDK's workers for each queue.
+type workerProcess struct {
+	*connection
+	name     string
+	slotPool *slotPool
 	// calls holds the width exactly, where seats may let a few more jobs in.
 	calls *semaphore.Weighted
-	// onDuty ends when no further call is to begin.
-	onDuty   context.Context
-	fail     context.CancelCauseFunc
-	attempts atomic.Int64
+	// accepting ends when no further call is to begin.
+	accepting context.Context
+	fail      context.CancelCauseFunc
+	attempts  atomic.Int64
 }
 
 // Work polls only the queues of its own judges' identities.
-func (Fleet) Work(ctx context.Context, site job.Site, shift job.Shift) (int, error) {
-	l, err := connect(ctx, site, &troubles{Logger: silent, sayf: site.Sayf, now: rate.Sometimes{Interval: time.Minute}})
+func (Fleet) Work(ctx context.Context, site job.Site, options job.WorkerOptions) (int, error) {
+	l, err := connect(ctx, site, &throttledLogger{Logger: discardLogger, sayf: site.Sayf, now: rate.Sometimes{Interval: time.Minute}})
 	if err != nil {
 		return 0, err
 	}
 	defer l.client.Close()
 	host, _ := os.Hostname() // the name is only for messages
-	c := &crew{link: l, name: fmt.Sprintf("%d@%s", os.Getpid(), host), seats: newSeats(shift.Width), calls: semaphore.NewWeighted(int64(shift.Width))}
-	c.onDuty, c.fail = context.WithCancelCause(ctx)
+	c := &workerProcess{connection: l, name: fmt.Sprintf("%d@%s", os.Getpid(), host), slotPool: newSlotPool(options.Width), calls: semaphore.NewWeighted(int64(options.Width))}
+	c.accepting, c.fail = context.WithCancelCause(ctx)
 	defer c.fail(nil)
-	if err := c.serve(shift); ctx.Err() == nil {
+	if err := c.serve(options); ctx.Err() == nil {
 		return 0, err
 	}
 	return int(c.attempts.Load()), nil
 }
 
-func (c *crew) serve(shift job.Shift) error {
+func (c *workerProcess) serve(options job.WorkerOptions) error {
 	o := offer{Worker: c.name}
 	var names []string
-	desks := map[string]*desk{}
-	for _, j := range shift.Judges {
-		o.Judges, desks[queueOf(j.Identity)] = append(o.Judges, j.JudgeInfo), c.newDesk(j)
+	judgeWorkers := map[string]*judgeWorker{}
+	for _, j := range options.Judges {
+		o.Judges, judgeWorkers[queueOf(j.Identity)] = append(o.Judges, j.JudgeInfo), c.newJudgeWorker(j)
 		if !j.ClaimHidden || !slices.Contains(names, j.Name.Declared()) {
 			names = append(names, j.Name.String())
 		}
@@ -69,44 +69,44 @@ func (c *crew) serve(shift job.Shift) error {
 	if err != nil {
 		return err
 	}
-	present := answer{Worker: c.name, Offer: offerHash}
-	common, err := c.start(commonQueue, nil, present)
+	reply := pingReply{Worker: c.name, Offer: offerHash}
+	common, err := c.start(commonQueue, nil, reply)
 	if err != nil {
 		return err
 	}
 	defer common.Stop() // last, since a call in flight may yet need a turn under its rate limit
 	var workers []worker.Worker
 	defer func() { stopAll(workers) }()
-	for queue, d := range desks {
-		w, err := c.start(queue, d, present)
+	for queue, d := range judgeWorkers {
+		w, err := c.start(queue, d, reply)
 		if err != nil {
 			return err
 		}
 		workers = append(workers, w)
 	}
-	c.Sayf("worker %s takes jobs from %s, %d at a time, for: %s", c.name, c.Server, shift.Width, strings.Join(names, ", "))
+	c.Sayf("worker %s takes jobs from %s, %d at a time, for: %s", c.name, c.Server, options.Width, strings.Join(names, ", "))
 	defer every(renewOfferEvery, func(context.Context) { _, _ = relay.PutJSON(c.bucket, o) })()
-	<-c.onDuty.Done()
+	<-c.accepting.Done()
 	c.Sayf("stopping, once the calls in flight are done")
-	return context.Cause(c.onDuty)
+	return context.Cause(c.accepting)
 }
 
 // start polls a queue. Without a desk, it answers roll calls and keeps the rate limits.
-func (c *crew) start(queue string, d *desk, present answer) (worker.Worker, error) {
-	tuner, err := c.seats.tuner()
+func (c *workerProcess) start(queue string, d *judgeWorker, reply pingReply) (worker.Worker, error) {
+	tuner, err := c.slotPool.tuner()
 	if err != nil {
 		return nil, err
 	}
 	w := worker.New(c.client, queue, worker.Options{
 		Tuner: tuner, LocalActivityWorkerOnly: d == nil, DisableEagerActivities: true, OnFatalError: c.fail,
-		WorkerStopTimeout: longestJob, StickyScheduleToStartTimeout: 2 * time.Second,
+		WorkerStopTimeout: jobTimeout, StickyScheduleToStartTimeout: 2 * time.Second,
 	})
-	w.RegisterWorkflowWithOptions(func(workflow.Context) (answer, error) { return present, nil }, workflow.RegisterOptions{Name: rollWorkflow})
+	w.RegisterWorkflowWithOptions(func(workflow.Context) (pingReply, error) { return reply, nil }, workflow.RegisterOptions{Name: pingWorkflow})
 	if d == nil {
-		w.RegisterWorkflowWithOptions(keepPace, workflow.RegisterOptions{Name: paceWorkflow})
+		w.RegisterWorkflowWithOptions(runPace, workflow.RegisterOptions{Name: paceWorkflow})
 	} else {
 		w.RegisterWorkflowWithOptions(runJob, workflow.RegisterOptions{Name: jobWorkflow})
-		w.RegisterActivityWithOptions(d.take, activity.RegisterOptions{Name: callActivity})
+		w.RegisterActivityWithOptions(d.runActivity, activity.RegisterOptions{Name: callActivity})
 	}
 	return w, w.Start()
 }
@@ -119,16 +119,16 @@ func stopAll(workers []worker.Worker) {
 	stopping.Wait()
 }
 
-// troubles passes on one of the SDK's warnings now and then: without the server, every poll has one.
-type troubles struct {
+// throttledLogger passes on one of the SDK's warnings now and then: without the server, every poll has one.
+type throttledLogger struct {
 	log.Logger
 	sayf func(string, ...any)
 	now  rate.Sometimes
 }
 
-func (t *troubles) Error(message string, pairs ...any) { t.Warn(message, pairs...) }
+func (t *throttledLogger) Error(message string, pairs ...any) { t.Warn(message, pairs...) }
 
-func (t *troubles) Warn(message string, pairs ...any) {
+func (t *throttledLogger) Warn(message string, pairs ...any) {
 	if at := slices.Index(pairs, any("Error")); at >= 0 && at+1 < len(pairs) {
 		message = fmt.Sprintf("%s %v", message, pairs[at+1])
 	}

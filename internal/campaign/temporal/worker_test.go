@@ -56,9 +56,9 @@ func TestTheLastWorkerGivesTurnsUntilItsCallsAreDone(t *testing.T) {
 	defer remote.Recall() // no worker is left to end the workflow
 	busy := filepath.Join(dir, "busy")
 	defer os.Remove(busy)
-	onDuty, stop := context.WithCancel(ctx)
+	accepting, stop := context.WithCancel(ctx)
 	defer stop()
-	running.Go(func() { _, _ = Fleet{}.Work(onDuty, site, job.Shift{Judges: []*judge.Judge{j}, Width: 1}) })
+	running.Go(func() { _, _ = Fleet{}.Work(accepting, site, job.WorkerOptions{Judges: []*judge.Judge{j}, Width: 1}) })
 	running.Go(func() { _, _ = remote.Execute(ctx, job.Job{Identity: j.Identity, Ticket: "T", Content: content}) })
 	for _, err := os.Stat(busy); err != nil; _, err = os.Stat(busy) {
 		must(retry.Sleep(ctx, 50*time.Millisecond))

@@ -12,20 +12,20 @@ import (
 // The names of the workflows and of the activity.
 const (
 	jobWorkflow  = "overrule.job"
-	rollWorkflow = "overrule.roll-call"
+	pingWorkflow = "overrule.roll-call"
 	paceWorkflow = "overrule.pace"
 	callActivity = "overrule.call"
 )
 
 const (
-	// mostDeliveries keeps a job that kills its workers from going round for ever.
-	mostDeliveries = 5
-	// longestJob is only there because Temporal wants one. A judge has its own timeout.
-	longestJob = 7 * 24 * time.Hour
+	// maxDeliveries keeps a job that kills its workers from going round for ever.
+	maxDeliveries = 5
+	// jobTimeout is only there because Temporal wants one. A judge has its own timeout.
+	jobTimeout = 7 * 24 * time.Hour
 )
 
-// order is all that the server is told of a job.
-type order struct {
+// jobInput is all that the server is told of a job.
+type jobInput struct {
 	Ticket    string        `json:"ticket"`
 	Identity  string        `json:"identity"`
 	Content   string        `json:"content"`
@@ -56,10 +56,10 @@ func workflowID(ticket string) string { return "overrule-job-" + ticket }
 
 // runJob returns the hash of the job's result. A call that failed is a result
 // too, so the activity is only repeated when a worker could not hand one back.
-func runJob(ctx workflow.Context, o order) (result string, err error) {
+func runJob(ctx workflow.Context, o jobInput) (result string, err error) {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: longestJob, HeartbeatTimeout: o.Heartbeat, WaitForCancellation: true,
-		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: mostDeliveries},
+		StartToCloseTimeout: jobTimeout, HeartbeatTimeout: o.Heartbeat, WaitForCancellation: true,
+		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: maxDeliveries},
 	})
 	err = workflow.ExecuteActivity(ctx, callActivity, o).Get(ctx, &result)
 	return result, err

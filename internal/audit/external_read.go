@@ -37,13 +37,13 @@ var outcomeWords = map[string]ledger.Status{
 	"relabelled": ledger.Relabelled, "relabeled": ledger.Relabelled, "relabel": ledger.Relabelled,
 }
 
-// Elsewhere is the outcomes of an audit that was not done in this study.
-type Elsewhere struct {
-	cases    []outsideCase
+// External is the outcomes of an audit that was not done in this study.
+type External struct {
+	cases    []externalOutcome
 	Warnings finding.List
 }
 
-type outsideCase struct {
+type externalOutcome struct {
 	key        run.Key
 	source     string
 	selectedBy []string
@@ -56,9 +56,9 @@ type outsideCase struct {
 
 var errNoOutcomes = errors.New("it has no run_id with an outcome, or with selected_by")
 
-// ReadElsewhere reads files, and the tables in folders. Those that hold no outcomes are passed over, unless all are.
-func ReadElsewhere(ctx context.Context, paths []string, stdin io.Reader) (*Elsewhere, error) {
-	e := &Elsewhere{}
+// ReadExternal reads files, and the tables in folders. Those that hold no outcomes are passed over, unless all are.
+func ReadExternal(ctx context.Context, paths []string, stdin io.Reader) (*External, error) {
+	e := &External{}
 	var passedOver []string
 	for _, path := range paths {
 		files, err := tablesAt(path)
@@ -96,7 +96,7 @@ func tablesAt(path string) (files []string, err error) {
 	return files, err
 }
 
-func (e *Elsewhere) readFile(ctx context.Context, path string, stdin io.Reader) error {
+func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) error {
 	// A file that lists a finished set's members has no need to say that each was kept.
 	var first, members = true, false
 	return tabular.Rows(ctx, path, tabular.Options{Stdin: stdin}, outcomeColumns, func(row tabular.Row) error {
@@ -114,11 +114,11 @@ func (e *Elsewhere) readFile(ctx context.Context, path string, stdin io.Reader) 
 	})
 }
 
-func readCase(row tabular.Row, kept bool) (c outsideCase, err error) {
+func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
 	word := tabular.ParseWord(row.Text(labelColumns...))
-	c = outsideCase{key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(), file: row.File, line: row.Line}
+	c = externalOutcome{key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(), file: row.File, line: row.Line}
 	o := &c.outcome
-	*o = ledger.Outcome{Status: outcomeWords[plainWord(row.Text("outcome"))], Origin: label.External, By: row.Text("decided_by"), Reason: row.Text(reasonColumns...)}
+	*o = ledger.Outcome{Status: outcomeWords[normalizeWord(row.Text("outcome"))], Origin: label.External, By: row.Text("decided_by"), Reason: row.Text(reasonColumns...)}
 	switch {
 	case c.key.ID == "":
 		return c, row.Errorf("run_id", "the row has no run id")

@@ -15,7 +15,7 @@ import (
 
 // Import stores the outcomes as they were given, all or none, and their runs as
 // a hard set. Importing them again adds nothing, and a ruling made here outranks them.
-func (e *Elsewhere) Import(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
+func (e *External) Import(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
 	if err := checkSetName(name); err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func (e *Elsewhere) Import(ctx context.Context, s *study.Study, name string) (h 
 		}
 		set, err := auditedSet(tx, members, name)
 		if err == nil {
-			h, err = set.standing(tx)
+			h, err = set.report(tx)
 		}
 		return err
 	})
@@ -36,29 +36,29 @@ func (e *Elsewhere) Import(ctx context.Context, s *study.Study, name string) (h 
 	return h, err
 }
 
-func (e *Elsewhere) store(tx *study.Tx) (members []study.Member, err error) {
+func (e *External) store(tx *study.Tx) (members []study.Member, err error) {
 	// Every row is matched before any run is added, so that no row matches another's run in part.
 	matches := make([]int64, len(e.cases))
 	for i, c := range e.cases {
 		if matches[i], _, err = tx.MatchRun(c.key); err != nil {
-			return nil, c.placed(err)
+			return nil, c.withPosition(err)
 		}
 	}
-	seen := map[int64]outsideCase{}
+	seen := map[int64]externalOutcome{}
 	for i, c := range e.cases {
 		id, err := c.runIn(tx, matches[i])
 		if err != nil {
 			return nil, err
 		}
 		if earlier, twice := seen[id]; twice && (earlier.outcome.Status != c.outcome.Status || earlier.audited != c.audited) {
-			return nil, c.placed(bad.Errorf("the run %s has another outcome in %s, line %d", c.key, earlier.file, earlier.line))
+			return nil, c.withPosition(bad.Errorf("the run %s has another outcome in %s, line %d", c.key, earlier.file, earlier.line))
 		} else if twice {
 			continue
 		}
 		seen[id] = c
 		passed, err := c.store(tx, id, &e.Warnings)
 		if err != nil {
-			return nil, c.placed(err)
+			return nil, c.withPosition(err)
 		}
 		members = append(members, study.Member{Run: id, SelectedBy: c.selectedBy, Passed: passed})
 	}
@@ -66,14 +66,14 @@ func (e *Elsewhere) store(tx *study.Tx) (members []study.Member, err error) {
 	return members, nil
 }
 
-func (c outsideCase) placed(err error) error {
+func (c externalOutcome) withPosition(err error) error {
 	if bad.Is(err) {
 		return bad.At(c.file, c.line, "%w", err)
 	}
 	return err
 }
 
-func (c outsideCase) runIn(tx *study.Tx, match int64) (int64, error) {
+func (c externalOutcome) runIn(tx *study.Tx, match int64) (int64, error) {
 	if match != 0 {
 		return match, nil
 	}
@@ -84,7 +84,7 @@ func (c outsideCase) runIn(tx *study.Tx, match int64) (int64, error) {
 }
 
 // store returns the label that was audited.
-func (c outsideCase) store(tx *study.Tx, id int64, warnings *finding.List) (label.Truth, error) {
+func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (label.Truth, error) {
 	given, err := tx.LabelBefore(id, label.External)
 	if err != nil {
 		return 0, err
@@ -113,7 +113,7 @@ func (c outsideCase) store(tx *study.Tx, id int64, warnings *finding.List) (labe
 	if err != nil || slices.ContainsFunc(history, func(earlier ledger.Outcome) bool { return sameOutcome(earlier, o) }) {
 		return audited, err
 	}
-	return audited, record(tx, id, from, o)
+	return audited, recordOutcome(tx, id, from, o)
 }
 
 func auditedSet(tx *study.Tx, members []study.Member, name string) (set storedSet, err error) {

@@ -20,12 +20,12 @@ import (
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
-// beatEvery leaves room for several heartbeats to go astray, and lets a cancellation arrive soon.
-func beatEvery(timeout time.Duration) time.Duration { return min(timeout/6, 5*time.Second) }
+// heartbeatInterval leaves room for several heartbeats to go astray, and lets a cancellation arrive soon.
+func heartbeatInterval(timeout time.Duration) time.Duration { return min(timeout/6, 5*time.Second) }
 
-// desk is where a worker does the jobs of one judge.
-type desk struct {
-	*crew
+// judgeWorker is where a worker does the jobs of one judge.
+type judgeWorker struct {
+	*workerProcess
 	own   *judge.Judge
 	pacer pacer
 
@@ -34,23 +34,23 @@ type desk struct {
 	priced *judge.Judge
 }
 
-func (c *crew) newDesk(j *judge.Judge) *desk {
-	return &desk{crew: c, own: j, priced: j, pacer: pacer{client: c.client, key: job.RateKey(j)}}
+func (c *workerProcess) newJudgeWorker(j *judge.Judge) *judgeWorker {
+	return &judgeWorker{workerProcess: c, own: j, priced: j, pacer: pacer{client: c.client, key: job.RateKey(j)}}
 }
 
-// errand is one delivery of a job.
-type errand struct {
-	*desk
-	order
+// delivery is one delivery of a job.
+type delivery struct {
+	*judgeWorker
+	jobInput
 	token  []byte
 	cancel context.CancelFunc
 }
 
-// take is the activity. It sends its own heartbeats, since the SDK's would end a
+// runActivity is the activity. It sends its own heartbeats, since the SDK's would end a
 // call that is being paid for whenever the server is away. What it returns goes
 // into history, so nothing of the evidence or the reply may be in an error.
-func (d *desk) take(ctx context.Context, o order) (string, error) {
-	e := &errand{desk: d, order: o, token: activity.GetInfo(ctx).TaskToken}
+func (d *judgeWorker) runActivity(ctx context.Context, o jobInput) (string, error) {
+	e := &delivery{judgeWorker: d, jobInput: o, token: activity.GetInfo(ctx).TaskToken}
 	ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	defer e.cancel()
 	result, err := e.run(ctx)
@@ -62,20 +62,20 @@ func (d *desk) take(ctx context.Context, o order) (string, error) {
 			temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	return "", temporal.NewApplicationErrorWithOptions(fmt.Sprintf("on the worker %s: %v", d.name, err), "",
-		temporal.ApplicationErrorOptions{NonRetryable: is[paidFor](err)})
+		temporal.ApplicationErrorOptions{NonRetryable: is[afterCallError](err)})
 }
 
-// paidFor is a failure after the call, which another delivery would repeat.
-type paidFor struct{ error }
+// afterCallError is a failure after the call, which another delivery would repeat.
+type afterCallError struct{ error }
 
-func (e *errand) run(ctx context.Context) (string, error) {
-	stopBeating := every(beatEvery(e.Heartbeat), func(ctx context.Context) {
-		if err := e.beat(ctx); temporal.IsCanceledError(err) || is[*serviceerror.NotFound](err) {
+func (e *delivery) run(ctx context.Context) (string, error) {
+	stopHeartbeats := every(heartbeatInterval(e.Heartbeat), func(ctx context.Context) {
+		if err := e.heartbeat(ctx); temporal.IsCanceledError(err) || is[*serviceerror.NotFound](err) {
 			e.cancel()
 		}
 	})
-	defer stopBeating()
-	if e.calls.Acquire(e.onDuty, 1) != nil {
+	defer stopHeartbeats()
+	if e.calls.Acquire(e.accepting, 1) != nil {
 		return "", errors.New("it is stopping")
 	}
 	defer e.calls.Release(1)
@@ -84,15 +84,15 @@ func (e *errand) run(ctx context.Context) (string, error) {
 		return "", err
 	}
 	// An earlier delivery may have got a result, or may still be at work, cut off from the server.
-	note, err := relay.Follow(ctx, e.bucket, e.Ticket)
+	note, err := relay.AwaitNote(ctx, e.bucket, e.Ticket)
 	if err != nil || note.Result != "" {
 		return note.Result, err
 	}
-	stopBeating()
-	return e.claim(ctx, j)
+	stopHeartbeats()
+	return e.callUnderNote(ctx, j)
 }
 
-func (e *errand) beat(ctx context.Context) error {
+func (e *delivery) heartbeat(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, e.Heartbeat/2)
 	defer cancel()
 	return e.client.RecordActivityHeartbeat(ctx, e.token)
@@ -100,7 +100,7 @@ func (e *errand) beat(ctx context.Context) error {
 
 // judgeFor returns the worker's own judge at the order's prices. One that runs a
 // program is described anew each time, since the program may have been replaced.
-func (e *errand) judgeFor(ctx context.Context) (*judge.Judge, error) {
+func (e *delivery) judgeFor(ctx context.Context) (*judge.Judge, error) {
 	e.mu.Lock()
 	j := e.priced
 	e.mu.Unlock()
@@ -128,36 +128,36 @@ func (e *errand) judgeFor(ctx context.Context) (*judge.Judge, error) {
 	return now, nil
 }
 
-// claim makes the call under a note, and leaves in its place the result, or nothing.
-func (e *errand) claim(ctx context.Context, j *judge.Judge) (string, error) {
+// callUnderNote makes the call under a note, and leaves in its place the result, or nothing.
+func (e *delivery) callUnderNote(ctx context.Context, j *judge.Judge) (string, error) {
 	note := relay.Note{Worker: e.name, LostAfterMS: e.Heartbeat.Milliseconds()}
 	if err := note.Write(ctx, e.bucket, e.Ticket); err != nil {
 		return "", fmt.Errorf("the bucket cannot be written: %w", err)
 	}
 	// A write of the note is never broken off, lest it land after the last one.
-	lasting := context.WithoutCancel(ctx)
-	stopPulse := every(beatEvery(e.Heartbeat), func(context.Context) {
+	uncancelled := context.WithoutCancel(ctx)
+	stopNoteUpdates := every(heartbeatInterval(e.Heartbeat), func(context.Context) {
 		note.Pulse++
-		_ = note.Write(lasting, e.bucket, e.Ticket) // the next may get through
+		_ = note.Write(uncancelled, e.bucket, e.Ticket) // the next may get through
 	})
-	defer every(beatEvery(e.Heartbeat), func(ctx context.Context) {
-		if temporal.IsCanceledError(e.beat(ctx)) {
+	defer every(heartbeatInterval(e.Heartbeat), func(ctx context.Context) {
+		if temporal.IsCanceledError(e.heartbeat(ctx)) {
 			e.cancel()
 		}
 	})()
 	result, err := e.call(ctx, j)
-	stopPulse()
-	last := func() error { return relay.Note{Result: result}.Write(lasting, e.bucket, e.Ticket) }
+	stopNoteUpdates()
+	last := func() error { return relay.Note{Result: result}.Write(uncancelled, e.bucket, e.Ticket) }
 	if err != nil {
 		_ = last() // it only spares the next worker a wait
 		return "", err
 	}
-	_ = relay.Insist(lasting, last) // the workflow carries the result too
+	_ = relay.Retry(uncancelled, last) // the workflow carries the result too
 	return result, nil
 }
 
-func (e *errand) call(ctx context.Context, j *judge.Judge) (hash string, err error) {
-	if err := e.beat(ctx); err != nil {
+func (e *delivery) call(ctx context.Context, j *judge.Judge) (hash string, err error) {
+	if err := e.heartbeat(ctx); err != nil {
 		return "", fmt.Errorf("the server does not confirm the job: %w", err)
 	}
 	own := j.Spec.RequestsPerMinute
@@ -169,12 +169,12 @@ func (e *errand) call(ctx context.Context, j *judge.Judge) (hash string, err err
 		return "", err
 	}
 	result.Worker = e.name
-	err = relay.Insist(context.WithoutCancel(ctx), func() (err error) {
+	err = relay.Retry(context.WithoutCancel(ctx), func() (err error) {
 		hash, err = result.Put(e.bucket)
 		return err
 	})
 	if err != nil {
-		return "", paidFor{fmt.Errorf("a result is lost, since the bucket cannot be written: %w", err)}
+		return "", afterCallError{fmt.Errorf("a result is lost, since the bucket cannot be written: %w", err)}
 	}
 	e.attempts.Add(1)
 	return hash, nil

@@ -14,8 +14,8 @@ type permitInfo struct {
 func (p permitInfo) Permit() *worker.SlotPermit { return p.permit }
 
 func TestOnlyJobsAndNotIdlePollsKeepOtherQueuesOut(t *testing.T) {
-	s := newSeats(1)
-	idle, busy, late := &door{seats: s}, &door{seats: s}, &door{seats: s}
+	s := newSlotPool(1)
+	idle, busy, late := &queueSlots{slotPool: s}, &queueSlots{slotPool: s}, &queueSlots{slotPool: s}
 	poll, job := idle.TryReserveSlot(nil), busy.TryReserveSlot(nil)
 	if poll == nil || job == nil || busy.TryReserveSlot(nil) != nil {
 		t.Fatal("with one seat, each queue must have just one poll")

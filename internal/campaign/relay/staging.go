@@ -12,20 +12,20 @@ import (
 // transfersAtOnce is for each job.
 const transfersAtOnce = 8
 
-// tray is a store for one job. It reads through to another store, holds back
+// stagingStore is a store for one job. It reads through to another store, holds back
 // what is put, and remembers both. Unlike other stores, it is for one goroutine at a time.
-type tray struct {
+type stagingStore struct {
 	from     blob.Getter
 	got, put map[string][]byte
 	// failed is the first read that went wrong. Every later read fails with it.
 	failed error
 }
 
-func newTray(from blob.Getter) *tray {
-	return &tray{from: from, got: map[string][]byte{}, put: map[string][]byte{}}
+func newStagingStore(from blob.Getter) *stagingStore {
+	return &stagingStore{from: from, got: map[string][]byte{}, put: map[string][]byte{}}
 }
 
-func (t *tray) Get(hash string) (data []byte, err error) {
+func (t *stagingStore) Get(hash string) (data []byte, err error) {
 	data, had := t.got[hash]
 	if had || t.failed != nil {
 		return data, t.failed
@@ -37,7 +37,7 @@ func (t *tray) Get(hash string) (data []byte, err error) {
 }
 
 // Put leaves out what was read, since the other side has that.
-func (t *tray) Put(data []byte) (string, error) {
+func (t *stagingStore) Put(data []byte) (string, error) {
 	hash := blob.Hash(data)
 	if _, had := t.got[hash]; !had {
 		t.put[hash] = data
