@@ -75,11 +75,11 @@ func (a *app) calibrate(ctx context.Context, f *calibrateFlags, files []string) 
 	stored := c.Threshold != nil && len(files) == 0 && !f.dryRun
 	if stored {
 		err = a.update(ctx, func(tx *study.Tx) error {
-			return tx.SetThreshold(j.Identity, study.Threshold{Value: *c.Threshold, MaxFPR: c.Ceiling.MaxFPR, Confidence: a.confidence})
+			return tx.SetThreshold(j.Identity, study.Threshold{Value: *c.Threshold, MaxFPR: c.Ceiling.MaxFPR, Confidence: a.confidence}, calibrationTasks)
 		})
 	}
-	if c.Threshold == nil && j.Calibrated {
-		c.Warnings.Addf("threshold_kept", "%s keeps its stored threshold of %v, which was chosen for another target or on other runs", j.Name, *j.Threshold)
+	if c.Threshold == nil && j.Fit.Threshold != nil {
+		c.Warnings.Addf("threshold_kept", "%s keeps its stored threshold of %v, which was chosen for another target or on other runs", j.Name, *j.Fit.Threshold)
 	}
 	if err == nil {
 		err = a.show(report.Calibration(c, stored))
@@ -91,7 +91,7 @@ func (a *app) calibrate(ctx context.Context, f *calibrateFlags, files []string) 
 }
 
 func (a *app) forgetThreshold(ctx context.Context, j *table.Judge, files []string) error {
-	if len(files) > 0 || !j.Calibrated {
+	if len(files) > 0 || j.Fit.Threshold == nil {
 		return bad.Errorf("no threshold is stored for %s", j.Name)
 	}
 	if err := a.update(ctx, func(tx *study.Tx) error { return tx.ForgetThreshold(j.Identity) }); err != nil {

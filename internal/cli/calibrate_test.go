@@ -83,3 +83,26 @@ func TestCalibrateRefusesAScoreThatTiesAtItsTop(t *testing.T) {
 		}
 	}
 }
+
+// Each half of halvedTable has 200 runs, and the calibration half chose the threshold.
+func TestEveryCommandCountsTheSameRunsOfACalibratedJudge(t *testing.T) {
+	unlabelled := "r,new,test,,0.99,true,true\n"
+	_, run := inStudy(t, Plugs{}, "", writeFile(t, t.TempDir(), "v.csv", halvedTable()+unlabelled))
+	run("", "calibrate", "--max-fpr", "0.05").exits(t, 0).has(t, "threshold", "0.985")
+	for _, typed := range [][]string{nil, {"--threshold", "rm=0.985"}, {"--threshold", "rm=0.9"}} {
+		for _, c := range [][2]string{
+			{"score --judges rm", "judges.0.all"},
+			{"estimate --judge rm", "judges.0.labelled"},
+			{"panel --judges rm,a --rule all", "panels.0.all"},
+		} {
+			counts := run("", append(strings.Fields(c[0]), typed...)...).exits(t, 0).get(t, c[1]+".[tp,fp,tn,fn]")
+			total := int64(0)
+			for _, n := range counts.Array() {
+				total += n.Int()
+			}
+			if total != 200 {
+				t.Errorf("%s %v counts %s, want 200 runs in all", c[0], typed, counts.Raw)
+			}
+		}
+	}
+}

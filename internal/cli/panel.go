@@ -124,7 +124,7 @@ func (a *app) panel(ctx context.Context, f *panelFlags, files []string) error {
 		rules = []panel.Rule{panel.All, panel.Any} // a majority of two is both
 	}
 	p := measure.ScorePanels(t, rules, judges, a.confidence)
-	if err := a.savePanel(ctx, t, panel.Panel{Name: f.save, Rule: rules[0], Members: p.Panels[0].Members}); err != nil {
+	if err := a.savePanel(ctx, t, panel.Panel{Name: f.save, Rule: rules[0], Members: p.Panels[0].Members}, nil); err != nil {
 		return err
 	}
 	return a.show(report.Panels(p, f.save))
@@ -138,14 +138,14 @@ func (a *app) searchPanels(ctx context.Context, f *panelFlags, t *table.Table, j
 		}
 		return unsoundf("%s", report.NoPanel(s))
 	}
-	if err := a.savePanel(ctx, t, panel.Panel{Name: f.save, Rule: s.Choice.Rule, Members: s.Choice.Members, Searched: true}); err != nil {
+	if err := a.savePanel(ctx, t, panel.Panel{Name: f.save, Rule: s.Choice.Rule, Members: s.Choice.Members}, &calibrationTasks); err != nil {
 		return err
 	}
 	return a.show(report.PanelSearch(s, f.save))
 }
 
 // savePanel does nothing for a panel with no name.
-func (a *app) savePanel(ctx context.Context, t *table.Table, p panel.Panel) error {
+func (a *app) savePanel(ctx context.Context, t *table.Table, p panel.Panel, chosenOn *table.TaskSet) error {
 	if p.Name == "" {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (a *app) savePanel(ctx context.Context, t *table.Table, p panel.Panel) erro
 		}
 	}
 	p.Identity = panel.IdentityOf(p.Rule, members)
-	return a.update(ctx, func(tx *study.Tx) error { return tx.SetPanel(p) })
+	return a.update(ctx, func(tx *study.Tx) error { return tx.SetPanel(p, chosenOn) })
 }
 
 func (a *app) forgetPanel(ctx context.Context, name string) error {

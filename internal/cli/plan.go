@@ -125,7 +125,7 @@ func (a *app) plannedJudges(ctx context.Context, t *table.Table, names []string,
 	judges, err := a.namedJudges(ctx, declared, claim)
 	for _, j := range judges {
 		p := measure.PlannedJudge{JudgeInfo: j.JudgeInfo, Threshold: j.Spec.Threshold}
-		if stored := t.Judge(j.Name.String()); stored != nil && stored.Identity == j.Identity && stored.Calibrated {
+		if stored := t.Judge(j.Name.String()); stored != nil && stored.Identity == j.Identity && stored.AtCalibratedThreshold() {
 			p.Threshold = stored.Threshold
 		}
 		planned = append(planned, p)

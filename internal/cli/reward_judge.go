@@ -50,7 +50,11 @@ func (a *app) rewarder(ctx context.Context, name string, selection table.Selecti
 	if r.Rule == "" {
 		r.Card.Identity, r.Card.Threshold, seats[0].expense.Trials = seats[0].Identity, seats[0].member().Threshold, 1
 	} else {
-		measured = seatPanel(t, *p, seats, &r.Card)
+		fits, err := a.study.Fits(ctx)
+		if err != nil {
+			return nil, err
+		}
+		measured = seatPanel(t, *p, seats, &r.Card, fits)
 	}
 	if measured != nil {
 		a.fillCard(&r.Card, t, measured)
@@ -154,7 +158,7 @@ func (s *seat) member() panel.Member {
 }
 
 // seatPanel gives the card the panel's present identity. It is nil unless every member was measured.
-func seatPanel(t *table.Table, p panel.Panel, seats []*seat, card *reward.Card) *table.Judge {
+func seatPanel(t *table.Table, p panel.Panel, seats []*seat, card *reward.Card, fits []study.Fit) *table.Judge {
 	var members []panel.Member
 	var verdicts []*table.Judge
 	for _, s := range seats {
@@ -166,7 +170,9 @@ func seatPanel(t *table.Table, p panel.Panel, seats []*seat, card *reward.Card) 
 	if slices.Contains(verdicts, nil) {
 		return nil
 	}
-	return measuredPanel(t, p, verdicts)
+	measured := panel.Measured(p.Name, p.Rule, verdicts)
+	applyFits(t, measured, fits)
+	return measured
 }
 
 func (a *app) fillCard(card *reward.Card, t *table.Table, measured *table.Judge) {

@@ -196,7 +196,7 @@ func applyThresholds(t *table.Table, thresholds map[string]float64) error {
 		}
 		for _, j := range named {
 			j.ApplyThreshold(thresholds[name])
-			j.Calibrated, given[j] = false, true
+			given[j] = true
 		}
 	}
 	for _, j := range t.Judges {

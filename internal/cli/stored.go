@@ -18,21 +18,32 @@ func applyStoredThresholds(tx *study.Tx, t *table.Table) error {
 	for _, j := range t.Judges {
 		if threshold, stored := thresholds[j.Identity]; stored {
 			j.ApplyThreshold(threshold.Value)
-			leaveOutCalibration(t, j)
+			j.Fit.Threshold = &threshold.Value
 		}
 	}
 	return err
 }
 
-func leaveOutCalibration(t *table.Table, j *table.Judge) {
-	splits := t.Splits()
-	j.Calibrated, j.LeftOut = true, make([]bool, t.Len())
-	for row := range j.LeftOut {
-		j.LeftOut[row] = splits.At(row) == table.Calibration
+// applyFits marks the runs that a judge or panel was fitted on.
+func applyFits(t *table.Table, j *table.Judge, fits []study.Fit) {
+	for _, fit := range fits {
+		if fit.Subject == j.Identity || fit.Kind == study.PanelFit && j.Kind == panel.Kind && fit.Subject == j.Name.String() {
+			j.Fit.Include(t.FitOn(fit.On))
+		}
 	}
 }
 
+var calibrationTasks = table.TaskSet{Split: table.Calibration}
+
+
 func addStoredPanels(tx *study.Tx, t *table.Table) error {
+	fits, err := tx.Fits()
+	if err != nil {
+		return err
+	}
+	for _, j := range t.Judges {
+		applyFits(t, j, fits)
+	}
 	panels, err := tx.Panels()
 	for _, name := range slices.Sorted(maps.Keys(panels)) {
 		if t.Judge(name) != nil {
@@ -43,7 +54,8 @@ func addStoredPanels(tx *study.Tx, t *table.Table) error {
 		if err != nil {
 			return err
 		}
-		j := measuredPanel(t, panels[name], members.Judges)
+		j := panel.Measured(name, panels[name].Rule, members.Judges)
+		applyFits(t, j, fits)
 		if j.Identity != panels[name].Identity {
 			t.Warnings.Add(panelChanged(name))
 		}
@@ -52,13 +64,6 @@ func addStoredPanels(tx *study.Tx, t *table.Table) error {
 	return err
 }
 
-func measuredPanel(t *table.Table, p panel.Panel, members []*table.Judge) *table.Judge {
-	j := panel.Measured(p.Name, p.Rule, members)
-	if p.Searched {
-		leaveOutCalibration(t, j)
-	}
-	return j
-}
 
 const panelChangedCode = "panel_changed"
 

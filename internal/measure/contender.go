@@ -45,7 +45,7 @@ const (
 )
 
 func (r *Runs) contender(j *table.Judge, family string, confidence float64) *Contender {
-	own := r.of(j)
+	own := r.Unseen(j)
 	s := own.Slice(j, confidence)
 	c := &Contender{
 		Name: j.Name.String(), Family: family, Runs: s.Runs, Answered: s.Failed.Answered + s.Successful.Answered,
@@ -70,7 +70,7 @@ func (r *Runs) contender(j *table.Judge, family string, confidence float64) *Con
 // rightAndWrong splits a run by the share of its verdicts that match its label.
 // Both are 0 when the judge is not measured on it.
 func (f *frame) rightAndWrong(j *table.Judge, row int) (right, wrong float64) {
-	if f.labels[row] == label.Unknown || j.CalibratedOn(row) {
+	if f.labels[row] == label.Unknown || j.Fit.Saw(row) {
 		return 0, 0
 	}
 	passed, failed := shares(j.Votes(row))

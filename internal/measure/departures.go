@@ -43,7 +43,7 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 		}
 		unplanned = slices.DeleteFunc(unplanned, func(other *table.Judge) bool { return other == j })
 		d.judge(planned, j)
-		d.trials(p.Trials, j, runs.of(j), m.Invalidated[j.Identity])
+		d.trials(p.Trials, j, runs.Unseen(j), m.Invalidated[j.Identity])
 	}
 	for _, j := range unplanned {
 		// A baseline takes nothing from the planned judges, nor does an earlier identity beside its present one.
@@ -123,7 +123,7 @@ func (d *departures) judge(planned PlannedJudge, j *table.Judge) {
 		d.addf("%s is not the planned judge: it differs in %s", j.Name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(settings)), ", "), "identity"))
 	}
 	// A calibrated threshold never sees the tasks that it is scored on, so a plan may leave it open.
-	if j.Threshold == nil || j.Calibrated && planned.Threshold == nil {
+	if j.Threshold == nil || j.AtCalibratedThreshold() && planned.Threshold == nil {
 		return
 	}
 	d.differ("the threshold of "+j.Name.String(), rateText(cmp.Or(planned.Threshold, new(verdict.DefaultThreshold))), rateText(j.Threshold))

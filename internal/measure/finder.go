@@ -97,7 +97,7 @@ var resultByLabelAndOutcome = [3][3]Result{
 
 // Result is what that outcome from j counts as on a run, or empty if it is not counted.
 func (f *Finder) Result(j *table.Judge, row int, outcome verdict.Outcome) Result {
-	if j.CalibratedOn(row) {
+	if j.Fit.Saw(row) {
 		return ""
 	}
 	return resultByLabelAndOutcome[f.labels[row]][outcome]

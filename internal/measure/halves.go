@@ -64,11 +64,3 @@ func holdTo(fpr stats.Rate, maxFPR, confidence float64) Ceiling {
 	return c
 }
 
-// Unseen is the runs that may count in a judge's figures: all but the labelled
-// ones on which its threshold or its members were chosen.
-func (r *Runs) Unseen(j *table.Judge) *Runs {
-	if j.LeftOut == nil {
-		return r
-	}
-	return r.Keep(func(row int) bool { return !j.LeftOut[row] || r.table.Passed[row] == label.Unknown })
-}

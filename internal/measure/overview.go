@@ -56,7 +56,7 @@ func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
 		if !j.Score.Any() {
 			continue
 		}
-		if points, auc := roc(runs.of(j).rankedScores(j, runs.Label)); auc != nil {
+		if points, auc := roc(runs.Unseen(j).rankedScores(j, runs.Label)); auc != nil {
 			v.Curves = append(v.Curves, Curve{Judge: j.Name.String(), AUC: *auc, Points: points})
 		}
 	}

@@ -43,7 +43,7 @@ func ScorePanels(t *table.Table, rules []panel.Rule, members []*table.Judge, con
 		p.Members = append(p.Members, PanelFigure{Name: j.Name.String(), All: voted.Slice(panel.Measured(j.Name.String(), panel.All, []*table.Judge{j}), confidence)})
 	}
 	warnOfMissingVotes(&p.Warnings, &p.Panels[0].All, "labelled runs")
-	if everyone.Calibrated {
+	if everyone.Fit.Any() {
 		p.Warnings.Addf("calibration_left_out", "a member's threshold was chosen on the calibration tasks, so the figures leave those out")
 	}
 	if len(members)%2 == 0 && slices.Contains(rules, panel.Majority) {

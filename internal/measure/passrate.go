@@ -57,7 +57,7 @@ func EstimatePassRates(t *table.Table, judges []*table.Judge, method Correction,
 	p.Labelled, p.Unlabelled = runs.Keep(runs.hasLabel).Len(), runs.Keep(runs.lacksLabel).Len()
 	p.Traps, p.SetAside = all.Len()-runs.Len(), runs.Len()-p.Labelled-p.Unlabelled
 	for _, j := range judges {
-		p.Judges = append(p.Judges, runs.Unseen(j).passRate(j, method, confidence, &p.Warnings))
+		p.Judges = append(p.Judges, runs.forCorrection(j).passRate(j, method, confidence, &p.Warnings))
 	}
 	if p.SetAside > 0 {
 		p.Warnings.Addf("set_aside", "%d runs that an audit set aside are left out; such runs are nearly all judge errors, so the correction may be too small", p.SetAside)
@@ -92,6 +92,12 @@ func LabelledBy(t, sample *table.Table) *table.Table {
 func (r *Runs) withoutTraps() *Runs {
 	traps := r.traps()
 	return r.Keep(func(row int) bool { return !traps.picks(row) })
+}
+
+// forCorrection is the runs that a judge's errors are measured on, and every run with
+// no label. Those are what is estimated, so none is left out for its task.
+func (r *Runs) forCorrection(j *table.Judge) *Runs {
+	return r.Keep(func(row int) bool { return !j.Fit.Saw(row) || r.table.Passed[row] == label.Unknown })
 }
 
 func (f *frame) hasLabel(row int) bool { return f.labels[row] != label.Unknown }

@@ -163,6 +163,14 @@ func (r *Runs) Keep(keep func(row int) bool) *Runs {
 	return kept
 }
 
+// Unseen is the runs that a judge is measured on: all but those that it was fitted on.
+func (r *Runs) Unseen(j *table.Judge) *Runs {
+	if !j.Fit.Any() {
+		return r
+	}
+	return r.Keep(func(row int) bool { return !j.Fit.Saw(row) })
+}
+
 // By groups the runs by their value in a column.
 func (r *Runs) By(column *table.Column) map[string]*Runs {
 	codes := gather(column.Codes, r.rows)

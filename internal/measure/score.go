@@ -67,7 +67,7 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	s.Judges = make([]*JudgeScore, len(t.Judges))
 	scored := make([]scoredJudge, len(t.Judges))
 	inParallel(len(t.Judges), func(i int) {
-		j, runs, groups := t.Judges[i], all.of(t.Judges[i]), groups
+		j, runs, groups := t.Judges[i], all.Unseen(t.Judges[i]), groups
 		if runs != all {
 			groups = runs.byEach(columns)
 		}
@@ -100,13 +100,6 @@ func inParallel(count int, do func(i int)) {
 	workers.Wait()
 }
 
-// of is the runs that a judge is measured on.
-func (r *Runs) of(j *table.Judge) *Runs {
-	if !j.Calibrated || j.LeftOut == nil {
-		return r
-	}
-	return r.Keep(func(row int) bool { return !j.LeftOut[row] })
-}
 
 func (r *Runs) byEach(columns map[string]*table.Column) map[string]map[string]*Runs {
 	groups := map[string]map[string]*Runs{}

@@ -138,7 +138,7 @@ func TestBlindSpots(t *testing.T) {
 
 func TestCalibrationRunsAreLeftOut(t *testing.T) {
 	tb := tableOf(failed(2, "P"), failed(3, "F"))
-	tb.Judges[0].Calibrated, tb.Judges[0].LeftOut = true, []bool{true, false, true, true, false}
+	tb.Judges[0].Fit.Runs = []bool{true, false, true, true, false}
 	if j := scoresOf(t, tb, ScoreOptions{}).Judges[0]; j.All.FP != 1 || j.All.TN != 1 || j.All.Missing != 0 || j.CalibrationRuns != 3 {
 		t.Errorf("%+v", j)
 	}

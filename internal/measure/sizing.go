@@ -53,7 +53,7 @@ func Size(t *table.Table, o SizingOptions) *Sizing {
 		if j.Name.IsSelfReport() {
 			continue
 		}
-		runs := all.of(j)
+		runs := all.Unseen(j)
 		fpr, _ := runs.Rates(j)
 		judge := JudgeNeed{Name: j.Name.String(), FPR: EstimateOf(fpr, o.Confidence), MeanCostUSD: o.VerdictCostUSD}
 		if judge.MeanCostUSD == nil {

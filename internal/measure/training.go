@@ -59,7 +59,7 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 		return s
 	}
 	votes := panel.Measured(s.Judge, panel.All, []*table.Judge{measured})
-	failed, refusal := runs.withoutTraps().Unseen(measured).failedAmongPassed(votes, confidence, &s.Warnings)
+	failed, refusal := runs.withoutTraps().forCorrection(measured).failedAmongPassed(votes, confidence, &s.Warnings)
 	if failed == nil {
 		s.Warnings.Addf("failed_share_unknown", "the share of failed runs that %s let in is unknown: %s", s.Judge, refusal)
 		return s

@@ -82,8 +82,6 @@ type Panel struct {
 	Members []string `json:"members"`
 	// Identity is the one it had when it was formed.
 	Identity string `json:"identity"`
-	// Searched means that it was chosen on the calibration tasks, which flatter it.
-	Searched bool `json:"searched"`
 }
 
 // Member is as much of a judge as decides its vote.

@@ -58,9 +58,7 @@ func combine(name string, rule Rule, members []*table.Judge, enough func(Tally) 
 	}
 	combined := b.Build(runs)
 	for _, j := range members {
-		if j.LeftOut != nil {
-			combined.Calibrated, combined.LeftOut = true, j.LeftOut
-		}
+		combined.Fit.Include(j.Fit)
 	}
 	return combined
 }

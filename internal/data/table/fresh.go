@@ -26,7 +26,5 @@ func (j *Judge) KeepVerdicts(keep func(row, i int) bool) *Judge {
 		}
 		start = append(start, int32(len(entries)))
 	}
-	kept := j.rearrange(start, entries)
-	kept.LeftOut = j.LeftOut
-	return kept
+	return j.rearrange(start, entries)
 }

@@ -26,11 +26,8 @@ type Judge struct {
 	// Threshold is the one that was applied to the scores, or nil where the
 	// verdicts came as passes and fails.
 	Threshold *float64
-	// Calibrated says that the threshold was chosen on this study's calibration tasks.
-	Calibrated bool
-	// LeftOut has an entry per run, or is nil. A run that is left out of this
-	// judge's figures is neither scored nor counted as missing.
-	LeftOut []bool
+	// Fit marks the runs that must not count in this judge's figures.
+	Fit Fit
 
 	// The rest is known only in a study, and loaded only on request.
 	InputTokens, LatencyMS Numbers
@@ -56,8 +53,6 @@ func (j *Judge) Votes(row int) (passes, returned int) {
 	return passes, returned
 }
 
-// CalibratedOn reports whether the judge's threshold was chosen on a run, which keeps the run out of its figures.
-func (j *Judge) CalibratedOn(row int) bool { return j.Calibrated && j.LeftOut != nil && j.LeftOut[row] }
 
 // TrialOf is the trial number of verdict i.
 func (j *Judge) TrialOf(i int) int {
@@ -90,13 +85,13 @@ func (j *Judge) take(rows []int32) *Judge {
 		start = append(start, int32(len(entries)))
 	}
 	taken := j.rearrange(start, entries)
-	taken.LeftOut = take(j.LeftOut, rows)
+	taken.Fit = j.Fit.take(rows)
 	return taken
 }
 
 func (j *Judge) rearrange(start, entries []int32) *Judge {
 	return &Judge{
-		JudgeInfo: j.JudgeInfo, Start: start, Threshold: j.Threshold, Calibrated: j.Calibrated,
+		JudgeInfo: j.JudgeInfo, Start: start, Threshold: j.Threshold, Fit: j.Fit,
 		Outcome: take(j.Outcome, entries), Trial: take(j.Trial, entries), Cause: j.Cause.take(entries),
 		Score: j.Score.take(entries), Cost: j.Cost.take(entries),
 		InputTokens: j.InputTokens.take(entries), LatencyMS: j.LatencyMS.take(entries),

@@ -109,11 +109,16 @@ func (t *Table) Splits() *Column {
 		if given := strings.ToLower(t.Value(Split, row)); given == Calibration || given == Test {
 			return given
 		}
-		if task := t.Value(TaskID, row); task != "" {
-			return SplitOf(t.Seed, task)
-		}
-		return SplitOf(t.Seed, t.ID.At(row))
+		return SplitOf(t.Seed, t.taskOf(row))
 	})
+}
+
+// taskOf takes a run with no task for a task of its own.
+func (t *Table) taskOf(row int) string {
+	if task := t.Value(TaskID, row); task != "" {
+		return task
+	}
+	return t.ID.At(row)
 }
 
 // SplitOf assigns a task to a half. Stored thresholds depend on it, so it never changes.

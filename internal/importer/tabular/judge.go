@@ -133,7 +133,7 @@ func (s *builder) buildJudges() ([]*table.Judge, error) {
 			result.Threshold = new(j.threshold.value)
 		}
 		if j.leftOut != nil {
-			result.Calibrated, result.LeftOut = true, padded(j.leftOut, s.runs())
+			result.Fit.Runs = padded(j.leftOut, s.runs())
 		}
 		built = append(built, result)
 	}

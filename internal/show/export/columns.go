@@ -85,8 +85,8 @@ func verdictColumns(t *table.Table) []column {
 			return *r.judge.Threshold
 		}))
 	}
-	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.LeftOut != nil }) {
-		columns = append(columns, ofJudge(tabular.LeftOut, func(r row) any { return entry(r.judge.LeftOut, r.run, false) }))
+	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.Fit.Any() }) {
+		columns = append(columns, ofJudge(tabular.LeftOut, func(r row) any { return r.judge.Fit.Saw(r.run) }))
 	}
 	return columns
 }

@@ -36,7 +36,7 @@ func rowsOf(t *table.Table) iter.Seq[row] {
 				for i := from; i < to; i++ {
 					rows = append(rows, row{run, j, i})
 				}
-				if from == to && (run == 0 && len(j.Outcome) == 0 || entry(j.LeftOut, run, false)) {
+				if from == to && (run == 0 && len(j.Outcome) == 0 || j.Fit.Saw(run)) {
 					rows = append(rows, row{run, j, none})
 				}
 			}

@@ -74,9 +74,9 @@ func (r *release) rowsOf(items []*item) *table.Table {
 	t.Columns[canaryColumn], t.Warnings = canary, nil
 	for i, j := range t.Judges {
 		// Another study would not know that a threshold was chosen on these runs.
-		if j.LeftOut != nil {
-			t.Judges[i] = j.KeepVerdicts(func(row, _ int) bool { return !j.LeftOut[row] })
-			t.Judges[i].LeftOut, t.Judges[i].Calibrated = nil, false
+		if j.Fit.Any() {
+			t.Judges[i] = j.KeepVerdicts(func(row, _ int) bool { return !j.Fit.Saw(row) })
+			t.Judges[i].Fit = table.Fit{}
 		}
 	}
 	t.Judges = slices.DeleteFunc(t.Judges, func(j *table.Judge) bool { return len(j.Outcome) == 0 })

@@ -11,6 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -62,7 +63,8 @@ func newFixture(t *testing.T, text func(string) string) *fixture {
 		for number := 1; number <= fixtureRuns; number++ {
 			f.addRun(number)
 		}
-		f.check(f.tx.SetThreshold("identity3", study.Threshold{Value: 0.6, MaxFPR: 0.2, Confidence: 0.95}))
+		f.check(f.tx.SetThreshold("identity3", study.Threshold{Value: 0.6, MaxFPR: 0.2, Confidence: 0.95},
+			table.TaskSet{Split: table.Calibration}))
 		f.addAudit()
 	})
 	return f

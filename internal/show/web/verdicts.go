@@ -79,7 +79,7 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 	var earlier []judgeView
 	for _, j := range s.judges() {
 		view := judgeView{JudgeInfo: j.JudgeInfo, Trials: s.counted(j, row)}
-		if j.CalibratedOn(row) {
+		if j.Fit.Saw(row) {
 			view.Note = "A calibration run: it is not counted for this judge."
 		}
 		if identity, err := stored.Resolve(j.Name.String()); err == nil {

@@ -1,0 +1,58 @@
+package study
+
+import (
+	"context"
+
+	"github.com/overrule/overrule/internal/data/table"
+)
+
+// FitKind is the part of a judge that was chosen by looking at labels.
+type FitKind string
+
+// The kinds of fit.
+const (
+	ThresholdFit FitKind = "threshold"
+	PanelFit     FitKind = "panel"
+	PromptFit    FitKind = "prompt"
+)
+
+// Fit records the tasks that a part of a judge was chosen on.
+type Fit struct {
+	Kind FitKind
+	// Subject is a panel's name for a PanelFit, and otherwise a judge's identity.
+	Subject string
+	On      table.TaskSet
+}
+
+// SetFit stores a fit, in place of any of that kind and subject.
+func (tx *Tx) SetFit(f Fit) error {
+	tasks, err := encodeColumn(f.On.Tasks)
+	if err != nil {
+		return err
+	}
+	_, err = tx.exec(`INSERT OR REPLACE INTO fits (kind, subject, split, tasks, created_at)
+		VALUES (?, ?, ?, ?, ?)`, f.Kind, f.Subject, f.On.Split, tasks, tx.now)
+	return err
+}
+
+func (tx *Tx) forgetFit(kind FitKind, subject string) error {
+	_, err := tx.exec(`DELETE FROM fits WHERE kind = ? AND subject = ?`, kind, subject)
+	return err
+}
+
+// Fits lists all that the study's judges and panels were fitted on.
+func (s *Study) Fits(ctx context.Context) ([]Fit, error) { return view(ctx, s, (*Tx).Fits) }
+
+// Fits is [Study.Fits] at the transaction's moment.
+func (tx *Tx) Fits() (fits []Fit, err error) {
+	var f Fit
+	var tasks string
+	into := []any{&f.Kind, &f.Subject, &f.On.Split, &tasks}
+	err = tx.each(`SELECT kind, subject, split, tasks FROM fits`, nil, into, func() error {
+		f.On.Tasks = nil
+		err := decodeColumn(tasks, &f.On.Tasks)
+		fits = append(fits, f)
+		return err
+	})
+	return fits, err
+}
