@@ -34,6 +34,24 @@ func readJSON(text string) verdict.Verdict {
 	return settle(statements, `the answer has no JSON object with "verdict" or "score"`)
 }
 
+// costAndErrorIn reads what a program's answer says beside its verdict: cost_usd and error.
+func costAndErrorIn(text string) (costUSD *float64, failure string) {
+	answer := answerObject(text)
+	stated := textOf(gjson.Get(answer, "cost_usd"))
+	if stated == "" {
+		stated = textOf(gjson.Get(lastLine(text), "cost_usd"))
+	}
+	if cost := readScore(stated).Score; cost != nil && *cost >= 0 {
+		costUSD = cost
+	}
+	return costUSD, errorIn(answer)
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
 // answerObject is the last object that speaks of the verdict, or else a last line that is an object.
 func answerObject(text string) string {
 	last := wholeObject(lastLine(text))

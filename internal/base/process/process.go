@@ -1,66 +1,19 @@
-// Package process runs the user's own programs for a recording: agents,
-// applications, resets and checkers. None of them outlives Overrule.
 package process
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/overrule/overrule/internal/base/procgroup"
 )
-
-// Command is a program to run, with no shell in between.
-type Command struct {
-	Args []string
-	// Dir is the working folder, which a relative path to the program starts from.
-	Dir string
-	// Env is added to this process's environment.
-	Env   []string
-	Stdin string
-}
-
-// Fill returns args with each {name} replaced by its value, and {overrule} by
-// this program. Other braces stay, and a value is never filled in again.
-func Fill(args []string, values map[string]string) []string {
-	self, err := os.Executable()
-	if err != nil {
-		self = os.Args[0]
-	}
-	pairs := []string{"{overrule}", self}
-	for name, value := range values {
-		pairs = append(pairs, "{"+name+"}", value)
-	}
-	replacer := strings.NewReplacer(pairs...)
-	filled := make([]string, len(args))
-	for i, arg := range args {
-		filled[i] = replacer.Replace(arg)
-	}
-	return filled
-}
-
-// Find returns the path of the command's program.
-func (c Command) Find() (string, error) {
-	program := c.Args[0]
-	if filepath.Base(program) != program && !filepath.IsAbs(program) {
-		var err error
-		if program, err = filepath.Abs(filepath.Join(c.Dir, program)); err != nil {
-			return "", err
-		}
-	}
-	return exec.LookPath(program)
-}
 
 // Process is a running program, with whatever it starts.
 type Process struct {
-	name  string
-	group *procgroup.Group
+	name    string
+	running running
 	// The output goes to files, since a pipe would tie our wait to the program's children.
 	stdout, stderr *os.File
 	exited         chan struct{}
@@ -68,36 +21,34 @@ type Process struct {
 }
 
 // Start runs the command. The caller must Close the process.
-func Start(c Command) (_ *Process, err error) {
-	path, err := c.Find()
-	if err != nil {
-		return nil, err
-	}
-	p := &Process{name: filepath.Base(path), exited: make(chan struct{})}
-	defer func() {
-		if err != nil {
-			p.discardOutput()
-		}
-	}()
-	for _, file := range []**os.File{&p.stdout, &p.stderr} {
-		if *file, err = os.CreateTemp("", "overrule-output-*"); err != nil {
-			return nil, err
-		}
-		_ = os.Remove((*file).Name()) // where an open file can be removed, not even a kill leaves it behind
-	}
-	cmd := exec.Command(path, c.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, strings.NewReader(c.Stdin), p.stdout, p.stderr, time.Second
-	cmd.Env = append(cmd.Environ(), c.Env...)
-	if p.group, err = procgroup.Start(cmd); err != nil {
+func Start(c Command) (*Process, error) {
+	p := &Process{exited: make(chan struct{})}
+	if err := p.start(c); err != nil {
+		p.discardOutput()
 		return nil, err
 	}
 	go func() {
-		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
-			p.err = err
-		}
+		p.err = p.running.wait()
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+func (p *Process) start(c Command) (err error) {
+	for _, file := range []**os.File{&p.stdout, &p.stderr} {
+		*file, err = os.CreateTemp("", "overrule-output-*")
+		if err != nil {
+			return err
+		}
+		// Where an open file can be removed, not even a kill leaves it behind.
+		_ = os.Remove((*file).Name())
+	}
+	p.running, err = c.start(p.stdout, p.stderr)
+	if err != nil {
+		return err
+	}
+	p.name = filepath.Base(p.running.cmd.Path)
+	return nil
 }
 
 // Exited is closed when the program itself has ended.
@@ -105,13 +56,14 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 
 // Err waits for the program, and says how it failed and what it said last.
 func (p *Process) Err() error {
-	if <-p.exited; p.err == nil {
+	<-p.exited
+	if p.err == nil {
 		return nil
 	}
-	const lastWords = 400
-	said := tail(p.stderr, lastWords)
+	const quotedBytes = 400
+	said := tail(p.stderr, quotedBytes)
 	if said == "" {
-		said = tail(p.stdout, lastWords)
+		said = tail(p.stdout, quotedBytes)
 	}
 	if said == "" {
 		return fmt.Errorf("%s: %w", p.name, p.err)
@@ -119,12 +71,12 @@ func (p *Process) Err() error {
 	return fmt.Errorf("%s: %w: %s", p.name, p.err, strings.Join(strings.Fields(said), " "))
 }
 
-// Stop is Close, after the program has had a while to end by itself.
+// Stop asks the program to end, waits for at most grace, and then calls Close.
 func (p *Process) Stop(grace time.Duration) {
 	select {
 	case <-p.exited:
 	default:
-		p.group.Terminate()
+		p.running.terminate()
 		select {
 		case <-p.exited:
 		case <-time.After(grace):
@@ -135,7 +87,7 @@ func (p *Process) Stop(grace time.Duration) {
 
 // Close kills the program and its children, and waits for it. It may be called again.
 func (p *Process) Close() {
-	p.group.Kill()
+	p.running.kill()
 	<-p.exited
 	p.discardOutput()
 }
@@ -164,7 +116,7 @@ func Run(ctx context.Context, c Command) (string, error) {
 	if err := p.Err(); err != nil {
 		return "", err
 	}
-	p.group.Release()
+	p.running.release()
 	return tail(p.stdout, 64<<10), nil
 }
 

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,5 +51,28 @@ func TestStopLetsAProgramTidyUp(t *testing.T) {
 	p.Stop(time.Minute)
 	if _, err := os.Stat(filepath.Join(dir, "tidied")); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestCaptureKeepsTheEndOfBothStreamsOfAProgramThatFails(t *testing.T) {
+	c := Command{Args: []string{"sh", "-c", "cat; printf oops >&2; exit 3"}, Stdin: "0123456789"}
+	out, err := Capture(t.Context(), c, 4)
+	if err != nil || out.Err == nil || out.Err.Error() != "exit status 3" {
+		t.Fatalf("%v, %v", out.Err, err)
+	}
+	if string(out.Stdout.Bytes) != "6789" || !out.Stdout.Cut {
+		t.Errorf("standard output is %+v", out.Stdout)
+	}
+	if string(out.Stderr.Bytes) != "oops" || out.Stderr.Cut {
+		t.Errorf("standard error is %+v", out.Stderr)
+	}
+}
+
+func TestCaptureKillsAProgramWhenItsContextEnds(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	out, err := Capture(ctx, Command{Args: []string{"sleep", "60"}}, 4)
+	if err != nil || out.Err == nil {
+		t.Errorf("%v, %v", out.Err, err)
 	}
 }
