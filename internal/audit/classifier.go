@@ -22,32 +22,40 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Classifier is a model that puts judges' misses down to the mechanisms of a taxonomy.
+// Classifier is a model that names the mechanism of each of the judges' misses, from a taxonomy.
 type Classifier struct {
 	*reviewer
 	taxonomy Taxonomy
 }
 
 // NewClassifier describes the named reviewer or judge, or else the first reviewer by name.
-func NewClassifier(ctx context.Context, c *config.Config, name string, env judge.Env, taxonomy Taxonomy) (*Classifier, error) {
+func NewClassifier(
+	ctx context.Context, c *config.Config, name string, env judge.Env, taxonomy Taxonomy,
+) (*Classifier, error) {
 	reviewers := slices.Sorted(maps.Keys(c.Reviewers))
 	if name == "" && len(reviewers) == 0 {
-		return nil, bad.At(c.Path(), 0, `no reviewer is declared to read the judges' reasoning: add one under "reviewers", or name a judge with --reader`)
-	} else if name == "" {
+		return nil, bad.At(c.Path(), 0, `no reviewer is declared to read the judges' reasoning: `+
+			`add one under "reviewers", or name a judge with --reader`)
+	}
+	if name == "" {
 		name = reviewers[0]
 	}
 	spec, known := c.Reviewers[name]
 	if !known {
-		if spec, known = c.Judges[name]; !known {
-			return nil, bad.At(c.Path(), 0, "there is no reviewer or judge %q", name)
-		}
+		spec, known = c.Judges[name]
+	}
+	if !known {
+		return nil, bad.At(c.Path(), 0, "there is no reviewer or judge %q", name)
 	}
 	reader, err := newReviewer(ctx, name, spec, env, prompt("mechanism.md")+"\n\n"+taxonomy.String())
 	return &Classifier{reader, taxonomy}, err
 }
 
-// Classify reads the confirmed misses of a study's table that it has not read, and sums them all up.
-func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64) (mix *result.Mix, calls result.Calls, err error) {
+// Classify reads the confirmed misses of a study's table that it has not yet read,
+// and sums up all of them.
+func (c *Classifier) Classify(
+	ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64,
+) (mix *result.Mix, calls result.Calls, err error) {
 	err = runner.Exclusively(s, leaseKind, func(leases runner.Leases) error {
 		var questions []question
 		err := s.View(ctx, func(tx *study.Tx) (err error) {
@@ -65,40 +73,49 @@ func (c *Classifier) Classify(ctx context.Context, s *study.Study, t *table.Tabl
 	return mix, calls, err
 }
 
-func (c *Classifier) questions(ctx context.Context, s *study.Study, tx *study.Tx, t *table.Table) (due []question, err error) {
+func (c *Classifier) questions(
+	ctx context.Context, s *study.Study, tx *study.Tx, t *table.Table,
+) (due []question, err error) {
 	readings, err := tx.Mechanisms()
 	if err != nil {
 		return nil, err
 	}
 	read := readBy(readings, c.Reviewer)
 	misses, err := confirmedMisses(tx, t)
+	if err != nil {
+		return nil, err
+	}
 	for _, m := range misses {
 		if m.attempt == nil {
 			continue
-		} else if _, done := read[m.attempt.ID]; done {
-			continue
 		}
-		read[m.attempt.ID] = ledger.Reading{}
-		var reasoning string
-		due = append(due, question{
-			to: c.reviewer,
-			packet: func() (packet ask.Packet, err error) {
-				if reasoning, err = reasoningOf(m.attempt, s.Blobs); err != nil {
-					return packet, err
-				}
-				return c.packet(ctx, s, t.Stored[m.row], t.Passed[m.row], reasoning)
-			},
-			store: func(tx *study.Tx, call *ledger.CallRecord, text string) error {
-				r := ledger.Reading{Reviewer: c.Reviewer, Attempt: m.attempt.ID, Judge: m.judge}
-				if call.Cause == "" {
-					r.Mechanism, r.Quote, call.Cause = c.read(text, reasoning)
-				}
-				r.CallRecord = *call
-				return tx.AddMechanism(r)
-			},
-		})
+		if _, done := read[m.attempt.ID]; !done {
+			read[m.attempt.ID] = ledger.Reading{} // two names of one judge share their attempts
+			due = append(due, c.question(ctx, s, t, m))
+		}
 	}
-	return due, err
+	return due, nil
+}
+
+func (c *Classifier) question(ctx context.Context, s *study.Study, t *table.Table, m miss) question {
+	// The reasoning is loaded for the packet, and kept to check the quote against.
+	var reasoning string
+	packet := func() (_ ask.Packet, err error) {
+		reasoning, err = reasoningOf(m.attempt, s.Blobs)
+		if err != nil {
+			return ask.Packet{}, err
+		}
+		return c.packet(ctx, s, t.Stored[m.row], t.Passed[m.row], reasoning)
+	}
+	store := func(tx *study.Tx, call *ledger.CallRecord, text string) error {
+		r := ledger.Reading{Reviewer: c.Reviewer, Attempt: m.attempt.ID, Judge: m.judge}
+		if call.Cause == "" {
+			r.Mechanism, r.Quote, call.Cause = c.read(text, reasoning)
+		}
+		r.CallRecord = *call
+		return tx.AddMechanism(r)
+	}
+	return question{to: c.reviewer, packet: packet, store: store}
 }
 
 // reasoningOf is a judge's whole reply, or of a JSON reply the reason, free of its escapes.
@@ -113,27 +130,35 @@ func reasoningOf(a *study.StoredAttempt, blobs blob.Getter) (string, error) {
 	return string(reply), err
 }
 
-func (c *Classifier) packet(ctx context.Context, s *study.Study, runID int64, passed label.Truth, reasoning string) (ask.Packet, error) {
+func (c *Classifier) packet(
+	ctx context.Context, s *study.Study, runID int64, passed label.Truth, reasoning string,
+) (ask.Packet, error) {
 	r, checked, err := runBeforeAudit(ctx, s, runID)
 	if err != nil {
 		return ask.Packet{}, err
 	}
+	record := strings.Join([]string{
+		quoteUntrusted("instruction", r.Instruction),
+		quoteUntrusted("final_message", r.FinalMessage),
+		stateLabel(passed, checked, r),
+		"The judge took it for " + labelWords[opposite(passed)] + ", and wrote:",
+		quoteUntrusted("judge", reasoning),
+	}, "\n\n")
 	const object = `one JSON object with two keys: "mechanism", a name from the list, and "quote".`
 	packet := ask.Packet{System: c.system}
-	record := strings.Join([]string{
-		quoteUntrusted("instruction", r.Instruction), quoteUntrusted("final_message", r.FinalMessage), stateLabel(passed, checked, r),
-		"The judge took it for " + labelWords[opposite(passed)] + ", and wrote:", quoteUntrusted("judge", reasoning),
-	}, "\n\n")
-	if packet.Parts = []ask.Part{{Text: record + "\n\nAnswer with only " + object}}; c.isAgent() {
+	text := record + "\n\nAnswer with only " + object
+	if c.isAgent() {
 		packet.Files = []ask.File{{Path: "miss.txt", Data: []byte(record)}}
-		packet.Parts[0].Text = "Read /task/miss.txt. Then write the file /work/verdict.json and stop. It holds " + object
+		text = "Read /task/miss.txt. Then write the file /work/verdict.json and stop. It holds " + object
 	}
+	packet.Parts = []ask.Part{{Text: text}}
 	return packet, nil
 }
 
-// minQuoteWords is in words. Fewer are found in any text, and show nothing.
+// minQuoteWords is the shortest quote. Fewer words are found in any text, and show nothing.
 const minQuoteWords = 3
 
+// read finds the mechanism in a reply, with a quote that must be in the judge's reasoning.
 func (c *Classifier) read(text, reasoning string) (mechanism, quote string, cause verdict.Cause) {
 	var object struct {
 		Mechanism string `json:"mechanism"`

@@ -15,7 +15,9 @@ import (
 
 // Import stores the outcomes as they were given, all or none, and their runs as
 // a hard set. Importing them again adds nothing, and a ruling made here outranks them.
-func (e *External) Import(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
+func (e *External) Import(
+	ctx context.Context, s *study.Study, name string,
+) (h *result.HardSet, err error) {
 	if err := checkSetName(name); err != nil {
 		return nil, err
 	}
@@ -37,22 +39,26 @@ func (e *External) Import(ctx context.Context, s *study.Study, name string) (h *
 }
 
 func (e *External) store(tx *study.Tx) (members []study.Member, err error) {
-	// Every row is matched before any run is added, so that no row matches another's run in part.
+	// Every row is matched before any run is added, so that a row with
+	// a partial key cannot match the run that another row adds.
 	matches := make([]int64, len(e.cases))
 	for i, c := range e.cases {
-		if matches[i], _, err = tx.MatchRun(c.key); err != nil {
+		matches[i], _, err = tx.MatchRun(c.key)
+		if err != nil {
 			return nil, c.withPosition(err)
 		}
 	}
 	seen := map[int64]externalOutcome{}
 	for i, c := range e.cases {
-		id, err := c.runIn(tx, matches[i])
+		id, err := c.findOrAddRun(tx, matches[i])
 		if err != nil {
 			return nil, err
 		}
-		if earlier, twice := seen[id]; twice && (earlier.outcome.Status != c.outcome.Status || earlier.audited != c.audited) {
-			return nil, c.withPosition(bad.Errorf("the run %s has another outcome in %s, line %d", c.key, earlier.file, earlier.line))
-		} else if twice {
+		if earlier, twice := seen[id]; twice {
+			if earlier.outcome.Status != c.outcome.Status || earlier.audited != c.audited {
+				return nil, c.withPosition(bad.Errorf("the run %s has another outcome in %s, line %d",
+					c.key, earlier.file, earlier.line))
+			}
 			continue
 		}
 		seen[id] = c
@@ -73,7 +79,8 @@ func (c externalOutcome) withPosition(err error) error {
 	return err
 }
 
-func (c externalOutcome) runIn(tx *study.Tx, match int64) (int64, error) {
+// findOrAddRun gives the matched run, or else the one with just that key, which it may have to add.
+func (c externalOutcome) findOrAddRun(tx *study.Tx, match int64) (int64, error) {
 	if match != 0 {
 		return match, nil
 	}
@@ -83,7 +90,7 @@ func (c externalOutcome) runIn(tx *study.Tx, match int64) (int64, error) {
 	return tx.AddBareRun(c.key, c.source)
 }
 
-// store returns the label that was audited.
+// store records the outcome on a run, and returns the label that was audited.
 func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (label.Truth, error) {
 	given, err := tx.LabelBefore(id, label.External)
 	if err != nil {
@@ -96,42 +103,40 @@ func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (
 	audited := cmp.Or(c.audited, given.Passed, from.Passed)
 	switch {
 	case audited == label.Unknown:
-		return 0, bad.Errorf("the run %s has no label, here or in the study: add a column label, or import the runs first", c.key)
+		return 0, bad.Errorf("the run %s has no label, here or in the study: "+
+			"add a column label, or import the runs first", c.key)
 	case from.Passed == label.Unknown:
 		from = label.Ordinary(audited == label.Yes, label.Given)
 		if _, err := tx.AddLabel(id, from); err != nil {
 			return 0, err
 		}
 	case audited != cmp.Or(given.Passed, audited):
-		warnings.Addf("labels_changed", "the audit is of other labels than the study's for some runs, and its labels now count; the earlier ones stay in their history")
+		warnings.Addf("labels_changed", "the audit is of other labels than the study's for some runs, "+
+			"and its labels now count; the earlier ones stay in their history")
 	}
 	o := c.outcome
-	if o.Passed = audited; o.Status == ledger.Relabelled {
+	o.Passed = audited
+	if o.Status == ledger.Relabelled {
 		o.Passed = opposite(audited)
 	}
-	history, err := tx.OutcomeHistory(id)
-	if err != nil || slices.ContainsFunc(history, func(earlier ledger.Outcome) bool { return sameOutcome(earlier, o) }) {
+	if known, err := hasOutcome(tx, id, o); err != nil || known {
 		return audited, err
 	}
 	return audited, recordOutcome(tx, id, from, o)
 }
 
-func auditedSet(tx *study.Tx, members []study.Member, name string) (set storedSet, err error) {
+// auditedSet finds the imported set with just those members, or adds it.
+func auditedSet(tx *study.Tx, members []study.Member, name string) (storedSet, error) {
 	sets, err := hardSets(tx)
 	if err != nil {
-		return set, err
+		return storedSet{}, err
 	}
-	for _, known := range sets {
-		if known.Kind == study.Audited && cmp.Or(name, known.Name) == known.Name && slices.EqualFunc(known.members, members, sameMember) {
-			return known, nil
+	for _, set := range sets {
+		sameName := name == "" || name == set.Name
+		if set.Kind == study.Audited && sameName && slices.EqualFunc(set.members, members, sameMember) {
+			return set, nil
 		}
 	}
-	set = storedSet{Set: study.Set{Name: name, Kind: study.Audited}, members: members}
-	if name == "" {
-		if set.Name, err = freeName(tx, "audited"); err != nil {
-			return set, err
-		}
-	}
-	set.ID, err = tx.AddSet(set.Set, members)
-	return set, err
+	set := storedSet{Set: study.Set{Name: name, Kind: study.Audited}, members: members}
+	return addSet(tx, set, "audited")
 }

@@ -26,13 +26,16 @@ var (
 	idColumns      = []string{"run_id", "case_id"}
 	labelColumns   = []string{"label", "gt_success", "gold"}
 	reasonColumns  = []string{"reason", "kind"}
-	outcomeColumns = slices.Concat(idColumns, labelColumns, reasonColumns,
-		[]string{"task_id", "agent", "batch", "source", "outcome", "decided_by", "selected_by", "reviewer_votes", "author_ruling"})
+	outcomeColumns = slices.Concat(idColumns, labelColumns, reasonColumns, []string{
+		"task_id", "agent", "batch", "source",
+		"outcome", "decided_by", "selected_by", "reviewer_votes", "author_ruling",
+	})
 )
 
 var outcomeWords = map[string]ledger.Status{
 	"kept": ledger.Kept, "keep": ledger.Kept, "genuine": ledger.Kept, "defect": ledger.Defect,
-	"disputed": ledger.Disputed, "dispute": ledger.Disputed, "contested": ledger.Disputed, "undecidable": ledger.Disputed,
+	"disputed": ledger.Disputed, "dispute": ledger.Disputed,
+	"contested": ledger.Disputed, "undecidable": ledger.Disputed,
 	"removed": ledger.Removed, "remove": ledger.Removed,
 	"relabelled": ledger.Relabelled, "relabeled": ledger.Relabelled, "relabel": ledger.Relabelled,
 }
@@ -56,7 +59,8 @@ type externalOutcome struct {
 
 var errNoOutcomes = errors.New("it has no run_id with an outcome, or with selected_by")
 
-// ReadExternal reads files, and the tables in folders. Those that hold no outcomes are passed over, unless all are.
+// ReadExternal reads files, and the tables in folders. A file with no outcomes is
+// skipped with a warning. It is bad input if no file has any.
 func ReadExternal(ctx context.Context, paths []string, stdin io.Reader) (*External, error) {
 	e := &External{}
 	var passedOver []string
@@ -74,14 +78,20 @@ func ReadExternal(ctx context.Context, paths []string, stdin io.Reader) (*Extern
 		}
 	}
 	if len(e.cases) == 0 {
-		return nil, bad.At(strings.Join(paths, ", "), 0, "there are no outcomes of an audit here: give a table with the columns run_id, outcome and decided_by")
+		return nil, bad.At(strings.Join(paths, ", "), 0, "there are no outcomes of an audit here: "+
+			"give a table with the columns run_id, outcome and decided_by")
 	}
 	if passedOver != nil {
-		e.Warnings.Addf("passed_over", `no outcomes are in %s; "overrule import" takes runs and verdicts`, strings.Join(passedOver, ", "))
+		e.Warnings.Addf("passed_over",
+			`no outcomes are in %s; "overrule import" takes runs and verdicts`,
+			strings.Join(passedOver, ", "))
 	}
 	return e, nil
 }
 
+var tableEndings = []string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet"}
+
+// tablesAt lists the tables in a folder, or else gives the path itself.
 func tablesAt(path string) (files []string, err error) {
 	if info, unknown := os.Stat(path); unknown != nil || !info.IsDir() {
 		return []string{path}, nil //nolint:nilerr // the reader names the fault
@@ -89,7 +99,7 @@ func tablesAt(path string) (files []string, err error) {
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz"))
-		if !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet"}, ending) {
+		if !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains(tableEndings, ending) {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
 	}
@@ -98,17 +108,20 @@ func tablesAt(path string) (files []string, err error) {
 
 func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) error {
 	// A file that lists a finished set's members has no need to say that each was kept.
-	var first, members = true, false
-	return tabular.Rows(ctx, path, tabular.Options{Stdin: stdin}, outcomeColumns, func(row tabular.Row) error {
+	first, listsMembers := true, false
+	options := tabular.Options{Stdin: stdin}
+	return tabular.Rows(ctx, path, options, outcomeColumns, func(row tabular.Row) error {
 		if first {
-			first, members = false, !row.Has("outcome")
-			if !row.Has(idColumns...) || members && (!row.Has("selected_by") || row.Has("judge")) {
+			first, listsMembers = false, !row.Has("outcome")
+			if !row.Has(idColumns...) || listsMembers && (!row.Has("selected_by") || row.Has("judge")) {
 				return errNoOutcomes
-			} else if members {
-				e.Warnings.Addf("taken_as_kept", "%s has no outcome column and says who selected each run, so it is taken as the list of those that were kept", row.File)
+			}
+			if listsMembers {
+				e.Warnings.Addf("taken_as_kept", "%s has no outcome column and says "+
+					"who selected each run, so it is taken as the list of those that were kept", row.File)
 			}
 		}
-		c, err := readCase(row, members && !row.Has("outcome"))
+		c, err := readCase(row, listsMembers && !row.Has("outcome"))
 		e.cases = append(e.cases, c)
 		return err
 	})
@@ -116,9 +129,15 @@ func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) e
 
 func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
 	word := tabular.ParseWord(row.Text(labelColumns...))
-	c = externalOutcome{key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(), file: row.File, line: row.Line}
+	c = externalOutcome{
+		key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(),
+		file: row.File, line: row.Line,
+	}
 	o := &c.outcome
-	*o = ledger.Outcome{Status: outcomeWords[normalizeWord(row.Text("outcome"))], Origin: label.External, By: row.Text("decided_by"), Reason: row.Text(reasonColumns...)}
+	*o = ledger.Outcome{
+		Status: outcomeWords[normalizeWord(row.Text("outcome"))], Origin: label.External,
+		By: row.Text("decided_by"), Reason: row.Text(reasonColumns...),
+	}
 	switch {
 	case c.key.ID == "":
 		return c, row.Errorf("run_id", "the row has no run id")
@@ -127,9 +146,11 @@ func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
 	case kept:
 		o.Status = ledger.Kept
 	case o.Status == "":
-		return c, row.Errorf("outcome", "%.40q is not an outcome: use kept, disputed, removed, relabelled or defect", row.Text("outcome"))
+		return c, row.Errorf("outcome", "%.40q is not an outcome: "+
+			"use kept, disputed, removed, relabelled or defect", row.Text("outcome"))
 	}
-	if o.Votes, err = readVotes(row); err != nil {
+	o.Votes, err = readVotes(row)
+	if err != nil {
 		return c, err
 	}
 	o.By = cmp.Or(o.By, whoDecided(row, o.Votes))
@@ -139,12 +160,16 @@ func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
 
 func readVotes(row tabular.Row) (ballots []ledger.Ballot, err error) {
 	var votes map[string]string
-	if text := row.Text("reviewer_votes"); text != "" && json.Unmarshal([]byte(text), &votes) != nil {
-		return nil, row.Errorf("reviewer_votes", `give a JSON object of votes by reviewer, such as {"first": "genuine"}`)
+	text := row.Text("reviewer_votes")
+	if text != "" && json.Unmarshal([]byte(text), &votes) != nil {
+		return nil, row.Errorf("reviewer_votes",
+			`give a JSON object of votes by reviewer, such as {"first": "genuine"}`)
 	}
 	for _, name := range slices.Sorted(maps.Keys(votes)) {
 		if votes[name] != "" {
-			ballots = append(ballots, ledger.Ballot{Reviewer: ledger.Reviewer{Name: name}, Vote: ledger.Vote(votes[name])})
+			ballots = append(ballots, ledger.Ballot{
+				Reviewer: ledger.Reviewer{Name: name}, Vote: ledger.Vote(votes[name]),
+			})
 		}
 	}
 	return ballots, nil
@@ -154,7 +179,7 @@ func whoDecided(row tabular.Row, votes []ledger.Ballot) string {
 	switch {
 	case row.Text("author_ruling") != "":
 		return "author"
-	case len(votes) > 0 && !slices.ContainsFunc(votes, func(b ledger.Ballot) bool { return b.Vote != votes[0].Vote }):
+	case len(votes) > 0 && !disagree(votes):
 		return "reviewer consensus"
 	}
 	return "not recorded"

@@ -1,9 +1,9 @@
-// Package audit mines runs that judges get wrong, has their labels reviewed
-// blind and ruled on, and releases those that stand as a benchmark.
 package audit
 
 import (
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +12,6 @@ import (
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -43,7 +42,8 @@ func hardSets(tx *study.Tx) (hard []storedSet, err error) {
 			continue
 		}
 		s := storedSet{Set: set}
-		if s.members, err = tx.Members(set.ID); err != nil {
+		s.members, err = tx.Members(set.ID)
+		if err != nil {
 			return nil, err
 		}
 		if set.Kind == study.HardSet && set.Design != "" {
@@ -62,16 +62,40 @@ func hardSets(tx *study.Tx) (hard []storedSet, err error) {
 func HardSets(ctx context.Context, s *study.Study) (all []*result.HardSet, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		sets, err := hardSets(tx)
-		all = make([]*result.HardSet, len(sets))
-		for i := 0; i < len(sets) && err == nil; i++ {
-			all[i], err = sets[i].report(tx)
+		if err != nil {
+			return err
 		}
-		return err
+		all = make([]*result.HardSet, len(sets))
+		for i, set := range sets {
+			all[i], err = set.report(tx)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return all, err
 }
 
-// HardSet gives one hard set as it stands now: the latest, if name is empty. None is bad input.
+// addSet stores a set. One with no name is called stem, or stem-2 and so on if that is taken.
+func addSet(tx *study.Tx, set storedSet, stem string) (_ storedSet, err error) {
+	if set.Name == "" {
+		sets, err := tx.Sets()
+		if err != nil {
+			return set, err
+		}
+		taken := func(other study.Set) bool { return other.Name == set.Name }
+		set.Name = stem
+		for n := 2; slices.ContainsFunc(sets, taken); n++ {
+			set.Name = fmt.Sprintf("%s-%d", stem, n)
+		}
+	}
+	set.ID, err = tx.AddSet(set.Set, set.members)
+	return set, err
+}
+
+// HardSet gives one hard set as it stands now: the latest, if name is empty.
+// It is bad input if there is none.
 func HardSet(ctx context.Context, s *study.Study, name string) (h *result.HardSet, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		set, err := findSet(tx, name)
@@ -99,11 +123,16 @@ func findSet(tx *study.Tx, name string) (storedSet, error) {
 	if len(sets) == 0 {
 		return storedSet{}, bad.Errorf(`the study has no hard set: mine one with "overrule hardset"`)
 	}
-	return storedSet{}, bad.Errorf("there is no hard set %q; the hard sets are: %s", name, strings.Join(names, ", "))
+	return storedSet{}, bad.Errorf("there is no hard set %q; the hard sets are: %s",
+		name, strings.Join(names, ", "))
 }
 
-var directions = map[label.Truth]result.Direction{label.No: result.FalsePass, label.Yes: result.FalseFail}
+var directions = map[label.Truth]result.Direction{
+	label.No:  result.FalsePass,
+	label.Yes: result.FalseFail,
+}
 
+// report is the set with the outcomes that its candidates have now.
 func (set storedSet) report(tx *study.Tx) (*result.HardSet, error) {
 	outcomes, err := tx.Outcomes()
 	if err != nil {
@@ -114,11 +143,16 @@ func (set storedSet) report(tx *study.Tx) (*result.HardSet, error) {
 		h.Screeners = append(h.Screeners, name)
 	}
 	for _, m := range set.members {
-		c := result.Candidate{Run: m.Run, SelectedBy: m.SelectedBy, Direction: directions[m.Passed], Outcome: set.OutcomeOf(m, outcomes)}
-		if c.Key, err = tx.RunKey(m.Run); err != nil {
+		c := result.Candidate{
+			Run: m.Run, SelectedBy: m.SelectedBy, Direction: directions[m.Passed],
+			Outcome: set.OutcomeOf(m, outcomes),
+		}
+		c.Key, err = tx.RunKey(m.Run)
+		if err != nil {
 			return nil, err
 		}
-		h.Candidates, h.Screeners = append(h.Candidates, c), append(h.Screeners, m.SelectedBy...)
+		h.Candidates = append(h.Candidates, c)
+		h.Screeners = append(h.Screeners, m.SelectedBy...)
 		h.Funnel.Count(c.Outcome)
 	}
 	slices.Sort(h.Screeners)
@@ -126,19 +160,15 @@ func (set storedSet) report(tx *study.Tx) (*result.HardSet, error) {
 	return h, nil
 }
 
-// History is all that audits have recorded of one run, oldest first.
-type History struct {
-	Reviews  []ledger.Review
-	Outcomes []ledger.Outcome
+var setName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
+
+func checkSetName(name string) error {
+	if name != "" && !setName.MatchString(name) {
+		return bad.Errorf("%q cannot name a set: use letters, digits and _ . + : -", name)
+	}
+	return nil
 }
 
-// HistoryOf reads a run's reviews and outcomes.
-func HistoryOf(ctx context.Context, s *study.Study, runID int64) (h History, err error) {
-	err = s.View(ctx, func(tx *study.Tx) error {
-		if h.Reviews, err = tx.Reviews(runID); err == nil {
-			h.Outcomes, err = tx.OutcomeHistory(runID)
-		}
-		return err
-	})
-	return h, err
+func sameMember(a, b study.Member) bool {
+	return a.Run == b.Run && slices.Equal(a.SelectedBy, b.SelectedBy)
 }

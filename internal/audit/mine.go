@@ -1,11 +1,8 @@
 package audit
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -18,18 +15,22 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-var setName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
-
 // Mine stores, as a hard set, the runs of a study's table that a screening judge
 // gets wrong in a majority of its trials. The screeners are the judges that from
-// names, or else all. A set that was mined in the same way is given as it is.
+// names, or else all. A set that was mined in the same way is returned unchanged.
 // With no candidates, nothing is stored.
-func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Selection, name string) (h *result.HardSet, err error) {
+func Mine(
+	ctx context.Context, s *study.Study, t *table.Table, from table.Selection, name string,
+) (h *result.HardSet, err error) {
 	screeners := t.Judges
 	if len(from.Judges) == 0 {
 		screeners = independentJudges(t)
 	}
-	if err := checkMining(name, screeners); err != nil {
+	if len(screeners) == 0 {
+		return nil, bad.Errorf(`there are no verdicts to screen with: ` +
+			`get some with "overrule judge", or import a table of them`)
+	}
+	if err := checkSetName(name); err != nil {
 		return nil, err
 	}
 	from.Judges = nil
@@ -43,28 +44,18 @@ func Mine(ctx context.Context, s *study.Study, t *table.Table, from table.Select
 		if err != nil {
 			return err
 		}
-		if h, err = set.report(tx); err == nil && !slices.EqualFunc(set.members, members, sameMember) {
-			h.Warnings.Addf("set_frozen", "%s keeps the %d candidates that it was mined with; the labels and verdicts as they are now give %d, which --name NEW stores", set.Name, len(set.members), len(members))
+		h, err = set.report(tx)
+		if err == nil && !slices.EqualFunc(set.members, members, sameMember) {
+			h.Warnings.Addf("set_frozen", "%s keeps the %d candidates that it was mined with; "+
+				"the labels and verdicts as they are now give %d, which --name NEW stores",
+				set.Name, len(set.members), len(members))
 		}
 		return err
 	})
 	return h, err
 }
 
-func checkMining(name string, screeners []*table.Judge) error {
-	if len(screeners) == 0 {
-		return bad.Errorf(`there are no verdicts to screen with: get some with "overrule judge", or import a table of them`)
-	}
-	return checkSetName(name)
-}
-
-func checkSetName(name string) error {
-	if name != "" && !setName.MatchString(name) {
-		return bad.Errorf("%q cannot name a set: use letters, digits and _ . + : -", name)
-	}
-	return nil
-}
-
+// screen finds the runs that any of the screeners gets wrong.
 func screen(t *table.Table, screeners []*table.Judge) (d miningDesign, members []study.Member) {
 	d.Screeners = map[string]string{}
 	for _, j := range screeners {
@@ -82,31 +73,31 @@ func screen(t *table.Table, screeners []*table.Judge) (d miningDesign, members [
 		if answered && m.Passed != label.Unknown {
 			d.Screened++
 		}
-		if slices.Sort(m.SelectedBy); m.SelectedBy != nil {
+		slices.Sort(m.SelectedBy)
+		if m.SelectedBy != nil {
 			members = append(members, m)
 		}
 	}
 	return d, members
 }
 
-func sameMember(a, b study.Member) bool {
-	return a.Run == b.Run && slices.Equal(a.SelectedBy, b.SelectedBy)
-}
-
+// minedBefore finds the set that was mined from the same selection with the same screeners.
 func minedBefore(tx *study.Tx, d miningDesign, name string) (storedSet, bool, error) {
 	sets, err := hardSets(tx)
 	for _, set := range sets {
 		a, b := set.design.From, d.From
-		sameRuns := a.Set == b.Set && a.Split == b.Split && maps.EqualFunc(a.Where, b.Where, slices.Equal)
-		if cmp.Or(name, set.Name) == set.Name && sameRuns && maps.Equal(set.design.Screeners, d.Screeners) {
+		sameRuns := a.Set == b.Set && a.Split == b.Split &&
+			maps.EqualFunc(a.Where, b.Where, slices.Equal)
+		sameName := name == "" || name == set.Name
+		if sameName && sameRuns && maps.Equal(set.design.Screeners, d.Screeners) {
 			return set, true, err
 		}
 	}
 	return storedSet{}, false, err
 }
 
-func storeMined(tx *study.Tx, d miningDesign, members []study.Member, name string) (set storedSet, err error) {
-	set = storedSet{Set: study.Set{Kind: study.HardSet}, design: d, members: members}
+func storeMined(tx *study.Tx, d miningDesign, members []study.Member, name string) (storedSet, error) {
+	set := storedSet{Set: study.Set{Kind: study.HardSet}, design: d, members: members}
 	if len(members) == 0 {
 		return set, nil
 	}
@@ -114,21 +105,6 @@ func storeMined(tx *study.Tx, d miningDesign, members []study.Member, name strin
 	if err != nil {
 		return set, err
 	}
-	if set.Design, set.Name = string(text), name; name == "" {
-		if set.Name, err = freeName(tx, "hard"); err != nil {
-			return set, err
-		}
-	}
-	set.ID, err = tx.AddSet(set.Set, members)
-	return set, err
-}
-
-// freeName is stem, or stem-2 and so on if that is taken.
-func freeName(tx *study.Tx, stem string) (string, error) {
-	sets, err := tx.Sets()
-	name := stem
-	for n := 2; slices.ContainsFunc(sets, func(set study.Set) bool { return set.Name == name }); n++ {
-		name = fmt.Sprintf("%s-%d", stem, n)
-	}
-	return name, err
+	set.Design, set.Name = string(text), name
+	return addSet(tx, set, "hard")
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
-	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
@@ -31,41 +30,44 @@ type QueueOptions struct {
 // Queue lists the runs of a study's table that deserve a person's time. A run
 // is listed once, for its first reason, and leaves when its label is settled.
 func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) (*result.Queue, error) {
-	q := &result.Queue{Seed: o.Seed}
-	err := s.View(ctx, func(tx *study.Tx) error {
-		outcomes, err := tx.Outcomes()
+	sorter := triage{t: t, judges: independentJudges(t), categories: measure.Categories(t)}
+	err := s.View(ctx, func(tx *study.Tx) (err error) {
+		sorter.outcomes, err = tx.Outcomes()
 		if err != nil {
 			return err
 		}
-		incomplete, err := incompleteReviews(tx, outcomes)
-		if err != nil {
-			return err
-		}
-		sorter := triage{t, independentJudges(t), measure.Categories(t), outcomes, incomplete}
-		rows := map[result.Why][]int{}
-		for row := range t.Len() {
-			if why := sorter.why(row); why != "" {
-				rows[why] = append(rows[why], row)
-			}
-		}
-		q.Disagreements, rows[result.Sampled] = len(rows[result.Sampled]), sorter.draw(rows[result.Sampled], o)
-		for _, why := range result.Whys {
-			for _, row := range rows[why] {
-				key, id := t.Key(row), t.Stored[row]
-				q.Items = append(q.Items, result.Item{Key: key, Run: id, Ticket: ticket(id, key), Why: why, Passed: t.Passed[row].Pointer()})
-			}
-		}
-		return nil
+		sorter.incomplete, err = incompleteReviews(tx, sorter.outcomes)
+		return err
 	})
-	return q, err
+	if err != nil {
+		return nil, err
+	}
+	rows := map[result.Why][]int{}
+	for row := range t.Len() {
+		if why := sorter.why(row); why != "" {
+			rows[why] = append(rows[why], row)
+		}
+	}
+	q := &result.Queue{Seed: o.Seed, Disagreements: len(rows[result.Sampled])}
+	rows[result.Sampled] = sorter.draw(rows[result.Sampled], o)
+	for _, why := range result.Whys {
+		for _, row := range rows[why] {
+			key, id := t.Key(row), t.Stored[row]
+			q.Items = append(q.Items, result.Item{
+				Key: key, Run: id, Ticket: itemName(id, key), Why: why, Passed: t.Passed[row].Pointer(),
+			})
+		}
+	}
+	return q, nil
 }
 
-// ticket survives a spreadsheet, which rewrites ids such as 007 and 1e5, and fits no other study's run.
-func ticket(id int64, key run.Key) string {
+// itemName names a run in a sheet. A spreadsheet would rewrite ids such as 007 and 1e5.
+// The hash keeps the name from matching a run of another study.
+func itemName(id int64, key run.Key) string {
 	return fmt.Sprintf("item-%d-%.6s", id, blob.Hash([]byte(key.String())))
 }
 
-// incompleteReviews finds the undecided runs on which a review is missing for good.
+// incompleteReviews finds the undecided runs with a review that was answered but holds no vote.
 func incompleteReviews(tx *study.Tx, outcomes map[int64]ledger.Outcome) (map[int64]bool, error) {
 	runs, err := tx.ReviewedRuns()
 	if err != nil {
@@ -80,28 +82,14 @@ func incompleteReviews(tx *study.Tx, outcomes map[int64]ledger.Outcome) (map[int
 		if err != nil {
 			return nil, err
 		}
-		runs[id] = slices.ContainsFunc(reviews, func(r ledger.Review) bool { return r.Vote == "" && !r.Retry })
+		runs[id] = slices.ContainsFunc(reviews, func(r ledger.Review) bool {
+			return r.Vote == "" && !r.Retry
+		})
 	}
 	return runs, nil
 }
 
-// independentJudges leaves out the agent's own word, and panels, which only repeat their members.
-func independentJudges(t *table.Table) []*table.Judge {
-	return slices.DeleteFunc(slices.Clone(t.Judges), func(j *table.Judge) bool { return j.Name.IsSelfReport() || j.Kind == panel.Kind })
-}
-
-// majority is what a judge said in most of its returned trials. A tie is Unknown.
-func majority(j *table.Judge, row int) label.Truth {
-	if passes, returned := j.Votes(row); 2*passes != returned {
-		return label.TruthOf(2*passes > returned)
-	}
-	return label.Unknown
-}
-
-func missed(t *table.Table, j *table.Judge, row int) bool {
-	return t.Passed[row] != label.Unknown && majority(j, row) == opposite(t.Passed[row])
-}
-
+// triage decides why a run is in the queue.
 type triage struct {
 	t          *table.Table
 	judges     []*table.Judge
@@ -110,6 +98,7 @@ type triage struct {
 	incomplete map[int64]bool
 }
 
+// why is empty for a run that is not in the queue.
 func (q triage) why(row int) result.Why {
 	id := q.t.Stored[row]
 	switch status := q.outcomes[id].Status; {
@@ -123,7 +112,8 @@ func (q triage) why(row int) result.Why {
 		return result.IncompleteReview
 	case q.familiesDisagree(row):
 		return result.FamiliesDisagree
-	case q.categories[row] == measure.FalseSuccess && q.t.Value(table.Kind, row) == string(run.Question):
+	case q.categories[row] == measure.FalseSuccess &&
+		q.t.Value(table.Kind, row) == string(run.Question):
 		return result.FalseSuccess
 	case slices.ContainsFunc(q.judges, func(j *table.Judge) bool { return missed(q.t, j, row) }):
 		return result.Sampled
@@ -131,20 +121,26 @@ func (q triage) why(row int) result.Why {
 	return ""
 }
 
-// familiesDisagree takes a judge of no known family for a family of its own.
+// familiesDisagree reports whether the judges differ, and are not all of one family.
+// A judge of no known family counts as a family of its own.
 func (q triage) familiesDisagree(row int) bool {
-	var said [3]bool
-	first, several := "", false
+	var pass, fail, severalFamilies bool
+	firstFamily := ""
 	for _, j := range q.judges {
-		if vote := majority(j, row); vote != label.Unknown {
-			family := cmp.Or(j.Family, j.Name.Declared())
-			first = cmp.Or(first, family)
-			said[vote], several = true, several || !strings.EqualFold(family, first)
+		vote := majority(j, row)
+		if vote == label.Unknown {
+			continue
 		}
+		pass = pass || vote == label.Yes
+		fail = fail || vote == label.No
+		family := cmp.Or(j.Family, j.Name.Declared())
+		firstFamily = cmp.Or(firstFamily, family)
+		severalFamilies = severalFamilies || !strings.EqualFold(family, firstFamily)
 	}
-	return several && said[label.Yes] && said[label.No]
+	return severalFamilies && pass && fail
 }
 
+// draw takes the sample. Each run's lot depends on its key alone, and not on the other runs.
 func (q triage) draw(rows []int, o QueueOptions) []int {
 	lots := make(map[int]uint64, len(rows))
 	for _, row := range rows {
@@ -155,7 +151,8 @@ func (q triage) draw(rows []int, o QueueOptions) []int {
 }
 
 // Briefs reads what a person needs at hand for each item.
-func Briefs(ctx context.Context, s *study.Study, items []result.Item) (briefs []result.Brief, err error) {
+func Briefs(ctx context.Context, s *study.Study, items []result.Item) ([]result.Brief, error) {
+	var briefs []result.Brief
 	for _, item := range items {
 		r, checked, err := runBeforeAudit(ctx, s, item.Run)
 		if err != nil {
@@ -166,14 +163,10 @@ func Briefs(ctx context.Context, s *study.Study, items []result.Item) (briefs []
 			return nil, err
 		}
 		briefs = append(briefs, result.Brief{
-			Instruction: r.Instruction, FinalMessage: r.FinalMessage, Expected: checked.Expected, CheckerOutput: checked.Detail,
+			Instruction: r.Instruction, FinalMessage: r.FinalMessage,
+			Expected: checked.Expected, CheckerOutput: checked.Detail,
 			Reviews: answered(history.Reviews, label.TruthOfPointer(item.Passed)),
 		})
 	}
 	return briefs, nil
-}
-
-// answered is the reviews of one label that will not be asked for again.
-func answered(reviews []ledger.Review, passed label.Truth) []ledger.Review {
-	return slices.DeleteFunc(reviews, func(r ledger.Review) bool { return r.Retry || r.Passed != passed })
 }

@@ -11,9 +11,12 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// voteLine takes a line that casts one vote, and not one that lists the choices.
-var voteLine = regexp.MustCompile(`(?im)^[ \t*#_\x60]*(?:final )?(?:vote|verdict)[*_ ]*:[ \t*_"\x60]*(genuine|defect|undecidable)[*_"\x60]*[ \t]*(?:[.\r]*$|[;.,(:–—-]+[ \t]*[*_]*(?:reason[*_ ]*:[*_ ]*)?(.*)$)`)
+// voteLine matches a line that casts a vote, in any Markdown. It captures the vote and the reason.
+var voteLine = regexp.MustCompile(`(?im)^[ \t*#_\x60]*(?:final )?(?:vote|verdict)[*_ ]*:` +
+	`[ \t*_"\x60]*(genuine|defect|undecidable)[*_"\x60]*[ \t]*` +
+	`(?:[.\r]*$|[;.,(:–—-]+[ \t]*[*_]*(?:reason[*_ ]*:[*_ ]*)?(.*)$)`)
 
+// choices matches the rest of a line that only lists the choices, and so casts no vote.
 var choices = regexp.MustCompile(`(?i)^(?:or )?(?:genuine|defect|undecidable)\b`)
 
 // readVote finds the vote in a JSON object or in the reply's lines. Two that disagree are no vote.
@@ -24,7 +27,8 @@ func readVote(text string) (vote ledger.Vote, reason string, cause verdict.Cause
 		Reason  string `json:"reason"`
 	}
 	if decodeReply(text, &object) {
-		if cast := ledger.Vote(normalizeWord(cmp.Or(object.Vote, object.Verdict))); unanimous[cast] != "" {
+		cast := ledger.Vote(normalizeWord(cmp.Or(object.Vote, object.Verdict)))
+		if unanimous[cast] != "" {
 			vote, reason = cast, object.Reason
 		}
 	}
@@ -50,11 +54,16 @@ var finalObject = regexp.MustCompile(`(?ms)^\x{FEFF}?\s*?(\{.*\})[\s\x60]*\z`)
 // decodeReply reports whether the reply ends in one JSON object, which it reads.
 func decodeReply(text string, into any) bool {
 	match := finalObject.FindStringSubmatch(text)
-	return match != nil && json.Unmarshal([]byte(match[1]), into, json.MatchCaseInsensitiveNames(true)) == nil
+	return match != nil &&
+		json.Unmarshal([]byte(match[1]), into, json.MatchCaseInsensitiveNames(true)) == nil
 }
 
 // truncateReason is as much of a reason as is stored beside the whole reply.
 func truncateReason(reason string) string {
 	const longest = 2000
 	return strings.ToValidUTF8(reason[:min(len(reason), longest)], "")
+}
+
+func normalizeWord(text string) string {
+	return strings.ToLower(strings.TrimRight(strings.TrimSpace(text), "."))
 }

@@ -1,12 +1,9 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
@@ -36,9 +33,12 @@ type reviewer struct {
 }
 
 // newReviewer needs no key.
-func newReviewer(ctx context.Context, name string, spec config.JudgeSpec, env judge.Env, system string) (*reviewer, error) {
+func newReviewer(
+	ctx context.Context, name string, spec config.JudgeSpec, env judge.Env, system string,
+) (*reviewer, error) {
 	if spec.Kind == config.KindReward {
-		return nil, bad.Errorf("%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
+		return nil, bad.Errorf(
+			"%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
 	}
 	j, err := judge.New(ctx, verdict.NameOf(name), spec, env)
 	if err != nil {
@@ -51,50 +51,6 @@ func newReviewer(ctx context.Context, name string, spec config.JudgeSpec, env ju
 	}}, nil
 }
 
-func (c *reviewer) isAgent() bool { return c.judge.Kind == config.KindAgent }
+func (r *reviewer) wrote(review ledger.Review) bool { return review.Identity == r.Identity }
 
-// Board is the reviewers of one audit.
-type Board []*reviewer
-
-// NewBoard describes the named reviewers, or all that are declared. Fewer than
-// three families are bad input, unless that is allowed.
-func NewBoard(ctx context.Context, c *config.Config, names []string, env judge.Env, allowFew bool) (board Board, err error) {
-	declared := slices.Sorted(maps.Keys(c.Reviewers))
-	if len(declared) == 0 {
-		return nil, bad.At(c.Path(), 0, `no reviewer is declared: add models of three families under "reviewers", as you would judges`)
-	}
-	if len(names) == 0 {
-		names = declared
-	}
-	for _, name := range names {
-		spec, known := c.Reviewers[name]
-		if !known {
-			return nil, bad.At(c.Path(), 0, "there is no reviewer %q; the reviewers are: %s", name, strings.Join(declared, ", "))
-		}
-		r, err := newReviewer(ctx, name, spec, env, prompt("review.md"))
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(board, func(other *reviewer) bool { return other.Identity == r.Identity }) {
-			board = append(board, r)
-		}
-	}
-	if allowFew {
-		return board, nil
-	}
-	return board, board.checkFamilies(c)
-}
-
-func (b Board) checkFamilies(c *config.Config) error {
-	var ballots []ledger.Ballot
-	var described []string
-	for _, r := range b {
-		ballots = append(ballots, ledger.Ballot{Reviewer: r.Reviewer, Vote: ledger.Genuine})
-		described = append(described, r.Name+" is of "+cmp.Or(r.Family, "no known family"))
-	}
-	if ledger.Families(ballots) >= ledger.LeastFamilies {
-		return nil
-	}
-	return c.Errorf([]string{"reviewers"}, "an audit takes reviewers of three model families, and %s: declare more, set family where the model's name does not show it, or give --allow-few-families",
-		strings.Join(described, ", "))
-}
+func (r *reviewer) isAgent() bool { return r.judge.Kind == config.KindAgent }

@@ -12,8 +12,8 @@ import (
 // Decision is what a person rules.
 type Decision string
 
-// The decisions. Keep and Relabel speak of the label that the run had before any
-// ruling, so that giving one twice changes nothing. Pass and Fail name the label outright.
+// The decisions. Keep and Relabel refer to the label that the run had before any
+// ruling, so that giving one twice changes nothing. Pass and Fail state the label itself.
 const (
 	Keep    Decision = "keep"
 	Relabel Decision = "relabel"
@@ -24,8 +24,11 @@ const (
 )
 
 var decisionWords = map[string]Decision{
-	"keep": Keep, "kept": Keep, "genuine": Keep, "relabel": Relabel, "relabelled": Relabel, "relabeled": Relabel,
-	"pass": Pass, "success": Pass, "fail": Fail, "failure": Fail, "remove": Remove, "removed": Remove,
+	"keep": Keep, "kept": Keep, "genuine": Keep,
+	"relabel": Relabel, "relabelled": Relabel, "relabeled": Relabel,
+	"pass": Pass, "success": Pass,
+	"fail": Fail, "failure": Fail,
+	"remove": Remove, "removed": Remove,
 	"dispute": Dispute, "disputed": Dispute, "undecidable": Dispute,
 }
 
@@ -35,11 +38,8 @@ func ParseDecision(text string) (Decision, error) {
 	if d, known := decisionWords[normalizeWord(text)]; known {
 		return d, nil
 	}
-	return "", bad.Errorf("%.40q is not a ruling: use keep, relabel, pass, fail, remove or dispute", text)
-}
-
-func normalizeWord(text string) string {
-	return strings.ToLower(strings.TrimRight(strings.TrimSpace(text), "."))
+	return "", bad.Errorf(
+		"%.40q is not a ruling: use keep, relabel, pass, fail, remove or dispute", text)
 }
 
 // Ruling is a person's decision about the label of the run with that number.
@@ -52,7 +52,9 @@ type Ruling struct {
 // Rule appends a ruling and the label that follows from it. One that repeats
 // the run's last ruling changes nothing. A ruling with no reason is bad input.
 func Rule(tx *study.Tx, r Ruling) (o ledger.Outcome, changed bool, err error) {
-	o = ledger.Outcome{Origin: label.Ruled, By: strings.TrimSpace(r.By), Reason: strings.TrimSpace(r.Reason)}
+	o = ledger.Outcome{
+		Origin: label.Ruled, By: strings.TrimSpace(r.By), Reason: strings.TrimSpace(r.Reason),
+	}
 	if o.Reason == "" {
 		return o, false, bad.Errorf("a ruling needs a reason")
 	}
@@ -79,7 +81,7 @@ func Rule(tx *study.Tx, r Ruling) (o ledger.Outcome, changed bool, err error) {
 	return o, true, tx.AddOutcome(r.Run, o)
 }
 
-// apply gives the outcome its status and its label.
+// apply sets the outcome's status and whether the run passed, and returns the label that follows.
 func (r Ruling) apply(tx *study.Tx, o *ledger.Outcome) (label.Label, error) {
 	before, err := tx.LabelBefore(r.Run, label.Ruled)
 	if err != nil {
@@ -95,7 +97,8 @@ func (r Ruling) apply(tx *study.Tx, o *ledger.Outcome) (label.Label, error) {
 	case Relabel:
 		o.Status, o.Passed = ledger.Relabelled, opposite(before.Passed)
 	case Pass, Fail:
-		if o.Status, o.Passed = ledger.Relabelled, label.TruthOf(r.Decision == Pass); o.Passed == before.Passed {
+		o.Status, o.Passed = ledger.Relabelled, label.TruthOf(r.Decision == Pass)
+		if o.Passed == before.Passed {
 			o.Status = ledger.Kept
 		}
 	case Remove:
@@ -110,26 +113,4 @@ func (r Ruling) apply(tx *study.Tx, o *ledger.Outcome) (label.Label, error) {
 		return before, bad.Errorf("the run came with no label to %s: rule pass or fail", r.Decision)
 	}
 	return labelAfter(tx, r.Run, before, *o)
-}
-
-func opposite(t label.Truth) label.Truth {
-	return map[label.Truth]label.Truth{label.Yes: label.No, label.No: label.Yes}[t]
-}
-
-func sameOutcome(a, b ledger.Outcome) bool {
-	return a.Status == b.Status && a.Origin == b.Origin && a.Passed == b.Passed && a.By == b.By && a.Reason == b.Reason
-}
-
-// labelAfter is a label as an outcome leaves it. A run that is set aside keeps its truth, for the gates.
-func labelAfter(tx *study.Tx, runID int64, l label.Label, o ledger.Outcome) (label.Label, error) {
-	if l.Passed != o.Passed {
-		r, err := tx.Run(runID)
-		if err != nil {
-			return l, err
-		}
-		l.Passed, l.Achieved = label.Facts{Kind: string(r.Kind), Passed: o.Passed}.Complete()
-	}
-	l.Status = map[ledger.Status]label.Status{ledger.Disputed: label.Disputed, ledger.Removed: label.Removed}[o.Status]
-	l.Origin, l.By, l.Detail = o.Origin, o.By, o.Reason
-	return l, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
@@ -17,11 +16,14 @@ import (
 )
 
 // sheetColumns are what is read of a queue's sheet.
-var sheetColumns = []string{"item", "run_id", "task_id", "agent", "batch", "label", "ruling", "reason", "ruled_by"}
+var sheetColumns = []string{
+	"item", "run_id", "task_id", "agent", "batch", "label", "ruling", "reason", "ruled_by",
+}
 
 // Entry is a ruling as a person gave it, on a run that has yet to be found.
 type Entry struct {
-	Key    run.Key
+	Key run.Key
+	// Ticket is the run's name in the queue. If it is set, Key is not used.
 	Ticket string
 	Ruling
 	// shown is the label that the sheet showed, if any.
@@ -32,11 +34,15 @@ type Entry struct {
 }
 
 // ReadSheet reads the rulings of a filled-in queue, and counts the rows that have
-// none. By is who made those that name nobody.
-func ReadSheet(ctx context.Context, path string, stdin io.Reader, by string) (entries []Entry, blank int, err error) {
-	err = tabular.Rows(ctx, path, tabular.Options{Stdin: stdin}, sheetColumns, func(row tabular.Row) error {
+// none. A ruling that names nobody is put down to by.
+func ReadSheet(
+	ctx context.Context, path string, stdin io.Reader, by string,
+) (entries []Entry, blank int, err error) {
+	options := tabular.Options{Stdin: stdin}
+	err = tabular.Rows(ctx, path, options, sheetColumns, func(row tabular.Row) error {
 		if !row.Has("ruling") || !row.Has("item", "run_id") {
-			return row.Errorf("", `a sheet needs the columns ruling, reason, and item or run_id, as "overrule audit queue --format csv" writes them`)
+			return row.Errorf("", `a sheet needs the columns ruling, reason, and item or run_id, `+
+				`as "overrule audit queue --format csv" writes them`)
 		}
 		if row.Text("ruling") == "" {
 			blank++
@@ -47,8 +53,11 @@ func ReadSheet(ctx context.Context, path string, stdin io.Reader, by string) (en
 			return row.Errorf("ruling", "%w", err)
 		}
 		entries = append(entries, Entry{
-			Key: row.Key("run_id"), Ticket: row.Text("item"), shown: tabular.ParseWord(row.Text("label")).Truth(), file: row.File, line: row.Line,
-			Ruling: Ruling{Decision: decision, Reason: row.Text("reason"), By: cmp.Or(row.Text("ruled_by"), by)},
+			Key: row.Key("run_id"), Ticket: row.Text("item"),
+			shown: tabular.ParseWord(row.Text("label")).Truth(), file: row.File, line: row.Line,
+			Ruling: Ruling{
+				Decision: decision, Reason: row.Text("reason"), By: cmp.Or(row.Text("ruled_by"), by),
+			},
 		})
 		return nil
 	})
@@ -73,16 +82,18 @@ func RuleAll(ctx context.Context, s *study.Study, entries []Entry) (*result.Rule
 }
 
 func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *result.Ruled) (err error) {
-	if e.Run, err = e.find(tx); err != nil {
+	e.Run, err = e.find(tx)
+	if err != nil {
 		return err
 	}
 	key, err := tx.RunKey(e.Run)
 	if err != nil {
 		return err
 	}
-	if earlier, twice := seen[e.Run]; twice && earlier.Decision != e.Decision {
-		return bad.Errorf("the run %s has another ruling on line %d", key, earlier.line)
-	} else if twice {
+	if earlier, twice := seen[e.Run]; twice {
+		if earlier.Decision != e.Decision {
+			return bad.Errorf("the run %s has another ruling on line %d", key, earlier.line)
+		}
 		ruled.Repeated++
 		return nil
 	}
@@ -96,26 +107,30 @@ func (e Entry) rule(tx *study.Tx, seen map[int64]Entry, ruled *result.Ruled) (er
 	}
 	o, changed, err := Rule(tx, e.Ruling)
 	if changed {
-		ruled.Rulings = append(ruled.Rulings, result.RunOutcome{Key: key, Outcome: o, Successful: o.Passed.Pointer()})
+		ruled.Rulings = append(ruled.Rulings, result.RunOutcome{
+			Key: key, Outcome: o, Successful: o.Passed.Pointer(),
+		})
 	} else {
 		ruled.Repeated++
 	}
 	return err
 }
 
-// checkShown refuses to keep or turn over another label than the one that the person saw.
+// checkShown refuses keep and relabel if the person saw another label than the study's.
 func (e Entry) checkShown(tx *study.Tx) error {
 	if e.shown == label.Unknown || e.Decision != Keep && e.Decision != Relabel {
 		return nil
 	}
 	before, err := tx.LabelBefore(e.Run, label.Ruled)
 	if err == nil && before.Passed != e.shown {
-		return bad.Errorf("the row's label is not the study's, so %s could mean either: rule pass or fail", e.Decision)
+		return bad.Errorf("the row's label is not the study's, "+
+			"so %s could mean either: rule pass or fail", e.Decision)
 	}
 	return err
 }
 
-// alreadyApplied reports whether a sheet's row was taken in before, so that giving an old sheet again undoes no later ruling.
+// alreadyApplied reports whether a sheet's row was applied before, so that
+// giving an old sheet again undoes no later ruling.
 func (e Entry) alreadyApplied(tx *study.Tx) (bool, error) {
 	if e.file == "" {
 		return false, nil
@@ -124,8 +139,7 @@ func (e Entry) alreadyApplied(tx *study.Tx) (bool, error) {
 	if _, err := e.apply(tx, &o); err != nil {
 		return false, err
 	}
-	history, err := tx.OutcomeHistory(e.Run)
-	return slices.ContainsFunc(history, func(earlier ledger.Outcome) bool { return sameOutcome(earlier, o) }), err
+	return hasOutcome(tx, e.Run, o)
 }
 
 func (e Entry) find(tx *study.Tx) (int64, error) {
@@ -134,23 +148,23 @@ func (e Entry) find(tx *study.Tx) (int64, error) {
 		if err != nil || found {
 			return id, err
 		}
-		if id, found := runOfTicket(tx, e.Key.ID); found {
+		if id, found := runOfItem(tx, e.Key.ID); found {
 			return id, nil
 		}
 		return 0, bad.Errorf("the study has no run %s", e.Key)
 	}
-	if id, found := runOfTicket(tx, e.Ticket); found {
+	if id, found := runOfItem(tx, e.Ticket); found {
 		return id, nil
 	}
 	return 0, bad.Errorf("%.40q is not an item of this study's queue", e.Ticket)
 }
 
-// runOfTicket finds the run that a ticket stands for.
-func runOfTicket(tx *study.Tx, text string) (id int64, found bool) {
+// runOfItem finds the run that an itemName stands for.
+func runOfItem(tx *study.Tx, text string) (id int64, found bool) {
 	text = normalizeWord(text)
 	if _, err := fmt.Sscanf(text, "item-%d-", &id); err != nil {
 		return 0, false
 	}
 	key, err := tx.RunKey(id)
-	return id, err == nil && ticket(id, key) == text
+	return id, err == nil && itemName(id, key) == text
 }

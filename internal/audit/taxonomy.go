@@ -44,14 +44,17 @@ func ReadTaxonomy(path string) (t Taxonomy, err error) {
 	if err != nil {
 		return nil, bad.At(path, 0, "%w", err)
 	}
-	if len(root.Content) == 0 || root.Content[0].Kind != yaml.MappingNode || len(root.Content[0].Content) < 4 {
-		return nil, bad.At(path, 0, `give at least two mechanisms, each on a line as "name: what it means"`)
+	if len(root.Content) == 0 || root.Content[0].Kind != yaml.MappingNode ||
+		len(root.Content[0].Content) < 4 {
+		return nil, bad.At(path, 0,
+			`give at least two mechanisms, each on a line as "name: what it means"`)
 	}
 	for pairs := root.Content[0].Content; len(pairs) > 0; pairs = pairs[2:] {
 		m := mechanism{strings.TrimSpace(pairs[0].Value), strings.TrimSpace(pairs[1].Value)}
 		if m.name == "" || m.meaning == "" {
 			return nil, bad.At(path, pairs[0].Line, `write each mechanism as "name: what it means"`)
-		} else if t.find(m.name) != "" {
+		}
+		if t.find(m.name) != "" {
 			return nil, bad.At(path, pairs[0].Line, "%s is given twice", m.name)
 		}
 		t = append(t, m)
@@ -61,10 +64,12 @@ func ReadTaxonomy(path string) (t Taxonomy, err error) {
 
 var separatorsToSpaces = strings.NewReplacer("_", " ", "-", " ")
 
-// find gives the name of a mechanism that was spelt in any case, with or without its underscores.
+// find gives the name of a mechanism that was spelt in any case,
+// with or without its underscores.
 func (t Taxonomy) find(spelt string) string {
+	wanted := separatorsToSpaces.Replace(normalizeWord(spelt))
 	for _, m := range t {
-		if separatorsToSpaces.Replace(normalizeWord(m.name)) == separatorsToSpaces.Replace(normalizeWord(spelt)) {
+		if separatorsToSpaces.Replace(normalizeWord(m.name)) == wanted {
 			return m.name
 		}
 	}

@@ -1,0 +1,2 @@
+// Package result holds an audit's results as plain values, for reports and pages.
+package result
