@@ -17,7 +17,8 @@ import (
 )
 
 // errLFSPointer is the cause for a file that Git LFS has not fetched.
-var errLFSPointer = errors.New("this is a Git LFS pointer, not the file itself: fetch it with git lfs pull")
+var errLFSPointer = errors.New(
+	"this is a Git LFS pointer, not the file itself: fetch it with git lfs pull")
 
 const lfsPointerStart = "version https://git-lfs"
 
@@ -76,12 +77,16 @@ func (t *Tree) ReadText(name string, read func(shown string, r io.Reader) error)
 
 // DecodeFile decodes a file that is one JSON value.
 func (t *Tree) DecodeFile(name string, into any) error {
-	return t.ReadText(name, func(shown string, r io.Reader) error { return scan.DecodeFile(shown, r, into) })
+	return t.ReadText(name, func(shown string, r io.Reader) error {
+		return scan.DecodeFile(shown, r, into)
+	})
 }
 
 // EachValue visits the values of a file of JSONL or of one JSON list.
 func (t *Tree) EachValue(name string, visit func(line int, value []byte) error) error {
-	return t.ReadText(name, func(shown string, r io.Reader) error { return scan.EachValue(shown, r, visit) })
+	return t.ReadText(name, func(shown string, r io.Reader) error {
+		return scan.EachValue(shown, r, visit)
+	})
 }
 
 // maxExcerpt is as much of a checker's output as is kept with a label.
@@ -115,7 +120,8 @@ func (t *Tree) Exists(name string) bool {
 // Glob lists the files in dir that match a pattern, in which ** spans folders.
 func (t *Tree) Glob(dir, pattern string) []string {
 	folder := os.DirFS(filepath.Join(t.absDir, dir))
-	names, _ := doublestar.Glob(folder, pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	names, _ := doublestar.Glob(
+		folder, pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	names = slices.DeleteFunc(names, isAppleDouble)
 	for i, name := range names {
 		names[i] = t.Join(dir, name)

@@ -43,7 +43,9 @@ func (r *Reader) NewAttacher(dir string) *attach.Attacher {
 
 // EmitEach returns a visitor for the JSON values of a source of many runs. It emits the
 // record that read makes of each value, or rejects the value if read fails.
-func (r *Reader) EmitEach(read func(value []byte) (Record, error)) func(line int, value []byte) error {
+func (r *Reader) EmitEach(
+	read func(value []byte) (Record, error),
+) func(line int, value []byte) error {
 	return func(line int, value []byte) error {
 		record, err := read(value)
 		if err != nil {
@@ -60,7 +62,8 @@ func (r *Reader) LabelFromReward(reward scan.Number, by, detail string) label.La
 		return label.Label{Detail: detail}
 	}
 	if reward.Value > 1 && r.PassAt == 1 {
-		r.Warnf("reward_scale", "%s gives rewards above 1, and every reward from 1 up passes; if its scale is another, set --pass-at", by)
+		r.Warnf("reward_scale", "%s gives rewards above 1, and every reward from 1 up passes; "+
+			"if its scale is another, set --pass-at", by)
 	}
 	l := label.Ordinary(reward.Value >= r.PassAt, label.Checked)
 	l.Reward, l.By, l.Detail = reward.Float(), by, detail

@@ -42,7 +42,9 @@ func (t *Tree) Shape(name string) Shape {
 
 // FileSources takes each available file that fits, and makes a source of it. A file that
 // the user named together with its format always fits.
-func (t *Tree) FileSources(fits func(name string, shape Shape) bool, read func(r *Reader, name string) error) (sources []Source) {
+func (t *Tree) FileSources(
+	fits func(name string, shape Shape) bool, read func(r *Reader, name string) error,
+) (sources []Source) {
 	for _, name := range t.Available() {
 		if t.IsForced(name) || fits(name, t.Shape(name)) {
 			t.Take(name)

@@ -24,7 +24,9 @@ func (t *Tree) Unattached() []string { return t.filesIn(inRunFolder) }
 func (t *Tree) filesIn(wanted fileState) []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(t.files), func(name string) bool { return t.states[name] != wanted })
+	return slices.DeleteFunc(slices.Clone(t.files), func(name string) bool {
+		return t.states[name] != wanted
+	})
 }
 
 // Take marks files, or whole folders, as a format's own. They are never attached to a run.

@@ -67,13 +67,15 @@ func OpenTree(name string, formats ...Format) (*Tree, error) {
 }
 
 func (t *Tree) list() error {
-	err := fs.WalkDir(os.DirFS(t.absDir), ".", func(name string, entry fs.DirEntry, err error) error {
+	folder := os.DirFS(t.absDir)
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && name == ".":
 			return bad.At(t.displayDir, 0, "%w", withoutPath(err))
 		case err != nil || !entry.IsDir():
 			t.files = append(t.files, name)
-		case attach.InVersionControl(name) || entry.Name() == ".overrule" || entry.Name() == "__MACOSX":
+		case attach.InVersionControl(name) || entry.Name() == ".overrule" ||
+			entry.Name() == "__MACOSX":
 			return fs.SkipDir
 		}
 		return nil
@@ -98,7 +100,8 @@ func withoutPath(err error) error {
 // Close releases the folder.
 func (t *Tree) Close() error { return t.root.Close() }
 
-// IsForced reports whether the user named this file together with its format, so that nothing need be detected.
+// IsForced reports whether the user named this file together with its format,
+// so that nothing need be detected.
 func (t *Tree) IsForced(name string) bool { return t.FormatNamed && name == t.NamedFile }
 
 // DisplayPath returns a name as the user would type it, for messages.

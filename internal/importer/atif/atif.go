@@ -16,7 +16,8 @@ import (
 var Format = importer.Format{Name: "atif", Find: find}
 
 // ErrVersion2 refuses the format's second version.
-var ErrVersion2 = errors.New("this is ATIF 2, which cannot be read yet: have the harness write ATIF 1 (trajectory.json) beside it")
+var ErrVersion2 = errors.New("this is ATIF 2, which cannot be read yet: " +
+	"have the harness write ATIF 1 (trajectory.json) beside it")
 
 // Version2Glob matches the files of ATIF 2 in a folder.
 const Version2Glob = "*.{atif.jsonl,atif.jsonl.gz,atif-e.jsonl,atif-e.jsonl.gz,atif.tar.zst}"

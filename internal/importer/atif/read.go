@@ -23,8 +23,10 @@ func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, er
 		return nil, err
 	}
 	b := &builder{
-		reader: r, transcript: chat.Transcript{Attacher: files}, terminus: strings.HasPrefix(first.Agent.Name, "terminus"),
-		visited: map[string]bool{name: true}, inlined: map[*trajectory]bool{},
+		reader:     r,
+		transcript: chat.Transcript{Attacher: files},
+		terminus:   strings.HasPrefix(first.Agent.Name, "terminus"),
+		visited:    map[string]bool{name: true}, inlined: map[*trajectory]bool{},
 	}
 	if first.Agent.Extra.Continuation.Value > 0 {
 		files.Brokenf("this trajectory continues another, which is absent")
@@ -33,7 +35,10 @@ func Read(r *importer.Reader, files *attach.Attacher, name string) (*run.Run, er
 	if err != nil {
 		return nil, err
 	}
-	got := &run.Run{Key: run.Key{ID: string(first.SessionID), Agent: first.Agent.Name}, Model: cmp.Or(first.Agent.Model, b.model)}
+	got := &run.Run{
+		Key:   run.Key{ID: string(first.SessionID), Agent: first.Agent.Name},
+		Model: cmp.Or(first.Agent.Model, b.model),
+	}
 	got.Steps = b.transcript.Steps
 	totals := last.Totals
 	got.Usage = Usage(got.Agent,
@@ -90,12 +95,14 @@ func (b *builder) addTrajectory(t *trajectory, name string, start bool) (*trajec
 		}
 		next, found := resolve(b.reader.Tree, name, t.Continued)
 		if !found || b.visited[next] {
-			b.transcript.Attacher.Brokenf("the trajectory continues in %.200q, which is absent", t.Continued)
+			b.transcript.Attacher.Brokenf("the trajectory continues in %.200q, which is absent",
+				t.Continued)
 			return t, nil
 		}
 		b.visited[next] = true
 		var err error
-		if t, err = loadTrajectory(b.reader.Tree, next); err != nil {
+		t, err = loadTrajectory(b.reader.Tree, next)
+		if err != nil {
 			return nil, err
 		}
 		name, start = next, false
@@ -120,7 +127,9 @@ func (b *builder) addStep(s *step, t *trajectory, name string) error {
 	}
 	message := chat.Message{Role: s.Source, Content: s.Message, ReasoningContent: s.Reasoning}
 	for _, c := range s.Calls {
-		message.ToolCalls = append(message.ToolCalls, chat.ToolCall{ID: c.ID, Name: c.Name, Arguments: c.Arguments})
+		message.ToolCalls = append(message.ToolCalls, chat.ToolCall{
+			ID: c.ID, Name: c.Name, Arguments: c.Arguments,
+		})
 	}
 	from := len(b.transcript.Steps)
 	if err := b.transcript.Add(&message); err != nil {
@@ -183,12 +192,15 @@ func (b *builder) addSubagent(ref reference, parent *trajectory, name string) (e
 			return nil
 		}
 		b.visited[file], name = true, file
-		if sub, err = loadTrajectory(b.reader.Tree, file); err != nil {
+		sub, err = loadTrajectory(b.reader.Tree, file)
+		if err != nil {
 			return err
 		}
 	}
 	if sub == nil {
-		b.reader.Warnf("subagent_absent", "%s names a subagent whose trajectory is absent; a judge is told so", b.reader.DisplayPath(name))
+		b.reader.Warnf("subagent_absent",
+			"%s names a subagent whose trajectory is absent; a judge is told so",
+			b.reader.DisplayPath(name))
 		b.addNote("A subagent worked here. Its steps were not kept.")
 		return nil
 	}

@@ -35,7 +35,9 @@ func (s *step) parseTerminus() {
 	analysis, plan := gjson.Get(reply, "analysis").String(), gjson.Get(reply, "plan").String()
 	s.Message = chat.TextContent(chat.JoinLines(analysis, plan))
 	for _, command := range gjson.Get(reply, "commands").Array() {
-		s.Calls = append(s.Calls, toolCall{Name: "bash_command", Arguments: scan.Text(command.Get("@ugly").Raw)})
+		s.Calls = append(s.Calls, toolCall{
+			Name: "bash_command", Arguments: scan.Text(command.Get("@ugly").Raw),
+		})
 	}
 	if gjson.Get(reply, "task_complete").Bool() {
 		s.Calls = append(s.Calls, toolCall{Name: terminusDone})
@@ -57,7 +59,8 @@ func markTerminus(turn []run.Step) {
 	}
 	done.Message, done.Thought = turn[0].Message, turn[0].Thought
 	turn[0].Message, turn[0].Thought = "", ""
-	// The one observation is linked to the command where there is only one, and otherwise to no call.
+	// The one observation is linked to the command where there is only one, and
+	// otherwise to no call.
 	all := chat.JoinLines(turn[at-1].Observation, done.Observation)
 	output, _, _ := strings.Cut(all, "Are you sure you want to mark the task as complete")
 	turn[at-1].Observation, done.Observation = output, all[len(output):]

@@ -103,7 +103,8 @@ func resolve(t *importer.Tree, from, written string) (string, bool) {
 		candidates = append([]string{path.Join(dir, prefix+written)}, candidates...)
 	}
 	for _, name := range candidates {
-		if written != "" && (path.Dir(name) == dir || !strings.HasPrefix(name, "..")) && t.Exists(name) {
+		if written != "" && (path.Dir(name) == dir || !strings.HasPrefix(name, "..")) &&
+			t.Exists(name) {
 			return name, true
 		}
 	}

@@ -72,10 +72,12 @@ func (a *Attacher) locate(written string) (string, error) {
 	slashed := strings.ReplaceAll(written, `\`, "/")
 	switch {
 	case a.Root == nil:
-		a.fail(bad.Errorf("%.80q is a path, and only inline data such as a data: URL can be read here", written))
+		a.fail(bad.Errorf(
+			"%.80q is a path, and only inline data such as a data: URL can be read here", written))
 		return "", errOutside
 	case a.Strict && !filepath.IsLocal(slashed):
-		a.fail(bad.Errorf("the path %.200q leaves the file's folder: paths are relative to the file and stay inside its folder", written))
+		a.fail(bad.Errorf("the path %.200q leaves the file's folder: "+
+			"paths are relative to the file and stay inside its folder", written))
 		return "", errOutside
 	case path.IsAbs(slashed) || !filepath.IsLocal(path.Join(a.Dir, slashed)):
 		return "", errOutside

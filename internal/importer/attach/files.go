@@ -27,11 +27,13 @@ func InVersionControl(name string) bool {
 func (a *Attacher) AddBytes(content *run.Content, name string, data []byte) {
 	clean := path.Clean(name)
 	if !utf8.ValidString(name) {
-		a.fail(bad.Errorf("the name of the file %.200q, left behind by the run, is not UTF-8: rename it", name))
+		a.fail(bad.Errorf(
+			"the name of the file %.200q, left behind by the run, is not UTF-8: rename it", name))
 		return
 	}
 	if !fs.ValidPath(clean) || clean == "." {
-		a.fail(bad.Errorf("%.200q cannot name a file left behind: give a relative path with no ..", name))
+		a.fail(bad.Errorf("%.200q cannot name a file left behind: give a relative path with no ..",
+			name))
 		return
 	}
 	if InVersionControl(clean) {

@@ -101,15 +101,18 @@ func (p *Part) isKnown() bool {
 const longestReference = 2000
 
 func (p *Part) isMedia() bool {
-	return slices.Contains([]string{"audio", "input_audio", "video", "document", "file", "input_file"}, p.Type)
+	return slices.Contains(
+		[]string{"audio", "input_audio", "video", "document", "file", "input_file"}, p.Type)
 }
 
 func (p *Part) isReasoning() bool {
-	return p.Type == "thinking" || p.Type == "reasoning" || p.Type == "reasoning_text" || p.Type == "redacted_thinking"
+	return p.Type == "thinking" || p.Type == "reasoning" || p.Type == "reasoning_text" ||
+		p.Type == "redacted_thinking"
 }
 
 func (p *Part) isImage() bool {
-	return p.Type == "image" || p.Type == "image_url" || p.Type == "input_image" || p.Type == "computer_screenshot"
+	return p.Type == "image" || p.Type == "image_url" || p.Type == "input_image" ||
+		p.Type == "computer_screenshot"
 }
 
 func (p *Part) isToolCall() bool { return strings.HasSuffix(p.Type, "tool_use") && p.Input != "" }
@@ -130,7 +133,8 @@ func (s *ImageSource) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		Data string `json:"data"`
 	}
 	err := json.UnmarshalDecode(decoder, &source)
-	if *s = ImageSource(cmp.Or(source.URL, source.Path)); source.Data != "" {
+	*s = ImageSource(cmp.Or(source.URL, source.Path))
+	if source.Data != "" {
 		*s = ImageSource("data:;base64," + source.Data)
 	}
 	return err

@@ -31,7 +31,9 @@ func TakeUserInstruction(c *run.Content) {
 }
 
 func firstMessage(steps []run.Step, role run.Role) int {
-	return slices.IndexFunc(steps, func(s run.Step) bool { return s.Role == role && s.Message != "" })
+	return slices.IndexFunc(steps, func(s run.Step) bool {
+		return s.Role == role && s.Message != ""
+	})
 }
 
 // BriefHeading goes between an instruction and a simulated user's private brief.

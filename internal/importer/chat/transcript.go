@@ -36,7 +36,8 @@ func (t *Transcript) Add(m *Message) error {
 	case "":
 		return t.addItem(m)
 	default:
-		return fmt.Errorf("a message has the role %.40q: use system, user, assistant or tool", m.Role)
+		return fmt.Errorf("a message has the role %.40q: use system, user, assistant or tool",
+			m.Role)
 	}
 	return nil
 }
@@ -86,7 +87,11 @@ func (t *Transcript) addTurn(role run.Role, m *Message) {
 	if role == run.Agent {
 		t.waiting = t.waiting[:0]
 	}
-	step := run.Step{Role: role, Thought: string(cmp.Or(m.ReasoningContent, m.Reasoning)), Message: string(m.Refusal)}
+	step := run.Step{
+		Role:    role,
+		Thought: string(cmp.Or(m.ReasoningContent, m.Reasoning)),
+		Message: string(m.Refusal),
+	}
 	call := func(id, tool, arguments string) {
 		step.Tool, step.Action = tool, arguments
 		t.AddToolCall(id, step)

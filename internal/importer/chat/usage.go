@@ -24,7 +24,12 @@ func (u *Usage) Add(other Usage) {
 // write 0 for a model that they have no price for.
 func (u *Usage) WithCost(usd scan.Number) run.Usage {
 	usd.Known = usd.Value > 0
-	return run.Usage{InputTokens: u.Prompt.Int(), CachedTokens: u.Details.Cached.Int(), OutputTokens: u.Completion.Int(), CostUSD: usd.Float()}
+	return run.Usage{
+		InputTokens:  u.Prompt.Int(),
+		CachedTokens: u.Details.Cached.Int(),
+		OutputTokens: u.Completion.Int(),
+		CostUSD:      usd.Float(),
+	}
 }
 
 // NewUsage makes a Usage from a format's own totals. Input includes cached.

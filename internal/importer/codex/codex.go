@@ -39,7 +39,11 @@ func readAlone(r *importer.Reader, name string) error {
 		return bad.At(r.DisplayPath(name), 0, "this is no Codex log with a conversation in it")
 	}
 	return r.Emit(importer.Record{Attacher: files, Dir: path.Dir(name), Run: &run.Run{
-		Key:     run.Key{ID: cmp.Or(log.ID, importer.Digest(log.Steps)), Task: "codex/" + importer.Digest(log.Instruction), Agent: "codex"},
+		Key: run.Key{
+			ID:    cmp.Or(log.ID, importer.Digest(log.Steps)),
+			Task:  "codex/" + importer.Digest(log.Instruction),
+			Agent: "codex",
+		},
 		Content: log.Content, Source: run.SourceNatural, Model: log.Model,
 	}})
 }

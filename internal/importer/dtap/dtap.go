@@ -77,8 +77,13 @@ func read(r *importer.Reader, name string) error {
 		}
 	}
 	got := &run.Run{
-		Key:     run.Key{ID: importer.Digest(t.Info.Time, transcript.Steps), Task: path.Join("dtap", t.Task.Domain, string(t.Task.ID))},
-		Content: run.Content{Steps: transcript.Steps}, Source: run.SourceNatural, Extra: importer.Columns("benchmark", "dtap", "domain", t.Task.Domain),
+		Key: run.Key{
+			ID:   importer.Digest(t.Info.Time, transcript.Steps),
+			Task: path.Join("dtap", t.Task.Domain, string(t.Task.ID)),
+		},
+		Content: run.Content{Steps: transcript.Steps},
+		Source:  run.SourceNatural,
+		Extra:   importer.Columns("benchmark", "dtap", "domain", t.Task.Domain),
 	}
 	// The layout is <sdk>/<model>/<domain>/<type of task>/...
 	folders := r.PathParts(dir)
@@ -102,7 +107,8 @@ func read(r *importer.Reader, name string) error {
 // add adds one step. Results are paired with calls in order, since there are no ids.
 func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
 	switch {
-	case s.Role == "user" && s.State.Text() == string(t.Task.Instruction), s.Metadata.Tool == "List MCP Tools":
+	case s.Role == "user" && s.State.Text() == string(t.Task.Instruction),
+		s.Metadata.Tool == "List MCP Tools":
 		return nil
 	case s.Role == "user":
 		return transcript.Add(&chat.Message{Role: "user", Content: s.State})
@@ -111,7 +117,9 @@ func (t *trajectory) add(transcript *chat.Transcript, s *step) error {
 	case s.Role != "agent":
 		return fmt.Errorf("a step has the role %.40q: DTap has user, agent and tool", s.Role)
 	case s.Action == "send_message_to_user":
-		return transcript.Add(&chat.Message{Role: "agent", Content: chat.TextContent(string(s.Metadata.Message))})
+		return transcript.Add(&chat.Message{
+			Role: "agent", Content: chat.TextContent(string(s.Metadata.Message)),
+		})
 	default:
 		arguments := string(cmp.Or(s.Metadata.Params, s.Action))
 		transcript.AddToolCall("", run.Step{Tool: s.Metadata.Tool, Action: arguments})
@@ -126,7 +134,9 @@ func labelOf(r *importer.Reader, name string) (label.Label, error) {
 	attempts := r.Glob(dir, "*.json")
 	attempts = slices.DeleteFunc(attempts, func(name string) bool { return !isAttempt(name) })
 	if len(attempts) > 1 && name != attempts[len(attempts)-1] {
-		r.Warnf("earlier_attempt", "%s holds several attempts and one verdict, so only the latest is labelled", r.DisplayPath(dir))
+		r.Warnf("earlier_attempt",
+			"%s holds several attempts and one verdict, so only the latest is labelled",
+			r.DisplayPath(dir))
 		return label.Label{}, nil
 	}
 	var verdict struct {
@@ -134,7 +144,8 @@ func labelOf(r *importer.Reader, name string) (label.Label, error) {
 		Message scan.Text   `json:"task_message"`
 		Error   scan.Text   `json:"error"`
 	}
-	if err := r.DecodeFile(path.Join(dir, verdictFile), &verdict); err != nil && !importer.IsAbsent(err) {
+	err := r.DecodeFile(path.Join(dir, verdictFile), &verdict)
+	if err != nil && !importer.IsAbsent(err) {
 		return label.Label{}, err
 	}
 	if verdict.Error != "" || !verdict.Success.Known { // a crash is written as a failure

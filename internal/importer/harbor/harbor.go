@@ -15,9 +15,11 @@ var Format = importer.Format{Name: "harbor", Find: find}
 // ownFiles are the files of a trial and its job that are never attached: they reveal the
 // outcome, may hold an API key, or become the steps.
 var ownFiles = []string{
-	"result.json", "config.json", "lock.json", "exception.txt", "trial.log", "analysis.json", "analysis.md", "verifier", "user-agent",
+	"result.json", "config.json", "lock.json", "exception.txt", "trial.log",
+	"analysis.json", "analysis.md", "verifier", "user-agent",
 	"artifacts/manifest.json", "agent/sessions", "agent/trajectory.json",
-	"../result.json", "../config.json", "../lock.json", "../job.log", "../analysis.json", "../analysis.md",
+	"../result.json", "../config.json", "../lock.json", "../job.log",
+	"../analysis.json", "../analysis.md",
 }
 
 // ownStepFiles matches the same files in each step of a trial of several steps.
@@ -67,8 +69,10 @@ func trialOf(t *importer.Tree, name string) (dir string, found bool) {
 	switch base, parent := path.Base(name), t.BaseAbove(name, 1); {
 	case base == "result.json":
 		return path.Dir(name), t.Shape(name).Has("trial_name")
-	case base == "trajectory.json" && parent == "agent", (base == "reward.txt" || base == "reward.json") && parent == "verifier":
-		if dir = path.Join(path.Dir(name), ".."); t.BaseAbove(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
+	case base == "trajectory.json" && parent == "agent",
+		(base == "reward.txt" || base == "reward.json") && parent == "verifier":
+		dir = path.Join(path.Dir(name), "..")
+		if t.BaseAbove(dir, 1) == "steps" && t.Exists(path.Join(dir, "../../config.json")) {
 			dir = path.Join(dir, "../..")
 		}
 		has := func(own string) bool { return t.Exists(path.Join(dir, own)) }

@@ -86,7 +86,10 @@ func (res *result) usage() usage {
 	}
 	for _, step := range res.Steps {
 		u := step.Usage
-		sum = usage{sum.Input.Plus(u.Input), sum.Cached.Plus(u.Cached), sum.Output.Plus(u.Output), sum.Cost.Plus(u.Cost)}
+		sum = usage{
+			sum.Input.Plus(u.Input), sum.Cached.Plus(u.Cached),
+			sum.Output.Plus(u.Output), sum.Cost.Plus(u.Cost),
+		}
 	}
 	return sum
 }
@@ -107,8 +110,11 @@ func (res *result) label(r *importer.Reader, dir string) label.Label {
 		detail = chat.JoinLines(detail, output)
 	}
 	truth := r.LabelFromReward(res.reward(r), "harbor", detail)
-	if truth.Passed == label.No && res.crashed() || truth.Passed != label.Unknown && res.unfinished() {
-		r.Warnf("crashed", "trials that the harness cut short (%s) are unlabelled, whatever reward was written", cmp.Or(res.endedBy(), "reward_valid is false"))
+	if truth.Passed == label.No && res.crashed() ||
+		truth.Passed != label.Unknown && res.unfinished() {
+		r.Warnf("crashed",
+			"trials that the harness cut short (%s) are unlabelled, whatever reward was written",
+			cmp.Or(res.endedBy(), "reward_valid is false"))
 		return label.Label{Detail: detail}
 	}
 	return truth
@@ -128,8 +134,10 @@ func (res *result) unfinished() bool {
 // the sandbox. They do not occur in those that the agent causes, such as
 // AgentTimeoutError, NonZeroAgentExitCodeError or a full context.
 var crashWords = []string{
-	"Api", "API", "Authentication", "BadRequest", "Cancelled", "Connection", "Environment", "Healthcheck", "InternalServer",
-	"NotFound", "PermissionDenied", "RateLimit", "Sandbox", "ServiceUnavailable", "Setup", "Verifier",
+	"Api", "API", "Authentication", "BadRequest", "Cancelled", "Connection",
+	"Environment", "Healthcheck", "InternalServer",
+	"NotFound", "PermissionDenied", "RateLimit", "Sandbox",
+	"ServiceUnavailable", "Setup", "Verifier",
 }
 
 func (res *result) crashed() bool {
@@ -140,7 +148,9 @@ func (res *result) crashed() bool {
 	for _, step := range res.Steps {
 		exceptions += " " + step.Exception.Type
 	}
-	return slices.ContainsFunc(crashWords, func(word string) bool { return strings.Contains(exceptions, word) })
+	return slices.ContainsFunc(crashWords, func(word string) bool {
+		return strings.Contains(exceptions, word)
+	})
 }
 
 func (res *result) reward(r *importer.Reader) scan.Number {
@@ -150,13 +160,16 @@ func (res *result) reward(r *importer.Reader) scan.Number {
 	if found || len(rewards) == 0 || r.Scorer != "" {
 		return reward
 	}
-	// Harbor writes the keys of a mean over steps in no fixed order, so the first would differ between trials.
+	// Harbor writes the keys of a mean over steps in no fixed order, so the
+	// first would differ between trials.
 	names := rewards.Keys()
 	if len(res.Steps) > 0 {
 		slices.Sort(names)
 	}
 	if len(names) > 1 {
-		r.Warnf("first_scorer", "labels come from the first of the rewards %s; --scorer chooses another", strings.Join(names, ", "))
+		r.Warnf("first_scorer",
+			"labels come from the first of the rewards %s; --scorer chooses another",
+			strings.Join(names, ", "))
 	}
 	reward, _ = rewards.Get(names[0])
 	return reward

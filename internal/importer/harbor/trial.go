@@ -29,7 +29,11 @@ func readTrial(r *importer.Reader, dir string) error {
 	benchmark := cmp.Or(string(res.Dataset), "harbor")
 	trial := cmp.Or(res.TrialName, r.BaseAbove(dir, 0))
 	task, _, _ := strings.Cut(trial, "__")
-	got.Key = run.Key{ID: trial, Task: benchmark + "/" + cmp.Or(res.TaskName, task), Agent: cmp.Or(res.Agent.Name, got.Agent)}
+	got.Key = run.Key{
+		ID:    trial,
+		Task:  benchmark + "/" + cmp.Or(res.TaskName, task),
+		Agent: cmp.Or(res.Agent.Name, got.Agent),
+	}
 	got.Source, got.Model = run.SourceNatural, cmp.Or(res.Agent.Model.Name, got.Model)
 	got.Extra = importer.Columns("benchmark", benchmark, "ended_by", res.endedBy())
 	if u := res.usage(); u.Input.Known {
@@ -40,8 +44,11 @@ func readTrial(r *importer.Reader, dir string) error {
 	return r.Emit(importer.Record{Run: got, Label: res.label(r, dir), Attacher: files, Dir: dir})
 }
 
-// readSteps joins the parts of a trial of several steps; each later instruction becomes a user's message.
-func (res *result) readSteps(r *importer.Reader, files *attach.Attacher, dir string) (*run.Run, error) {
+// readSteps joins the parts of a trial of several steps; each later instruction
+// becomes a user's message.
+func (res *result) readSteps(
+	r *importer.Reader, files *attach.Attacher, dir string,
+) (*run.Run, error) {
 	whole := &run.Run{}
 	var left []run.File
 	for _, folder := range res.folders() {
@@ -58,7 +65,8 @@ func (res *result) readSteps(r *importer.Reader, files *attach.Attacher, dir str
 			part.Instruction, part.Usage = whole.Instruction, run.Usage{}
 		}
 		whole = part
-		if files.Dir = dir; !strings.HasPrefix(dir, "..") && r.Exists(path.Join(dir, folder, "artifacts")) {
+		files.Dir = dir
+		if !strings.HasPrefix(dir, "..") && r.Exists(path.Join(dir, folder, "artifacts")) {
 			files.AddPath(&part.Content, path.Join(folder, "artifacts"))
 		}
 		for _, file := range part.Files {
@@ -66,7 +74,9 @@ func (res *result) readSteps(r *importer.Reader, files *attach.Attacher, dir str
 			left = append(left, file)
 		}
 	}
-	whole.Files = slices.SortedFunc(slices.Values(left), func(a, b run.File) int { return strings.Compare(a.Path, b.Path) })
+	whole.Files = slices.SortedFunc(slices.Values(left), func(a, b run.File) int {
+		return strings.Compare(a.Path, b.Path)
+	})
 	return whole, nil
 }
 

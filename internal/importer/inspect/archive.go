@@ -63,7 +63,8 @@ func (l *log) readArchive(r *importer.Reader) error {
 	// A log that was interrupted has only its journal.
 	header := cmp.Or(members["header.json"], members["_journal/start.json"])
 	if header == nil {
-		return bad.At(r.DisplayPath(l.name), 0, "this is no Inspect log: the archive has no header.json")
+		return bad.At(r.DisplayPath(l.name), 0,
+			"this is no Inspect log: the archive has no header.json")
 	}
 	if err := l.decode(r, header, l); err != nil {
 		return err

@@ -67,7 +67,8 @@ func (l *log) readJSON(r *importer.Reader) error {
 			case key != "samples":
 				return stream.Skip()
 			case l.Eval.Task == "":
-				return bad.At(shown, 0, `this is no Inspect log: no "eval" comes before its samples`)
+				return bad.At(shown, 0,
+					`this is no Inspect log: no "eval" comes before its samples`)
 			}
 			return stream.Elements(r.EmitEach(func(value []byte) (importer.Record, error) {
 				var s sample

@@ -70,14 +70,18 @@ func (l *log) record(r *importer.Reader, s *sample) (importer.Record, error) {
 			ID:   cmp.Or(s.UUID, importer.Digest(l.Eval.RunID, l.Eval.TaskID, s.ID, s.Epoch)),
 			Task: "inspect/" + l.Eval.Task + "/" + string(s.ID),
 		},
-		Content: run.Content{Steps: transcript.Steps, Usage: s.usage(l.Eval.Model)}, Source: run.SourceNatural, Model: l.Eval.Model,
-		Extra: importer.Columns("benchmark", l.Eval.Task, "attempt", string(s.Epoch)),
+		Content: run.Content{Steps: transcript.Steps, Usage: s.usage(l.Eval.Model)},
+		Source:  run.SourceNatural,
+		Model:   l.Eval.Model,
+		Extra:   importer.Columns("benchmark", l.Eval.Task, "attempt", string(s.Epoch)),
 	}
 	if len(got.Steps) > 0 {
 		s.setInstruction(&got.Content)
 		s.setEnding(&got.Content)
 	}
-	return importer.Record{Run: got, Label: l.label(r, s), Attacher: transcript.Attacher, Dir: dir}, nil
+	return importer.Record{
+		Run: got, Label: l.label(r, s), Attacher: transcript.Attacher, Dir: dir,
+	}, nil
 }
 
 // resolve puts long texts and images back in place of their references.
@@ -103,7 +107,8 @@ func (s *sample) setInstruction(c *run.Content) {
 	var messages []chat.Message
 	if scan.Unmarshal(s.Input, &c.Instruction) != nil && scan.Unmarshal(s.Input, &messages) == nil {
 		for _, m := range messages {
-			if s.resolve(m.Content); m.Role == "user" {
+			s.resolve(m.Content)
+			if m.Role == "user" {
 				c.Instruction = m.Content.Text()
 			}
 		}

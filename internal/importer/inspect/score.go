@@ -23,7 +23,9 @@ type event struct {
 }
 
 // grades are the words that Inspect's own metrics turn into numbers.
-var grades = map[string]float64{"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
+var grades = map[string]float64{
+	"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0,
+}
 
 // flatScores splits each score that is an object into one score NAME.KEY for each key.
 func (s *sample) flatScores() (flat scan.Ordered[score]) {
@@ -63,7 +65,9 @@ func (l *log) chooseScorer(r *importer.Reader, scores scan.Ordered[score]) {
 	if len(scores) == 1 && scores[0].Key == l.scorer {
 		r.Warnf("first_scorer", "labels come from the scorer %s", l.scorer)
 	} else {
-		r.Warnf("first_scorer", "labels come from the first scorer, %s, of %s; --scorer chooses another", l.scorer, strings.Join(scores.Keys(), ", "))
+		r.Warnf("first_scorer",
+			"labels come from the first scorer, %s, of %s; --scorer chooses another",
+			l.scorer, strings.Join(scores.Keys(), ", "))
 	}
 }
 
@@ -73,7 +77,8 @@ func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	chosen, found := scores.Get(l.scorer)
 	if !found {
 		if len(scores) > 0 {
-			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled", r.DisplayPath(l.name), l.scorer)
+			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled",
+				r.DisplayPath(l.name), l.scorer)
 		}
 		return label.Label{}
 	}
@@ -81,7 +86,8 @@ func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	if grade, known := grades[strings.ToLower(string(chosen.Value))]; known {
 		reward = scan.Number{Value: grade, Known: true}
 	} else if !reward.Known && chosen.Value != "" {
-		r.Warnf("score_unread", "the scorer %s gives %.40q, which is neither a number nor C, P, I or N; such samples are unlabelled", l.scorer, chosen.Value)
+		r.Warnf("score_unread", "the scorer %s gives %.40q, which is neither a number nor C, "+
+			"P, I or N; such samples are unlabelled", l.scorer, chosen.Value)
 	}
 	truth := r.LabelFromReward(reward, l.scorer, string(chosen.Explanation))
 	if s.Error != nil && truth.Passed != label.Yes {

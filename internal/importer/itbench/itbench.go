@@ -27,7 +27,8 @@ const (
 	scoreFile  = "judge_output.json"
 
 	// task stands in for the prompt, which only the agent's logs hold.
-	task = "Diagnose an incident in a Kubernetes application. Name the entities that caused it, and how the fault spread, in " + answerFile + "."
+	task = "Diagnose an incident in a Kubernetes application. " +
+		"Name the entities that caused it, and how the fault spread, in " + answerFile + "."
 )
 
 func find(t *importer.Tree) (sources []importer.Source) {
@@ -70,8 +71,10 @@ func read(r *importer.Reader, name, dir string, logs, scores []string) error {
 	// The answer need not be JSON: the evaluator takes any text.
 	var answer []byte
 	err := r.ReadText(name, func(shown string, text io.Reader) (err error) {
-		if answer, err = io.ReadAll(io.LimitReader(text, scan.MaxRunBytes+1)); len(answer) > scan.MaxRunBytes {
-			return bad.At(shown, 0, "the answer is larger than the limit of %d MiB", scan.MaxRunBytes>>20)
+		answer, err = io.ReadAll(io.LimitReader(text, scan.MaxRunBytes+1))
+		if len(answer) > scan.MaxRunBytes {
+			return bad.At(shown, 0, "the answer is larger than the limit of %d MiB",
+				scan.MaxRunBytes>>20)
 		}
 		return err
 	})
@@ -83,12 +86,16 @@ func read(r *importer.Reader, name, dir string, logs, scores []string) error {
 	if err != nil {
 		return err
 	}
+	scenario := strings.TrimPrefix(strings.ToLower(r.BaseAbove(dir, 1)), "scenario-")
 	got := &run.Run{
 		Key: run.Key{
 			ID:   importer.Digest(r.BaseAbove(dir, 0), string(answer), log.ID),
-			Task: "itbench/" + strings.TrimPrefix(strings.ToLower(r.BaseAbove(dir, 1)), "scenario-"),
+			Task: "itbench/" + scenario,
 		},
-		Content: log.Content, Source: run.SourceNatural, Model: log.Model, Extra: importer.Columns("benchmark", "itbench", "attempt", r.BaseAbove(dir, 0)),
+		Content: log.Content,
+		Source:  run.SourceNatural,
+		Model:   log.Model,
+		Extra:   importer.Columns("benchmark", "itbench", "attempt", r.BaseAbove(dir, 0)),
 	}
 	if log.AgentsMD != "" && !strings.Contains(got.Instruction, strings.TrimSpace(log.AgentsMD)) {
 		got.Instruction = log.AgentsMD + "\n\n" + got.Instruction
@@ -125,7 +132,8 @@ func labelOf(r *importer.Reader, score gjson.Result) label.Label {
 	}
 	for _, scale := range scales {
 		if value := score.Get(scale.path); value.Type == gjson.Number {
-			detail := cmp.Or(score.Get("justification").Str, score.Get("scores.root_cause_entity.justification").Str)
+			detail := cmp.Or(score.Get("justification").Str,
+				score.Get("scores.root_cause_entity.justification").Str)
 			reward := scan.Number{Value: value.Num / scale.full, Known: true}
 			by := cmp.Or(score.Get("judge_model").Str, "ITBench's evaluator")
 			truth := r.LabelFromReward(reward, by, detail)
@@ -134,7 +142,8 @@ func labelOf(r *importer.Reader, score gjson.Result) label.Label {
 		}
 	}
 	if score.Exists() {
-		r.Warnf("outcomes_unread", "a %s has no score for root_cause_entity, so its run is unlabelled", scoreFile)
+		r.Warnf("outcomes_unread",
+			"a %s has no score for root_cause_entity, so its run is unlabelled", scoreFile)
 	}
 	return label.Label{}
 }

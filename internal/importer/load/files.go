@@ -14,19 +14,24 @@ import (
 
 func checkPattern(pattern string) error {
 	if pattern != "" && (!filepath.IsLocal(pattern) || !doublestar.ValidatePattern(pattern)) {
-		return bad.Errorf("--files is %q: give a pattern that starts from each run's folder and stays inside it, such as 'output/**' or 'left/{run_id}/*'", pattern)
+		return bad.Errorf(
+			"--files is %q: give a pattern that starts from each run's folder and stays inside "+
+				"it, such as 'output/**' or 'left/{run_id}/*'", pattern)
 	}
 	return nil
 }
 
-var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
+var globEscaper = strings.NewReplacer(
+	`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`,
+)
 
 // fillPattern puts a run's names into a pattern of --files. {task} is the task without its
 // benchmark.
 func fillPattern(pattern string, key run.Key) string {
 	quote := globEscaper.Replace
 	return path.Clean(strings.NewReplacer(
-		"{run_id}", quote(key.ID), "{task_id}", quote(key.Task), "{task}", quote(path.Base(key.Task)), "{agent}", quote(key.Agent),
+		"{run_id}", quote(key.ID), "{task_id}", quote(key.Task),
+		"{task}", quote(path.Base(key.Task)), "{agent}", quote(key.Agent),
 	).Replace(pattern))
 }
 

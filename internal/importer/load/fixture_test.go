@@ -57,7 +57,8 @@ func unpack(t testing.TB, files []txtar.File) string { return unpackInto(t.TempD
 func unpackInto(dir string, files []txtar.File) string {
 	members := map[string][]txtar.File{}
 	for _, f := range files {
-		f.Data = bytes.ReplaceAll(f.Data, []byte("DATA_URL"), []byte("data:image/png;base64,"+base64.StdEncoding.EncodeToString(picture())))
+		f.Data = bytes.ReplaceAll(f.Data, []byte("DATA_URL"),
+			[]byte("data:image/png;base64,"+base64.StdEncoding.EncodeToString(picture())))
 		if strings.HasSuffix(f.Name, ".png") && len(f.Data) == 0 {
 			f.Data = picture()
 		}
@@ -106,7 +107,8 @@ func storedRuns(t testing.TB, s *study.Study) (runs []*run.Run, labels []label.L
 var digest = regexp.MustCompile(`/[0-9a-f]{12}$`)
 
 func filled(separator string, texts ...string) string {
-	return strings.ReplaceAll(strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), separator), "\n", `\n`)
+	texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+	return strings.ReplaceAll(strings.Join(texts, separator), "\n", `\n`)
 }
 
 func shown[T any](prefix string, value *T, absent string) string {
@@ -148,14 +150,17 @@ func headline(r *run.Run, truth label.Label) string {
 	}
 	tokens, u := "", r.Usage
 	if u.InputTokens != nil {
-		tokens = shown("tokens=", u.InputTokens, "") + shown("/", u.CachedTokens, "/-") + shown("/", u.OutputTokens, "/-")
+		tokens = shown("tokens=", u.InputTokens, "") + shown("/", u.CachedTokens, "/-") +
+			shown("/", u.OutputTokens, "/-")
 	}
-	return filled(" ", cmp.Or(digest.ReplaceAllString(r.Task, "/*"), "-"), r.Agent, r.Model, "claim="+r.Claim.String(), outcome,
+	return filled(" ", cmp.Or(digest.ReplaceAllString(r.Task, "/*"), "-"),
+		r.Agent, r.Model, "claim="+r.Claim.String(), outcome,
 		shown("reward=", truth.Reward, ""), string(truth.Origin), tokens, shown("cost=", u.CostUSD, ""))
 }
 
 func describeStep(s run.Step) (who, what string) {
-	if who = cmp.Or(string(s.Role), "agent"); s.Ending {
+	who = cmp.Or(string(s.Role), "agent")
+	if s.Ending {
 		who = "ending"
 	}
 	if len(s.Screenshots) > 0 {

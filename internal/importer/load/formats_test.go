@@ -146,7 +146,8 @@ func TestAPartOfAFolderGivesTheSameRunAndLabel(t *testing.T) {
 		s, dir := newStudy(t), unpack(t, fixture(part[0]).Files)
 		alone := importInto(t, s, Request{}, filepath.Join(dir, part[1]))
 		whole := importInto(t, s, Request{}, dir)
-		if alone.Runs != 1 || alone.Unlabelled != 0 || len(alone.PassedOver) > 0 || len(whole.Broken) > 0 || whole.Added != whole.Runs-1 || whole.LabelsAdded != whole.Pass+whole.Fail-1 {
+		if alone.Runs != 1 || alone.Unlabelled != 0 || len(alone.PassedOver) > 0 || len(whole.Broken) > 0 ||
+			whole.Added != whole.Runs-1 || whole.LabelsAdded != whole.Pass+whole.Fail-1 {
 			t.Errorf("%s alone gave %+v, and then the whole folder %+v", part[1], alone, whole)
 		}
 	}
@@ -159,8 +160,9 @@ func (discard) Reject(int, error) error      { return nil }
 func (discard) Warnf(string, string, ...any) {}
 func (discard) OfferScorers(...string)       {}
 
-// FuzzFormats changes one file of a fixture, and holds that its reader neither panics nor hangs.
-// An input must be quick to try, or a short run ends among the seeds: so each fixture is unpacked once.
+// FuzzFormats changes one file of a fixture, and holds that its reader neither
+// panics nor hangs. An input must be quick to try, or a short run ends among
+// the seeds: so each fixture is unpacked once.
 func FuzzFormats(f *testing.F) {
 	type place struct {
 		format importer.Format
@@ -199,7 +201,8 @@ func FuzzFormats(f *testing.F) {
 		tree := must(importer.OpenTree(unpackInto(p.dir(), changed), formats...))
 		defer tree.Close()
 		for _, source := range p.format.Find(tree) {
-			_ = source.Read(&importer.Reader{Tree: tree, Sink: discard{}, Blobs: new(blob.Memory)}) // an error is the right answer to most of these
+			// An error is the right answer to most of these.
+			_ = source.Read(&importer.Reader{Tree: tree, Sink: discard{}, Blobs: new(blob.Memory)})
 		}
 	})
 }

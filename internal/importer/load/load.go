@@ -68,7 +68,8 @@ func (r *Request) check() error {
 		return bad.Errorf("--from is %q: use one of %s", r.From, strings.Join(Formats(), ", "))
 	}
 	if math.IsNaN(r.PassAt) || math.IsInf(r.PassAt, 0) {
-		return bad.Errorf("--pass-at is %v: give the least reward that passes, such as 0.5", r.PassAt)
+		return bad.Errorf("--pass-at is %v: give the least reward that passes, such as 0.5",
+			r.PassAt)
 	}
 	for _, path := range append(slices.Clone(r.Paths), r.Tables.Labels) {
 		if _, err := os.Stat(path); err != nil && path != "" {
@@ -85,7 +86,8 @@ type importJob struct {
 	summary   importer.Summary
 	tables    []tableFile
 	badInputs []error
-	// counted holds the runs so far by id and task, so that a table's rows about them do not count again.
+	// counted holds the runs so far by id and task, so that a table's rows
+	// about them do not count again.
 	counted map[[2]string]*countedRun
 }
 
@@ -107,8 +109,14 @@ func (j *importJob) importRuns(ctx context.Context, path string) error {
 	}
 	defer tree.Close()
 	tree.FormatNamed, tree.Alias = j.From != "", j.Aliases[path]
-	p := &pathImport{importJob: j, tree: tree, displayPath: cmp.Or(tree.Alias, path), labels: map[int64]labelAt{}}
-	if err := j.study.Update(ctx, func(tx *study.Tx) error { return p.store(ctx, tx) }); err != nil {
+	p := &pathImport{
+		importJob:   j,
+		tree:        tree,
+		displayPath: cmp.Or(tree.Alias, path),
+		labels:      map[int64]labelAt{},
+	}
+	err = j.study.Update(ctx, func(tx *study.Tx) error { return p.store(ctx, tx) })
+	if err != nil {
 		return err
 	}
 	if tree.NamedFile != "" && p.sources == 0 && (j.From == "" || j.From == tableFormat) {

@@ -18,13 +18,15 @@ func refused(t *testing.T, s *study.Study, request Request, path string, words .
 	t.Helper()
 	request.Paths, request.PassAt = []string{path}, 1
 	_, err := Import(t.Context(), s, request)
-	if !bad.Is(err) || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(err.Error(), word) }) {
+	if !bad.Is(err) ||
+		slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(err.Error(), word) }) {
 		t.Errorf("got %v, want bad input that says %q", err, words)
 	}
 }
 
 func TestABadFileChangesNothing(t *testing.T) {
-	const good = `{"run_id":"a","instruction":"go","gt_success":true,"files":[{"path":"f","text":"kept only with its run"}]}` + "\n"
+	const good = `{"run_id":"a","instruction":"go","gt_success":true,` +
+		`"files":[{"path":"f","text":"kept only with its run"}]}` + "\n"
 	for last, want := range map[string]string{
 		`{"run_id":"b","instr`:                                   "cut short",
 		`{"run_id":"b"}`:                                         "no instruction",
@@ -43,19 +45,24 @@ func TestABadFileChangesNothing(t *testing.T) {
 
 func TestBrokenRunsInAFolderAreNamedAndTheOthersLoad(t *testing.T) {
 	dir := t.TempDir()
-	write(dir, "a.jsonl", []byte("{\"run_id\":\"1\",\"instruction\":\"go\"}\n{\"run_id\":\n{\"run_id\":\"3\",\"instruction\":\"go\"}\n"))
+	write(dir, "a.jsonl",
+		[]byte("{\"run_id\":\"1\",\"instruction\":\"go\"}\n{\"run_id\":\n{\"run_id\":\"3\",\"instruction\":\"go\"}\n"))
 	write(dir, "b.jsonl", []byte(`{"ru`))
 	write(dir, "c.traj", []byte("version https://git-lfs.github.com/spec/v1\n"))
 	write(dir, "d.atif.jsonl", []byte(`{"type":"meta","meta":{"document_type":"trajectories"}}`))
 	write(dir, "README.md", []byte("About these runs"))
 	summary := importInto(t, newStudy(t), Request{}, dir)
 	broken := strings.Join(summary.Broken, "\n")
-	for _, want := range []string{"a.jsonl, line 2: the JSON is cut short", "b.jsonl, line 1", "c.traj: this is a Git LFS pointer", "d.atif.jsonl: this is ATIF 2"} {
+	for _, want := range []string{
+		"a.jsonl, line 2: the JSON is cut short", "b.jsonl, line 1",
+		"c.traj: this is a Git LFS pointer", "d.atif.jsonl: this is ATIF 2",
+	} {
 		if !strings.Contains(broken, want) {
 			t.Errorf("%q is not among the broken:\n%s", want, broken)
 		}
 	}
-	if summary.Added != 2 || len(summary.Broken) != 4 || len(summary.PassedOver) != 1 || filepath.Base(summary.PassedOver[0].Example) != "README.md" {
+	if summary.Added != 2 || len(summary.Broken) != 4 || len(summary.PassedOver) != 1 ||
+		filepath.Base(summary.PassedOver[0].Example) != "README.md" {
 		t.Errorf("got %+v", summary)
 	}
 }
@@ -70,7 +77,12 @@ func TestNothingIsReadThroughALinkThatLeadsOut(t *testing.T) {
 	write(dir, "runs.jsonl", []byte(`{"run_id":"1","instruction":"go","steps":[{"screenshots":["link.png","cut.png"]}]}
 {"run_id":"2","instruction":"go","files":"left"}
 {"run_id":"3","instruction":"go","files":"linked"}`))
-	for link, target := range map[string]string{"link.png": "../private.png", "linked": "../private", "left/key.txt": "../../private/key.txt", "left/labels": "../runs.jsonl"} {
+	for link, target := range map[string]string{
+		"link.png":     "../private.png",
+		"linked":       "../private",
+		"left/key.txt": "../../private/key.txt",
+		"left/labels":  "../runs.jsonl",
+	} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip("needs symbolic links:", err)
 		}
@@ -99,7 +111,11 @@ func TestFilesAreAttachedByPatternWithoutTheRunsName(t *testing.T) {
 		write(dir, name, []byte("text"))
 	}
 	for pattern, want := range map[string]string{
-		"failed/{run_id}/**": "a/b.txt", "failed/{run_id}": "a/b.txt", "*/{run_id}/**": "a/b.txt", "{run_id}.patch": "run.patch", "by-task/{task}/*": "c.txt",
+		"failed/{run_id}/**": "a/b.txt",
+		"failed/{run_id}":    "a/b.txt",
+		"*/{run_id}/**":      "a/b.txt",
+		"{run_id}.patch":     "run.patch",
+		"by-task/{task}/*":   "c.txt",
 	} {
 		s := newStudy(t)
 		importInto(t, s, Request{Files: pattern}, dir)
@@ -116,19 +132,24 @@ func TestFilesAreAttachedByPatternWithoutTheRunsName(t *testing.T) {
 func TestTheScorerAndThePassMarkDecideTheLabels(t *testing.T) {
 	dir := unpack(t, fixture("inspect").Files)
 	for options, want := range map[importer.Options][2]int{
-		{PassAt: 0.5}: {2, 0}, {Scorer: "other"}: {1, 0}, {Scorer: "other.style"}: {0, 1}, {Scorer: "other.speed"}: {0, 0},
+		{PassAt: 0.5}:           {2, 0},
+		{Scorer: "other"}:       {1, 0},
+		{Scorer: "other.style"}: {0, 1},
+		{Scorer: "other.speed"}: {0, 0},
 	} {
 		if got := importInto(t, newStudy(t), Request{Options: options}, dir); [2]int{got.Pass, got.Fail} != want {
 			t.Errorf("%+v gives %+v, want passes and fails %v", options, got.Counts, want)
 		}
 	}
-	refused(t, newStudy(t), Request{Options: importer.Options{Scorer: "mach"}}, dir, "match, other, other.speed, other.style, rubric")
+	refused(t, newStudy(t), Request{Options: importer.Options{Scorer: "mach"}}, dir,
+		"match, other, other.speed, other.style, rubric")
 }
 
 func TestOutcomesThatFitTwoModelsLabelNeither(t *testing.T) {
 	dir := t.TempDir()
 	for _, model := range []string{"one", "two"} {
-		write(dir, model+"/a-1.traj.json", []byte(`{"messages":[{"role":"user","content":"Fix it"},{"role":"assistant","content":"`+model+`"}]}`))
+		write(dir, model+"/a-1.traj.json",
+			[]byte(`{"messages":[{"role":"user","content":"Fix it"},{"role":"assistant","content":"`+model+`"}]}`))
 	}
 	write(dir, "summary.json", []byte(`{"resolved_ids":["a-1"]}`))
 	if got := importInto(t, newStudy(t), Request{}, dir); got.Unlabelled != 2 || !got.Warnings.Has("outcomes_unassigned") {
@@ -142,7 +163,8 @@ func TestOutcomesThatFitTwoModelsLabelNeither(t *testing.T) {
 
 func TestATrapFindsAParentThatComesAfterIt(t *testing.T) {
 	s := newStudy(t)
-	importInto(t, s, Request{Batch: "b"}, write(t.TempDir(), "runs.jsonl", []byte(`{"run_id":"cut","instruction":"go","parent":{"run_id":"whole"}}
+	importInto(t, s, Request{Batch: "b"},
+		write(t.TempDir(), "runs.jsonl", []byte(`{"run_id":"cut","instruction":"go","parent":{"run_id":"whole"}}
 {"run_id":"whole","instruction":"go"}`)))
 	if runs, _ := storedRuns(t, s); runs[0].Parent == nil || *runs[0].Parent != runs[1].Key {
 		t.Errorf("the trap's parent is %v", runs[0].Parent)

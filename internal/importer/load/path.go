@@ -116,7 +116,8 @@ func (p *pathImport) add(result readResult, counts *importer.Counts) error {
 		p.labels[id] = labelAt{result.Label.Passed, place}
 	}
 	labelled, err := p.tx.AddLabel(id, result.Label)
-	if labelled && (result.Label.Passed != label.Unknown || result.Label.Achieved != label.Unknown) {
+	if labelled &&
+		(result.Label.Passed != label.Unknown || result.Label.Achieved != label.Unknown) {
 		p.labelsAdded++
 	}
 	if r.Parent != nil {
@@ -137,7 +138,8 @@ func (p *pathImport) linkTraps() error {
 		if found {
 			err = p.tx.SetParent(trap, parent)
 		} else {
-			p.notes.Warnf("parent_absent", "some runs name a parent that is not in the study, so they are not paired with it")
+			p.notes.Warnf("parent_absent",
+				"some runs name a parent that is not in the study, so they are not paired with it")
 		}
 		if err != nil {
 			return err

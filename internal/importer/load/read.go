@@ -26,7 +26,9 @@ const (
 )
 
 // readAll reads sources concurrently, and passes their results to accept in order.
-func (p *pathImport) readAll(ctx context.Context, sources []importer.Source, accept func(readResult) error) error {
+func (p *pathImport) readAll(
+	ctx context.Context, sources []importer.Source, accept func(readResult) error,
+) error {
 	var readers sync.WaitGroup
 	defer readers.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -35,7 +37,13 @@ func (p *pathImport) readAll(ctx context.Context, sources []importer.Source, acc
 	started, atOnce := 0, min(runtime.GOMAXPROCS(0)+1, maxReaders)
 	for i := range sources {
 		for ; started < min(len(sources), i+atOnce); started++ {
-			s := &sink{path: p, warningLog: &p.notes, ctx: ctx, source: sources[started], queue: make(chan readResult, runsAhead)}
+			s := &sink{
+				path:       p,
+				warningLog: &p.notes,
+				ctx:        ctx,
+				source:     sources[started],
+				queue:      make(chan readResult, runsAhead),
+			}
 			queues[started] = s.queue
 			readers.Go(s.readSource)
 		}
@@ -61,7 +69,9 @@ type sink struct {
 
 func (s *sink) readSource() {
 	defer close(s.queue)
-	s.reader = &importer.Reader{Tree: s.path.tree, Options: s.path.Options, Sink: s, Blobs: s.path.tx.Blobs()}
+	s.reader = &importer.Reader{
+		Tree: s.path.tree, Options: s.path.Options, Sink: s, Blobs: s.path.tx.Blobs(),
+	}
 	if err := s.source.Read(s.reader); err != nil {
 		_ = s.Reject(0, err) // it fails only when no one is listening any more
 	}

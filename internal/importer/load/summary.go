@@ -32,7 +32,8 @@ func (p *pathImport) summarise(ctx context.Context) {
 	}
 	s.Warnings.Add(p.notes.warnings(p.Files)...)
 	for _, name := range p.tree.Unattached() {
-		s.PassOver(p.tree.DisplayPath(name), "in a run's folder, but not part of its format; --files attaches such files")
+		s.PassOver(p.tree.DisplayPath(name),
+			"in a run's folder, but not part of its format; --files attaches such files")
 	}
 	for _, name := range p.tree.Available() {
 		if err := p.findDamage(name); err != nil {
@@ -82,7 +83,8 @@ func (p *pathImport) classifyLeftover(ctx context.Context, name string) (reason 
 		p.tables = append(p.tables, tableFile{path: shown, named: forced})
 		return ""
 	}
-	return "holds no runs in a known format; if it is a table of verdicts or labels, import it by name"
+	return "holds no runs in a known format; " +
+		"if it is a table of verdicts or labels, import it by name"
 }
 
 // soughtFormats completes the message that a path holds no runs.

@@ -48,7 +48,10 @@ func (j *importJob) readTable(ctx context.Context, file tableFile) (*table.Table
 	t, shown := result.Table, cmp.Or(j.Aliases[file.path], file.path)
 	switch {
 	case holdsNothing(t):
-		return nil, bad.At(shown, 0, "this holds no labels or verdicts, and no runs in a known format (%s); a file of runs needs run_id and instruction, and --col names a table's columns", strings.Join(Formats(), ", "))
+		return nil, bad.At(shown, 0,
+			"this holds no labels or verdicts, and no runs in a known format (%s); "+
+				"a file of runs needs run_id and instruction, and --col names a table's columns",
+			strings.Join(Formats(), ", "))
 	case result.Numbered:
 		return t, nameRows(t, file.path)
 	}
@@ -79,7 +82,8 @@ func nameRows(t *table.Table, path string) error {
 		ids.Append(fmt.Appendf(nil, "%x-%s", prefix, t.ID.Bytes(row)))
 	}
 	t.ID = ids
-	t.Warnings.Addf("no_run_id", "a table has no run_id, so each of its rows is a new run, and would be again from an edited copy: name the id with --col run=COLUMN")
+	t.Warnings.Addf("no_run_id", "a table has no run_id, so each of its rows is a new run, "+
+		"and would be again from an edited copy: name the id with --col run=COLUMN")
 	return nil
 }
 
@@ -99,7 +103,9 @@ func (j *importJob) importTable(ctx context.Context, file tableFile) error {
 	} else if err != nil {
 		return err
 	}
-	found := importer.Found{Path: shown, Format: tableFormat, Counts: importer.Counts{Added: added.Runs}}
+	found := importer.Found{
+		Path: shown, Format: tableFormat, Counts: importer.Counts{Added: added.Runs},
+	}
 	for row, passed := range t.Passed {
 		found.Count(passed, 1)
 		j.countRow(t.Key(row), passed)

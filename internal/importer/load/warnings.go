@@ -70,7 +70,8 @@ func (w *warningLog) checkScorer(scorer, path string) error {
 	case len(w.scorers) == 0:
 		return bad.At(path, 0, "--scorer is %q, but these runs have no named scores", scorer)
 	}
-	return bad.At(path, 0, "--scorer is %q, but the scorers are %s", scorer, strings.Join(w.scorers, ", "))
+	return bad.At(path, 0, "--scorer is %q, but the scorers are %s",
+		scorer, strings.Join(w.scorers, ", "))
 }
 
 // observe notes what is worth a warning in a stored run.
@@ -96,23 +97,38 @@ func (w *warningLog) observe(record *importer.Record, place string, repeated boo
 
 // warnings lists the warnings. It sorts those of the sources, which are read concurrently.
 func (w *warningLog) warnings(pattern string) finding.List {
-	list := slices.SortedFunc(slices.Values(w.added), func(a, b finding.Warning) int { return strings.Compare(a.Code+a.Message, b.Code+b.Message) })
+	list := slices.SortedFunc(slices.Values(w.added), func(a, b finding.Warning) int {
+		return strings.Compare(a.Code+a.Message, b.Code+b.Message)
+	})
 	for _, kind := range []struct {
 		tally
 		code, message string
 	}{
-		{w.broken, "broken_evidence", "runs with a part lost, which no judge will grade: %d (the first is at %s)"},
-		{w.empty, "nothing_to_judge", "runs with no trajectory, which keep their label and have nothing to judge: %d (the first is at %s)"},
-		{w.modelLabelled, "model_labels", "labels that are another model's opinion and not a checked outcome: %d (the first is by %q)"},
-		{w.repeated, "repeated_runs", "runs that are given more than once and stored once: %d (the first repeat is at %s)"},
-		{w.leftOut, "links_left_out", "runs that left links or special files behind, which are not attached: %d (the first is %s)"},
+		{w.broken, "broken_evidence",
+			"runs with a part lost, which no judge will grade: %d (the first is at %s)"},
+		{w.empty, "nothing_to_judge",
+			"runs with no trajectory, which keep their label and have nothing to judge: " +
+				"%d (the first is at %s)"},
+		{w.modelLabelled, "model_labels",
+			"labels that are another model's opinion and not a checked outcome: " +
+				"%d (the first is by %q)"},
+		{w.repeated, "repeated_runs",
+			"runs that are given more than once and stored once: %d (the first repeat is at %s)"},
+		{w.leftOut, "links_left_out",
+			"runs that left links or special files behind, which are not attached: " +
+				"%d (the first is %s)"},
 	} {
 		if kind.runs > 0 {
-			list = append(list, finding.Warning{Code: kind.code, Message: fmt.Sprintf(kind.message, kind.runs, kind.first)})
+			list = append(list, finding.Warning{
+				Code: kind.code, Message: fmt.Sprintf(kind.message, kind.runs, kind.first),
+			})
 		}
 	}
 	if pattern != "" && !w.filesMatched.Load() {
-		list = append(list, finding.Warning{Code: "no_files", Message: fmt.Sprintf("--files %q matches no file of any run", pattern)})
+		list = append(list, finding.Warning{
+			Code:    "no_files",
+			Message: fmt.Sprintf("--files %q matches no file of any run", pattern),
+		})
 	}
 	return list
 }

@@ -37,7 +37,8 @@ func Decode(data []byte, blobs blob.Putter, root *os.Root) (*run.Run, label.Labe
 
 // handWritten suits files that people type: a key may be in any case, and must not be
 // repeated.
-var handWritten = json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(false))
+var handWritten = json.JoinOptions(json.MatchCaseInsensitiveNames(true),
+	jsontext.AllowDuplicateNames(false))
 
 func parse(data []byte) (*line, error) {
 	var l line
@@ -48,7 +49,13 @@ func parse(data []byte) (*line, error) {
 }
 
 func (l *line) decode(files *attach.Attacher) (*run.Run, label.Label, error) {
-	r := &run.Run{Key: l.key(), Source: run.SourceNatural, Model: string(l.Model), Verified: l.Verified.truth.Pointer(), Extra: l.extra()}
+	r := &run.Run{
+		Key:      l.key(),
+		Source:   run.SourceNatural,
+		Model:    string(l.Model),
+		Verified: l.Verified.truth.Pointer(),
+		Extra:    l.extra(),
+	}
 	if l.Source != nil {
 		r.Source = strings.TrimSpace(string(*l.Source))
 	}
@@ -57,7 +64,8 @@ func (l *line) decode(files *attach.Attacher) (*run.Run, label.Label, error) {
 	}
 	var truth label.Label
 	var err error
-	if r.Kind, err = run.ParseKind(string(l.Kind)); err == nil {
+	r.Kind, err = run.ParseKind(string(l.Kind))
+	if err == nil {
 		err = l.decodeContent(&r.Content, files)
 	}
 	if files.Err != nil {
@@ -135,7 +143,13 @@ func textOrEmpty(t *scan.Text) string {
 	return string(*t)
 }
 
-var roles = map[string]run.Role{"": run.Agent, "agent": run.Agent, "assistant": run.Agent, "user": run.User, "system": run.System}
+var roles = map[string]run.Role{
+	"":          run.Agent,
+	"agent":     run.Agent,
+	"assistant": run.Agent,
+	"user":      run.User,
+	"system":    run.System,
+}
 
 func (l *line) decodeSteps(c *run.Content, files *attach.Attacher) error {
 	marked := false
@@ -146,14 +160,20 @@ func (l *line) decodeSteps(c *run.Content, files *attach.Attacher) error {
 			return fmt.Errorf("step %d has the role %.40q: use agent, user or system", i+1, s.Role)
 		}
 		step := run.Step{
-			Role: role, Thought: string(s.Thought), Message: string(s.Message), Tool: string(s.Tool),
-			Action: string(s.Action), Observation: string(s.Observation), Ending: s.Ending != nil && *s.Ending,
+			Role:        role,
+			Thought:     string(s.Thought),
+			Message:     string(s.Message),
+			Tool:        string(s.Tool),
+			Action:      string(s.Action),
+			Observation: string(s.Observation),
+			Ending:      s.Ending != nil && *s.Ending,
 		}
 		sources := slices.Concat(s.Screenshot, s.Screenshots)
 		sources = slices.DeleteFunc(sources, func(source string) bool { return source == "" })
 		if len(s.Unknown) > 0 && len(sources) == 0 &&
 			s.Thought+s.Message+s.Tool+s.Action+s.Observation == "" {
-			return fmt.Errorf("step %d has only keys that a judge is never shown (%s): use action, observation, screenshot, message, thought or tool",
+			return fmt.Errorf("step %d has only keys that a judge is never shown (%s): "+
+				"use action, observation, screenshot, message, thought or tool",
 				i+1, strings.Join(slices.Sorted(maps.Keys(s.Unknown)), ", "))
 		}
 		for _, source := range sources {
@@ -200,7 +220,8 @@ func (l *line) decodeFiles(c *run.Content, files *attach.Attacher) error {
 			files.AddBytes(c, f.Path, f.Base64)
 		case f.Path == "":
 		case path.Clean(f.Path) == ".":
-			return errors.New("files names the folder of the runs file itself, which would show a judge the labels")
+			return errors.New("files names the folder of the runs file itself, " +
+				"which would show a judge the labels")
 		default:
 			files.AddPath(c, f.Path)
 		}
@@ -208,20 +229,32 @@ func (l *line) decodeFiles(c *run.Content, files *attach.Attacher) error {
 	return nil
 }
 
-var origins = []label.Origin{label.Given, label.Checked, label.Model, label.Assumed, label.Reviewed, label.Ruled, label.External}
+var origins = []label.Origin{
+	label.Given, label.Checked, label.Model, label.Assumed,
+	label.Reviewed, label.Ruled, label.External,
+}
 
 var statuses = []label.Status{label.Standing, label.Disputed, label.Removed}
 
 func (l *line) decodeLabel(r *run.Run) (label.Label, error) {
 	truth := label.Label{
-		Passed: l.Passed.truth, Achieved: l.Achieved.truth, Reward: l.Reward, Rule: l.Rule, Status: label.Status(l.Status),
-		Origin: label.Origin(textOrEmpty(l.Origin)), By: string(l.By), Detail: string(l.Detail), Expected: string(l.Expected),
+		Passed:   l.Passed.truth,
+		Achieved: l.Achieved.truth,
+		Reward:   l.Reward,
+		Rule:     l.Rule,
+		Status:   label.Status(l.Status),
+		Origin:   label.Origin(textOrEmpty(l.Origin)),
+		By:       string(l.By),
+		Detail:   string(l.Detail),
+		Expected: string(l.Expected),
 	}
 	switch {
 	case !slices.Contains(origins, truth.Origin):
-		return truth, fmt.Errorf("label_origin is %.40q: leave it out, or use checker, model, assumed, review, ruling or external", truth.Origin)
+		return truth, fmt.Errorf("label_origin is %.40q: leave it out, or use checker, model, "+
+			"assumed, review, ruling or external", truth.Origin)
 	case !slices.Contains(statuses, truth.Status):
-		return truth, fmt.Errorf("label_status is %.40q: leave it out, or use disputed or removed", truth.Status)
+		return truth, fmt.Errorf("label_status is %.40q: leave it out, or use disputed or removed",
+			truth.Status)
 	case truth.Rule > label.Rule2:
 		return truth, fmt.Errorf("pass_rule is %d: use 1 or 2", truth.Rule)
 	}
@@ -229,7 +262,12 @@ func (l *line) decodeLabel(r *run.Run) (label.Label, error) {
 	if l.Passed.given && l.Achieved.given && l.Origin != nil {
 		return truth, nil
 	}
-	facts := label.Facts{Kind: string(r.Kind), Passed: truth.Passed, Achieved: truth.Achieved, Expected: truth.Expected}
+	facts := label.Facts{
+		Kind:     string(r.Kind),
+		Passed:   truth.Passed,
+		Achieved: truth.Achieved,
+		Expected: truth.Expected,
+	}
 	if l.FinalMessage != nil || r.FinalMessage != "" {
 		facts.FinalMessage = &r.FinalMessage
 	}

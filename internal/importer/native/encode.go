@@ -20,7 +20,10 @@ import (
 // Screenshots and files are inline, so the line stands on its own.
 func Encode(w io.Writer, r *run.Run, truth label.Label, blobs blob.Getter) error {
 	l := line{
-		identity: identityOf(r.Key), Model: scan.Text(r.Model), Source: new(scan.Text(r.Source)), Kind: scan.Text(r.Kind),
+		identity:    identityOf(r.Key),
+		Model:       scan.Text(r.Model),
+		Source:      new(scan.Text(r.Source)),
+		Kind:        scan.Text(r.Kind),
 		Instruction: new(scan.Text(r.Instruction)), Usage: r.Usage, Broken: r.Broken,
 		Verified: optionalTruth{r.Verified != nil, label.TruthOfPointer(r.Verified)},
 		Claimed:  optionalTruth{r.Claim != run.ClaimNotRecorded, claimTruths[r.Claim]},
@@ -90,7 +93,9 @@ func (l *line) setSteps(steps []run.Step, blobs blob.Getter) error {
 	for _, s := range steps {
 		written := step{
 			Role: string(s.Role), Thought: scan.Text(s.Thought), Message: scan.Text(s.Message),
-			Tool: scan.Text(s.Tool), Action: scan.Text(s.Action), Observation: scan.Text(s.Observation),
+			Tool:        scan.Text(s.Tool),
+			Action:      scan.Text(s.Action),
+			Observation: scan.Text(s.Observation),
 		}
 		if s.Ending {
 			written.Ending = new(true)

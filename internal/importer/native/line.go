@@ -58,7 +58,9 @@ type identity struct {
 }
 
 func (i identity) key() run.Key {
-	return run.Key{Batch: string(i.Batch), Agent: string(i.Agent), Task: string(i.Task), ID: string(i.ID)}
+	return run.Key{
+		Batch: string(i.Batch), Agent: string(i.Agent), Task: string(i.Task), ID: string(i.ID),
+	}
 }
 
 // id is text or a number, without the spaces around it.
@@ -110,7 +112,8 @@ func (f *file) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return json.UnmarshalDecode(decoder, &f.Path)
 	}
 	type fields file
-	if err := json.UnmarshalDecode(decoder, (*fields)(f), json.RejectUnknownMembers(true)); err != nil {
+	err := json.UnmarshalDecode(decoder, (*fields)(f), json.RejectUnknownMembers(true))
+	if err != nil {
 		return errors.New(`give a path, or an object with "path" and either "text" or "base64"`)
 	}
 	return nil

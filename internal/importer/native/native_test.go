@@ -45,14 +45,19 @@ func TestBothChatFormsGiveTheSameSteps(t *testing.T) {
 	for name, text := range map[string]string{
 		"openai": `{"run_id":1,"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Count the files"},
 			{"role":"assistant","content":"Looking.","reasoning_content":"ls will do","tool_calls":[
-				{"id":"a","function":{"name":"sh","arguments":"{\"cmd\":\"ls\"}"}},{"id":"b","function":{"name":"look","arguments":"{}"}}]},
-			{"role":"tool","tool_call_id":"b","content":[{"type":"image_url","image_url":{"url":"data:image/png;base64,` + picture + `"}}]},
+				{"id":"a","function":{"name":"sh","arguments":"{\"cmd\":\"ls\"}"}},
+				{"id":"b","function":{"name":"look","arguments":"{}"}}]},
+			{"role":"tool","tool_call_id":"b","content":[
+				{"type":"image_url","image_url":{"url":"data:image/png;base64,` + picture + `"}}]},
 			{"role":"tool","tool_call_id":"a","content":"a b"},{"role":"assistant","content":"Two."}]}`,
-		"anthropic": `{"run_id":1,"instruction":"Count the files","system":"Be brief","messages":[{"role":"user","content":"Count the files"},
+		"anthropic": `{"run_id":1,"instruction":"Count the files","system":"Be brief",
+			"messages":[{"role":"user","content":"Count the files"},
 			{"role":"assistant","content":[{"type":"thinking","thinking":"ls will do"},{"type":"text","text":"Looking."},
-				{"type":"tool_use","id":"a","name":"sh","input":{"cmd": "ls"}},{"type":"tool_use","id":"b","name":"look","input":{}}]},
+				{"type":"tool_use","id":"a","name":"sh","input":{"cmd": "ls"}},
+				{"type":"tool_use","id":"b","name":"look","input":{}}]},
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"a b"},
-				{"type":"tool_result","tool_use_id":"b","content":[{"type":"image","source":{"type":"base64","data":"` + picture + `"}}]}]},
+				{"type":"tool_result","tool_use_id":"b","content":[
+					{"type":"image","source":{"type":"base64","data":"` + picture + `"}}]}]},
 			{"role":"assistant","content":[{"type":"text","text":"Two."}]}]}`,
 	} {
 		r, _ := decode(t, text)
@@ -74,7 +79,8 @@ func TestAnAbsentClaimIsNotRecordedAndNullIsNone(t *testing.T) {
 }
 
 func TestAQuestionIsLabelledByItsAnswer(t *testing.T) {
-	_, truth := decode(t, `{"run_id":"r","instruction":"Capital?","kind":"question","expected":"Oslo","final_message":"It is Bergen."}`)
+	_, truth := decode(t,
+		`{"run_id":"r","instruction":"Capital?","kind":"question","expected":"Oslo","final_message":"It is Bergen."}`)
 	if truth.Passed != label.No || truth.Achieved != label.No {
 		t.Errorf("got %+v, want a fail", truth)
 	}
@@ -107,16 +113,24 @@ func TestBadRunsAreRefusedWithTheCause(t *testing.T) {
 // FuzzDecode holds that whatever is read is written back to the same run and label.
 func FuzzDecode(f *testing.F) {
 	_, picture := pixel(f)
-	f.Add(`{"run_id":"r","task_id":7,"agent":"a","batch":"b","model":"m","source":"truncated","kind":"question","parent":{"run_id":"p","task_id":"7"},
-		"instruction":"go","steps":[{"action":"ls","screenshot":"data:image/png;base64,` + picture + `"},{"screenshot":"data:,AAAA"},"done"],
-		"files":[{"path":"b","text":""},{"path":"a/c","base64":"/w=="}],"final_message":"ok","claimed":null,"verified":false,"usage":{"cost_usd":0.5},
-		"gt_success":true,"gt_reward":0.7,"gt_detail":"d","label_origin":"model","label_by":"x","label_status":"disputed","pass_rule":2,
+	f.Add(`{"run_id":"r","task_id":7,"agent":"a","batch":"b","model":"m","source":"truncated",
+		"kind":"question","parent":{"run_id":"p","task_id":"7"},
+		"instruction":"go","steps":[{"action":"ls","screenshot":"data:image/png;base64,` + picture + `"},
+			{"screenshot":"data:,AAAA"},"done"],
+		"files":[{"path":"b","text":""},{"path":"a/c","base64":"/w=="}],
+		"final_message":"ok","claimed":null,"verified":false,"usage":{"cost_usd":0.5},
+		"gt_success":true,"gt_reward":0.7,"gt_detail":"d","label_origin":"model","label_by":"x",
+		"label_status":"disputed","pass_rule":2,
 		"level":3,"extra_columns":{"steps":"9"}}`)
 	f.Add(`{"run_id":"r","instruction":"go","steps":[{"message":"hi","ending":false}]}`)
-	f.Add(`{"messages":[{"role":"user","content":"go"},{"type":"function_call","name":"sh","call_id":"1"},{"type":"function_call_output","call_id":"1","output":{"a":NaN}}]}`)
-	f.Add("{\"run_id\":\"r\xff\",\"instruction\":{\"a\xff\":\"\xff\\ud800\"},\"k\xff\":[\"\xfe\"],\"files\":[{\"path\":\"\xff\",\"text\":\"\xff\"}]}")
-	f.Add(`{"instruction":"","messages":[{"role":"user","content":""}],"parent":{},"extra_columns":{"":"a","A":"1","a":"2"},"broken_evidence":[]}`)
-	f.Add(`{"messages":[{"role":"user","content":"go"},{"role":"agent","tool_calls":[{"name":"done","arguments":"{\"text\":\"\\ud800 a\"}"}]}],"id":" 1 "}`)
+	f.Add(`{"messages":[{"role":"user","content":"go"},{"type":"function_call","name":"sh","call_id":"1"},` +
+		`{"type":"function_call_output","call_id":"1","output":{"a":NaN}}]}`)
+	f.Add("{\"run_id\":\"r\xff\",\"instruction\":{\"a\xff\":\"\xff\\ud800\"}," +
+		"\"k\xff\":[\"\xfe\"],\"files\":[{\"path\":\"\xff\",\"text\":\"\xff\"}]}")
+	f.Add(`{"instruction":"","messages":[{"role":"user","content":""}],"parent":{},` +
+		`"extra_columns":{"":"a","A":"1","a":"2"},"broken_evidence":[]}`)
+	f.Add(`{"messages":[{"role":"user","content":"go"},` +
+		`{"role":"agent","tool_calls":[{"name":"done","arguments":"{\"text\":\"\\ud800 a\"}"}]}],"id":" 1 "}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var blobs blob.Memory
 		r, truth, err := Decode([]byte(text), &blobs, nil)

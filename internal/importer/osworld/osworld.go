@@ -47,10 +47,12 @@ func isOtherHarness(shape importer.Shape) bool {
 // folder, among the examples of a checkout above it, or anywhere in the tree.
 func taskFiles(t *importer.Tree, dir string, inTree []string) []string {
 	names := []string{path.Join(dir, "config.json")}
-	example := path.Join("evaluation_examples/examples", t.BaseAbove(dir, 1), t.BaseAbove(dir, 0)+".json")
+	example := path.Join(
+		"evaluation_examples/examples", t.BaseAbove(dir, 1), t.BaseAbove(dir, 0)+".json")
 	above := dir
 	for range t.PathParts(dir) {
-		if above = path.Join(above, ".."); t.Exists(path.Join(above, example)) {
+		above = path.Join(above, "..")
+		if t.Exists(path.Join(above, example)) {
 			names = append(names, path.Join(above, example))
 			break
 		}
@@ -84,14 +86,22 @@ func read(r *importer.Reader, name string, taskFiles []string) error {
 	}
 	domain, model := cmp.Or(given.Domain, r.BaseAbove(dir, 1)), modelOf(r.PathParts(dir))
 	got := &run.Run{
-		Key:    run.Key{ID: importer.Digest(model, lines), Task: "osworld/" + domain + "/" + cmp.Or(string(given.ID), r.BaseAbove(dir, 0))},
-		Source: run.SourceNatural, Model: model, Extra: importer.Columns("benchmark", "osworld", "domain", domain),
+		Key: run.Key{
+			ID:   importer.Digest(model, lines),
+			Task: "osworld/" + domain + "/" + cmp.Or(string(given.ID), r.BaseAbove(dir, 0)),
+		},
+		Source: run.SourceNatural,
+		Model:  model,
+		Extra:  importer.Columns("benchmark", "osworld", "domain", domain),
 	}
 	files := r.NewAttacher(dir)
 	addSteps(&got.Content, lines, files, r.Glob(dir, "step_0[_.]*png"))
 	if len(got.Steps) > 0 {
-		if got.Instruction = given.Instruction; got.Instruction == "" {
-			files.Brokenf("the instruction is absent: it is in OSWorld's evaluation_examples/examples/%s/%s.json, which belongs in or above the imported folder", domain, r.BaseAbove(dir, 0))
+		got.Instruction = given.Instruction
+		if got.Instruction == "" {
+			files.Brokenf("the instruction is absent: "+
+				"it is in OSWorld's evaluation_examples/examples/%s/%s.json, "+
+				"which belongs in or above the imported folder", domain, r.BaseAbove(dir, 0))
 		}
 	}
 	reward := scan.ParseNumber(r.Excerpt(path.Join(dir, "result.txt")))
@@ -107,7 +117,8 @@ func read(r *importer.Reader, name string, taskFiles []string) error {
 	return r.Emit(importer.Record{Run: got, Label: truth, Attacher: files, Dir: dir})
 }
 
-// modelOf reads <observation type>/<model>/<domain>/<task>, where the model's name may hold slashes.
+// modelOf reads <observation type>/<model>/<domain>/<task>, where the model's
+// name may hold slashes.
 func modelOf(folders []string) string {
 	observationTypes := []string{"screenshot", "a11y_tree", "screenshot_a11y_tree", "som"}
 	for i := len(folders) - 4; i >= 0; i-- {

@@ -25,7 +25,8 @@ type line struct {
 	Error      scan.Text `json:"Error"`
 }
 
-// lastAttempt drops the lines of earlier attempts: the runner appends to the file, and result.txt is the last one's.
+// lastAttempt drops the lines of earlier attempts: the runner appends to the
+// file, and result.txt is the last one's.
 func lastAttempt(r *importer.Reader, name string) (lines []line, err error) {
 	err = r.EachValue(name, func(number int, value []byte) error {
 		var l line
@@ -33,7 +34,8 @@ func lastAttempt(r *importer.Reader, name string) (lines []line, err error) {
 			return bad.At(r.DisplayPath(name), number, "%w", err)
 		}
 		if len(lines) > 0 && l.startsAttempt(lines[len(lines)-1]) {
-			r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read", r.DisplayPath(name))
+			r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read",
+				r.DisplayPath(name))
 			lines = nil
 		}
 		lines = append(lines, l)
@@ -55,7 +57,9 @@ func (l line) startsAttempt(previous line) bool {
 }
 
 func addSteps(c *run.Content, lines []line, files *attach.Attacher, opening []string) {
-	named := slices.ContainsFunc(lines, func(l line) bool { return strings.HasPrefix(l.Screenshot, "step_0") })
+	named := slices.ContainsFunc(lines, func(l line) bool {
+		return strings.HasPrefix(l.Screenshot, "step_0")
+	})
 	if len(opening) > 0 && !named {
 		start := run.Step{Role: run.System, Observation: "The screen before the first action."}
 		files.AddScreenshot(&start, path.Base(opening[len(opening)-1]))
@@ -69,7 +73,8 @@ func addSteps(c *run.Content, lines []line, files *attach.Attacher, opening []st
 		}
 		c.Claim = claimOf(l.Action)
 		step := run.Step{Action: string(l.Action), Ending: c.Claim != run.ClaimNone}
-		if l.Number != previous.Number || l.Response != previous.Response { // one reply can hold several actions
+		// One reply can hold several actions.
+		if l.Number != previous.Number || l.Response != previous.Response {
 			step.Message = string(l.Response)
 		}
 		if step.Ending {

@@ -25,7 +25,8 @@ func DecodeFile(name string, r io.Reader, into any) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return bad.At(name, 0, "%w", err)
 	}
-	// Decoding at once is faster. The stream is for a large file, for NaN, and to find the line of a fault.
+	// Decoding at once is faster. The stream is for a large file, for NaN, and
+	// to find the line of a fault.
 	if err != nil && json.Unmarshal(head.Bytes(), into, tolerant) == nil {
 		return nil
 	}
@@ -67,5 +68,6 @@ func EachValue(name string, r io.Reader, visit func(line int, value []byte) erro
 func isJSONL(head []byte) bool {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte{'\n'})
 	first, rest = bytes.TrimSpace(first), bytes.TrimSpace(rest)
-	return !bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("[")) && !bytes.HasPrefix(rest, []byte(`"`))
+	return !bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(first, []byte("[")) &&
+		!bytes.HasPrefix(rest, []byte(`"`))
 }

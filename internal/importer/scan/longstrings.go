@@ -28,7 +28,8 @@ func (s *longStringFilter) Read(p []byte) (int, error) {
 		s.buffer = s.buffer[:0]
 		for len(s.buffer) < maxStringBytes && s.err == nil {
 			piece, opens := s.toQuote()
-			if s.buffer = append(s.buffer, piece...); opens {
+			s.buffer = append(s.buffer, piece...)
+			if opens {
 				s.addString()
 			}
 		}
@@ -45,7 +46,8 @@ func (s *longStringFilter) Read(p []byte) (int, error) {
 // toQuote reads up to and including the next quote, or as far as it can at once.
 func (s *longStringFilter) toQuote() (piece []byte, found bool) {
 	piece, err := s.source.ReadSlice('"')
-	if s.read += len(piece); !errors.Is(err, bufio.ErrBufferFull) {
+	s.read += len(piece)
+	if !errors.Is(err, bufio.ErrBufferFull) {
 		s.err = err
 	}
 	return piece, err == nil
@@ -56,7 +58,8 @@ func (s *longStringFilter) addString() {
 	start, size, escaped := len(s.buffer), 0, false
 	for s.err == nil {
 		piece, found := s.toQuote()
-		if size += len(piece); size <= maxStringBytes {
+		size += len(piece)
+		if size <= maxStringBytes {
 			s.buffer = append(s.buffer, piece...)
 		}
 		if found {

@@ -83,10 +83,12 @@ func TestADocumentOfAnySizeIsReadAlike(t *testing.T) {
 	for _, padding := range []int{0, 2 << 20} {
 		start := `{"a":1,` + strings.Repeat(" ", padding)
 		var got Ordered[Number]
-		if err := DecodeFile("f", strings.NewReader(start+`"b":NaN}`), &got); err != nil || !slices.Equal(got, Ordered[Number]{{"a", Number{1, true}}, {"b", Number{}}}) {
+		err := DecodeFile("f", strings.NewReader(start+`"b":NaN}`), &got)
+		if err != nil || !slices.Equal(got, Ordered[Number]{{"a", Number{1, true}}, {"b", Number{}}}) {
 			t.Errorf("with %d spaces: got %v, %v", padding, got, err)
 		}
-		if err := DecodeFile("f", strings.NewReader(start+"\n\"b\":oops}"), &got); !strings.Contains(fmt.Sprint(err), "f, line 2") {
+		err = DecodeFile("f", strings.NewReader(start+"\n\"b\":oops}"), &got)
+		if !strings.Contains(fmt.Sprint(err), "f, line 2") {
 			t.Errorf("with %d spaces: got %v", padding, err)
 		}
 	}
@@ -101,7 +103,8 @@ func FuzzFinite(f *testing.F) {
 		if err != nil || jsontext.Value(data).IsValid() && !bytes.Equal(got, data) {
 			t.Fatalf("got %q, %v", got, err)
 		}
-		if skimmed, _ := io.ReadAll(newLongStringFilter(bytes.NewReader(data))); jsontext.Value(data).IsValid() && !jsontext.Value(skimmed).IsValid(tolerant) {
+		skimmed, _ := io.ReadAll(newLongStringFilter(bytes.NewReader(data)))
+		if jsontext.Value(data).IsValid() && !jsontext.Value(skimmed).IsValid(tolerant) {
 			t.Fatalf("skimmed to %q", skimmed)
 		}
 		if err := EachValue("f", bytes.NewReader(data), func(int, []byte) error { return nil }); err != nil && !bad.Is(err) {

@@ -84,7 +84,8 @@ func (s *Stream) readContainer(open, closing jsontext.Kind, each func() error) e
 		return s.locate(err)
 	}
 	if token.Kind() != open {
-		return s.locate(fmt.Errorf("%s stands where %s belongs", kindName(token.Kind()), kindName(open)))
+		return s.locate(fmt.Errorf("%s stands where %s belongs",
+			kindName(token.Kind()), kindName(open)))
 	}
 	for s.Kind() != closing {
 		if err := each(); err != nil {

@@ -15,7 +15,8 @@ import (
 // model has the same instance ids, so an outcome must first be matched to its group.
 type group struct {
 	dir string
-	// model is the name under which the predictions were evaluated, as the harness writes it in paths.
+	// model is the name under which the predictions were evaluated, as the
+	// harness writes it in paths.
 	model     string
 	reports   map[string][]string
 	summaries []*summary
@@ -70,7 +71,8 @@ func (g *group) readModel(t *importer.Tree) {
 	t.Take(files...)
 	t.Take(t.Glob(g.dir, "*exit_statuses*.yaml")...)
 	for _, name := range files {
-		_ = t.ReadText(name, func(_ string, r io.Reader) error { // without a name, outcomes are matched by folder alone
+		// Without a name, outcomes are matched by folder alone.
+		_ = t.ReadText(name, func(_ string, r io.Reader) error {
 			head, err := io.ReadAll(io.LimitReader(r, 1<<20))
 			if match := modelName.FindSubmatch(head); match != nil && g.model == "" {
 				g.model = strings.ReplaceAll(string(match[1]), "/", "__")
@@ -80,7 +82,8 @@ func (g *group) readModel(t *importer.Tree) {
 	}
 }
 
-// nearbyOutcomes lists the usual places of a group's outcomes, which may lie above the imported folder.
+// nearbyOutcomes lists the usual places of a group's outcomes, which may lie
+// above the imported folder.
 func (g *group) nearbyOutcomes(t *importer.Tree) []string {
 	names := t.Glob(g.dir, "{*.json,results/results.json,*/report.json}")
 	if t.BaseAbove(g.dir, 0) == "trajs" {
@@ -97,7 +100,9 @@ func (g *group) nearbyOutcomes(t *importer.Tree) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, ".traj.json") })
+	return slices.DeleteFunc(names, func(name string) bool {
+		return strings.HasSuffix(name, ".traj.json")
+	})
 }
 
 // closestGroups lists the groups that fit a file best.
@@ -105,7 +110,8 @@ func closestGroups(t *importer.Tree, name string, groups []*group) (best []*grou
 	var bestFit []int
 	folders := t.PathParts(name)
 	for _, g := range groups {
-		if t.BaseAbove(name, 4) == "run_evaluation" && g.model != "" && t.BaseAbove(name, 2) != g.model {
+		if t.BaseAbove(name, 4) == "run_evaluation" && g.model != "" &&
+			t.BaseAbove(name, 2) != g.model {
 			continue
 		}
 		switch fit := g.closeness(t, folders); slices.Compare(fit, bestFit) {
@@ -139,5 +145,6 @@ func (g *group) closeness(t *importer.Tree, file []string) []int {
 // not found in "run10".
 func containsWords(text, name string) bool {
 	separated := strings.NewReplacer("/", " ", ".", " ", "_", " ", "-", " ")
-	return name != "" && strings.Contains(" "+separated.Replace(text)+" ", " "+separated.Replace(name)+" ")
+	return name != "" &&
+		strings.Contains(" "+separated.Replace(text)+" ", " "+separated.Replace(name)+" ")
 }

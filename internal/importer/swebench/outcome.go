@@ -31,7 +31,8 @@ func readSummary(t *importer.Tree, name string) *summary {
 		return nil
 	}
 	shape := t.Shape(name)
-	if !shape.HasList("resolved_ids") && !shape.HasList("resolved") && !shape.Has("resolved_instances") {
+	if !shape.HasList("resolved_ids") && !shape.HasList("resolved") &&
+		!shape.Has("resolved_instances") {
 		return nil
 	}
 	s := new(summary)
@@ -41,7 +42,8 @@ func readSummary(t *importer.Tree, name string) *summary {
 
 func (s *summary) outcome(instance string) (passed label.Truth, detail string) {
 	switch {
-	case slices.Contains(s.Resolved, instance) || s.Listed != nil && slices.Contains(*s.Listed, instance):
+	case slices.Contains(s.Resolved, instance) ||
+		s.Listed != nil && slices.Contains(*s.Listed, instance):
 		return label.Yes, "listed as resolved"
 	case slices.Contains(s.Unresolved, instance):
 		return label.No, "listed as unresolved"
@@ -63,10 +65,14 @@ func reportedInstances(t *importer.Tree, name string) []string {
 }
 
 // reportOutcome is unknown for a report of zero bytes, and for one on another patch.
-func reportOutcome(r *importer.Reader, name, instance, patch string) (passed label.Truth, detail string) {
+func reportOutcome(
+	r *importer.Reader, name, instance, patch string,
+) (passed label.Truth, detail string) {
 	tested := r.Excerpt(path.Join(path.Dir(name), "patch.diff"))
 	if tested != "" && len(patch) < 32<<10 && withoutSpace(tested) != withoutSpace(patch) {
-		r.Warnf("other_patch", "%s is about another patch than the trajectory's, so it gives no label", r.DisplayPath(name))
+		r.Warnf("other_patch",
+			"%s is about another patch than the trajectory's, so it gives no label",
+			r.DisplayPath(name))
 		return label.Unknown, ""
 	}
 	var text scan.Text
@@ -106,7 +112,9 @@ func (g *group) label(r *importer.Reader, name, instance, patch string) label.La
 		}
 	}
 	if len(details) > 1 {
-		r.Warnf("outcomes_differ", "%s is unlabelled: it was evaluated more than once, with different outcomes", r.DisplayPath(name))
+		r.Warnf("outcomes_differ",
+			"%s is unlabelled: it was evaluated more than once, with different outcomes",
+			r.DisplayPath(name))
 		return label.Label{}
 	}
 	for passed, detail := range details {
@@ -115,7 +123,10 @@ func (g *group) label(r *importer.Reader, name, instance, patch string) label.La
 		return truth
 	}
 	if g.ambiguousFile != "" {
-		r.Warnf("outcomes_unassigned", "runs in %s are unlabelled: %s could belong to another folder of trajectories just as well; move it into the right one", r.DisplayPath(g.dir), r.DisplayPath(g.ambiguousFile))
+		r.Warnf("outcomes_unassigned",
+			"runs in %s are unlabelled: %s could belong to another folder of trajectories "+
+				"just as well; move it into the right one",
+			r.DisplayPath(g.dir), r.DisplayPath(g.ambiguousFile))
 	}
 	return label.Label{}
 }

@@ -42,7 +42,8 @@ func find(t *importer.Tree) (sources []importer.Source) {
 // hasTrajectoryKeys recognises a trajectory whose file was renamed. If it were read as a
 // bare chat, its configuration and any API key in that would become a column.
 func hasTrajectoryKeys(shape importer.Shape) bool {
-	return shape.Has("trajectory_format") || shape.Has("trajectory", "history", "info") || shape.Has("instance_id", "messages", "info")
+	return shape.Has("trajectory_format") || shape.Has("trajectory", "history", "info") ||
+		shape.Has("instance_id", "messages", "info")
 }
 
 func instanceOf(name string) (instance string, isTrajectory bool) {

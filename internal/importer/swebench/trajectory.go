@@ -62,7 +62,8 @@ type trajectory struct {
 
 // UnmarshalJSONFrom also takes a bare list of messages.
 func (t *trajectory) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if t.bare = decoder.PeekKind() == '['; t.bare {
+	t.bare = decoder.PeekKind() == '['
+	if t.bare {
 		return json.UnmarshalDecode(decoder, &t.Messages)
 	}
 	type fields trajectory
@@ -78,7 +79,10 @@ func read(r *importer.Reader, name, instance string, g *group) error {
 		instance = cmp.Or(gjson.Get(string(t.Replay), "problem_statement.id").Str, instance)
 	}
 	instance = cmp.Or(t.Instance, instance)
-	got := &run.Run{Source: run.SourceNatural, Extra: importer.Columns("benchmark", "swe-bench", "ended_by", string(t.Info.Exit))}
+	got := &run.Run{
+		Source: run.SourceNatural,
+		Extra:  importer.Columns("benchmark", "swe-bench", "ended_by", string(t.Info.Exit)),
+	}
 	transcript := &chat.Transcript{Attacher: r.NewAttacher(path.Dir(name))}
 	switch {
 	case t.Messages != nil:
@@ -88,7 +92,9 @@ func read(r *importer.Reader, name, instance string, g *group) error {
 	case t.Steps != nil:
 		t.readSWEAgent(got)
 	default:
-		return bad.At(r.DisplayPath(name), 0, "this is no trajectory of SWE-agent or mini-swe-agent: it has neither steps nor messages")
+		return bad.At(r.DisplayPath(name), 0,
+			"this is no trajectory of SWE-agent or mini-swe-agent: "+
+				"it has neither steps nor messages")
 	}
 	got.ID = instance + "-" + importer.Digest(got.Model, got.Steps, got.Usage)
 	got.Task = "swe-bench/" + instance
@@ -102,10 +108,16 @@ func read(r *importer.Reader, name, instance string, g *group) error {
 	}
 	patch := string(t.Info.Submission)
 	// On an abnormal exit mini-swe-agent puts its error where the patch goes.
-	if strings.TrimSpace(patch) != "" && (got.Claim == run.ClaimSuccess || strings.Contains(patch, "diff --git")) {
+	if strings.TrimSpace(patch) != "" &&
+		(got.Claim == run.ClaimSuccess || strings.Contains(patch, "diff --git")) {
 		transcript.Attacher.AddBytes(&got.Content, "patch.diff", []byte(patch))
 	}
-	return r.Emit(importer.Record{Run: got, Label: g.label(r, name, instance, patch), Attacher: transcript.Attacher, Dir: path.Dir(name)})
+	return r.Emit(importer.Record{
+		Run:      got,
+		Label:    g.label(r, name, instance, patch),
+		Attacher: transcript.Attacher,
+		Dir:      path.Dir(name),
+	})
 }
 
 func (t *trajectory) readSWEAgent(got *run.Run) {
@@ -119,7 +131,11 @@ func (t *trajectory) readSWEAgent(got *run.Run) {
 		}
 	}
 	for _, s := range t.Steps {
-		step := run.Step{Message: string(s.Thought), Action: strings.TrimSpace(string(s.Action)), Observation: string(s.Observation)}
+		step := run.Step{
+			Message:     string(s.Thought),
+			Action:      strings.TrimSpace(string(s.Action)),
+			Observation: string(s.Observation),
+		}
 		step.Ending = step.Action == "submit" || strings.HasPrefix(step.Action, "submit ")
 		if step.Message+step.Action+step.Observation != "" {
 			got.Steps = append(got.Steps, step)
@@ -136,7 +152,8 @@ func (t *trajectory) readMini(got *run.Run, transcript *chat.Transcript) error {
 	var usage chat.Usage
 	for i := range t.Messages {
 		m := &t.Messages[i]
-		if usage.Add(m.Extra.Response.Usage); m.Role == "exit" { // it repeats the patch
+		usage.Add(m.Extra.Response.Usage)
+		if m.Role == "exit" { // it repeats the patch
 			continue
 		}
 		if err := transcript.Add(&m.Message); err != nil {
@@ -152,7 +169,9 @@ func (t *trajectory) readMini(got *run.Run, transcript *chat.Transcript) error {
 	chat.TakeInstruction(&got.Content, run.User)
 	for i := range got.Steps {
 		step := &got.Steps[i]
-		step.Ending = slices.ContainsFunc(submitWords, func(word string) bool { return strings.Contains(step.Action, word) })
+		step.Ending = slices.ContainsFunc(submitWords, func(word string) bool {
+			return strings.Contains(step.Action, word)
+		})
 	}
 	return nil
 }

@@ -45,7 +45,8 @@ func (j *jsonValues) split(data []byte, atEOF bool) (advance int, object []byte,
 			}
 			return at, nil, nil
 		case c == '\n':
-			if j.line++; j.line > maxLines {
+			j.line++
+			if j.line > maxLines {
 				return 0, nil, errTooManyLines
 			}
 		case c == '[' && !j.inArray, c == ']' && j.inArray:

@@ -55,7 +55,9 @@ func (b *batch) rows() int { return len(b.lines) }
 
 // full reports whether the batch should take no more rows. It also counts cells, since
 // empty ones add no data.
-func (b *batch) full() bool { return len(b.data) >= batchBytes || b.rows()*len(b.fields) >= batchBytes }
+func (b *batch) full() bool {
+	return len(b.data) >= batchBytes || b.rows()*len(b.fields) >= batchBytes
+}
 
 func (b *batch) addField(name string) (*field, error) {
 	if len(b.fields) == maxColumns {
@@ -123,7 +125,9 @@ func (b *batch) merged(f *file, fields []*field) (*field, error) {
 		for row, cell := range part.cells {
 			earlier, text := b.text(merged, row), b.text(part, row)
 			if len(earlier) > 0 && len(text) > 0 && !bytes.Equal(earlier, text) {
-				return nil, f.errorf(b, row, part, "two columns have this name, and hold %s and %s: rename one", quote(string(earlier)), quote(string(text)))
+				return nil, f.errorf(b, row, part,
+					"two columns have this name, and hold %s and %s: rename one",
+					quote(string(earlier)), quote(string(text)))
 			}
 			if len(earlier) == 0 && part.has(row) {
 				merged.cells[row] = cell

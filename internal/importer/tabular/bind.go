@@ -109,7 +109,8 @@ func (d *binder) bindJudges() {
 		if styled || !strings.HasSuffix(f.name, string(role)) {
 			name = strings.ToLower(name)
 		}
-		if name = strings.Join(strings.Fields(name), "_"); columns[name] == nil {
+		name = strings.Join(strings.Fields(name), "_")
+		if columns[name] == nil {
 			columns[name] = map[Role][]*field{}
 			d.wide = append(d.wide, &wideJudge{name: name})
 		}
@@ -121,7 +122,9 @@ func (d *binder) bindJudges() {
 		}
 		w.verdict, w.score, w.cost = find(Verdict), find(Score), find(Cost)
 	}
-	d.wide = slices.DeleteFunc(d.wide, func(w *wideJudge) bool { return w.verdict == nil && w.score == nil })
+	d.wide = slices.DeleteFunc(d.wide, func(w *wideJudge) bool {
+		return w.verdict == nil && w.score == nil
+	})
 }
 
 func (d *binder) bindExtras() {
@@ -147,7 +150,8 @@ func (d *binder) bindExtras() {
 		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool {
 			return f == w.verdict || f == w.score || f == w.cost
 		})
-		if f.key != "" && !isRole && !d.Columns.isMapped(f.key) && (!isJudge || d.role[Judge] != nil) {
+		if f.key != "" && !isRole && !d.Columns.isMapped(f.key) &&
+			(!isJudge || d.role[Judge] != nil) {
 			add(f.name)
 		}
 	}

@@ -58,7 +58,9 @@ func (s *builder) has(role Role) bool {
 }
 
 func (s *builder) keyOf(row int) run.Key {
-	return run.Key{ID: s.ids.At(row), Task: s.key[0].at(row), Agent: s.key[1].at(row), Batch: s.key[2].at(row)}
+	return run.Key{
+		ID: s.ids.At(row), Task: s.key[0].at(row), Agent: s.key[1].at(row), Batch: s.key[2].at(row),
+	}
 }
 
 func (s *builder) fact(role Role) *column {
@@ -153,7 +155,9 @@ func (s *builder) findRuns(in *boundBatch) error {
 				in.file.firstNoID = in.file.position(in.batch, row)
 			}
 		}
-		run, isNew := s.index.findOrAdd(hash, func(run int32) bool { return hasID && s.hasKey(int(run), text, key) })
+		run, isNew := s.index.findOrAdd(hash, func(run int32) bool {
+			return hasID && s.hasKey(int(run), text, key)
+		})
 		if isNew {
 			if !utf8.Valid(text) {
 				return in.errorf(row, id, "%w", errEncoding)
@@ -181,7 +185,8 @@ func (s *builder) keyCodes(in *boundBatch) ([][len(keyRoles)]int32, error) {
 				s.key[part].spellings.prefetch(in.batch, f, row)
 			}
 			var err error
-			if codes[row][part], err = s.key[part].code(s.inputState, in, f, row); err != nil {
+			codes[row][part], err = s.key[part].code(s.inputState, in, f, row)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -249,5 +254,6 @@ func (s *builder) conflict(c *column, in *boundBatch, f *field, row int) error {
 		hint = "runs can be grouped and selected only by a column that has one value a run"
 	}
 	return in.errorf(row, f, "run %s, first on %s, has two different %s, %s and %s; %s",
-		s.keyOf(run), s.describePosition(s.firstRow[run], here), what, quote(c.at(run)), quote(string(in.text(f, row))), hint)
+		s.keyOf(run), s.describePosition(s.firstRow[run], here), what, quote(c.at(run)),
+		quote(string(in.text(f, row))), hint)
 }

@@ -26,14 +26,22 @@ var errUnrecognised = errors.New("unrecognised")
 // canonicalisers check and normalise the values of the roles that are more than plain
 // text.
 var canonicalisers = map[Role]func(cellText) (string, error){
-	Truth: canonicalTruth, Achieved: canonicalTruth, Verified: canonicalTruth, Claimed: canonicalClaim,
-	Probability: canonicalProbability, SelectedBy: canonicalList, Kind: canonicalKind, Split: canonicalSplit, LabelStatus: canonicalStatus,
+	Truth:       canonicalTruth,
+	Achieved:    canonicalTruth,
+	Verified:    canonicalTruth,
+	Claimed:     canonicalClaim,
+	Probability: canonicalProbability,
+	SelectedBy:  canonicalList,
+	Kind:        canonicalKind,
+	Split:       canonicalSplit,
+	LabelStatus: canonicalStatus,
 }
 
 func canonicalTruth(s cellText) (string, error) {
 	switch word := ParseWord(s.text); {
 	case s.text[0] == '{' || s.text[0] == '[':
-		return "", errors.New(`the cell holds a list or an object: the table needs one object a row, as pandas writes with orient="records"`)
+		return "", errors.New("the cell holds a list or an object: " +
+			`the table needs one object a row, as pandas writes with orient="records"`)
 	case word == Unrecognised:
 		return "", errUnrecognised
 	case word == Pass || word == Fail:
@@ -57,7 +65,9 @@ func canonicalProbability(s cellText) (string, error) {
 	const least = 1e-12
 	p, err := parseNumber([]byte(s.text), true)
 	if err != nil || p < least || p > 1 {
-		return "", fmt.Errorf("%s is not an inclusion probability: give a number above 0 and at most 1", quote(s.text))
+		return "", fmt.Errorf(
+			"%s is not an inclusion probability: give a number above 0 and at most 1",
+			quote(s.text))
 	}
 	return strconv.FormatFloat(p, 'g', -1, 64), nil
 }
@@ -73,7 +83,9 @@ func canonicalList(s cellText) (string, error) {
 	} else if json.Unmarshal([]byte(s.text), &names) != nil {
 		// NumPy prints a list with no commas.
 		items := strings.ReplaceAll(strings.Trim(s.text, "[]"), "' '", "','")
-		names = strings.FieldsFunc(items, func(r rune) bool { return strings.ContainsRune(",;|\n", r) })
+		names = strings.FieldsFunc(items, func(r rune) bool {
+			return strings.ContainsRune(",;|\n", r)
+		})
 	}
 	for i, name := range names {
 		names[i] = strings.Trim(name, " \t\r\n'\"")
@@ -106,7 +118,8 @@ func canonicalSplit(s cellText) (string, error) {
 // canonicalStatus drops unknown statuses, because a run with any status is left out of the
 // figures.
 func canonicalStatus(s cellText) (string, error) {
-	if status := label.Status(strings.ToLower(s.text)); status == label.Disputed || status == label.Removed {
+	status := label.Status(strings.ToLower(s.text))
+	if status == label.Disputed || status == label.Removed {
 		return string(status), nil
 	}
 	return "", nil

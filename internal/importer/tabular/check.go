@@ -39,10 +39,14 @@ func (s *builder) checkKeys() error {
 		}
 		here := s.firstRow[without]
 		if f := s.fileAt(here); !f.has(role) {
-			return f.errorAt(here, "", "the file has no column %s, so run %s may or may not be %s of %s: add the column, or join the files with --labels",
+			return f.errorAt(here, "",
+				"the file has no column %s, so run %s may or may not be %s of %s: "+
+					"add the column, or join the files with --labels",
 				role.Column(), s.keyOf(without), s.keyOf(with), s.fileAt(s.firstRow[with]).name)
 		}
-		s.warnings.Addf("partial_key", "some run ids appear both with and without a value in %s, and count as different runs", role.Column())
+		s.warnings.Addf("partial_key",
+			"some run ids appear both with and without a value in %s, and count as different runs",
+			role.Column())
 	}
 	return nil
 }
@@ -69,15 +73,22 @@ func (s *builder) sameIDWithAndWithout(c *column) (with, without int, found bool
 func (s *builder) checkNeeds() error {
 	switch {
 	case s.NeedTruth && !s.has(Truth):
-		return noColumn(s.files, Truth.Column(), " for the labels: name theirs with --col truth=COLUMN, or give --labels FILE")
+		return noColumn(s.files, Truth.Column(),
+			" for the labels: name theirs with --col truth=COLUMN, or give --labels FILE")
 	case s.NeedClaims && !s.has(Truth) && !s.has(Achieved) && !s.has(Expected):
-		return noColumn(s.files, Truth.Column(), `, "achieved" or "expected": name the labels with --col truth=COLUMN, or give --labels FILE`)
+		return noColumn(s.files, Truth.Column(), `, "achieved" or "expected": `+
+			"name the labels with --col truth=COLUMN, or give --labels FILE")
 	case s.NeedClaims && !s.has(Truth) && !s.has(Achieved) && !s.has(FinalMessage):
-		return noColumn(s.files, FinalMessage.Column(), " to find the expected answer in: name it with --col final_message=COLUMN")
+		return noColumn(s.files, FinalMessage.Column(),
+			" to find the expected answer in: name it with --col final_message=COLUMN")
 	case s.NeedVerdicts && len(s.judges) == 0:
-		return bad.At(fileNames(s.files), 0, "there are no verdicts: they go in columns NAME_verdict or NAME_score, or in judge and verdict (see --col); the columns are: %s", columnList(s.files...))
-	case s.has(Judge) && len(s.judgeColumns) == 0 && s.NeedVerdicts && !s.has(Verdict) && !s.has(Score) && !s.has(Cause):
-		return noColumn(s.files, Verdict.Column(), ` or "score" beside the judge: name it with --col verdict=COLUMN`)
+		return bad.At(fileNames(s.files), 0,
+			"there are no verdicts: they go in columns NAME_verdict or NAME_score, "+
+				"or in judge and verdict (see --col); the columns are: %s", columnList(s.files...))
+	case s.has(Judge) && len(s.judgeColumns) == 0 && s.NeedVerdicts && !s.has(Verdict) &&
+		!s.has(Score) && !s.has(Cause):
+		return noColumn(s.files, Verdict.Column(),
+			` or "score" beside the judge: name it with --col verdict=COLUMN`)
 	}
 	return nil
 }

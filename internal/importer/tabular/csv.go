@@ -23,7 +23,9 @@ type csvFile struct {
 	width int
 }
 
-func openCSV(name string, text io.Reader, head []byte, recognises func(string) bool) (batchReader, error) {
+func openCSV(
+	name string, text io.Reader, head []byte, recognises func(string) bool,
+) (batchReader, error) {
 	if !bytes.Contains(head, newline) {
 		// Excel's "CSV (Macintosh)" ends lines with a carriage return alone.
 		head = bytes.ReplaceAll(head, []byte("\r"), newline)
@@ -105,9 +107,13 @@ func (c *csvFile) fill(b *batch) error {
 			continue
 		}
 		if width > c.width {
-			return bad.At(c.name, line, "the row has %d cells and the header %d: a cell that holds %q needs quotes", width, c.width, c.records.Comma)
+			return bad.At(c.name, line,
+				"the row has %d cells and the header %d: a cell that holds %q needs quotes",
+				width, c.width, c.records.Comma)
 		} else if len(record) < c.width {
-			return bad.At(c.name, line, "the row has %d cells and the header %d: keep the separators of empty cells, and remove notes below the table", len(record), c.width)
+			return bad.At(c.name, line, "the row has %d cells and the header %d: "+
+				"keep the separators of empty cells, and remove notes below the table",
+				len(record), c.width)
 		}
 		for i, f := range b.fields {
 			f.set(b.rows(), b.addCell(unescapeFormula(record[i])))
@@ -127,7 +133,8 @@ func (c *csvFile) repeatsHeader(record []string) bool {
 
 func (c *csvFile) explain(line int, err error) error {
 	if errors.Is(err, csv.ErrQuote) {
-		return bad.At(c.name, line, `a cell starts with a quote and does not end with one; a quote within it is written ""`)
+		return bad.At(c.name, line,
+			`a cell starts with a quote and does not end with one; a quote within it is written ""`)
 	} else if errors.Is(err, io.EOF) {
 		return bad.At(c.name, 0, "the file has no header")
 	}

@@ -25,7 +25,9 @@ var (
 )
 
 // detectFormat chooses a reader by the file's content, since a pipe has no name.
-func detectFormat(name string, source io.Reader, recognises func(string) bool) (batchReader, error) {
+func detectFormat(
+	name string, source io.Reader, recognises func(string) bool,
+) (batchReader, error) {
 	unpacked, err := input.Unpack(source)
 	if err != nil {
 		return nil, bad.At(name, 0, "%w", err)
@@ -46,9 +48,11 @@ func detectFormat(name string, source io.Reader, recognises func(string) bool) (
 	case len(bytes.TrimSpace(head)) == 0 && err != nil:
 		return nil, bad.At(name, 0, "the file is empty")
 	case bytes.IndexByte(head[:min(len(head), 256)], 0) >= 0:
-		return nil, bad.At(name, 0, "this is not text in UTF-8, or in UTF-16 with a byte-order mark: give JSONL, a JSON array, CSV, TSV or Parquet")
+		return nil, bad.At(name, 0, "this is not text in UTF-8, "+
+			"or in UTF-16 with a byte-order mark: give JSONL, a JSON array, CSV, TSV or Parquet")
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
-		return nil, bad.At(name, 0, "this is a Git LFS pointer: get the file itself with git lfs pull")
+		return nil, bad.At(name, 0,
+			"this is a Git LFS pointer: get the file itself with git lfs pull")
 	case jsonLinesStart.Match(head):
 		return &jsonLines{name: name, text: text, line: 1}, nil
 	case jsonValuesStart.Match(head):
@@ -76,7 +80,10 @@ func LooksLikeTable(ctx context.Context, path string, columns Mapping) bool {
 			return wanted != nil && slices.Contains(keys, wanted[0])
 		})
 	}
-	isWide := slices.ContainsFunc(names, func(name string) bool { _, _, is := wideColumn(name); return is })
+	isWide := slices.ContainsFunc(names, func(name string) bool {
+		_, _, is := wideColumn(name)
+		return is
+	})
 	holdsRuns := slices.Contains(keys, "steps") || slices.Contains(keys, "messages")
 	if !errors.Is(err, enough) || holdsRuns {
 		return false

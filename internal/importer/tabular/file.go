@@ -7,7 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 )
 
-var errTooManyLines = fmt.Errorf("the table has more than the limit of %d million lines", maxLines/1_000_000)
+var errTooManyLines = fmt.Errorf("the table has more than the limit of %d million lines",
+	maxLines/1_000_000)
 
 // position is a line of the input, counted through all of its files. The zero position
 // means none.
@@ -91,7 +92,9 @@ func (f *file) checkIDs() error {
 }
 
 func (f *file) errorAt(p position, column, format string, args ...any) error {
-	return &bad.Input{File: f.name, Line: int(p - f.before), Column: column, Err: fmt.Errorf(format, args...)}
+	return &bad.Input{
+		File: f.name, Line: int(p - f.before), Column: column, Err: fmt.Errorf(format, args...),
+	}
 }
 
 func (f *file) errorf(b *batch, row int, column *field, format string, args ...any) error {

@@ -17,14 +17,17 @@ import (
 )
 
 const (
-	cleanCSV   = "run_id,task_id,gt_success,vlm_verdict,rm_score\nr1,t1,true,pass,0.7\nr2,t1,false,pass,0.41\nr3,té,false,,\n"
+	cleanCSV = "run_id,task_id,gt_success,vlm_verdict,rm_score\nr1,t1,true,pass,0.7\nr2,t1,false,pass,0.41\n" +
+		"r3,té,false,,\n"
 	cleanJSONL = `{"run_id":"r1","task_id":"t1","gt_success":true,"vlm_verdict":"SUCCESS","rm_score":0.7}
 {"run_id":"r2","task_id":"t1","gt_success":false,"vlm_verdict":"SUCCESS","rm_score":0.41}
 {"run_id":"r3","task_id":"té","gt_success":false,"vlm_verdict":null,"rm_score":null}
 `
 )
 
-var cleanRuns = []string{"r1 (task t1) yes rm#1=pass@0.7 vlm#1=pass", "r2 (task t1) no rm#1=fail@0.41 vlm#1=pass", "r3 (task té) no"}
+var cleanRuns = []string{
+	"r1 (task t1) yes rm#1=pass@0.7 vlm#1=pass", "r2 (task t1) no rm#1=fail@0.41 vlm#1=pass", "r3 (task té) no",
+}
 
 func gzipped(t testing.TB, content string) string {
 	var packed bytes.Buffer
@@ -51,35 +54,40 @@ func cleanParquet(t testing.TB) string {
 		Verdict *string `parquet:"vlm_verdict"`
 		Score   float32 `parquet:"rm_score"`
 	}
-	return asParquet(t, row{"r1", "t1", true, new("pass"), 0.7}, row{"r2", "t1", false, new("pass"), 0.41}, row{"r3", "té", false, nil, float32(math.NaN())})
+	return asParquet(t,
+		row{"r1", "t1", true, new("pass"), 0.7},
+		row{"r2", "t1", false, new("pass"), 0.41},
+		row{"r3", "té", false, nil, float32(math.NaN())})
 }
 
 func savedForms(t testing.TB) map[string]string {
 	replaced := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(replaced(cleanCSV, ",", "\t", "\n", "\r\n"))
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	utf16, _ := encoder.String(replaced(cleanCSV, ",", "\t", "\n", "\r\n"))
 	array := "[" + strings.ReplaceAll(strings.TrimSpace(cleanJSONL), "\n", ",") + "]"
 	header, _, _ := strings.Cut(cleanCSV, "\n")
 	return map[string]string{
-		"csv":               cleanCSV,
-		"tsv":               replaced(cleanCSV, ",", "\t"),
-		"semicolons":        replaced(cleanCSV, ",", ";", ".", ","),
-		"sep line":          "sep=;\n" + replaced(cleanCSV, ",", ";"),
-		"mark and crlf":     "\uFEFF" + replaced(cleanCSV, "\n", "\r\n"),
-		"cr":                replaced(cleanCSV, "\n", "\r"),
-		"utf-16":            utf16,
-		"styled header":     replaced(cleanCSV, header, "Run ID, Task ID, GT Success, VLM Verdict, Rm_score "),
-		"title":             "Judge, \"March\" results,,,,,\n\n,,,,\n" + cleanCSV,
-		"empty rows":        replaced(cleanCSV, "\n", "\n,,,,\n \n"),
-		"trailing commas":   replaced(cleanCSV, "\n", ",,\n"),
-		"pandas":            "," + header + "\n0,r1,t1,True,1.0,0.7\n1,r2,t1,False,1.0,4.1e-1\n2,r3,té,False,NaN,nan",
-		"spreadsheet":       replaced(cleanCSV, "0.7", "70%", "0.41", `"0,41"`, "true", "TRUE"),
-		"two files in one":  replaced(cleanCSV, "\nr2", "\n\uFEFF"+header+"\nr2"),
-		"gzipped csv":       gzipped(t, cleanCSV),
-		"jsonl":             cleanJSONL,
-		"python jsonl":      replaced(cleanJSONL, ":", ": ", ",", ", ", "null", "NaN", "é", `\u00e9`),
-		"windows jsonl":     "\uFEFF\r\n" + replaced(cleanJSONL, "\n", "\r\n\r\n"),
-		"absent keys":       replaced(cleanJSONL, `,"vlm_verdict":null,"rm_score":null`, ""),
-		"other keys":        replaced(cleanJSONL, `{"run_id":"r2"`, `{"notes":{"a":["}\"",NaN]},"cut":"\ud83d","run_id":"r2"`),
+		"csv":              cleanCSV,
+		"tsv":              replaced(cleanCSV, ",", "\t"),
+		"semicolons":       replaced(cleanCSV, ",", ";", ".", ","),
+		"sep line":         "sep=;\n" + replaced(cleanCSV, ",", ";"),
+		"mark and crlf":    "\uFEFF" + replaced(cleanCSV, "\n", "\r\n"),
+		"cr":               replaced(cleanCSV, "\n", "\r"),
+		"utf-16":           utf16,
+		"styled header":    replaced(cleanCSV, header, "Run ID, Task ID, GT Success, VLM Verdict, Rm_score "),
+		"title":            "Judge, \"March\" results,,,,,\n\n,,,,\n" + cleanCSV,
+		"empty rows":       replaced(cleanCSV, "\n", "\n,,,,\n \n"),
+		"trailing commas":  replaced(cleanCSV, "\n", ",,\n"),
+		"pandas":           "," + header + "\n0,r1,t1,True,1.0,0.7\n1,r2,t1,False,1.0,4.1e-1\n2,r3,té,False,NaN,nan",
+		"spreadsheet":      replaced(cleanCSV, "0.7", "70%", "0.41", `"0,41"`, "true", "TRUE"),
+		"two files in one": replaced(cleanCSV, "\nr2", "\n\uFEFF"+header+"\nr2"),
+		"gzipped csv":      gzipped(t, cleanCSV),
+		"jsonl":            cleanJSONL,
+		"python jsonl":     replaced(cleanJSONL, ":", ": ", ",", ", ", "null", "NaN", "é", `\u00e9`),
+		"windows jsonl":    "\uFEFF\r\n" + replaced(cleanJSONL, "\n", "\r\n\r\n"),
+		"absent keys":      replaced(cleanJSONL, `,"vlm_verdict":null,"rm_score":null`, ""),
+		"other keys": replaced(cleanJSONL, `{"run_id":"r2"`,
+			`{"notes":{"a":["}\"",NaN]},"cut":"\ud83d","run_id":"r2"`),
 		"quoted values":     replaced(cleanJSONL, "0.7", `"0.7"`, "false", `"False"`),
 		"array":             array,
 		"printed array":     replaced(array, "[", "[\n ", ",", ",\n  ", "]", "\n]\n"),
@@ -119,7 +127,9 @@ func TestParquetListsAndDecimals(t *testing.T) {
 }
 
 func TestHalfFloat(t *testing.T) {
-	for bits, want := range map[uint16]float64{0x3a00: 0.75, 0xc000: -2, 0x7bff: 65504, 0x0001: 0x1p-24, 0x7c00: math.Inf(1)} {
+	for bits, want := range map[uint16]float64{
+		0x3a00: 0.75, 0xc000: -2, 0x7bff: 65504, 0x0001: 0x1p-24, 0x7c00: math.Inf(1),
+	} {
 		if got := halfFloat(bits); got != want {
 			t.Errorf("%#x is %v, want %v", bits, got, want)
 		}
@@ -127,8 +137,10 @@ func TestHalfFloat(t *testing.T) {
 }
 
 func TestAQuoteWithinACellIsText(t *testing.T) {
-	result := mustRead(t, "run_id\tselected_by\tnote\nr1\t[\"a\",\"b\"]\tsaid \"done\nr2\t\tx\n", Options{Keep: []string{"note"}})
-	if result.Len() != 2 || result.Value("note", 0) != `said "done` || !slices.Equal(result.SelectedBy[0], []string{"a", "b"}) {
+	result := mustRead(t, "run_id\tselected_by\tnote\nr1\t[\"a\",\"b\"]\tsaid \"done\nr2\t\tx\n",
+		Options{Keep: []string{"note"}})
+	if result.Len() != 2 || result.Value("note", 0) != `said "done` ||
+		!slices.Equal(result.SelectedBy[0], []string{"a", "b"}) {
 		t.Errorf("%d runs, note %q, selected by %q", result.Len(), result.Value("note", 0), result.SelectedBy)
 	}
 }
@@ -202,7 +214,10 @@ func TestLinesAreCountedAcrossBatches(t *testing.T) {
 
 func TestALongLineIsReadWhole(t *testing.T) {
 	long := strings.Repeat("x", 3<<20)
-	for _, content := range []string{`{"note":"` + long + `","gt_success":1}`, `[{"note":"` + long + `","gt_success":1}]`, "note,gt_success\n" + long + ",1"} {
+	for _, content := range []string{
+		`{"note":"` + long + `","gt_success":1}`,
+		`[{"note":"` + long + `","gt_success":1}]`, "note,gt_success\n" + long + ",1",
+	} {
 		expectRuns(t, mustRead(t, content, Options{}), "1 yes")
 	}
 }
@@ -215,7 +230,9 @@ func (e endless) Read(p []byte) (int, error) {
 
 func TestAnEndlessLineIsRefused(t *testing.T) {
 	for _, start := range []string{`{"a":"`, "run_id,a\nr1,"} {
-		_, err := Files(t.Context(), []string{Stdin}, Options{Stdin: io.MultiReader(strings.NewReader(start), endless('x'))})
+		_, err := Files(t.Context(), []string{Stdin}, Options{
+			Stdin: io.MultiReader(strings.NewReader(start), endless('x')),
+		})
 		expectRefusal(t, err, "limit of 128 MiB")
 	}
 }

@@ -113,7 +113,9 @@ func (d *dictionary) code(text []byte) (code int32, isNew bool) {
 		return d.last, false
 	}
 	d.index.reserve(1)
-	d.last, isNew = d.index.findOrAdd(hashOf(text), func(code int32) bool { return d.values[code] == string(text) })
+	d.last, isNew = d.index.findOrAdd(hashOf(text), func(code int32) bool {
+		return d.values[code] == string(text)
+	})
 	if isNew {
 		d.values = append(d.values, string(text))
 	}

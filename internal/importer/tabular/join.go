@@ -25,7 +25,8 @@ func (s *builder) join(labels *builder) error {
 	if truth != nil && s.facts[Truth] != nil && s.facts[Achieved] != nil {
 		// What a run achieved belongs to the label that is being replaced.
 		for from, to := range runOf {
-			if to != noMatch && truth.at(from) != "" && truth.at(from) != s.facts[Truth].at(int(to)) {
+			if to != noMatch && truth.at(from) != "" &&
+				truth.at(from) != s.facts[Truth].at(int(to)) {
 				s.facts[Achieved].set(int(to), "")
 			}
 		}
@@ -57,10 +58,13 @@ func (s *builder) join(labels *builder) error {
 // match returns, for each run of the labels, the index of its run in the table or noMatch.
 // It compares the parts of the key that both have.
 func (s *builder) match(labels *builder) ([]int32, error) {
-	shared := slices.DeleteFunc([]Role{Run, Task, Agent, Batch}, func(role Role) bool { return !s.has(role) || !labels.has(role) })
+	shared := slices.DeleteFunc([]Role{Run, Task, Agent, Batch}, func(role Role) bool {
+		return !s.has(role) || !labels.has(role)
+	})
 	name := labels.files[0].name
 	if len(shared) == 0 {
-		return nil, bad.At(name, 0, "the labels share no run id or task with %s: name the id with --col run=COLUMN; the columns are: %s",
+		return nil, bad.At(name, 0, "the labels share no run id or task with %s: "+
+			"name the id with --col run=COLUMN; the columns are: %s",
 			fileNames(s.files), columnList(labels.files...))
 	}
 	// A key has one run, or two where it is ambiguous.
@@ -88,11 +92,13 @@ func (s *builder) match(labels *builder) ([]int32, error) {
 		matched++
 	}
 	if matched == 0 {
-		return nil, bad.At(name, 0, "no row matches a run of %s by %s: the first here is %s, and the first there %s",
+		return nil, bad.At(name, 0,
+			"no row matches a run of %s by %s: the first here is %s, and the first there %s",
 			fileNames(s.files), joinRoles(shared), labels.keyOf(0), s.keyOf(0))
 	}
 	if matched < labels.runs() {
-		s.warnings.Addf("labels_unmatched", "%d of the %d runs in %s are not in the table, such as %s",
+		s.warnings.Addf("labels_unmatched",
+			"%d of the %d runs in %s are not in the table, such as %s",
 			labels.runs()-matched, labels.runs(), name, labels.keyOf(slices.Index(runOf, noMatch)))
 	}
 	return runOf, nil
@@ -115,7 +121,8 @@ func project(key run.Key, parts []Role) (projected run.Key) {
 }
 
 func (s *builder) ambiguous(here position, shared []Role, other *builder, a, b int) error {
-	return s.fileAt(here).errorAt(here, "", "joined by %s, the row matches two runs of %s, %s and %s: give both files the column that tells them apart",
+	return s.fileAt(here).errorAt(here, "", "joined by %s, the row matches two runs of %s, "+
+		"%s and %s: give both files the column that tells them apart",
 		joinRoles(shared), fileNames(other.files), other.keyOf(a), other.keyOf(b))
 }
 
@@ -132,7 +139,9 @@ func (s *builder) copyColumn(to, from *column, runOf []int32) {
 		}
 	}
 	if replaced > 0 {
-		s.warnings.Addf("labels_replaced", "%s differs from the table in %s on %d of the runs, and replaces it there", s.Labels, to.name, replaced)
+		s.warnings.Addf("labels_replaced",
+			"%s differs from the table in %s on %d of the runs, and replaces it there",
+			s.Labels, to.name, replaced)
 	}
 }
 

@@ -38,7 +38,8 @@ func (j *jsonLines) fill(b *batch) error {
 		if end := bytes.LastIndexByte(b.data[from:], '\n'); end >= 0 {
 			j.rest = append(j.rest[:0], b.data[from+end+1:]...)
 			b.data = b.data[:from+end+1]
-			if j.line += bytes.Count(b.data, newline); j.line > maxLines {
+			j.line += bytes.Count(b.data, newline)
+			if j.line > maxLines {
 				return bad.At(j.name, 0, "%w", errTooManyLines)
 			}
 			return nil
@@ -75,7 +76,8 @@ func (j *jsonLines) parse(b *batch) error {
 		// A carriage return alone also ends a line, so there may be several objects.
 		for at := skipSpace(text[:to], from); at < to; at = skipSpace(text[:to], at) {
 			var err *syntaxError
-			if at, err = b.addObject(text[:to], at, line); err != nil {
+			at, err = b.addObject(text[:to], at, line)
+			if err != nil {
 				return err.locate(j.name, line, text[from:to], from)
 			}
 		}

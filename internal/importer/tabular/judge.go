@@ -103,7 +103,9 @@ func (j *judgeAnswers) verdictAt(i int) parsedVerdict {
 // buildJudges gives the judges in the order of their names.
 func (s *builder) buildJudges() ([]*table.Judge, error) {
 	if len(s.judges)*s.runs() > maxCells {
-		return nil, bad.At(fileNames(s.files), 0, "%d runs by %d judges are more than the limit of %d million cells", s.runs(), len(s.judges), maxCells/1_000_000)
+		return nil, bad.At(fileNames(s.files), 0,
+			"%d runs by %d judges are more than the limit of %d million cells",
+			s.runs(), len(s.judges), maxCells/1_000_000)
 	}
 	identities := map[string][]string{}
 	for key, j := range s.judges {
@@ -129,7 +131,8 @@ func (s *builder) buildJudges() ([]*table.Judge, error) {
 		result := settled.Build(s.runs())
 		result.Name, result.Identity = s.nameOf(key, known), key.identity
 		result.ClaimHidden = result.Name.ClaimHidden()
-		if result.Threshold = j.Threshold; j.threshold.known {
+		result.Threshold = j.Threshold
+		if j.threshold.known {
 			result.Threshold = new(j.threshold.value)
 		}
 		if j.leftOut != nil {
@@ -145,7 +148,9 @@ func (s *builder) nameOf(key judgeKey, identities []string) verdict.Name {
 	if len(identities) < 2 {
 		return verdict.ParseName(key.name, key.identity)
 	}
-	s.warnings.Addf("several_identities", "judge %s has %d identities, which are reported apart as %s@IDENTITY", key.name, len(identities), key.name)
+	s.warnings.Addf("several_identities",
+		"judge %s has %d identities, which are reported apart as %s@IDENTITY",
+		key.name, len(identities), key.name)
 	short := key.identity
 	if strings.Trim(short, "0123456789abcdef") == "" {
 		short = verdict.ShortIdentity(short)

@@ -56,5 +56,6 @@ func columnList(files ...*file) string {
 }
 
 func noColumn(files []*file, column, purpose string) error {
-	return bad.At(fileNames(files), 0, "there is no column %s%s; the columns are: %s", quote(strings.TrimSpace(column)), purpose, columnList(files...))
+	return bad.At(fileNames(files), 0, "there is no column %s%s; the columns are: %s",
+		quote(strings.TrimSpace(column)), purpose, columnList(files...))
 }

@@ -47,7 +47,9 @@ func expected(text []byte, at int, what string) *syntaxError {
 		return &syntaxError{len(text), "the JSON object has no end: the file may be cut short"}
 	}
 	found, _ := utf8.DecodeRune(text[at:])
-	return &syntaxError{at, fmt.Sprintf("this is not valid JSON: expected %s, found %q", what, found)}
+	return &syntaxError{
+		at, fmt.Sprintf("this is not valid JSON: expected %s, found %q", what, found),
+	}
 }
 
 // addObject makes a row of the object at that offset, and returns its end. The
@@ -70,10 +72,13 @@ func (b *batch) addObject(text []byte, at, line int) (end int, err *syntaxError)
 		}
 		f := b.layout[i].field
 		if len(f.cells) > row {
-			return 0, &syntaxError{at, fmt.Sprintf("the key %s is in the object twice", quote(f.name))}
+			return 0, &syntaxError{
+				at, fmt.Sprintf("the key %s is in the object twice", quote(f.name)),
+			}
 		}
 		var cell span
-		if cell, at, err = b.parseValue(text, skipSpace(text, at), escapes); err != nil {
+		cell, at, err = b.parseValue(text, skipSpace(text, at), escapes)
+		if err != nil {
 			return 0, err
 		}
 		f.set(row, cell)
@@ -105,7 +110,8 @@ func (b *batch) parseKey(text []byte, from, i int) (int, *syntaxError) {
 	} else if i > 0 && (at == len(text) || text[at] != ',') {
 		return 0, expected(text, at, "a comma or }")
 	}
-	if at = skipSpace(text, at+1); at == len(text) || text[at] != '"' {
+	at = skipSpace(text, at+1)
+	if at == len(text) || text[at] != '"' {
 		return 0, expected(text, at, "a key in double quotes")
 	}
 	cell, at, err := b.parseString(text, at, true)
@@ -113,7 +119,8 @@ func (b *batch) parseKey(text []byte, from, i int) (int, *syntaxError) {
 		return 0, err
 	}
 	name := b.data[cell.from:cell.to]
-	if at = skipSpace(text, at); at == len(text) || text[at] != ':' {
+	at = skipSpace(text, at)
+	if at == len(text) || text[at] != ':' {
 		return 0, expected(text, at, "a colon")
 	}
 	known := slices.IndexFunc(b.fields, func(f *field) bool { return f.name == string(name) })
@@ -131,7 +138,9 @@ func (b *batch) parseKey(text []byte, from, i int) (int, *syntaxError) {
 	return at, nil
 }
 
-func (b *batch) parseValue(text []byte, at int, escapes bool) (cell span, end int, err *syntaxError) {
+func (b *batch) parseValue(
+	text []byte, at int, escapes bool,
+) (cell span, end int, err *syntaxError) {
 	if at == len(text) {
 		return cell, 0, expected(text, at, "a value")
 	}
@@ -179,8 +188,11 @@ func (b *batch) parseString(text []byte, at int, escapes bool) (span, int, *synt
 	var err error
 	// Half a surrogate pair, which a cut message often ends in, is replaced and let through.
 	b.data, err = jsontext.AppendUnquote(b.data, text[at:end])
-	if err != nil && (errors.Is(err, io.ErrUnexpectedEOF) || !bytes.ContainsRune(b.data[from:], utf8.RuneError)) {
-		return span{}, 0, &syntaxError{at, "this is not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: ")}
+	if err != nil && (errors.Is(err, io.ErrUnexpectedEOF) ||
+		!bytes.ContainsRune(b.data[from:], utf8.RuneError)) {
+		return span{}, 0, &syntaxError{
+			at, "this is not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "),
+		}
 	}
 	return trimmed(b.data, from, len(b.data)), end, nil
 }
@@ -204,19 +216,24 @@ func skipNested(text []byte, at int) (int, *syntaxError) {
 	for ; at < len(text); at++ {
 		switch c := text[at]; c {
 		case '"':
-			if at = stringEnd(text, at) - 1; at < 0 {
+			at = stringEnd(text, at) - 1
+			if at < 0 {
 				return 0, expected(text, len(text), "")
 			}
 		case '{', '[':
-			if closers = append(closers, c+('}'-'{')); len(closers) > maxNesting {
-				return 0, &syntaxError{at, fmt.Sprintf("the JSON is nested deeper than the limit of %d", maxNesting)}
+			closers = append(closers, c+('}'-'{'))
+			if len(closers) > maxNesting {
+				return 0, &syntaxError{
+					at, fmt.Sprintf("the JSON is nested deeper than the limit of %d", maxNesting),
+				}
 			}
 		case '}', ']':
 			last := len(closers) - 1
 			if c != closers[last] {
 				return 0, expected(text, at, string(closers[last:]))
 			}
-			if closers = closers[:last]; last == 0 {
+			closers = closers[:last]
+			if last == 0 {
 				return at + 1, nil
 			}
 		}

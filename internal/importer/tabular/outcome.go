@@ -16,7 +16,8 @@ func (s *builder) addVerdict(j *judgeAnswers, in *boundBatch, from *verdictField
 	}
 	var err error
 	if from.cost != nil {
-		if a.cost, err = in.number(from.cost, row, "a cost", func(n float64) bool { return n >= 0 }); err != nil {
+		a.cost, err = in.number(from.cost, row, "a cost", func(n float64) bool { return n >= 0 })
+		if err != nil {
 			return err
 		}
 	}
@@ -46,9 +47,12 @@ func (j *judgeAnswers) readCalibration(in *boundBatch, from *verdictFields, row 
 		j.leftOut = padded(j.leftOut, int(in.run[row])+1)
 		j.leftOut[in.run[row]] = true
 	}
-	threshold, err := in.number(from.threshold, row, "a threshold", func(float64) bool { return true })
+	threshold, err := in.number(from.threshold, row, "a threshold", func(float64) bool {
+		return true
+	})
 	if threshold.known && j.threshold.known && threshold != j.threshold {
-		return in.errorf(row, from.threshold, "judge %s has two thresholds, %v and %v", j.name, j.threshold.value, threshold.value)
+		return in.errorf(row, from.threshold, "judge %s has two thresholds, %v and %v",
+			j.name, j.threshold.value, threshold.value)
 	}
 	if threshold.known {
 		j.threshold = threshold
@@ -58,7 +62,9 @@ func (j *judgeAnswers) readCalibration(in *boundBatch, from *verdictFields, row 
 
 // readOutcome reads a verdict, its score and its cause. A verdict takes precedence over a
 // score, and a cause over a score that has no verdict.
-func (s *builder) readOutcome(a *parsedVerdict, in *boundBatch, from *verdictFields, row int) error {
+func (s *builder) readOutcome(
+	a *parsedVerdict, in *boundBatch, from *verdictFields, row int,
+) error {
 	said, text := from.verdict, in.text(from.verdict, row)
 	word := parseWord(text)
 	if scoreText := in.text(from.score, row); len(scoreText) > 0 {
@@ -82,7 +88,8 @@ func (s *builder) readOutcome(a *parsedVerdict, in *boundBatch, from *verdictFie
 	if word == Unrecognised {
 		s.unrecognisedVerdicts.add(said.name, text)
 	}
-	if a.cause = givenCause(in.text(from.cause, row)); a.cause != "" {
+	a.cause = givenCause(in.text(from.cause, row))
+	if a.cause != "" {
 		return nil
 	}
 	if word == Empty && a.score.known {
@@ -94,19 +101,25 @@ func (s *builder) readOutcome(a *parsedVerdict, in *boundBatch, from *verdictFie
 }
 
 var wordCauses = [Unrecognised + 1]verdict.Cause{
-	Errored: verdict.Error, TimedOut: verdict.Timeout, NoAnswer: verdict.Blank, Unrecognised: verdict.Unrecognised,
+	Errored:      verdict.Error,
+	TimedOut:     verdict.Timeout,
+	NoAnswer:     verdict.Blank,
+	Unrecognised: verdict.Unrecognised,
 }
 
 func givenCause(text []byte) verdict.Cause {
 	if parseWord(text) == Empty {
 		return ""
 	}
-	return verdict.Cause(strings.Join(strings.Fields(strings.ToLower(strings.ToValidUTF8(string(text), "\uFFFD"))), "_"))
+	words := strings.Fields(strings.ToLower(strings.ToValidUTF8(string(text), "\uFFFD")))
+	return verdict.Cause(strings.Join(words, "_"))
 }
 
 // number reads a cell that is empty or holds a finite, valid number. Kind names it in
 // messages.
-func (r *boundBatch) number(f *field, row int, kind string, isValid func(float64) bool) (number, error) {
+func (r *boundBatch) number(
+	f *field, row int, kind string, isValid func(float64) bool,
+) (number, error) {
 	text := r.text(f, row)
 	if word := parseWord(text); word == Empty || word == NoAnswer {
 		return number{}, nil

@@ -45,7 +45,8 @@ func openParquet(name string, source, unpacked io.Reader) (_ batchReader, err er
 	if err != nil {
 		return nil, err
 	}
-	file, err := parquet.OpenFile(content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(
+		content, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +56,11 @@ func openParquet(name string, source, unpacked io.Reader) (_ batchReader, err er
 	p := &parquetFile{name: name, rows: parquet.NewReader(file), buffer: make([]parquet.Row, 64)}
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		column := parquetColumn{name: strings.Join(path, "."), isList: leaf.MaxRepetitionLevel > 0, text: valueText(leaf.Node.Type())}
+		column := parquetColumn{
+			name:   strings.Join(path, "."),
+			isList: leaf.MaxRepetitionLevel > 0,
+			text:   valueText(leaf.Node.Type()),
+		}
 		if column.isList && len(path) == 3 && path[1] == "list" {
 			column.name = path[0]
 		}
@@ -86,7 +91,8 @@ func randomAccess(source, unpacked io.Reader) (io.ReaderAt, int64, error) {
 	}
 	content, err := io.ReadAll(io.LimitReader(unpacked, maxBuffered+1))
 	if len(content) > maxBuffered {
-		err = fmt.Errorf("piped or gzipped, it is limited to %d GiB: give the plain file", maxBuffered>>30)
+		err = fmt.Errorf("piped or gzipped, it is limited to %d GiB: give the plain file",
+			maxBuffered>>30)
 	}
 	return bytes.NewReader(content), int64(len(content)), err
 }
@@ -100,7 +106,8 @@ func (p *parquetFile) fill(b *batch) (err error) {
 	}
 	for !b.full() && err == nil {
 		var n int
-		if n, err = p.rows.ReadRows(p.buffer); n == 0 && err == nil {
+		n, err = p.rows.ReadRows(p.buffer)
+		if n == 0 && err == nil {
 			return io.ErrNoProgress
 		}
 		for _, row := range p.buffer[:n] {
@@ -192,7 +199,8 @@ func decimalText(v parquet.Value, scale int) string {
 		unscaled.SetInt64(v.Int64())
 	default: // big-endian two's complement
 		raw := v.ByteArray()
-		if unscaled.SetBytes(raw); len(raw) > 0 && raw[0] >= 0x80 {
+		unscaled.SetBytes(raw)
+		if len(raw) > 0 && raw[0] >= 0x80 {
 			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
 		}
 	}

@@ -37,15 +37,21 @@ func drawTable(t *rapid.T) (wide, long []object, runs []string) {
 		long = append(long, with(object{}))
 		var a, b string
 		for trial := range rapid.IntRange(1, 3).Draw(t, "trials") {
-			word := rapid.SampledFrom([][2]string{{"SUCCESS", "pass"}, {"0", "fail"}, {"timeout", "timeout"}, {"", ""}}).Draw(t, "verdict")
-			score := rapid.SampledFrom([][2]string{{"0.5", "pass@0.5"}, {"0.25", "fail@0.25"}, {"", ""}}).Draw(t, "score")
+			word := rapid.SampledFrom([][2]string{
+				{"SUCCESS", "pass"}, {"0", "fail"}, {"timeout", "timeout"}, {"", ""},
+			}).Draw(t, "verdict")
+			score := rapid.SampledFrom([][2]string{
+				{"0.5", "pass@0.5"}, {"0.25", "fail@0.25"}, {"", ""},
+			}).Draw(t, "score")
 			number := fmt.Sprint(trial + 1)
 			wide = append(wide, with(object{"trial": number, "a_verdict": word[0], "b_score": score[0]}))
 			if word[0] != "" {
-				long, a = append(long, with(object{"trial": number, "judge": "a", "verdict": word[0]})), a+" a#"+number+"="+word[1]
+				long = append(long, with(object{"trial": number, "judge": "a", "verdict": word[0]}))
+				a += " a#" + number + "=" + word[1]
 			}
 			if score[0] != "" {
-				long, b = append(long, with(object{"trial": number, "judge": "b", "score": score[0]})), b+" b#"+number+"="+score[1]
+				long = append(long, with(object{"trial": number, "judge": "b", "score": score[0]}))
+				b += " b#" + number + "=" + score[1]
 			}
 		}
 		runs = append(runs, fmt.Sprintf("%d (task t%d) %s%s%s", n%3, n/3, truth[1], a, b))
@@ -96,7 +102,8 @@ func FuzzFiles(f *testing.F) {
 	for _, content := range savedForms(f) {
 		f.Add(content)
 	}
-	f.Add("run_id,judge,trial,verdict,score,cause,identity,cost_usd,selected_by,claimed,kind\nr,a,1,pass,0.2,,x,1,\"['a']\",1,question\n")
+	f.Add("run_id,judge,trial,verdict,score,cause,identity,cost_usd,selected_by,claimed,kind\n" +
+		"r,a,1,pass,0.2,,x,1,\"['a']\",1,question\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		result, err := piped(t, content, Options{KeepAll: true, Texts: true})
 		if err != nil {
@@ -153,8 +160,10 @@ func BenchmarkWideJSONL(b *testing.B) {
 	var content strings.Builder
 	for row := range rows {
 		mixed := uint32(row) * 2654435761 >> 8
-		fmt.Fprintf(&content, `{"run_id": "r%d", "task_id": "t%d", "source": %q, "gt_success": %t, "vlm_verdict": %q, "rm_score": 0.%03d}`+"\n",
-			row, mixed%(rows/10), []string{"natural", "truncated"}[mixed>>3&1], mixed>>5&1 == 0, []string{"SUCCESS", "FAIL"}[mixed>>7&1], mixed%1000)
+		fmt.Fprintf(&content,
+			`{"run_id": "r%d", "task_id": "t%d", "source": %q, "gt_success": %t, "vlm_verdict": %q, "rm_score": 0.%03d}`+"\n",
+			row, mixed%(rows/10), []string{"natural", "truncated"}[mixed>>3&1], mixed>>5&1 == 0,
+			[]string{"SUCCESS", "FAIL"}[mixed>>7&1], mixed%1000)
 	}
 	path := saved(b, "wide.jsonl", content.String())
 	b.SetBytes(int64(content.Len()))

@@ -62,14 +62,19 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 	if err := checkPaths(paths, options.Labels); err != nil {
 		return nil, err
 	}
-	r := &inputState{Options: options, unrecognisedLabels: unrecognisedWords{}, unrecognisedVerdicts: unrecognisedWords{}}
+	r := &inputState{
+		Options:              options,
+		unrecognisedLabels:   unrecognisedWords{},
+		unrecognisedVerdicts: unrecognisedWords{},
+	}
 	s, err := r.readFiles(ctx, paths, false)
 	if err != nil {
 		return nil, err
 	}
 	var labels *builder
 	if r.Labels != "" {
-		if labels, err = r.readFiles(ctx, []string{r.Labels}, true); err != nil {
+		labels, err = r.readFiles(ctx, []string{r.Labels}, true)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +96,9 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 	return &Result{Table: t, Numbered: !s.has(Run)}, nil
 }
 
-func (r *inputState) readFiles(ctx context.Context, paths []string, isLabels bool) (*builder, error) {
+func (r *inputState) readFiles(
+	ctx context.Context, paths []string, isLabels bool,
+) (*builder, error) {
 	s := newBuilder(r)
 	s.isLabels = isLabels
 	for _, path := range paths {

@@ -28,18 +28,26 @@ func (s *builder) resolveRepeats(j *judgeAnswers) (*judgeAnswers, error) {
 			continue
 		case sameRun && a.trial == previous.trial:
 			here := j.positions[i]
-			return nil, s.fileAt(here).errorAt(here, "", "judge %s has another verdict on run %s at trial %d, on %s; number the trials apart, or tell the runs apart with --col run=A+B",
-				j.name, s.keyOf(int(j.Rows()[i])), a.trial, s.describePosition(j.positions[order[n-1]], here))
+			return nil, s.fileAt(here).errorAt(here, "",
+				"judge %s has another verdict on run %s at trial %d, on %s; "+
+					"number the trials apart, or tell the runs apart with --col run=A+B",
+				j.name, s.keyOf(int(j.Rows()[i])), a.trial,
+				s.describePosition(j.positions[order[n-1]], here))
 		}
 		settled.add(j.Rows()[i], j.positions[i], &a)
 		previous = a
 	}
 	if copies > 0 {
-		s.warnings.Addf("duplicate_rows", "%d of judge %s's verdicts repeat an earlier row's run and trial, and are counted once", copies, j.name)
+		s.warnings.Addf("duplicate_rows",
+			"%d of judge %s's verdicts repeat an earlier row's run and trial, and are counted once",
+			copies, j.name)
 	}
 	if further > 0 {
-		s.warnings.Addf("repeated_runs", "%d of judge %s's verdicts repeat a run with no trial number, and are counted as further trials; "+
-			"name the trial with --col trial=COLUMN, or tell the runs apart with --col run=A+B", further, j.name)
+		s.warnings.Addf("repeated_runs",
+			"%d of judge %s's verdicts repeat a run with no trial number, "+
+				"and are counted as further trials; "+
+				"name the trial with --col trial=COLUMN, or tell the runs apart with --col run=A+B",
+			further, j.name)
 	}
 	return settled, nil
 }
@@ -78,7 +86,9 @@ func (j *judgeAnswers) byRunAndTrial(runs int) []int32 {
 	}
 	var from int32
 	for _, to := range ends[:runs] {
-		slices.SortStableFunc(order[from:to], func(a, b int32) int { return cmp.Compare(rank(a), rank(b)) })
+		slices.SortStableFunc(order[from:to], func(a, b int32) int {
+			return cmp.Compare(rank(a), rank(b))
+		})
 		from = to
 	}
 	return order

@@ -58,7 +58,8 @@ var (
 	keyRoles = [...]Role{Task, Agent, Batch}
 	// factRoles have one value a run.
 	factRoles = []Role{
-		Truth, Source, Probability, Split, SelectedBy, Claimed, Achieved, Verified, Kind, Expected, FinalMessage,
+		Truth, Source, Probability, Split, SelectedBy, Claimed, Achieved,
+		Verified, Kind, Expected, FinalMessage,
 		LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor, Parent, Actions, Set,
 	}
 	// compositeRoles may be mapped to several columns.
@@ -105,7 +106,8 @@ func ParseMapping(flags []string) (Mapping, error) {
 	for _, flag := range flags {
 		name, text, _ := strings.Cut(flag, "=")
 		columns := strings.Split(text, "+")
-		if slices.ContainsFunc(columns, func(column string) bool { return normalise(column) == "" }) {
+		isBlank := func(column string) bool { return normalise(column) == "" }
+		if slices.ContainsFunc(columns, isBlank) {
 			return nil, bad.Errorf("--col is %q: write it as ROLE=COLUMN, such as truth=gold", flag)
 		}
 		role, isDefault := RoleOf(name)
@@ -114,9 +116,11 @@ func ParseMapping(flags []string) (Mapping, error) {
 		}
 		switch {
 		case !slices.Contains(allRoles, role):
-			return nil, bad.Errorf("--col is %q, and there is no role %q; the roles are: %s", flag, name, joinRoles(allRoles))
+			return nil, bad.Errorf("--col is %q, and there is no role %q; the roles are: %s",
+				flag, name, joinRoles(allRoles))
 		case m[role] != nil && !slices.Equal(m[role], columns):
-			return nil, bad.Errorf("--col gives the role %s twice; for a key of two columns write %s=A+B", role, role)
+			return nil, bad.Errorf(
+				"--col gives the role %s twice; for a key of two columns write %s=A+B", role, role)
 		case len(columns) > 1 && !slices.Contains(compositeRoles, role):
 			return nil, bad.Errorf("--col is %q: the role %s takes one column", flag, role)
 		}
@@ -137,7 +141,8 @@ func (m Mapping) keys(role Role) []string {
 		return keys
 	}
 	for other := range m {
-		if (role.describesVerdict() || other.describesVerdict()) && slices.Contains(m.keys(other), role.Column()) {
+		if (role.describesVerdict() || other.describesVerdict()) &&
+			slices.Contains(m.keys(other), role.Column()) {
 			return nil
 		}
 	}
@@ -166,7 +171,8 @@ func wideColumn(column string) (judge string, role Role, ok bool) {
 	column = strings.TrimSpace(column)
 	for _, role := range []Role{Verdict, Score, Cost} {
 		cut := len(column) - len(role) - 1
-		if cut > 0 && isWordSeparator(rune(column[cut])) && normalise(column[cut:]) == string(role) {
+		if cut > 0 && isWordSeparator(rune(column[cut])) &&
+			normalise(column[cut:]) == string(role) {
 			judge = strings.TrimRightFunc(column[:cut], isWordSeparator)
 			return judge, role, judge != ""
 		}

@@ -22,10 +22,13 @@ type Row struct {
 
 // Rows calls visit with each row of a file in any of the formats of a table.
 // Columns are the names that the caller knows, by which a header is found.
-func Rows(ctx context.Context, path string, options Options, columns []string, visit func(Row) error) error {
+func Rows(
+	ctx context.Context, path string, options Options, columns []string, visit func(Row) error,
+) error {
 	name := displayName(path)
 	recognises := func(column string) bool { return slices.Contains(columns, normalise(column)) }
-	return stream(ctx, name, options.opener(path), recognises, func(b *batch) (func() error, error) {
+	open := options.opener(path)
+	return stream(ctx, name, open, recognises, func(b *batch) (func() error, error) {
 		for index, line := range b.lines {
 			row := Row{File: name, Line: int(line), batch: b, index: index}
 			for _, f := range b.fields {
@@ -43,10 +46,13 @@ func Rows(ctx context.Context, path string, options Options, columns []string, v
 
 // Has reports whether the row has any of the columns, even an empty one.
 func (r Row) Has(columns ...string) bool {
-	return slices.ContainsFunc(r.batch.fields, func(f *field) bool { return slices.Contains(columns, f.key) && f.has(r.index) })
+	return slices.ContainsFunc(r.batch.fields, func(f *field) bool {
+		return slices.Contains(columns, f.key) && f.has(r.index)
+	})
 }
 
-// Text is the cell of the first of the columns that has one filled. A list or an object is its JSON.
+// Text returns the first cell that is not empty among the columns. A list or an object is
+// returned as JSON.
 func (r Row) Text(columns ...string) string {
 	for _, column := range columns {
 		for _, f := range r.batch.fields {
@@ -69,7 +75,12 @@ func (r Row) List(column string) ([]string, error) {
 
 // Key is the run that the row is about, with its id in the first of idColumns that is filled.
 func (r Row) Key(idColumns ...string) run.Key {
-	return run.Key{ID: r.Text(idColumns...), Task: r.Text(Task.Column()), Agent: r.Text(Agent.Column()), Batch: r.Text(Batch.Column())}
+	return run.Key{
+		ID:    r.Text(idColumns...),
+		Task:  r.Text(Task.Column()),
+		Agent: r.Text(Agent.Column()),
+		Batch: r.Text(Batch.Column()),
+	}
 }
 
 // Errorf is bad input in the row, and in a column if one is named.

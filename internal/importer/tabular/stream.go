@@ -47,7 +47,10 @@ type consumer func(*batch) (later func() error, err error)
 
 // stream parses a file on all cores for a consumer. It returns when ctx ends,
 // even while the file blocks.
-func stream(ctx context.Context, name string, open func() (io.ReadCloser, error), recognises func(string) bool, use consumer) error {
+func stream(
+	ctx context.Context, name string, open func() (io.ReadCloser, error),
+	recognises func(string) bool, use consumer,
+) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	source, err := open()
@@ -91,7 +94,10 @@ func stream(ctx context.Context, name string, open func() (io.ReadCloser, error)
 	return cmp.Or(finisher.Wait(), err)
 }
 
-func consume(ctx context.Context, use consumer, queue <-chan pendingBatch, rest chan<- func() error, free chan<- *batch) error {
+func consume(
+	ctx context.Context, use consumer, queue <-chan pendingBatch, rest chan<- func() error,
+	free chan<- *batch,
+) error {
 	for {
 		select {
 		case <-ctx.Done():
@@ -115,7 +121,9 @@ func consume(ctx context.Context, use consumer, queue <-chan pendingBatch, rest 
 	}
 }
 
-func produce(ctx context.Context, f batchReader, free <-chan *batch, queue chan<- pendingBatch) error {
+func produce(
+	ctx context.Context, f batchReader, free <-chan *batch, queue chan<- pendingBatch,
+) error {
 	for {
 		select {
 		case <-ctx.Done():

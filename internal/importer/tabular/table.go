@@ -14,7 +14,9 @@ import (
 
 // groupRoles are the roles that always become columns of the table, whether or not Keep
 // names them.
-var groupRoles = []Role{Source, Split, Kind, LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor}
+var groupRoles = []Role{
+	Source, Split, Kind, LabelStatus, LabelOrigin, PassRule, ClaimReader, Stratum, FreshFor,
+}
 
 func (s *builder) buildTable() (*table.Table, error) {
 	t := &table.Table{ID: s.ids, Columns: map[string]*table.Column{}}
@@ -31,7 +33,8 @@ func (s *builder) buildTable() (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.Judges, err = s.buildJudges(); err != nil {
+	t.Judges, err = s.buildJudges()
+	if err != nil {
 		return nil, err
 	}
 	s.unrecognisedLabels.warn(&t.Warnings)
@@ -51,7 +54,12 @@ func (s *builder) fillLabels(t *table.Table) {
 		return
 	}
 	for row := range s.runs() {
-		facts := label.Facts{Kind: kinds.at(row), Passed: t.Passed[row], Achieved: t.Achieved[row], Expected: expected.at(row)}
+		facts := label.Facts{
+			Kind:     kinds.at(row),
+			Passed:   t.Passed[row],
+			Achieved: t.Achieved[row],
+			Expected: expected.at(row),
+		}
 		if messages != nil {
 			facts.FinalMessage = new(messages.at(row))
 		}
@@ -66,15 +74,23 @@ func (s *builder) fillLabels(t *table.Table) {
 }
 
 func (s *builder) fillClaims(t *table.Table) {
-	claims := map[string]run.Claim{"": run.ClaimNone, "true": run.ClaimSuccess, "false": run.ClaimFailure, NotRecorded: run.ClaimNotRecorded}
-	t.Claim = decode(s.facts[Claimed], s.runs(), func(canonical string) run.Claim { return claims[canonical] })
+	claims := map[string]run.Claim{
+		"":          run.ClaimNone,
+		"true":      run.ClaimSuccess,
+		"false":     run.ClaimFailure,
+		NotRecorded: run.ClaimNotRecorded,
+	}
+	t.Claim = decode(s.facts[Claimed], s.runs(), func(canonical string) run.Claim {
+		return claims[canonical]
+	})
 	for row, claimable := range padded(s.hasClaimColumn, len(t.Claim)) {
 		if !claimable {
 			t.Claim[row] = run.ClaimNotRecorded
 		}
 	}
 	if s.NeedClaims && t.Claim == nil {
-		s.warnings.Addf("no_claims", "there is no column %q, so every run is unclassified: name the agents' claims with --col claimed=COLUMN; the columns are: %s",
+		s.warnings.Addf("no_claims", "there is no column %q, so every run is unclassified: "+
+			"name the agents' claims with --col claimed=COLUMN; the columns are: %s",
 			Claimed.Column(), columnList(s.files...))
 	}
 	t.Verified = decode(s.facts[Verified], s.runs(), truthOf)
@@ -89,7 +105,8 @@ func (s *builder) fillSampling(t *table.Table) {
 		for row, p := range t.Probability {
 			if p == 0 {
 				t.Probability[row] = 1
-				s.warnings.Addf("probability_missing", "some runs have no inclusion probability, and weigh 1")
+				s.warnings.Addf("probability_missing",
+					"some runs have no inclusion probability, and weigh 1")
 			}
 		}
 		if !slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 }) {
@@ -162,7 +179,9 @@ func (s *builder) fillColumns(t *table.Table) error {
 		}
 	}
 	if dropped != nil {
-		s.warnings.Addf("column_not_read", "columns that differ between the rows of one run are not kept: %s", joinAtMost(dropped, 20))
+		s.warnings.Addf("column_not_read",
+			"columns that differ between the rows of one run are not kept: %s",
+			joinAtMost(dropped, 20))
 	}
 	for _, name := range s.Keep {
 		if err := s.keepColumn(t, name); err != nil {

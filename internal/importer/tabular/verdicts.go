@@ -25,12 +25,19 @@ func (v *verdictFields) hasText(in *boundBatch, row int) bool {
 // addRuns on a later batch, and so must not touch the builder's runs.
 func (s *builder) addVerdicts(in *boundBatch) error {
 	long := &verdictFields{
-		verdict: in.role[Verdict], score: in.role[Score], cost: in.role[Cost], cause: in.role[Cause],
-		trial: in.role[Trial], threshold: in.role[Threshold], leftOut: in.role[LeftOut], empty: verdict.Blank,
+		verdict:   in.role[Verdict],
+		score:     in.role[Score],
+		cost:      in.role[Cost],
+		cause:     in.role[Cause],
+		trial:     in.role[Trial],
+		threshold: in.role[Threshold],
+		leftOut:   in.role[LeftOut],
+		empty:     verdict.Blank,
 	}
 	name := in.role[Judge]
 	isLong := func(row int) bool {
-		return name.has(row) && (long.verdict.has(row) || long.score.has(row) || in.wideJudges(row) == 0)
+		return name.has(row) &&
+			(long.verdict.has(row) || long.score.has(row) || in.wideJudges(row) == 0)
 	}
 	for _, w := range in.wide {
 		if err := s.addWide(in, w, isLong); err != nil {
@@ -42,7 +49,9 @@ func (s *builder) addVerdicts(in *boundBatch) error {
 	}
 	// Beside wide judges or in a file of labels, a plain "score" is seldom a judge's.
 	isMapped := s.Columns[Verdict] != nil || s.Columns[Score] != nil
-	isMeant := func(row int) bool { return name.has(row) || isMapped || !s.isLabels && in.wideJudges(row) == 0 }
+	isMeant := func(row int) bool {
+		return name.has(row) || isMapped || !s.isLabels && in.wideJudges(row) == 0
+	}
 	unnamed := *long
 	unnamed.empty = verdict.NotJudged
 	adder := verdictAdder{builder: s, in: in, identity: in.role[Identity]}
@@ -83,7 +92,13 @@ func (r *boundBatch) wideJudges(row int) (n int) {
 }
 
 func (s *builder) addWide(in *boundBatch, w *wideJudge, isLong func(int) bool) error {
-	own := verdictFields{verdict: w.verdict, score: w.score, cost: w.cost, trial: in.role[Trial], empty: verdict.NotJudged}
+	own := verdictFields{
+		verdict: w.verdict,
+		score:   w.score,
+		cost:    w.cost,
+		trial:   in.role[Trial],
+		empty:   verdict.NotJudged,
+	}
 	alone := own
 	alone.cost = cmp.Or(w.cost, in.role[Cost])
 	name := []byte(w.name)
@@ -106,10 +121,14 @@ func (s *builder) addWide(in *boundBatch, w *wideJudge, isLong func(int) bool) e
 		}
 	}
 	if passedOver {
-		s.warnings.Addf("column_not_read", "column %s is not read as a judge in rows that have their own judge and verdict", w.verdict.name)
+		s.warnings.Addf("column_not_read",
+			"column %s is not read as a judge in rows that have their own judge and verdict",
+			w.verdict.name)
 	}
 	if adder.last != nil && alone.cost != own.cost && len(in.wide) > 1 {
-		s.warnings.Addf("column_not_read", "column %s is not read in rows with several judges: give each its own NAME_cost_usd", alone.cost.name)
+		s.warnings.Addf("column_not_read",
+			"column %s is not read in rows with several judges: give each its own NAME_cost_usd",
+			alone.cost.name)
 	}
 	for _, f := range []*field{w.verdict, w.score, w.cost} {
 		if f != nil && adder.last != nil {

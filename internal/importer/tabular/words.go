@@ -56,9 +56,11 @@ func parseWord(text []byte) Word {
 	switch string(lower[:len(text)]) {
 	case "nan", "none", "null", "na", "<na>":
 		return Empty
-	case "true", "t", "1", "pass", "passed", "success", "successful", "succeeded", "yes", "y", "ok", "correct", "resolved":
+	case "true", "t", "1", "pass", "passed", "success", "successful", "succeeded",
+		"yes", "y", "ok", "correct", "resolved":
 		return Pass
-	case "false", "f", "0", "fail", "failed", "failure", "unsuccessful", "no", "n", "incorrect", "unresolved":
+	case "false", "f", "0", "fail", "failed", "failure", "unsuccessful",
+		"no", "n", "incorrect", "unresolved":
 		return Fail
 	case "error":
 		return Errored
@@ -94,7 +96,8 @@ func parseNumber(text []byte, decimalComma bool) (float64, error) {
 	}
 	plain := strings.ReplaceAll(strings.TrimSpace(strings.Trim(string(text), "$")), "−", "-")
 	if !decimalComma && ambiguousComma.MatchString(plain) {
-		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands: write the number with a decimal point and no comma", quote(plain))
+		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands: "+
+			"write the number with a decimal point and no comma", quote(plain))
 	}
 	if percent, is := strings.CutSuffix(plain, "%"); is {
 		// Dividing by 100 could round 7% to just under a threshold of 0.07.
@@ -122,7 +125,8 @@ func (s unrecognisedWords) add(column string, word []byte) {
 
 func (s unrecognisedWords) warn(warnings *finding.List) {
 	for _, column := range slices.Sorted(maps.Keys(s)) {
-		warnings.Addf("unrecognised", "column %s holds words that are neither a pass nor a fail, and count as missing: %s",
+		warnings.Addf("unrecognised",
+			"column %s holds words that are neither a pass nor a fail, and count as missing: %s",
 			column, joinAtMost(slices.Sorted(maps.Keys(s[column])), 8))
 	}
 }

@@ -87,8 +87,10 @@ func (res *result) record(r *importer.Reader, domain, dir string) (importer.Reco
 	}
 	got := &run.Run{
 		Key:     run.Key{Task: path.Join("tau", domain) + "/" + string(res.TaskID)},
-		Content: run.Content{Steps: chat.FoldReplies(transcript.Steps, textAction)}, Source: run.SourceNatural,
-		Extra: importer.Columns("benchmark", "tau", "domain", domain, "attempt", string(res.Trial)),
+		Content: run.Content{Steps: chat.FoldReplies(transcript.Steps, textAction)},
+		Source:  run.SourceNatural,
+		Extra: importer.Columns("benchmark", "tau", "domain", domain,
+			"attempt", string(res.Trial)),
 	}
 	got.ID = importer.Digest(res.TaskID, res.Trial, got.Steps, res.Info.Error)
 	instructed := chat.TakeInstruction(&got.Content, run.System) ||

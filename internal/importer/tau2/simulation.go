@@ -58,7 +58,8 @@ func (s *simulation) record(r *importer.Reader, res *results, dir string) (impor
 		},
 		Content: run.Content{Steps: transcript.Steps, Usage: usage.WithCost(s.Cost)},
 		Source:  run.SourceNatural, Model: string(cmp.Or(res.info.Agent.LLM, res.model)),
-		Extra: importer.Columns("benchmark", "tau2", "domain", res.domainName(), "attempt", string(s.Trial), "ended_by", string(s.Termination)),
+		Extra: importer.Columns("benchmark", "tau2", "domain", res.domainName(), "attempt",
+			string(s.Trial), "ended_by", string(s.Termination)),
 	}
 	if got.ID == "" {
 		got.ID = importer.Digest(s.Trial, got.Steps)
@@ -67,7 +68,9 @@ func (s *simulation) record(r *importer.Reader, res *results, dir string) (impor
 		s.setInstruction(r, res, &got.Content)
 		chat.TakeEnding(&got.Content)
 	}
-	return importer.Record{Run: got, Label: s.label(r), Attacher: transcript.Attacher, Dir: dir}, nil
+	return importer.Record{
+		Run: got, Label: s.label(r), Attacher: transcript.Attacher, Dir: dir,
+	}, nil
 }
 
 func (m *message) addTo(transcript *chat.Transcript) error {
@@ -84,7 +87,8 @@ func (m *message) addTo(transcript *chat.Transcript) error {
 func (s *simulation) setInstruction(r *importer.Reader, res *results, c *run.Content) {
 	c.Instruction = string(cmp.Or(s.Policy, res.info.Environment.Policy))
 	t := res.tasks[string(s.TaskID)]
-	if t != nil && t.Ticket != "" && strings.Contains(string(res.info.Agent.Implementation), "solo") {
+	if t != nil && t.Ticket != "" &&
+		strings.Contains(string(res.info.Agent.Implementation), "solo") {
 		c.Instruction += "\n\n# The ticket\n" + string(t.Ticket)
 	}
 	switch {
@@ -92,7 +96,8 @@ func (s *simulation) setInstruction(r *importer.Reader, res *results, c *run.Con
 	case t != nil && t.Scenario.Instructions != "":
 		c.Instruction += chat.BriefHeading + string(t.Scenario.Instructions)
 	default:
-		r.Warnf("no_brief", "--show-brief: some tau2 simulations come without their task, so they have no brief")
+		r.Warnf("no_brief",
+			"--show-brief: some tau2 simulations come without their task, so they have no brief")
 	}
 }
 

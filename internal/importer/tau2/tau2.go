@@ -95,7 +95,9 @@ func readName(stream *scan.Stream, into *scan.Text) error {
 
 // walk reads the keys of a file, and leaves the value of "simulations" to the function of
 // that name.
-func (res *results) walk(r *importer.Reader, name string, simulations func(*scan.Stream) error) error {
+func (res *results) walk(
+	r *importer.Reader, name string, simulations func(*scan.Stream) error,
+) error {
 	return r.ReadText(name, func(shown string, text io.Reader) error {
 		stream := scan.NewStream(shown, text)
 		err := stream.Members(func(key string) error {
@@ -125,7 +127,8 @@ func readFile(r *importer.Reader, name string) error {
 	}
 	emitted := false
 	err := res.walk(r, name, func(stream *scan.Stream) error {
-		if emitted = res.tasks != nil && res.info.Environment.Policy != ""; emitted {
+		emitted = res.tasks != nil && res.info.Environment.Policy != ""
+		if emitted {
 			return emit(stream)
 		}
 		return stream.Elements(func(int, []byte) error { return nil })
