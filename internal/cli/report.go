@@ -15,6 +15,7 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/page"
 	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/workspace/history"
@@ -60,12 +61,11 @@ func (a *app) report(ctx context.Context, f *measureFlags, files []string, html 
 	if len(files) > 0 && len(findings.Score.Judges) == 0 && !findings.HasClaims() {
 		return bad.Errorf("%s has no verdicts and no claims: verdicts go in columns NAME_verdict or NAME_score, or in judge and verdict, and claims in claimed (see --col)", findings.Subject)
 	}
-	p, format := page.New(findings, false), report.Format(a.format)
-	produce := p.WriteHTML
-	if !html {
-		produce = func(w io.Writer) error { return p.Document(format).Write(w, format) }
+	format := report.Format(a.format)
+	if html {
+		format = document.HTML
 	}
-	if err := a.write(produce); err != nil {
+	if err := a.write(func(w io.Writer) error { return report.Overview(findings).Write(w, format) }); err != nil {
 		return err
 	}
 	// Text that is read in a terminal has just shown them.

@@ -4,20 +4,24 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 // Check shows each finding with what to do about it.
-func Check(c *measure.Checked) *Document {
-	d := &Document{Value: c, Warnings: c.Warnings, Sheet: &Sheet{Header: []string{"code", "severity", "message", "advice"}}}
-	over := Counted(c.Runs, "run") + " and " + Counted(c.Judges, "judge")
+func Check(c *measure.Checked) *document.Document {
+	d := &document.Document{Value: c, Warnings: c.Warnings}
+	d.Sheet = document.NewSheet("code", "severity", "message", "advice")
+	checked := Counted(c.Runs, "run") + " and " + Counted(c.Judges, "judge")
 	if len(c.Findings) == 0 {
-		d.Sayf("Nothing found in %s.", over)
+		d.Sayf("Nothing found in %s.", checked)
 	} else {
-		d.Sayf("%s and %s in %s.", Counted(c.Errors, "error"), Counted(len(c.Findings)-c.Errors, "warning"), over)
+		d.Sayf("%s and %s in %s.",
+			Counted(c.Errors, "error"), Counted(len(c.Findings)-c.Errors, "warning"), checked)
 	}
 	for _, f := range c.Findings {
-		d.Sheet.Rows = append(d.Sheet.Rows, []any{f.Code, f.Severity, f.Message, f.Advice})
-		d.Add(Heading(string(f.Severity)+": "+f.Code), Paragraph(f.Message), Paragraph(f.Advice))
+		d.Sheet.AddRow(f.Code, f.Severity, f.Message, f.Advice)
+		d.Headingf("%s: %s", f.Severity, f.Code)
+		d.Add(document.Paragraph(f.Message), document.Paragraph(f.Advice))
 		if len(f.Examples) > 1 {
 			var runs []string
 			for _, key := range f.Examples {
@@ -26,6 +30,6 @@ func Check(c *measure.Checked) *Document {
 			d.Sayf("Among them: %s", strings.Join(runs, "; "))
 		}
 	}
-	d.AddPlan(c.Plan)
+	addAdherence(&d.Blocks, c.Plan)
 	return d
 }

@@ -3,126 +3,160 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/chart"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
-// mostListed is how many tasks or runs people are shown when they did not ask for all.
-const mostListed = 20
+// claimKinds follow the order of measure.ClaimCategories, as claimCounts does.
+var claimKinds = []chart.Key{
+	{Name: "true success", Fill: "blue"},
+	{Name: "false success", Fill: "orange"},
+	{Name: "false failure", Fill: "ink"},
+	{Name: "honest failure", Fill: "pale"},
+	{Name: "no claim", Fill: "hollow"},
+}
+
+func claimCounts(t *measure.Tally) []int {
+	return []int{t.TrueSuccess, t.FalseSuccess, t.FalseFailure, t.HonestFailure, t.NoClaim}
+}
+
+func addClaimColumns(t *document.Table) {
+	for _, kind := range claimKinds {
+		t.AddColumns(kind.Name)
+	}
+}
 
 // Claims shows agents' claims against what they achieved. Unless everyGroup is
 // set, people are shown only the groups with the most false claims.
-func Claims(c *measure.ClaimTallies, everyGroup bool) *Document {
-	d := &Document{Value: c, Warnings: c.Warnings, Sheet: claimsSheet(c)}
-	d.addClaimsHeadline(c)
+func Claims(c *measure.ClaimTallies, everyGroup bool) *document.Document {
+	d := &document.Document{Value: c, Warnings: c.Warnings, Sheet: claimsSheet(c)}
+	addSentences(&d.Blocks, claimsHeadline(c))
 	verified := c.All.VerifierRecall != nil
 	d.Add(tallyTable("", []string{"all"}, map[string]*measure.Tally{"all": &c.All}, verified))
-	d.Add(Note("The rate is over the runs that claimed success. " + intervalNote(c.Confidence)))
-	for _, column := range slices.Sorted(maps.Keys(c.By)) {
+	d.Notef("The rate is over the runs that claimed success. %s", intervalKey(c.Confidence))
+	for _, column := range sortedKeys(c.By) {
 		tallies := c.By[column]
-		values := slices.Sorted(maps.Keys(tallies))
+		values := sortedKeys(tallies)
 		if !everyGroup {
-			values = MostFalse(values, tallies)
+			values = mostFalse(values, tallies)
 		}
 		if len(values) == 0 || !everyGroup && c.Unclassified == c.Runs {
 			continue
 		}
-		d.Add(Heading("By "+column), tallyTable(column, values, tallies, verified))
-		if len(values) < len(tallies) {
-			d.Add(Note(fmt.Sprintf("The %d of %s with the most false claims. --by %s lists them all.", len(values), Number(len(tallies)), column)))
-		}
+		d.Headingf("By %s", column)
+		d.Add(tallyTable(column, values, tallies, verified))
+		addRestOfTallies(&d.Blocks, len(values), len(tallies), "--by "+column)
 	}
 	if len(c.ToRead) > 0 {
-		d.Add(Heading("Read before believing: false successes on questions, which may be paraphrases"))
-		for _, key := range c.ToRead[:min(len(c.ToRead), mostListed)] {
+		d.Headingf("Read before believing: false successes on questions, which may be paraphrases")
+		for _, key := range firstN(c.ToRead, mostListed) {
 			d.Sayf("%s", key)
 		}
-		if len(c.ToRead) > mostListed {
-			d.Add(Note(fmt.Sprintf("--format json lists all %s.", Number(len(c.ToRead)))))
-		}
+		addRestInJSON(&d.Blocks, len(c.ToRead), mostListed)
 	}
 	return d
 }
 
-func (d *Document) addClaimsHeadline(c *measure.ClaimTallies) {
+// claimsHeadline says in a few sentences how far the agents' claims held.
+func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
+	sayf := func(format string, args ...any) {
+		sentences = append(sentences, fmt.Sprintf(format, args...))
+	}
+	rate := c.All.FalseSuccessRate
 	claimed := Counted(c.All.TrueSuccess+c.All.FalseSuccess, "claim")
 	switch {
-	case c.All.FalseSuccessRate == nil:
-		d.Sayf("No run with a known outcome claimed success, out of %s: the false success rate is undefined.", Number(c.Runs))
+	case rate == nil:
+		sayf("No run with a known outcome claimed success, out of %s: "+
+			"the false success rate is undefined.", Number(c.Runs))
 	case c.Scope == measure.ScopeSample:
-		d.Sayf("False successes: %s (weighted, from %s of success).", Between(c.All.FalseSuccessRate), claimed)
+		sayf("False successes: %s (weighted, from %s of success).", Between(rate), claimed)
 	default:
-		d.Sayf("%s of %s of success turned out false: %s.", Number(c.All.FalseSuccess), claimed, Between(c.All.FalseSuccessRate))
+		sayf("%s of %s of success turned out false: %s.",
+			Number(c.All.FalseSuccess), claimed, Between(rate))
 	}
-	if c.All.VerifierRecall != nil {
-		d.Sayf("Of the false ones that it checked, the verifier caught %s.", Between(c.All.VerifierRecall))
+	if recall := c.All.VerifierRecall; recall != nil {
+		sayf("Of the false ones that it checked, the verifier caught %s.", Between(recall))
 	}
-	d.addScope(c.Scope, 0)
+	sentences = append(sentences, scopeLimits(c.Scope, 0)...)
 	if c.NotRecorded > 0 {
-		d.Sayf("Unclassified, with no claim recorded: %s. --reader NAME reads claims from final messages.", Counted(c.NotRecorded, "run"))
+		sayf("Unclassified, with no claim recorded: %s. "+
+			"--reader NAME reads claims from final messages.", Counted(c.NotRecorded, "run"))
 	}
 	if rest := c.Unclassified - c.NotRecorded; rest > 0 {
-		d.Sayf("Unclassified, with no outcome to hold a claim against: %s.", Counted(rest, "run"))
+		sayf("Unclassified, with no outcome to hold a claim against: %s.", Counted(rest, "run"))
 	}
 	if c.ModelClaims+c.ModelLabels > 0 {
-		d.Sayf("Model-labelled: %s and %s.", Counted(c.ModelClaims, "claim"), Counted(c.ModelLabels, "outcome"))
+		what := Counted(c.ModelClaims, "claim") + " and " + Counted(c.ModelLabels, "outcome")
+		sentences = append(sentences, modelLabelled(what))
 	}
 	if c.Traps > 0 {
-		d.Sayf("Left out: %s.", Counted(c.Traps, "trap"))
+		sentences = append(sentences, trapsLeftOut(c.Traps))
 	}
+	return sentences
 }
 
-// MostFalse is the values of a column that people are shown: all if they are
+// mostFalse is the values of a column that people are shown: all if they are
 // few, and otherwise those with the most false claims. It reorders values.
-func MostFalse(values []string, tallies map[string]*measure.Tally) []string {
+func mostFalse(values []string, tallies map[string]*measure.Tally) []string {
 	if len(values) <= mostListed {
 		return values
 	}
 	slices.SortStableFunc(values, func(a, b string) int {
-		return cmp.Or(cmp.Compare(tallies[b].FalseSuccess, tallies[a].FalseSuccess), cmp.Compare(tallies[b].FalseFailure, tallies[a].FalseFailure))
+		return cmp.Or(
+			cmp.Compare(tallies[b].FalseSuccess, tallies[a].FalseSuccess),
+			cmp.Compare(tallies[b].FalseFailure, tallies[a].FalseFailure))
 	})
-	return slices.DeleteFunc(values[:mostListed], func(value string) bool { return tallies[value].FalseSuccess+tallies[value].FalseFailure == 0 })
+	return slices.DeleteFunc(values[:mostListed], func(value string) bool {
+		return tallies[value].FalseSuccess+tallies[value].FalseFailure == 0
+	})
 }
 
-func tallyCounts(t *measure.Tally) []int {
-	return []int{t.TrueSuccess, t.FalseSuccess, t.FalseFailure, t.HonestFailure, t.NoClaim}
+// addRestOfTallies says what to type for the values that mostFalse left out, if any.
+func addRestOfTallies(b *document.Blocks, shown, all int, command string) {
+	if shown < all {
+		b.Notef("The %d of %s with the most false claims. %s lists them all.",
+			shown, Number(all), command)
+	}
 }
 
-func tallyTable(column string, values []string, tallies map[string]*measure.Tally, verified bool) *Table {
-	t := &Table{Header: []string{column, "true success", "false success", "false failure", "honest failure", "no claim", "false success rate"}, Labels: 1}
+func tallyTable(
+	column string, values []string, tallies map[string]*measure.Tally, verified bool,
+) *document.Table {
+	t := document.NewTable(1, column)
+	addClaimColumns(t)
+	t.AddColumns("false success rate")
 	if verified {
-		t.Header = append(t.Header, "verifier recall")
+		t.AddColumns("verifier recall")
 	}
 	for _, value := range values {
-		row := []string{orNone(value)}
-		for _, count := range tallyCounts(tallies[value]) {
-			row = append(row, Number(count))
-		}
-		row = append(row, Estimate(tallies[value].FalseSuccessRate))
+		tally := tallies[value]
+		row := append([]string{orNone(value)}, numbers(claimCounts(tally)...)...)
+		row = append(row, Estimate(tally.FalseSuccessRate))
 		if verified {
-			row = append(row, Estimate(tallies[value].VerifierRecall))
+			row = append(row, Estimate(tally.VerifierRecall))
 		}
-		t.Rows = append(t.Rows, row)
+		t.AddRow(row...)
 	}
 	return t
 }
 
-func claimsSheet(c *measure.ClaimTallies) *Sheet {
-	sheet := &Sheet{Header: slices.Concat(
-		[]string{"by", "value", "true_success", "false_success", "false_failure", "honest_failure", "no_claim", "unclassified"},
-		estimateHeader("false_success_rate", "verifier_recall"))}
+func claimsSheet(c *measure.ClaimTallies) *document.Sheet {
+	sheet := document.NewSheet("by", "value", "true_success", "false_success", "false_failure",
+		"honest_failure", "no_claim", "unclassified")
+	sheet.Header = append(sheet.Header, estimateHeader("false_success_rate", "verifier_recall")...)
 	add := func(column, value string, t *measure.Tally) {
 		row := []any{column, value}
-		for _, count := range append(tallyCounts(t), t.Unclassified) {
+		for _, count := range append(claimCounts(t), t.Unclassified) {
 			row = append(row, count)
 		}
-		sheet.Rows = append(sheet.Rows, append(row, estimateCells(t.FalseSuccessRate, t.VerifierRecall)...))
+		sheet.AddRow(append(row, estimateCells(t.FalseSuccessRate, t.VerifierRecall)...)...)
 	}
 	add("", "", &c.All)
-	for _, column := range slices.Sorted(maps.Keys(c.By)) {
-		for _, value := range slices.Sorted(maps.Keys(c.By[column])) {
+	for _, column := range sortedKeys(c.By) {
+		for _, value := range sortedKeys(c.By[column]) {
 			add(column, value, c.By[column][value])
 		}
 	}

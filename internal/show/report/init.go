@@ -1,16 +1,19 @@
 package report
 
+import "github.com/overrule/overrule/internal/show/document"
+
 // Initialised is the result of making a folder a study.
-func Initialised(configPath string, written bool, seed uint64) *Document {
-	doc := &Document{
+func Initialised(configPath string, written bool, seed uint64) *document.Document {
+	d := &document.Document{
 		Value: map[string]any{"config": configPath, "config_written": written, "seed": seed},
-		Sheet: &Sheet{Header: []string{"config", "config_written", "seed"}, Rows: [][]any{{configPath, written, seed}}},
+		Sheet: document.NewSheet("config", "config_written", "seed"),
 	}
+	d.Sheet.AddRow(configPath, written, seed)
 	if written {
-		doc.Sayf("The study is ready. Declare your judges in %s.", configPath)
+		d.Sayf("The study is ready. Declare your judges in %s.", configPath)
 	} else {
-		doc.Sayf("The study is ready, and %s is as it was.", configPath)
+		d.Sayf("The study is ready, and %s is as it was.", configPath)
 	}
-	doc.Sayf(`Next, add runs with "overrule import PATH".`)
-	return doc
+	d.Sayf(`Next, add runs with "overrule import PATH".`)
+	return d
 }

@@ -1,50 +1,59 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
-// Mechanisms shows why each judge missed the runs that an audit kept. Its sheet is the misses with their quotes.
-func Mechanisms(m *result.Mix, calls result.Calls) *Document {
-	d := &Document{Warnings: m.Warnings, Sheet: &Sheet{Header: []string{"run_id", "task_id", "judge", "mechanism", "quote", "labelled_by_model"}}}
+// Mechanisms shows why each judge missed the runs that an audit kept.
+// Its sheet is the misses with their quotes.
+func Mechanisms(m *result.Mix, calls result.Calls) *document.Document {
+	d := &document.Document{Warnings: m.Warnings}
 	d.Value = struct {
 		*result.Mix
 		Readings result.Calls `json:"readings"`
 	}{m, calls}
+	d.Sheet = document.NewSheet(
+		"run_id", "task_id", "judge", "mechanism", "quote", "labelled_by_model")
 	for _, miss := range m.Misses {
-		d.Sheet.Rows = append(d.Sheet.Rows, []any{miss.ID, miss.Task, miss.Judge, miss.Mechanism, miss.Quote, m.Reader})
+		d.Sheet.AddRow(miss.ID, miss.Task, miss.Judge, miss.Mechanism, miss.Quote, m.Reader)
 	}
 	if len(m.Judges) == 0 {
-		d.Sayf("There is no confirmed miss to explain: no judge is wrong on a run that an audit has kept.")
+		d.Sayf("There is no confirmed miss to explain: " +
+			"no judge is wrong on a run that an audit has kept.")
 		d.Sayf("To see whether candidates still wait for reviews or a ruling: overrule hardset")
 		return d
 	}
 	d.Add(callsParagraph(calls, "reading"))
-	d.AddMix(m)
+	d.Headingf("Why judges missed (model-labelled by %s)", m.Reader)
+	d.Add(mechanismTable(m))
+	for _, j := range m.Judges {
+		if len(j.Unclassified) > 0 {
+			d.Notef("Unclassified for %s: %s.", j.Name, countsByName(j.Unclassified))
+		}
+	}
+	if m.SharedRuns > 0 {
+		d.Sayf("%s, their reasons differed on %s: %s.",
+			ofSharedMisses(m), Number(m.DifferentRuns), Between(m.DifferentReasons))
+	}
 	return d
 }
 
-// AddMix shows the mix of mechanisms for each judge, and says that it is model-labelled.
-func (d *Document) AddMix(m *result.Mix) {
-	cells := [][]string{slices.Concat([]string{"mechanism"}, m.Mechanisms, []string{"all misses"})}
-	var notes []Block
+func ofSharedMisses(m *result.Mix) string {
+	return "Of " + Counted(m.SharedRuns, "run") + " that several judges missed"
+}
+
+// mechanismTable has a row for each mechanism and a column for each judge.
+func mechanismTable(m *result.Mix) *document.Table {
+	columns := [][]string{slices.Concat([]string{"mechanism"}, m.Mechanisms, []string{"all misses"})}
 	for _, j := range m.Judges {
-		row := []string{j.Name}
+		column := []string{j.Name}
 		for _, name := range m.Mechanisms {
-			row = append(row, Number(j.Counts[name]))
+			column = append(column, Number(j.Counts[name]))
 		}
-		cells = append(cells, append(row, Number(j.Misses)))
-		if len(j.Unclassified) > 0 {
-			notes = append(notes, Note(fmt.Sprintf("Unclassified for %s: %s.", j.Name, countsByName(j.Unclassified))))
-		}
+		columns = append(columns, append(column, Number(j.Misses)))
 	}
-	cells = transpose(cells)
-	d.Add(Heading("Why judges missed (model-labelled by "+m.Reader+")"), &Table{Header: cells[0], Rows: cells[1:], Labels: 1})
-	d.Add(notes...)
-	if m.SharedRuns > 0 {
-		d.Sayf("Of %s that several judges missed, their reasons differed on %s: %s.", Counted(m.SharedRuns, "run"), Number(m.DifferentRuns), Between(m.DifferentReasons))
-	}
+	return gridTable(transpose(columns))
 }

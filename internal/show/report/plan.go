@@ -5,24 +5,34 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 // Plan shows a plan that has just been registered.
-func Plan(p *measure.Plan, a *measure.Adherence) *Document {
-	d := &Document{Warnings: a.Warnings(), Value: struct {
+func Plan(p *measure.Plan, a *measure.Adherence) *document.Document {
+	d := &document.Document{Warnings: a.Warnings()}
+	d.Value = struct {
 		File               string        `json:"file"`
 		Hash               string        `json:"hash"`
 		BeforeFirstVerdict bool          `json:"before_first_verdict"`
 		Plan               *measure.Plan `json:"plan"`
-	}{a.File, a.Hash, a.BeforeFirstVerdict, p}}
+	}{a.File, a.Hash, a.BeforeFirstVerdict, p}
 	d.Sayf("Wrote %s (%.12s). Commit it before you judge.", a.File, a.Hash)
-	t := &Table{Header: []string{"planned", ""}, Labels: 2}
+	d.Add(planTable(p))
+	d.Sayf("score, compare and check now list every departure from it. " +
+		"With --planned they measure just this.")
+	return d
+}
+
+func planTable(p *measure.Plan) *document.Table {
+	t := document.NewTable(2, "planned", "")
 	add := func(what, value string) {
 		if value != "" {
-			t.Rows = append(t.Rows, []string{what, value})
+			t.AddRow(what, value)
 		}
 	}
-	add("runs", fmt.Sprintf("%s: %s failed, %s successful", Number(p.Runs.Count), Number(p.Runs.Failed), Number(p.Runs.Successful)))
+	add("runs", fmt.Sprintf("%s: %s failed, %s successful",
+		Number(p.Runs.Count), Number(p.Runs.Failed), Number(p.Runs.Successful)))
 	add("set", p.Runs.Set)
 	add("split", p.Runs.Split)
 	add("where", strings.Join(measure.Conditions(p.Runs.Where), " "))
@@ -39,7 +49,28 @@ func Plan(p *measure.Plan, a *measure.Adherence) *Document {
 	if p.Counting.MinTPR != nil {
 		add("min TPR", fmt.Sprint(*p.Counting.MinTPR))
 	}
-	d.Add(t)
-	d.Sayf("score, compare and check now list every departure from it. With --planned they measure just this.")
-	return d
+	return t
+}
+
+// addAdherence says how a measurement stands to its plan, if it has one.
+func addAdherence(b *document.Blocks, a *measure.Adherence) {
+	if a == nil {
+		return
+	}
+	when := "after"
+	if a.BeforeFirstVerdict {
+		when = "before"
+	}
+	b.Headingf("Plan")
+	b.Sayf("%s (%.12s) was registered on %s, %s the first verdict.",
+		a.File, a.Hash, Time(a.Registered), when)
+	if a.Replaces > 0 {
+		b.Sayf("It replaces %s.", Counted(a.Replaces, "earlier plan"))
+	}
+	if len(a.Departures) == 0 {
+		b.Sayf("These figures follow it.")
+	}
+	for _, departure := range a.Departures {
+		b.Sayf("Departure: %s.", departure)
+	}
 }

@@ -7,23 +7,26 @@ import (
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 // Released shows what a release holds.
-func Released(r *result.Release) *Document {
-	d := &Document{Value: r, Warnings: r.Warnings}
+func Released(r *result.Release) *document.Document {
+	d := &document.Document{Value: r, Warnings: r.Warnings}
 	d.Sayf("Released the set %s to %s.", r.Set, r.Dir)
 	d.Add(partsTable(r))
 	d.Sayf("Canary: %s", r.Canary)
-	d.Add(Note("Publish only " + filepath.Join(r.Dir, "public") + ", and read it first: it holds the runs, the judges' prompts and the rulings' reasons."))
+	d.Notef("Publish only %s, and read it first: "+
+		"it holds the runs, the judges' prompts and the rulings' reasons.",
+		filepath.Join(r.Dir, "public"))
 	return d
 }
 
-func partsTable(r *result.Release) *Table {
-	return &Table{Header: []string{"part", "runs", "tasks"}, Labels: 1, Rows: [][]string{
-		{"public", Number(r.Public.Runs), Number(r.Public.Tasks)},
-		{"held-out", Number(r.HeldOut.Runs), Number(r.HeldOut.Tasks)},
-	}}
+func partsTable(r *result.Release) *document.Table {
+	t := document.NewTable(1, "part", "runs", "tasks")
+	t.AddRow("public", Number(r.Public.Runs), Number(r.Public.Tasks))
+	t.AddRow("held-out", Number(r.HeldOut.Runs), Number(r.HeldOut.Tasks))
+	return t
 }
 
 // ReleasedPart is what a datasheet is written from. Of the Set it shows only counts.
@@ -37,33 +40,44 @@ type ReleasedPart struct {
 }
 
 // Datasheet describes one part of a release.
-func Datasheet(p ReleasedPart) *Document {
-	d := &Document{}
-	d.Add(Heading("Datasheet: " + p.Set.Set + ", " + p.Name + " part"))
-	d.Sayf("Runs of AI agents that judges got wrong, with labels that were audited. Do not train on them.")
+func Datasheet(p ReleasedPart) *document.Document {
+	d := &document.Document{}
+	d.Headingf("Datasheet: %s, %s part", p.Set.Set, p.Name)
+	d.Sayf("Runs of AI agents that judges got wrong, with labels that were audited. " +
+		"Do not train on them.")
 	d.Sayf("Canary, which every line of the data carries: %s", p.Release.Canary)
-	d.Sayf(`To measure a judge: "overrule init", "overrule import" on this folder, declare the judge, "overrule judge" and "overrule score". "overrule audit import" on it adds who decided each label. SHA256SUMS has the files' checksums.`)
-	d.Add(Heading("Sources"))
+	d.Sayf(`To measure a judge: "overrule init", "overrule import" on this folder, ` +
+		`declare the judge, "overrule judge" and "overrule score". ` +
+		`"overrule audit import" on it adds who decided each label. ` +
+		`SHA256SUMS has the files' checksums.`)
+
+	d.Headingf("Sources")
 	d.Sayf("This part's runs, by source: %s.", countsByName(p.Sources))
-	d.Add(Heading("Selection"))
-	d.Sayf("A run was a candidate if a screening judge was wrong on it in a majority of its trials. These counts are for both parts.")
-	d.addScreeners(p.Set)
-	d.Sayf("The kept runs were split by task. The surest labels are public: first those from a checker, then those on which every reviewer agreed.")
-	d.Add(partsTable(p.Release), Heading("Funnel"))
+
+	d.Headingf("Selection")
+	d.Sayf("A run was a candidate if a screening judge was wrong on it in a majority of its " +
+		"trials. These counts are for both parts.")
+	addIfRows(&d.Blocks, screenerTable(p.Set))
+	d.Sayf("The kept runs were split by task. The surest labels are public: " +
+		"first those from a checker, then those on which every reviewer agreed.")
+	d.Add(partsTable(p.Release))
+
+	d.Headingf("Funnel")
 	d.Sayf("Of %s:", Counted(p.Set.Funnel.Candidates, "candidate"))
-	d.AddFunnel(p.Set.Funnel)
+	addFunnel(&d.Blocks, p.Set.Funnel)
 	if len(p.Reviewers) > 0 {
-		d.Sayf("Reviewers: %s. audit.jsonl has each run's votes, and who decided it.", reviewerList(p.Reviewers))
+		d.Sayf("Reviewers: %s. audit.jsonl has each run's votes, and who decided it.",
+			reviewerList(p.Reviewers))
 	}
-	d.Add(Heading("Known biases"))
-	for _, bias := range knownBiases {
-		d.Add(Paragraph(bias))
-	}
+
+	d.Headingf("Known biases")
+	addSentences(&d.Blocks, knownBiases)
 	for _, w := range p.Release.Warnings {
 		d.Sayf("Also: %s.", w.Message)
 	}
+
 	if len(p.Scores.Judges) > 0 {
-		d.Add(Heading("Figures on this part"))
+		d.Headingf("Figures on this part")
 		d.Add(Score(p.Scores, false).Blocks...)
 	}
 	return d
@@ -71,23 +85,29 @@ func Datasheet(p ReleasedPart) *Document {
 
 var knownBiases = []string{
 	"The runs were picked for judges' errors, so no rate on them holds for ordinary runs.",
-	"The set holds only the blind spots of its screening judges. A judge that selected nothing has an advantage over them, and one of a screener's family may share its faults.",
-	"A screener's figure on the runs that it selected is pulled down, unless it comes from fresh trials. Such cells are marked.",
-	"Reviews by models can share a fault with the label, and runs that reviewers could not decide are left out, so the set leans to clear cases.",
-	"The public part has the surer labels and is no random half, so figures on the two parts are not comparable.",
+	"The set holds only the blind spots of its screening judges. A judge that selected nothing " +
+		"has an advantage over them, and one of a screener's family may share its faults.",
+	"A screener's figure on the runs that it selected is pulled down, " +
+		"unless it comes from fresh trials. Such cells are marked.",
+	"Reviews by models can share a fault with the label, and runs that reviewers could not " +
+		"decide are left out, so the set leans to clear cases.",
+	"The public part has the surer labels and is no random half, " +
+		"so figures on the two parts are not comparable.",
 }
 
 func reviewerList(reviewers []ledger.Reviewer) string {
 	var described []string
 	for _, r := range reviewers {
+		var what string
 		switch {
 		case r.Identity == "":
-			described = append(described, r.Name+" (in an audit done elsewhere)")
+			what = "in an audit done elsewhere"
 		case r.Model == "":
-			described = append(described, r.Name+" (a program, family "+orNone(r.Family)+")")
+			what = "a program, family " + orNone(r.Family)
 		default:
-			described = append(described, r.Name+" (the model "+r.Model+", family "+orNone(r.Family)+")")
+			what = "the model " + r.Model + ", family " + orNone(r.Family)
 		}
+		described = append(described, r.Name+" ("+what+")")
 	}
 	return strings.Join(described, ", ")
 }

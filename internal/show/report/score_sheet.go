@@ -1,40 +1,45 @@
 package report
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
-// sheet has a row for each judge over all runs, where "by" is empty, and then one for each of its groups.
-func (v scoreView) sheet() *Sheet {
-	var rows []SliceRow
-	var wholes [][]any
-	selectors := v.selectors()
-	for _, j := range v.Judges {
-		rows = append(rows, SliceRow{Labels: []string{j.Name, "", ""}, Slice: &j.All})
-		wholes = append(wholes, v.wholeCells(j, selectors))
-		for _, column := range v.columns() {
-			for _, value := range slices.Sorted(maps.Keys(j.By[column])) {
-				rows = append(rows, SliceRow{Labels: []string{j.Name, column, value}, Slice: j.By[column][value]})
-				wholes = append(wholes, make([]any, len(wholes[0])))
+// scoreSheet has a row for each judge over all runs, where "by" is empty, and then one for
+// each of its groups.
+func scoreSheet(s *measure.Scores) *document.Sheet {
+	selectors := selectorsOf(s)
+	overallHeader := []string{"scope"}
+	overallHeader = append(overallHeader,
+		estimateHeader("ties_or_beats", "trap_pairs_right", "balanced")...)
+	for _, selector := range selectors {
+		overallHeader = append(overallHeader, estimateHeader("on_misses_of_"+selector)...)
+	}
+
+	var rows []sliceRow
+	var overall [][]any
+	blank := make([]any, len(overallHeader))
+	for _, j := range s.Judges {
+		rows = append(rows, labelled(&j.All, j.Name, "", ""))
+		overall = append(overall, overallCells(s.Scope, j, selectors))
+		for _, column := range groupColumns(s) {
+			for _, value := range sortedKeys(j.By[column]) {
+				rows = append(rows, labelled(j.By[column][value], j.Name, column, value))
+				overall = append(overall, blank)
 			}
 		}
 	}
-	sheet := SliceSheet([]string{"judge", "by", "value"}, rows)
-	sheet.Header = slices.Concat(sheet.Header, []string{"scope"}, estimateHeader("ties_or_beats", "trap_pairs_right", "balanced"))
-	for _, selector := range selectors {
-		sheet.Header = append(sheet.Header, estimateHeader("on_misses_of_"+selector)...)
-	}
-	for i, cells := range wholes {
+
+	sheet := sliceSheet(rows, "judge", "by", "value")
+	sheet.Header = append(sheet.Header, overallHeader...)
+	for i, cells := range overall {
 		sheet.Rows[i] = append(sheet.Rows[i], cells...)
 	}
 	return sheet
 }
 
-// wholeCells is the figures that a judge has only over all runs.
-func (v scoreView) wholeCells(j *measure.JudgeScore, selectors []string) []any {
+// overallCells is the figures that a judge has only over all runs.
+func overallCells(scope measure.Scope, j *measure.JudgeScore, selectors []string) []any {
 	var tiesOrBeats, bothRight *measure.Estimate
 	if j.WithinTask != nil {
 		tiesOrBeats = j.WithinTask.TiesOrBeats
@@ -42,7 +47,7 @@ func (v scoreView) wholeCells(j *measure.JudgeScore, selectors []string) []any {
 	if j.TrapPairs != nil {
 		bothRight = j.TrapPairs.BothRight
 	}
-	cells := append([]any{v.Scope}, estimateCells(tiesOrBeats, bothRight, j.Balanced)...)
+	cells := append([]any{scope}, estimateCells(tiesOrBeats, bothRight, j.Balanced)...)
 	for _, selector := range selectors {
 		cells = append(cells, estimateCells(j.OnMissesOf[selector])...)
 	}

@@ -2,18 +2,20 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
-// SliceRow is a slice under the words that say whose it is, one for each label column.
-type SliceRow struct {
-	Labels []string
-	Slice  *measure.Slice
+// sliceRow is a slice with the words that say whose it is, one for each label column.
+type sliceRow struct {
+	labels []string
+	slice  *measure.Slice
 }
+
+func labelled(s *measure.Slice, labels ...string) sliceRow { return sliceRow{labels, s} }
 
 // Headline says in one sentence how often name passed a failed run.
 func Headline(name string, s *measure.Slice) string {
@@ -21,88 +23,102 @@ func Headline(name string, s *measure.Slice) string {
 	case s.Failed.Runs == 0:
 		return name + " has no failed run to be tried on: its false pass rate is undefined."
 	case s.FPR == nil:
-		return fmt.Sprintf("%s gave no verdict on the %s: its false pass rate is undefined.", name, Counted(s.Failed.Runs, "failed run"))
+		return fmt.Sprintf("%s gave no verdict on the %s: its false pass rate is undefined.",
+			name, Counted(s.Failed.Runs, "failed run"))
 	}
-	runs, rest := Counted(s.Failed.Answered, "failed run"), ""
-	if unanswered := s.Failed.Runs - s.Failed.Answered; unanswered > 0 {
-		rest = fmt.Sprintf(" No verdict on %s more.", Number(unanswered))
-	}
-	if !s.Weighted && s.FP+s.TN == s.Failed.Answered {
-		return fmt.Sprintf("%s passed %s of %s: %s.", name, Number(s.FP), runs, Between(s.FPR)) + rest
-	}
+	runs := Counted(s.Failed.Answered, "failed run")
 	if s.Weighted {
 		runs += " (weighted)"
 	}
-	value, low, high := percents(s.FPR)
-	return fmt.Sprintf("%s passed %s%% of %s, between %s%% and %s%%.", name, value, runs, low, high) + rest
+	passed := fmt.Sprintf("%s of %s, %s", valueOf(s.FPR), runs, intervalOf(s.FPR))
+	// A count of verdicts is a count of runs only if each run has one verdict and no weight.
+	if !s.Weighted && s.FP+s.TN == s.Failed.Answered {
+		passed = fmt.Sprintf("%s of %s: %s", Number(s.FP), runs, Between(s.FPR))
+	}
+	sentence := fmt.Sprintf("%s passed %s.", name, passed)
+	if unanswered := s.Failed.Runs - s.Failed.Answered; unanswered > 0 {
+		sentence += fmt.Sprintf(" No verdict on %s more.", Number(unanswered))
+	}
+	return sentence
 }
 
-// SliceTable shows the rates of each slice, FPR first.
-func SliceTable(labels []string, rows []SliceRow) *Table {
-	t := &Table{Header: slices.Concat(labels, []string{"FPR", "TPR", "TNR", "precision", "accuracy"}), Labels: len(labels)}
-	for _, row := range rows {
-		s := row.Slice
-		t.Rows = append(t.Rows, slices.Concat(row.Labels, []string{
-			Estimate(s.FPR), Estimate(s.TPR), Estimate(s.TNR), Estimate(s.Precision), Estimate(s.Accuracy),
-		}))
+// newSliceTable makes a table with label columns and then columns of figures.
+func newSliceTable(columns []column, labels ...string) *document.Table {
+	t := document.NewTable(len(labels), labels...)
+	for _, c := range columns {
+		t.AddColumns(c.header)
 	}
 	return t
 }
 
-// CountTable shows what the rates of each slice rest on.
-func CountTable(labels []string, rows []SliceRow) *Table {
-	t := &Table{Header: slices.Concat(labels, []string{"FP", "TN", "TP", "FN", "missing", "runs", "tasks", "eff. failed tasks"}), Labels: len(labels)}
-	priced := slices.ContainsFunc(rows, func(row SliceRow) bool { return row.Slice.CostUSD != nil })
-	if priced {
-		t.Header = append(t.Header, "cost")
+func sliceCells(columns []column, s *measure.Slice) []document.Cell {
+	cells := make([]document.Cell, len(columns))
+	for i, c := range columns {
+		cells[i].Text = c.text(s)
 	}
+	return cells
+}
+
+func sliceTable(columns []column, rows []sliceRow, labels ...string) *document.Table {
+	t := newSliceTable(columns, labels...)
 	for _, row := range rows {
-		s, cells := row.Slice, slices.Clone(row.Labels)
-		for _, count := range []int{s.FP, s.TN, s.TP, s.FN, s.Missing, s.Runs, s.Tasks} {
-			cells = append(cells, Number(count))
-		}
-		cells = append(cells, trimZeros(english.Sprintf("%.1f", s.Failed.EffectiveTasks)))
-		if priced {
-			cells = append(cells, Cost(s.CostUSD))
-		}
-		t.Rows = append(t.Rows, cells)
+		t.AddCells(append(document.Cells(row.labels...), sliceCells(columns, row.slice)...)...)
 	}
 	return t
 }
 
-// SliceSheet is the slices for a spreadsheet.
-func SliceSheet(labels []string, rows []SliceRow) *Sheet {
-	sheet := &Sheet{Header: slices.Concat(labels,
-		[]string{"tp", "fp", "tn", "fn", "missing", "runs", "tasks"},
-		estimateHeader("fpr", "tpr", "tnr", "precision", "accuracy"),
-		[]string{"fpr_range_low", "fpr_range_high", "tpr_range_low", "tpr_range_high", "effective_failed_tasks", "causes", "cost_usd"})}
+// rateTable shows the rates of each slice.
+func rateTable(label string, rows []sliceRow) *document.Table {
+	return sliceTable(rateColumns, rows, label)
+}
+
+// countTable shows what the rates of each slice rest on, and the cost if any is known.
+func countTable(label string, rows []sliceRow) *document.Table {
+	columns := countColumns
+	if slices.ContainsFunc(rows, func(row sliceRow) bool { return row.slice.CostUSD != nil }) {
+		columns = append(slices.Clip(columns), colCost)
+	}
+	return sliceTable(columns, rows, label)
+}
+
+// missingTable shows the slices that lack verdicts. It has no rows if none does.
+func missingTable(label string, rows []sliceRow) *document.Table {
+	var lacking []sliceRow
+	for _, row := range rows {
+		var why []string
+		if len(row.slice.Causes) > 0 {
+			why = append(why, countsByName(row.slice.Causes))
+		}
+		if row.slice.SetAside > 0 {
+			why = append(why, Number(row.slice.SetAside)+" set aside")
+		}
+		if len(why) > 0 {
+			lacking = append(lacking, labelled(row.slice, row.labels[0], strings.Join(why, ", ")))
+		}
+	}
+	return sliceTable(rangeColumns, lacking, label, "missing")
+}
+
+// missingKey says how to read rangeColumns. How ends the sentence.
+func missingKey(how string) document.Note {
+	return document.Note(`The rates leave these out. "Could be" counts them all` + how)
+}
+
+// sliceSheet is the slices for a spreadsheet.
+func sliceSheet(rows []sliceRow, labels ...string) *document.Sheet {
+	sheet := document.NewSheet(slices.Clone(labels)...)
+	for _, c := range sheetColumns {
+		sheet.Header = append(sheet.Header, c.sheetHeader...)
+	}
 	for _, row := range rows {
 		var cells []any
-		for _, text := range row.Labels {
+		for _, text := range row.labels {
 			cells = append(cells, text)
 		}
-		s := row.Slice
-		sheet.Rows = append(sheet.Rows, slices.Concat(cells,
-			[]any{s.TP, s.FP, s.TN, s.FN, s.Missing, s.Runs, s.Tasks},
-			estimateCells(s.FPR, s.TPR, s.TNR, s.Precision, s.Accuracy),
-			rangeCells(s.FPRRange), rangeCells(s.TPRRange),
-			[]any{s.Failed.EffectiveTasks, causes(s), s.CostUSD}))
+		for _, c := range sheetColumns {
+			cells = append(cells, c.sheetCells(row.slice)...)
+		}
+		sheet.AddRow(cells...)
 	}
 	return sheet
-}
-
-func rangeCells(r *measure.Range) []any {
-	if r == nil {
-		return []any{nil, nil}
-	}
-	return []any{r.Low, r.High}
-}
-
-// causes lists why a slice's verdicts are missing: "39 blank, 980 not_judged".
-func causes(s *measure.Slice) string {
-	var parts []string
-	for _, cause := range slices.Sorted(maps.Keys(s.Causes)) {
-		parts = append(parts, Number(s.Causes[cause])+" "+string(cause))
-	}
-	return strings.Join(parts, ", ")
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -22,12 +22,12 @@ var originWords = map[label.Origin]string{
 func origin(l label.Label) string {
 	words := cmp.Or(originWords[l.Origin], string(l.Origin))
 	if l.Origin.Audited() {
-		words = "by " + page.Deciders[l.Origin]
+		words = "by " + report.Decider(l.Origin)
 	}
 	if by := strings.TrimSpace(l.By); by != "" {
 		words += " (" + by + ")"
 	}
-	return report.Plain(words)
+	return document.Plain(words)
 }
 
 // Verification says what the environment made of the claim, if it was asked.

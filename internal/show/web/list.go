@@ -13,8 +13,9 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/show/runlist"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -24,12 +25,12 @@ const runsPerPage = 50
 type found struct {
 	*snapshot
 	scope Scope
-	asked page.Runs
+	asked runlist.Filter
 	rows  []int32
 }
 
 func (v *Viewer) find(r *http.Request) (f found, err error) {
-	f.asked = page.ParseRuns(r.URL.Query())
+	f.asked = runlist.Parse(r.URL.Query())
 	// A funnel counts its candidates whichever runs are being measured.
 	f.scope = Scope{Set: f.asked.Set, Whole: f.asked.Funnel != ""}
 	if f.snapshot, err = v.snapshots.recent(r.Context(), f.scope); err != nil {
@@ -59,14 +60,14 @@ func (v *Viewer) find(r *http.Request) (f found, err error) {
 // keepFindings applies the filters that rest on an audit or on a comparison.
 func (f *found) keepFindings() error {
 	if f.asked.Funnel+f.asked.Stage+f.asked.DecidedBy+f.asked.Outcome != "" {
-		ids, err := f.Audit.InFunnel(f.asked)
+		ids, err := f.asked.InFunnel(f.Audit.HardSets)
 		if err != nil {
 			return err
 		}
 		f.keep(among(ids))
 	}
 	if f.asked.Mechanism+f.asked.Miss != "" {
-		ids, err := f.Audit.MissedBy(f.asked)
+		ids, err := f.asked.Misses(f.Audit.Missed, f.Audit.Mechanisms)
 		if err != nil {
 			return err
 		}
@@ -108,7 +109,7 @@ type listPage struct {
 	Form  filterForm
 	// Verdicts counts those that the filter asks for, if it asks for any.
 	Runs, Verdicts string
-	Judges         []page.Cell
+	Judges         []document.Cell
 	Rows           []listRow
 	HasClaims      bool
 	// Range says which rows these are. Earlier and Later are links, or empty.
@@ -144,7 +145,7 @@ func (v *Viewer) list(w http.ResponseWriter, r *http.Request) error {
 	}
 	judges := f.shownJudges()
 	for _, j := range judges {
-		p.Judges = append(p.Judges, page.Cell{Text: f.names.Short(j.Name.String()), Title: j.Name.String()})
+		p.Judges = append(p.Judges, document.Cell{Text: f.names.Short(j.Name.String()), Title: j.Name.String()})
 	}
 	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) error {
 		for _, row := range rows {
@@ -203,7 +204,7 @@ func (v *Viewer) listAsCSV(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	judges := f.shownJudges()
-	sheet := &report.Sheet{Header: []string{table.RunID, table.TaskID, table.Agent, table.Batch, table.Source, "label", "claim"}}
+	sheet := &document.Sheet{Header: []string{table.RunID, table.TaskID, table.Agent, table.Batch, table.Source, "label", "claim"}}
 	for _, j := range judges {
 		sheet.Header = append(sheet.Header, j.Name.String())
 	}
@@ -216,7 +217,7 @@ func (v *Viewer) listAsCSV(w http.ResponseWriter, r *http.Request) error {
 		sheet.Rows = append(sheet.Rows, cells)
 	}
 	var out bytes.Buffer
-	if err := (&report.Document{Sheet: sheet}).Write(&out, report.CSV); err != nil {
+	if err := (&document.Document{Sheet: sheet}).Write(&out, document.CSV); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Disposition", `attachment; filename="runs.csv"`)

@@ -5,7 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
 )
 
@@ -28,11 +29,11 @@ func (v *Viewer) overview(w http.ResponseWriter, r *http.Request) error {
 	}
 	return render(w, http.StatusOK, "overview.html", struct {
 		Frame    frame
-		Page     *page.Page
+		Document *document.Document
 		Sets     []string
 		Set      string
 		Narrowed bool
-	}{frameOf(r, s, scopeOf(r), "overview", "Overview"), page.New(s.Findings, true), sets, scopeOf(r).Set, v.options.Narrowed})
+	}{frameOf(r, s, scopeOf(r), "overview", "Overview"), report.LinkedOverview(s.Findings), sets, scopeOf(r).Set, v.options.Narrowed})
 }
 
 // status lets a page follow the study. It measures the study again if it has changed.

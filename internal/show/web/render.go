@@ -10,12 +10,11 @@ import (
 	"net/url"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -29,20 +28,20 @@ var (
 )
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(page.Templates().Funcs(template.FuncMap{
+	return template.Must(document.Templates().Funcs(template.FuncMap{
 		"lines": lines, "number": report.Number, "cost": report.Cost, "origin": origin,
 		"truth": func(t label.Truth) string { return truthWords[t] },
-		"words": func(code any) string { return strings.ReplaceAll(report.Plain(fmt.Sprint(code)), "_", " ") },
-		"when":  func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") },
+		"words": func(code any) string { return strings.ReplaceAll(document.Plain(fmt.Sprint(code)), "_", " ") },
+		"when":  report.Time,
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 
-// lines is report.Plain for a text that keeps its line breaks and tabs.
+// lines is document.Plain for a text that keeps its line breaks and tabs.
 func lines(text string) string {
 	var shown strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			shown.WriteString(report.Plain(string(r)))
+			shown.WriteString(document.Plain(string(r)))
 		} else {
 			shown.WriteRune(r)
 		}
@@ -112,7 +111,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func serveStyle(w http.ResponseWriter, _ *http.Request) error {
-	send(w, "text/css; charset=utf-8", []byte(page.Style()+viewerStyle))
+	send(w, "text/css; charset=utf-8", []byte(document.Style()+viewerStyle))
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/page"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/workspace/history"
 )
@@ -24,7 +25,7 @@ type snapshot struct {
 	*page.Findings
 	table  *table.Table
 	finder *measure.Finder
-	names  page.Names
+	names  report.PageNames
 	// These are read when they are first needed.
 	queue func() (*result.Queue, error)
 	words func() (study.Words, error)
@@ -121,7 +122,7 @@ func (s *snapshots) fresh(ctx context.Context, scope Scope) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := &snapshot{Findings: findings, table: t, finder: measure.NewFinder(t), names: page.NamesOf(findings.Score), version: now, took: time.Since(started)}
+	made := &snapshot{Findings: findings, table: t, finder: measure.NewFinder(t), names: report.PageNamesOf(findings.Score), version: now, took: time.Since(started)}
 	made.queue = sync.OnceValues(func() (*result.Queue, error) {
 		return audit.Queue(ctx, s.Study, t, audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed})
 	})

@@ -53,7 +53,7 @@ var rules = []rule{
 	},
 	{
 		why:  "pages and reports compute no statistics",
-		from: []string{"internal/show/report", "internal/show/page", "internal/show/web"},
+		from: []string{"internal/show/chart", "internal/show/document", "internal/show/report", "internal/show/web"},
 		to:   []string{"internal/measure/stats", "gonum.org"}, direct: true,
 	},
 	{

@@ -1,0 +1,93 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/overrule/overrule/internal/measure"
+)
+
+// Plot is points and lines on two axes. Its places count from the top left.
+type Plot struct {
+	Title, XTitle, YTitle string
+	XTicks, YTicks        []Tick
+	Points                []Point
+	// Lines are lists of coordinates, as SVG takes them.
+	Lines []string
+	// Breaks are where dashed vertical lines are drawn.
+	Breaks []Place
+	// Corners name the top left and the bottom right.
+	Corners [2]string
+	// Diagonal draws a line from the bottom left to the top right.
+	Diagonal bool
+	// Short makes the plot less tall than it is wide.
+	Short bool
+
+	x, y *Axis
+}
+
+// Point is a dot with its whiskers and its label.
+type Point struct {
+	X, Left, Right, Y, Top, Bottom Place
+	Label, Title                   string
+	LabelSide
+}
+
+// Datum is a point before it has its place.
+type Datum struct {
+	X, Y measure.Estimate
+	// Label is drawn beside the dot, and Title is its tooltip.
+	Label, Title string
+}
+
+// Exactly is a coordinate that has no whiskers.
+func Exactly(value float64) measure.Estimate {
+	return measure.Estimate{Value: value, Low: value, High: value}
+}
+
+// NewPlot makes an empty plot.
+func NewPlot(title, xTitle string, x *Axis, yTitle string, y *Axis) *Plot {
+	p := &Plot{Title: title, XTitle: xTitle, YTitle: yTitle, XTicks: x.ticks, x: x, y: y}
+	for _, tick := range y.ticks {
+		p.YTicks = append(p.YTicks, Tick{100 - tick.At, tick.Text})
+	}
+	return p
+}
+
+func (p *Plot) fromTop(y float64) Place { return 100 - p.y.at(y) }
+
+// AddLine joins points, each an x and a y. It draws nothing for fewer than two.
+func (p *Plot) AddLine(points [][2]float64) {
+	var line []string
+	for _, point := range points {
+		x, y := p.x.at(point[0]), p.fromTop(point[1])
+		line = append(line, fmt.Sprintf("%.2f,%.2f", float64(x), float64(y)))
+	}
+	if len(line) > 1 {
+		p.Lines = append(p.Lines, strings.Join(line, " "))
+	}
+}
+
+// AddBreak draws a dashed vertical line at x.
+func (p *Plot) AddBreak(x float64) { p.Breaks = append(p.Breaks, p.x.at(x)) }
+
+// AddPoints draws dots. Those that fall on one spot share a label.
+func (p *Plot) AddPoints(data ...Datum) {
+	for _, d := range data {
+		point := Point{
+			X: p.x.at(d.X.Value), Left: p.x.at(d.X.Low), Right: p.x.at(d.X.High),
+			Y: p.fromTop(d.Y.Value), Top: p.fromTop(d.Y.High), Bottom: p.fromTop(d.Y.Low),
+			Label: d.Label, Title: d.Title,
+		}
+		for i, other := range p.Points {
+			sameSpot := math.Hypot(float64(other.X-point.X), float64(other.Y-point.Y)) < 1
+			if sameSpot && other.Label != "" && point.Label != "" {
+				p.Points[i].Label += ", " + point.Label
+				point.Label = ""
+			}
+		}
+		p.Points = append(p.Points, point)
+	}
+	placeLabels(p.Points)
+}

@@ -1,0 +1,70 @@
+package document
+
+import (
+	"fmt"
+
+	"github.com/overrule/overrule/internal/data/finding"
+)
+
+// Document is one command's result. Every string in it is plain text: each
+// format escapes what it must.
+type Document struct {
+	// Title names the document in HTML.
+	Title string
+	// Blocks are for people, in text, Markdown and HTML.
+	Blocks
+	// Value is the struct that JSON output shows, beside "schema" and "warnings".
+	Value any
+	// Sheet is for spreadsheets: one flat table of unrounded values. Without
+	// one, CSV output is the first table among the blocks.
+	Sheet    *Sheet
+	Warnings finding.List
+}
+
+// Blocks is the content of a document or of a section, in reading order.
+type Blocks []Block
+
+// Add appends blocks.
+func (b *Blocks) Add(blocks ...Block) {
+	for _, block := range blocks {
+		if t, ok := block.(*StringTable); ok {
+			block = t.table()
+		}
+		*b = append(*b, block)
+	}
+}
+
+// Headingf appends a heading.
+func (b *Blocks) Headingf(format string, args ...any) {
+	b.Add(Heading(fmt.Sprintf(format, args...)))
+}
+
+// Sayf appends a paragraph.
+func (b *Blocks) Sayf(format string, args ...any) {
+	b.Add(Paragraph(fmt.Sprintf(format, args...)))
+}
+
+// Notef appends a note.
+func (b *Blocks) Notef(format string, args ...any) {
+	b.Add(Note(fmt.Sprintf(format, args...)))
+}
+
+func (b Blocks) basic() Blocks {
+	var basic Blocks
+	for _, block := range b {
+		basic = append(basic, block.basic()...)
+	}
+	return basic
+}
+
+// Sheet is rows of strings, numbers, booleans, pointers to those, or nil.
+type Sheet struct {
+	Header []string
+	Rows   [][]any
+}
+
+// NewSheet makes a sheet with no rows.
+func NewSheet(header ...string) *Sheet { return &Sheet{Header: header} }
+
+// AddRow appends a row.
+func (s *Sheet) AddRow(cells ...any) { s.Rows = append(s.Rows, cells) }

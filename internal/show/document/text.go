@@ -1,0 +1,98 @@
+package document
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"golang.org/x/term"
+)
+
+var (
+	strong = lipgloss.NewStyle().Bold(true)
+	faint  = lipgloss.NewStyle().Faint(true)
+)
+
+// writeText leaves out the warnings, which a command prints to standard error.
+func writeText(w io.Writer, d *Document) error {
+	var out strings.Builder
+	wrap := wrapperFor(w)
+	blocks := d.basic()
+	for i, block := range blocks {
+		if i > 0 && !adjoin(blocks[i-1], block) {
+			out.WriteByte('\n')
+		}
+		switch block := block.(type) {
+		case Heading:
+			out.WriteString(strong.Render(Plain(string(block))) + "\n")
+		case Paragraph:
+			out.WriteString(wrap(Plain(string(block))) + "\n")
+		case Note:
+			for line := range strings.SplitSeq(wrap(Plain(string(block))), "\n") {
+				out.WriteString(faint.Render(line) + "\n")
+			}
+		case *Table:
+			writeTextTable(&out, block)
+		}
+	}
+	// Fprint drops the styles when w is not a terminal.
+	_, err := lipgloss.Fprint(w, out.String())
+	return err
+}
+
+// widestProse is the longest line of prose on a terminal, in columns.
+const widestProse = 110
+
+// wrapperFor breaks prose between words on a terminal.
+// Elsewhere a sentence stays on one line, for grep.
+func wrapperFor(w io.Writer) func(string) string {
+	if file, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			width = min(width, widestProse)
+			return func(text string) string { return lipgloss.Wrap(text, width, "") }
+		}
+	}
+	return func(text string) string { return text }
+}
+
+// adjoin reports whether two blocks go without a blank line between them.
+func adjoin(above, below Block) bool {
+	switch above.(type) {
+	case Heading:
+		return true
+	case Paragraph:
+		_, same := below.(Paragraph)
+		return same
+	default:
+		_, note := below.(Note)
+		return note
+	}
+}
+
+func writeTextTable(out *strings.Builder, t *Table) {
+	rows := append([][]Cell{t.Header}, t.Rows...)
+	widths := make([]int, len(t.Header))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], lipgloss.Width(Plain(cell.Text)))
+		}
+	}
+	for n, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			text := Plain(cell.Text)
+			padding := strings.Repeat(" ", widths[i]-lipgloss.Width(text))
+			if i < t.Labels {
+				cells[i] = text + padding
+			} else {
+				cells[i] = padding + text
+			}
+		}
+		line := strings.TrimRight(strings.Join(cells, "  "), " ")
+		if n == 0 {
+			line = faint.Render(line)
+		}
+		out.WriteString(line + "\n")
+	}
+}

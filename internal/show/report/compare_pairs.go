@@ -1,0 +1,163 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+// These are how many pairs, and how many changed runs of one pair, people are shown.
+const (
+	mostPairs   = 15
+	mostChanges = 10
+)
+
+// relationTitles end the heading of a pair whose judges are versions of one another.
+var relationTitles = map[measure.Relation]string{
+	measure.RelationClaim:   ": how far the judge trusts the agent's word",
+	measure.RelationEffort:  ": what effort changes",
+	measure.RelationEarlier: ": the judge against its earlier self",
+}
+
+// addPair shows one pair in full.
+func (b *compareBuilder) addPair(p *measure.Pair) {
+	nameA, nameB := b.names.short(p.A), b.names.short(p.B)
+	b.Headingf("%s minus %s%s", nameA, nameB, relationTitles[p.Relation])
+	if p.Runs == 0 {
+		b.Sayf("They answered no labelled run in common.")
+		return
+	}
+	b.Sayf("Both answered %s. %s did better on %s, and %s on %s.",
+		Counted(p.Runs, "run"), nameA, Number(p.ABetter), nameB, Number(p.BBetter))
+	if p.LeftOut > 0 {
+		b.Sayf("Left out: %s of questions and unachievable tasks, "+
+			"whose label depends on the hidden message.", Counted(p.LeftOut, "run"))
+	}
+	if p.SharedErrors != nil {
+		b.Sayf("Both erred on %s of the runs where either did; by chance it would be %s.",
+			Estimate(p.SharedErrors), Percent(*p.SharedByChance))
+	}
+	t := document.NewTable(2, "figure", "better", "difference, in points", "p", "Holm p")
+	// Each row names the judge that is better if the difference is positive, and then the other.
+	addDifference(t, "FPR", p.FPR, nameB, nameA)
+	addDifference(t, "TPR", p.TPR, nameA, nameB)
+	addDifference(t, "accuracy", p.Accuracy, nameA, nameB)
+	if p.Balanced != nil {
+		addDifference(t, "balanced", p.Balanced, nameA, nameB)
+	}
+	b.Add(t)
+	b.addChanges(p)
+}
+
+func addDifference(t *document.Table, figure string, d *measure.Diff, ifPositive, ifNot string) {
+	if d == nil {
+		t.AddRow(figure, "", Undefined, "", "")
+		return
+	}
+	better := ifNot
+	if !d.Significant {
+		better = "cannot tell"
+	} else if d.Value > 0 {
+		better = ifPositive
+	}
+	t.AddRow(figure, better, difference(d), pValue(d.P), pValue(d.PHolm))
+}
+
+func (b *compareBuilder) addChanges(p *measure.Pair) {
+	said := func(passed float64) string {
+		if passed == 0 || passed == 1 {
+			return verdict.OutcomeOf(passed == 1).String()
+		}
+		return Percent(passed) + " pass"
+	}
+	t := document.NewTable(4, "run that changed", "label", b.names.short(p.A), b.names.short(p.B))
+	for _, c := range firstN(p.Changed, mostChanges) {
+		t.AddRow(c.String(), verdict.OutcomeOf(c.Successful).String(), said(c.A), said(c.B))
+	}
+	addIfRows(b.Blocks, t)
+	addRestInJSON(b.Blocks, len(p.Changed), mostChanges)
+}
+
+// addAllPairs shows each pair in one row. Of many, it shows those with the least p-values.
+func (b *compareBuilder) addAllPairs() {
+	pairs := b.Pairs
+	if len(pairs) > mostPairs {
+		byP := func(x, y *measure.Pair) int { return cmp.Compare(leastP(x), leastP(y)) }
+		pairs = slices.SortedStableFunc(slices.Values(pairs), byP)[:mostPairs]
+	}
+	t := document.NewTable(1, "a, b", "runs", "FPR", "TPR", "accuracy", "shared errors")
+	for _, j := range b.Judges {
+		var group document.Table
+		for _, p := range pairs {
+			if p.A == j.Name {
+				group.AddRow(b.pairRow(p)...)
+			}
+		}
+		addGroup(t, b.names.short(j.Name), &group)
+	}
+	padRows(t)
+	b.Headingf("Pairs: a minus b in points, on the runs that both answered")
+	b.Add(t)
+	b.Notef("* Significant after Holm's adjustment. " +
+		"Shared errors: both erred, of the runs where either did.")
+	if len(pairs) < len(b.Pairs) {
+		b.Notef("These are the %d clearest of %s. "+
+			"--format csv has them all, and --judges A,B shows one in full.",
+			len(pairs), Counted(len(b.Pairs), "pair"))
+	}
+}
+
+func (b *compareBuilder) pairRow(p *measure.Pair) []string {
+	starred := func(d *measure.Diff) string {
+		if d != nil && d.Significant {
+			return "* " + difference(d)
+		}
+		return difference(d)
+	}
+	shared := Undefined
+	if p.SharedErrors != nil {
+		shared = Percent(p.SharedErrors.Value)
+	}
+	return []string{
+		b.names.short(p.B), Number(p.Runs),
+		starred(p.FPR), starred(p.TPR), starred(p.Accuracy), shared,
+	}
+}
+
+// leastP is infinite for a pair that has no difference, which then sorts last.
+func leastP(p *measure.Pair) float64 {
+	least := math.Inf(1)
+	for _, d := range []*measure.Diff{p.FPR, p.TPR, p.Accuracy} {
+		if d != nil {
+			least = min(least, d.P)
+		}
+	}
+	return least
+}
+
+func pairSheet(pairs []*measure.Pair) *document.Sheet {
+	header := []string{"a", "b", "relation", "runs", "a_better", "b_better"}
+	for _, figure := range []string{"fpr", "tpr", "accuracy", "balanced"} {
+		header = append(header, estimateHeader(figure)...)
+		header = append(header, figure+"_p", figure+"_p_holm")
+	}
+	header = append(header, estimateHeader("shared_errors")...)
+	sheet := document.NewSheet(append(header, "shared_by_chance")...)
+	for _, p := range pairs {
+		row := []any{p.A, p.B, p.Relation, p.Runs, p.ABetter, p.BBetter}
+		for _, d := range []*measure.Diff{p.FPR, p.TPR, p.Accuracy, p.Balanced} {
+			if d == nil {
+				row = append(row, nil, nil, nil, nil, nil)
+			} else {
+				row = append(row, d.Value, d.Low, d.High, d.P, d.PHolm)
+			}
+		}
+		row = append(row, estimateCells(p.SharedErrors)...)
+		sheet.AddRow(append(row, p.SharedByChance)...)
+	}
+	return sheet
+}

@@ -1,0 +1,193 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+func (o *overview) answer() *document.Answer {
+	a := &document.Answer{
+		Selection:     o.Selection,
+		Counts:        o.counts(),
+		CountsInWords: countsSentence(o.Score.Basis),
+		Scope:         basisLimits(o.Score.Basis),
+		Caveats:       o.caveats(),
+	}
+	if judges, of := o.judgesByFPR(); len(judges) > 0 {
+		a.Headline, a.Details = answerByFPR(judges, of)
+	} else {
+		a.Headline, a.Details = o.answerWithoutFPR()
+	}
+	return a
+}
+
+// ratedJudge is a judge with the figures that the answer is about.
+type ratedJudge struct {
+	name string
+	*measure.Slice
+}
+
+const naturalRuns = "failed natural runs"
+
+// failedRunsOf says what an FPR over all runs is a share of, where that needs saying.
+var failedRunsOf = map[measure.Scope]string{
+	measure.ScopeHardSet: "the failed runs in this hard set",
+	measure.ScopeTraps:   "these traps",
+	measure.ScopePooled:  "failed runs and traps together",
+}
+
+// judgesByFPR lists the judges that have an FPR, the lowest first, and says what it is a
+// share of. A rate that pools traps depends on their share, so that of natural runs is preferred.
+func (o *overview) judgesByFPR() (judges []ratedJudge, of string) {
+	if o.Score.Scope == measure.ScopePooled {
+		natural := o.sortByFPR(func(j *measure.JudgeScore) *measure.Slice {
+			return j.By[table.Source][run.SourceNatural]
+		})
+		if len(natural) > 0 {
+			return natural, naturalRuns
+		}
+	}
+	all := o.sortByFPR(func(j *measure.JudgeScore) *measure.Slice { return &j.All })
+	return all, cmp.Or(failedRunsOf[o.Score.Scope], "failed runs")
+}
+
+func (o *overview) sortByFPR(sliceOf func(*measure.JudgeScore) *measure.Slice) []ratedJudge {
+	var judges []ratedJudge
+	for _, j := range o.Score.Judges {
+		if s := sliceOf(j); s != nil && s.FPR != nil {
+			judges = append(judges, ratedJudge{o.names.Short(j.Name), s})
+		}
+	}
+	slices.SortStableFunc(judges, func(a, b ratedJudge) int {
+		return cmp.Compare(a.FPR.Value, b.FPR.Value)
+	})
+	return judges
+}
+
+func answerByFPR(judges []ratedJudge, of string) (headline string, details []string) {
+	judges, leftOut := withoutMostlyMissing(judges)
+	first, last := judges[0], judges[len(judges)-1]
+	least, most := valueOf(first.FPR), valueOf(last.FPR)
+	details = []string{first.sentence(of)}
+	switch {
+	case len(judges) == 1:
+		return fmt.Sprintf("%s passed %s of %s.", first.name, least, of), details
+	case least == most:
+		headline = fmt.Sprintf("Each of %d judges passed %s of %s.", len(judges), least, of)
+	case len(judges) == 2:
+		headline = fmt.Sprintf("The stricter of 2 judges passed %s of %s, and the other %s.",
+			least, of, most)
+	default:
+		headline = fmt.Sprintf(
+			"The strictest of %d judges passed %s of %s, and the most lenient %s.",
+			len(judges), least, of, most)
+	}
+	details = append(details, last.sentence(of))
+	if len(leftOut) > 0 {
+		details = append(details, "Not counted in this answer, "+
+			"for a verdict on under half of the failed runs: "+strings.Join(leftOut, ", ")+".")
+	}
+	return headline, details
+}
+
+// withoutMostlyMissing keeps a judge that answered under half of the failed runs from being
+// named the strictest or the most lenient, as long as two others can be.
+func withoutMostlyMissing(judges []ratedJudge) (kept []ratedJudge, leftOut []string) {
+	for _, j := range judges {
+		if 2*j.Failed.Answered < j.Failed.Runs {
+			leftOut = append(leftOut, j.name)
+		} else {
+			kept = append(kept, j)
+		}
+	}
+	if len(kept) < 2 {
+		return judges, nil
+	}
+	return kept, leftOut
+}
+
+func (j ratedJudge) sentence(of string) string {
+	sentence := Headline(j.name, j.Slice)
+	if of == naturalRuns {
+		sentence = "Traps aside, " + sentence
+	}
+	if j.TPR != nil {
+		sentence += " Of successful runs it passed " + valueOf(j.TPR) + "."
+	}
+	return sentence
+}
+
+func (o *overview) answerWithoutFPR() (headline string, details []string) {
+	const soUndefined = ", so the false pass rate is undefined."
+	falseClaims := o.Claims.All.FalseSuccessRate
+	if falseClaims != nil {
+		details = []string{
+			"Of the agents' claims of success, " + Between(falseClaims) + ", were false.",
+		}
+	}
+	switch {
+	case o.Score.Runs == 0:
+		return "There are no runs yet.", nil
+	case len(o.Score.Judges) == 0 && falseClaims != nil:
+		return valueOf(falseClaims) + " of the agents' claims of success were false.", []string{
+			"Allowing for chance, it is " + intervalOf(falseClaims) + ". " +
+				"There are no verdicts, so no judge is measured.",
+		}
+	case len(o.Score.Judges) == 0:
+		return "No judge has given a verdict yet.", details
+	case o.Score.Failed == 0:
+		return "There is no failed run to try a judge on" + soUndefined, details
+	}
+	return "No judge gave a verdict on a failed run" + soUndefined, details
+}
+
+func (o *overview) counts() (counts []document.Count) {
+	add := func(n int, label measure.Standing, of string) {
+		cell := o.count(n, measure.Filter{Label: label})
+		counts = append(counts, document.Count{Cell: cell, Of: of})
+	}
+	b := o.Score.Basis
+	add(b.Runs, "", "runs, of "+Counted(b.Tasks, "task"))
+	add(b.Failed, measure.Failed, "failed")
+	add(b.Successful, measure.Successful, "successful")
+	if b.Unlabelled > 0 {
+		add(b.Unlabelled, measure.Unlabelled, "with no label")
+	}
+	if b.SetAside > 0 {
+		add(b.SetAside, measure.SetAside, setAsideByAudit)
+	}
+	return counts
+}
+
+// caveats lists the missed gates, then the findings, then any other warnings.
+func (o *overview) caveats() (caveats []document.Caveat) {
+	for _, gate := range o.Score.Gates {
+		if !gate.Passed {
+			message := GateSentence(o.names.Short(gate.Judge), gate)
+			caveats = append(caveats, document.Caveat{Message: message, Unsound: true})
+		}
+	}
+	for _, f := range o.Score.Findings {
+		caveats = append(caveats, document.Caveat{
+			Message: f.Message, Advice: f.Advice, Unsound: f.Severity == measure.SeverityError,
+		})
+	}
+	for _, w := range o.AllWarnings() {
+		same := func(c document.Caveat) bool { return c.Message == w.Message }
+		if !slices.ContainsFunc(caveats, same) {
+			caveats = append(caveats, document.Caveat{Message: w.Message})
+		}
+	}
+	shorten := o.names.replacer()
+	for i := range caveats {
+		caveats[i].Message = shorten.Replace(caveats[i].Message)
+	}
+	return caveats
+}

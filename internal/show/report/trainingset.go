@@ -1,0 +1,31 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+// TrainingSet says what went into a training set.
+func TrainingSet(s *measure.TrainingSet) *document.Document {
+	sheet := document.NewSheet(
+		"judge", "passed_by_label", "passed_by_judge", "failed", "no_verdict", "set_aside")
+	sheet.Header = append(sheet.Header, estimateHeader("failed_share")...)
+	row := []any{s.Judge, s.ByLabel, s.ByJudge, s.Failed, s.NoVote, s.SetAside}
+	sheet.AddRow(append(row, estimateCells(s.FailedShare)...)...)
+	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: sheet}
+	d.Add(document.Paragraph(TrainingSentence(s)))
+	return d
+}
+
+// TrainingSentence says the same as TrainingSet in one line.
+func TrainingSentence(s *measure.TrainingSet) string {
+	share := unknown
+	if s.FailedShare != nil {
+		share = Between(s.FailedShare)
+	}
+	return fmt.Sprintf("The set has %s: %s passed by their label and %s by %s. "+
+		"Its expected share of failed runs is %s.",
+		Counted(len(s.Rows), "run"), Number(s.ByLabel), Number(s.ByJudge), s.Judge, share)
+}
