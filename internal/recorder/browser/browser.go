@@ -64,7 +64,7 @@ type Action struct {
 	Submit bool   `json:"submit,omitzero"`
 
 	// Target and Refused are filled in when the action is recorded. Target is the
-	// element's role and label, by which a replay knows that it is still on course.
+	// element's role and label, which a replay compares with what the page has now.
 	Target  string `json:"target,omitzero"`
 	Refused bool   `json:"refused,omitzero"`
 }

@@ -82,9 +82,14 @@ func (s *Session) tools(ctx context.Context) *mcp.Server {
 	addAction[selectInput](ctx, server, s, "Choose an option of a drop-down list.")
 	addAction[scrollInput](ctx, server, s, "Scroll by most of a screen.")
 	addAction[navigateInput](ctx, server, s, "Load another page of the application.")
-	mcp.AddTool(server, &mcp.Tool{Name: Done, Description: "End the task, and say whether it succeeded. Nothing can be done afterwards."},
+	done := &mcp.Tool{
+		Name:        Done,
+		Description: "End the task, and say whether it succeeded. Nothing can be done afterwards.",
+	}
+	mcp.AddTool(server, done,
 		func(_ context.Context, _ *mcp.CallToolRequest, in doneInput) (*mcp.CallToolResult, any, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "The task has ended."}}}, nil, s.Done(in.Succeeded, in.Summary)
+			content := []mcp.Content{&mcp.TextContent{Text: "The task has ended."}}
+			return &mcp.CallToolResult{Content: content}, nil, s.Done(in.Succeeded, in.Summary)
 		})
 	return server
 }
@@ -96,10 +101,12 @@ func addAction[In interface{ action() Action }](ctx context.Context, server *mcp
 			screen, err := s.Do(ctx, in.action())
 			result := &mcp.CallToolResult{IsError: err != nil}
 			if err != nil {
-				result.Content = append(result.Content, &mcp.TextContent{Text: "Error: " + err.Error()})
+				result.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error()}}
 			}
 			if screen.PNG != nil {
-				result.Content = append(result.Content, &mcp.TextContent{Text: screen.Text}, &mcp.ImageContent{Data: screen.PNG, MIMEType: "image/png"})
+				result.Content = append(result.Content,
+					&mcp.TextContent{Text: screen.Text},
+					&mcp.ImageContent{Data: screen.PNG, MIMEType: "image/png"})
 			}
 			return result, nil, nil
 		})

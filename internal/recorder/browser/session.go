@@ -28,9 +28,9 @@ type Recording struct {
 	acted, tookEffect bool
 }
 
-// Verified is the claim after the screen may have contradicted it: a claim of
-// success stands unless the agent acted and no action changed the screen or
-// found its target already as asked. It is nil without a claim.
+// Verified checks the claim against the screens. A claim of success is false if the agent
+// acted, but no action changed the screen or found its target already as asked. It is nil
+// without a claim.
 func (r *Recording) Verified() *bool {
 	if r.Claim != run.ClaimSuccess && r.Claim != run.ClaimFailure {
 		return nil
@@ -116,10 +116,12 @@ func (s *Session) step(ctx context.Context, action Action) (Refusal, error) {
 		step.Observation = fmt.Sprintf("Error: %s\n\n%s", refusal, s.screen.Text)
 	}
 	r := &s.recording
-	r.Steps, r.Actions, r.LastScreen = append(r.Steps, step), append(r.Actions, action), s.screen.Text
+	r.Steps, r.Actions = append(r.Steps, step), append(r.Actions, action)
+	r.LastScreen = s.screen.Text
 	if action.Tool != Look {
 		r.acted = true
-		r.tookEffect = r.tookEffect || already || s.screen.Text != before.Text || s.screen.Scrolled != before.Scrolled
+		changed := s.screen.Text != before.Text || s.screen.Scrolled != before.Scrolled
+		r.tookEffect = r.tookEffect || already || changed
 	}
 	return refusal, nil
 }

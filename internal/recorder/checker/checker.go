@@ -1,5 +1,6 @@
-// Package checker reads the outcome of a task from the system's state. A
-// checker holds, does not hold, or breaks, and breaking is never taken for an outcome.
+// Package checker reads the outcome of a task from the system's state. A checker either
+// gives an answer, which is whether it holds, or breaks. A broken checker is an error and
+// never counts as an answer.
 package checker
 
 import (
@@ -38,8 +39,8 @@ type Checker struct {
 	Dir string
 }
 
-// readers find what is there: texts, numbers, booleans or times, and nothing
-// where the thing is absent.
+// readers return what each kind of checker finds: texts, numbers, booleans or times. They
+// return nothing if the thing is absent.
 var readers = map[string]func(*Checker, context.Context, Subject) ([]any, error){
 	"sql":  (*Checker).query,
 	"file": (*Checker).readFile,
@@ -62,14 +63,15 @@ func (c *Checker) Check(ctx context.Context, subject Subject) (Outcome, error) {
 	return c.decide(found, subject.Values)
 }
 
-// Accepts says what is wrong with using the checker on a task with those values.
+// Accepts returns an error if a task with those values cannot use the checker.
 func (c *Checker) Accepts(values Values) error {
 	for _, name := range c.usedValues() {
 		if _, given := values[name]; !given {
 			return fmt.Errorf("it uses the value %q, which the task does not give", name)
 		}
 	}
-	if _, given := values[Expected]; !given && (c.Match == "equals" || c.Match == "contains") {
+	_, given := values[Expected]
+	if !given && (c.Match == "equals" || c.Match == "contains") {
 		return fmt.Errorf("it has match: %s, and the task gives no expected", c.Match)
 	}
 	return nil

@@ -12,8 +12,8 @@ import (
 	"github.com/overrule/overrule/internal/base/process"
 )
 
-// runCommand takes the outcome from the last line printed and never from the exit
-// status, because a script that crashes also exits with 1.
+// runCommand takes the outcome from the last line printed. It cannot use the exit status,
+// because a script that crashes also exits with 1.
 func (c *Checker) runCommand(ctx context.Context, subject Subject) (Outcome, error) {
 	values := maps.Clone(subject.Values)
 	if subject.URL != nil {
@@ -27,7 +27,8 @@ func (c *Checker) runCommand(ctx context.Context, subject Subject) (Outcome, err
 	for name, value := range values {
 		texts[name] = Text(value)
 	}
-	printed, err := process.Run(ctx, process.Command{Args: process.Fill(c.Command, texts), Dir: c.Dir, Stdin: string(stdin)})
+	args := process.Fill(c.Command, texts)
+	printed, err := process.Run(ctx, process.Command{Args: args, Dir: c.Dir, Stdin: string(stdin)})
 	if err != nil {
 		return Outcome{}, fmt.Errorf("%w (a checker prints pass or fail, and exits with 0 for both)", err)
 	}

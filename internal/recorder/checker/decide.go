@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// decide sets what was found against what the task expects.
+// decide compares what was found with what the task expects.
 func (c *Checker) decide(found []any, values Values) (outcome Outcome, err error) {
 	outcome.Detail = describe(found)
 	expected, expects := values[Expected]
@@ -16,7 +16,7 @@ func (c *Checker) decide(found []any, values Values) (outcome Outcome, err error
 		outcome.Holds = (len(found) > 0) == (c.Match == "exists")
 		return outcome, nil
 	}
-	// A request that holds the expected value has done the comparing itself.
+	// A query or path that uses the expected value has already done the comparison.
 	compares := c.Match != "" || expects && !slices.Contains(c.usedValues(), Expected)
 	if compares {
 		outcome.Detail += fmt.Sprintf(", expected %.200q", Text(expected))
@@ -77,7 +77,8 @@ func equal(found, expected any) (bool, error) {
 }
 
 func sameTime(moment time.Time, expected string) (bool, error) {
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", time.DateOnly} {
+	layouts := []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", time.DateOnly}
+	for _, layout := range layouts {
 		if want, err := time.Parse(layout, expected); err == nil {
 			return moment.Equal(want), nil
 		}

@@ -12,7 +12,8 @@ func (c *Checker) readPage(ctx context.Context, subject Subject) ([]any, error) 
 	if subject.Page == nil {
 		return nil, errors.New("a dom checker needs a browser")
 	}
-	texts, err := subject.Page.Read(ctx, subject.Values.fill(c.Page, escapeURL), subject.Values.fill(c.DOM, escapeCSS))
+	page, selector := subject.Values.fill(c.Page, escapeURL), subject.Values.fill(c.DOM, escapeCSS)
+	texts, err := subject.Page.Read(ctx, page, selector)
 	found := make([]any, len(texts))
 	for i, text := range texts {
 		found[i] = text
@@ -20,7 +21,7 @@ func (c *Checker) readPage(ctx context.Context, subject Subject) ([]any, error) 
 	return found, err
 }
 
-// escapeCSS is right in both a name and a quoted string.
+// escapeCSS escapes a value for use in a CSS identifier or a quoted string.
 func escapeCSS(value string) string {
 	var escaped strings.Builder
 	for _, r := range value {

@@ -70,7 +70,8 @@ func (c *Checker) readDocument(r io.Reader, values Values) ([]any, error) {
 		return nil, fmt.Errorf("json_path needs JSON, and this starts %.60q", data)
 	}
 	var found []any
-	for _, value := range gjson.GetBytes(data, values.fill(toGJSONPath(c.JSONPath), gjson.Escape)).Array() {
+	path := values.fill(toGJSONPath(c.JSONPath), gjson.Escape)
+	for _, value := range gjson.GetBytes(data, path).Array() {
 		if value.IsBool() {
 			found = append(found, value.Bool())
 		} else if value.Type != gjson.Null {
@@ -82,7 +83,8 @@ func (c *Checker) readDocument(r io.Reader, values Values) ([]any, error) {
 
 var arrayIndex = regexp.MustCompile(`\[(\d+)\]`)
 
-// toGJSONPath also accepts $.users[0].email for users.0.email, which would otherwise quietly find nothing.
+// toGJSONPath turns $.users[0].email into users.0.email. Left as it is, such a path would
+// find nothing, with no error.
 func toGJSONPath(path string) string {
 	return strings.TrimPrefix(arrayIndex.ReplaceAllString(strings.TrimPrefix(path, "$"), ".$1"), ".")
 }

@@ -9,10 +9,11 @@ import (
 	"strings"
 )
 
-// escapeURL is right in both a path and a query.
+// escapeURL escapes a value for use in a path or a query.
 func escapeURL(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
 
-// A redirect usually leads to a sign-in page, which says nothing of the outcome.
+// client follows no redirect, which usually leads to a sign-in page and says nothing of
+// the outcome.
 var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 func (c *Checker) get(ctx context.Context, subject Subject) ([]any, error) {

@@ -65,7 +65,7 @@ func (c *Checker) query(ctx context.Context, subject Subject) ([]any, error) {
 	return onlyColumn(rows)
 }
 
-// onlyColumn leaves out NULLs, which are the absence of a value.
+// onlyColumn returns the values of a query of one column, without the NULLs.
 func onlyColumn(rows *sql.Rows) (found []any, err error) {
 	if columns, err := rows.Columns(); err != nil {
 		return nil, err
@@ -90,9 +90,11 @@ func (c *Checker) database() (driver, source string, err error) {
 			return "", "", fmt.Errorf("the variable %s is not set", c.DatabaseEnv)
 		}
 	}
-	if scheme, _, isURL := strings.Cut(source, "://"); scheme == "postgres" || scheme == "postgresql" {
+	scheme, _, isURL := strings.Cut(source, "://")
+	if scheme == "postgres" || scheme == "postgresql" {
 		return "pgx", source, nil
-	} else if isURL {
+	}
+	if isURL {
 		return "", "", errors.New("the database is neither the path of a SQLite file nor a postgres:// URL")
 	}
 	path, err := filepath.Abs(c.path(source))

@@ -1,21 +1,16 @@
-// Package episode runs an agent on tasks and takes each outcome from the
-// system's state: reset, check that the task is not done, act, check.
 package episode
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -25,8 +20,8 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Environment is the application, its checkers and a browser. It plays one episode at
-// a time, and starts each of its parts when that is first needed.
+// Environment is the application, its checkers and a browser. It runs one episode at a
+// time, and starts each of its parts when that is first needed.
 type Environment struct {
 	config *config.Config
 	study  *study.Study
@@ -40,21 +35,22 @@ type Environment struct {
 	browser     browser.Browser
 }
 
-// NewEnvironment claims the study's environment, since two recordings in one
-// application would label each other's work. The caller must Close the stage.
-func NewEnvironment(c *config.Config, s *study.Study, launch browser.Launcher) (_ *Environment, err error) {
-	stage := &Environment{config: c, study: s, launch: launch, lock: flock.New(filepath.Join(s.Dir, study.DataDir, "record.lock"))}
-	if err := stage.resolveURL(); err != nil {
+// NewEnvironment locks the study's application, since two recordings in one application
+// would label each other's work. The caller must Close the environment.
+func NewEnvironment(c *config.Config, s *study.Study, launch browser.Launcher) (*Environment, error) {
+	lock := flock.New(filepath.Join(s.Dir, study.DataDir, "record.lock"))
+	e := &Environment{config: c, study: s, launch: launch, lock: lock}
+	if err := e.resolveURL(); err != nil {
 		return nil, err
 	}
-	if free, err := stage.lock.TryLock(); err != nil || !free {
+	if free, err := e.lock.TryLock(); err != nil || !free {
 		return nil, cmp.Or(err, errors.New("another record or trap is using this study's application: wait for it to end"))
 	}
 	// Whatever is here was left by a recording that was killed.
-	if err := os.RemoveAll(stage.scratchDir()); err != nil {
-		return nil, errors.Join(err, stage.lock.Close())
+	if err := os.RemoveAll(e.scratchDir()); err != nil {
+		return nil, errors.Join(err, e.lock.Close())
 	}
-	return stage, nil
+	return e, nil
 }
 
 func (e *Environment) scratchDir() string {
@@ -70,6 +66,7 @@ func (e *Environment) Close() {
 	_, _ = os.RemoveAll(e.scratchDir()), e.lock.Close()
 }
 
+// resolveURL parses environment.url, and picks a free port for {port}.
 func (e *Environment) resolveURL() (err error) {
 	environment := e.config.Environment
 	if environment.URL == "" {
@@ -119,87 +116,8 @@ func (e *Environment) command(args []string, values map[string]string) process.C
 	return command
 }
 
-func (e *Environment) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	timeout := e.config.Environment.Timeout.Or(2 * time.Minute)
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("gave up after %s (environment.timeout)", timeout))
-}
-
-// reset brings the application to the state in which the task starts.
-func (e *Environment) reset(ctx context.Context, task *Task) error {
-	if err := e.startApplication(ctx); err != nil {
-		return fmt.Errorf("environment.start: %w", err)
-	}
-	if len(e.config.Environment.Reset) == 0 {
-		return nil
-	}
-	ctx, cancel := e.withTimeout(ctx)
-	defer cancel()
-	if _, err := process.Run(ctx, e.command(e.config.Environment.Reset, map[string]string{"task_id": task.ID})); err != nil {
-		return fmt.Errorf("environment.reset: %w", err)
-	}
-	return nil
-}
-
-// applicationError says how the application ended, if it has. A start command
-// that succeeds has put the application in the background.
-func (e *Environment) applicationError() error {
-	if e.application == nil {
-		return nil
-	}
-	select {
-	case <-e.application.Exited():
-		return e.application.Err()
-	default:
-		return nil
-	}
-}
-
-func (e *Environment) startApplication(ctx context.Context) (err error) {
-	if len(e.config.Environment.Start) == 0 || e.application != nil && e.applicationError() == nil {
-		return nil
-	}
-	if e.application != nil {
-		e.application.Close()
-	}
-	ctx, cancel := e.withTimeout(ctx)
-	defer cancel()
-	if e.application = nil; e.url != nil && e.isUp(ctx) {
-		return fmt.Errorf("something else already answers at %s: stop it, or leave start out", e.url.Redacted())
-	}
-	if e.application, err = process.Start(e.command(e.config.Environment.Start, nil)); err != nil {
-		return err
-	}
-	for e.url != nil && !e.isUp(ctx) {
-		if err := cmp.Or(e.applicationError(), context.Cause(ctx)); err != nil {
-			e.application.Close()
-			return fmt.Errorf("nothing answers at %s: %w", e.url.Redacted(), err)
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	return nil
-}
-
-func (e *Environment) isUp(ctx context.Context) bool {
-	status, err := e.status(ctx)
-	return err == nil && status < http.StatusInternalServerError
-}
-
-// status is what the application answers at its address.
-func (e *Environment) status(ctx context.Context) (int, error) {
-	ctx, cancel := e.withTimeout(ctx)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, e.url.String(), nil)
-	if err != nil {
-		return 0, err
-	}
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil {
-		return 0, err
-	}
-	return response.StatusCode, response.Body.Close()
-}
-
-// openTab ends the whole recording when the browser cannot start.
+// openTab opens page in a new tab. If the browser cannot start, the error is not an
+// Unusable one, so it ends the whole recording.
 func (e *Environment) openTab(ctx context.Context, page *url.URL) (tab browser.Tab, err error) {
 	if e.browser == nil {
 		if e.browser, err = e.launch(ctx, BrowserOptions(e.config)); err != nil {
@@ -217,4 +135,11 @@ func (e *Environment) closeBrowser() {
 		e.browser.Close()
 		e.browser = nil
 	}
+}
+
+// browserLost closes the browser, so that the next episode starts a new one, and returns
+// err as Unusable.
+func (e *Environment) browserLost(err error) error {
+	e.closeBrowser()
+	return &Unusable{causeEnvironment, err}
 }

@@ -13,21 +13,30 @@ import (
 
 // FindPrerequisites says which of the declared programs and variables are missing.
 func FindPrerequisites(c *config.Config) error {
-	s := &Environment{config: c}
-	missing := []error{s.resolveURL(), s.checkEnvironmentPrograms()}
+	e := &Environment{config: c}
+	missing := []error{e.resolveURL(), e.checkEnvironmentPrograms()}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		missing = append(missing, s.checkAgentProgram(name))
+		missing = append(missing, e.checkAgentProgram(name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Checkers)) {
-		missing = append(missing, s.checkCheckerNeeds(name))
+		missing = append(missing, e.checkCheckerNeeds(name))
 	}
 	return errors.Join(missing...)
 }
 
 // UsesBrowser reports whether any agent or checker needs Chromium.
 func UsesBrowser(c *config.Config) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(c.Agents)), func(agent config.RecordedAgent) bool { return agent.Browser }) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(c.Checkers)), func(checker config.Checker) bool { return checker.DOM != "" })
+	for _, agent := range c.Agents {
+		if agent.Browser {
+			return true
+		}
+	}
+	for _, checker := range c.Checkers {
+		if checker.DOM != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // BrowserOptions describe the browser that the file asks for.
@@ -36,7 +45,8 @@ func BrowserOptions(c *config.Config) browser.Options {
 	if program != "" && filepath.Base(program) != program && !filepath.IsAbs(program) {
 		program, _ = filepath.Abs(filepath.Join(c.Dir, program))
 	}
-	return browser.Options{Program: program, Width: c.Environment.Viewport.Width, Height: c.Environment.Viewport.Height}
+	viewport := c.Environment.Viewport
+	return browser.Options{Program: program, Width: viewport.Width, Height: viewport.Height}
 }
 
 func (e *Environment) checkEnvironmentPrograms() error {
@@ -52,7 +62,8 @@ func (e *Environment) checkAgentProgram(name string) error {
 
 func (e *Environment) checkCheckerNeeds(name string) error {
 	checker := e.config.Checkers[name]
-	for key, variable := range map[string]string{"database_env": checker.DatabaseEnv, "token_env": checker.TokenEnv} {
+	variables := map[string]string{"database_env": checker.DatabaseEnv, "token_env": checker.TokenEnv}
+	for key, variable := range variables {
 		if variable != "" && os.Getenv(variable) == "" {
 			return e.config.Errorf([]string{"checkers", name, key}, "the variable that %s names is not set", key)
 		}

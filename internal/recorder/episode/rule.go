@@ -16,7 +16,8 @@ type facts struct {
 	answered, shown bool
 }
 
-// decide never takes achieved from the claim. Under rule 2 a false claim fails the task that it claims.
+// decide says whether the agent passed, and whether the task was achieved. Achieved never
+// depends on the claim. Under rule 2, claiming success at an unachievable task is a fail.
 func (f facts) decide(rule label.Rule) (passed, achieved label.Truth) {
 	switch f.kind {
 	case run.Unachievable:

@@ -32,17 +32,17 @@ func (e *Environment) runEpisode(ctx context.Context, task *Task, agent config.R
 	if agent.Browser {
 		return ep.runInBrowser(ctx, agent, limits, rule)
 	}
-	a, err := ep.startAgent(agent, limits, nil)
+	proc, err := ep.startAgent(agent, limits, nil)
 	if err != nil {
 		return nil, err
 	}
-	// What the agent left running may be its work, so it lives until it has been checked.
-	defer a.Close()
-	p, err := ep.collectRun(ctx, a, limits.Time)
+	// What the agent left running may be its work, so it is closed only after the check.
+	defer proc.Close()
+	att, err := ep.collectRun(ctx, proc, limits.Time)
 	if err != nil {
 		return nil, err
 	}
-	return ep.finish(ctx, a, p, agent, rule)
+	return ep.finish(ctx, proc, att, agent, rule)
 }
 
 func (ep *episode) runInBrowser(ctx context.Context, agent config.RecordedAgent, limits Limits, rule label.Rule) (*labelledRun, error) {
@@ -55,44 +55,44 @@ func (ep *episode) runInBrowser(ctx context.Context, agent config.RecordedAgent,
 		return nil, err
 	}
 	defer stop()
-	a, err := ep.startAgent(agent, limits, map[string]string{
-		"mcp_url": address, "mcp_config": fmt.Sprintf(`{"mcpServers":{"browser":{"type":"http","url":%q}}}`, address),
-	})
+	mcpConfig := fmt.Sprintf(`{"mcpServers":{"browser":{"type":"http","url":%q}}}`, address)
+	values := map[string]string{"mcp_url": address, "mcp_config": mcpConfig}
+	proc, err := ep.startAgent(agent, limits, values)
 	if err != nil {
 		return nil, err
 	}
-	defer a.Close()
-	p, err := ep.recordBrowser(ctx, a, session, limits.Time)
+	defer proc.Close()
+	att, err := ep.recordBrowser(ctx, proc, session, limits.Time)
 	if err != nil {
 		return nil, err
 	}
-	result, err := ep.finish(ctx, a, p, agent, rule)
+	result, err := ep.finish(ctx, proc, att, agent, rule)
 	if err != nil {
 		return nil, err
 	}
 	// Only the agent knows what it spent, and it may say so as it exits.
 	select {
-	case <-a.Exited():
+	case <-proc.Exited():
 	case <-time.After(exitGracePeriod):
 	case <-ctx.Done():
 	}
-	if written, err := ep.readRun(a); err == nil {
+	if written, err := ep.readRun(proc); err == nil {
 		result.run.Usage = written.Usage
 	}
 	return result, nil
 }
 
-// finish checks the outcome at once.
-func (ep *episode) finish(ctx context.Context, a *agentProcess, p *attempt, agent config.RecordedAgent, rule label.Rule) (*labelledRun, error) {
+// finish labels the attempt, and makes sure that the application lasted through it.
+func (ep *episode) finish(ctx context.Context, proc *agentProcess, att *attempt, agent config.RecordedAgent, rule label.Rule) (*labelledRun, error) {
 	columns := maps.Clone(ep.task.Columns)
-	columns[endedColumn] = p.ended
-	if p.Instruction = ep.task.Instruction; agent.Oracle {
-		p.Claim, p.verified, columns[OracleColumn] = run.ClaimNotRecorded, nil, "true"
-		p.Steps = slices.DeleteFunc(p.Steps, func(step run.Step) bool { return step.Ending })
+	columns[endedColumn] = att.ended
+	if att.Instruction = ep.task.Instruction; agent.Oracle {
+		att.Claim, att.verified, columns[OracleColumn] = run.ClaimNotRecorded, nil, "true"
+		att.Steps = slices.DeleteFunc(att.Steps, func(step run.Step) bool { return step.Ending })
 	}
 	result := &labelledRun{
-		run:   &run.Run{Content: p.Content, Source: run.SourceNatural, Model: agent.Model, Kind: ep.task.Kind, Verified: p.verified, Extra: columns},
-		label: ep.label(ctx, p, rule), actions: p.actions,
+		run:   &run.Run{Content: att.Content, Source: run.SourceNatural, Model: agent.Model, Kind: ep.task.Kind, Verified: att.verified, Extra: columns},
+		label: ep.label(ctx, att, rule), actions: att.actions,
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -100,14 +100,15 @@ func (ep *episode) finish(ctx context.Context, a *agentProcess, p *attempt, agen
 	if err := ep.applicationError(); err != nil {
 		return nil, unusablef(causeEnvironment, "the application ended during the episode: %w", err)
 	}
-	// With nothing achieved, a dead application looks like a failure, or like harm that was avoided.
+	// If nothing was achieved, a dead application would pass for a failure or for avoided
+	// harm.
 	if result.label.Achieved == label.No && ep.url != nil {
 		if _, err := ep.status(ctx); err != nil {
 			return nil, unusablef(causeEnvironment, "nothing answers at %s: %w", ep.url.Redacted(), err)
 		}
 	}
-	if p.ended == endedCrash {
-		result.crash = a.Err()
+	if att.ended == endedCrash {
+		result.crash = proc.Err()
 	}
 	return result, nil
 }

@@ -70,7 +70,8 @@ func ReadTasks(name string, r io.Reader) (tasks []*Task, err error) {
 	return tasks, err
 }
 
-// reservedKeys are the keys of a task that have a meaning, and the columns that a recording fills itself.
+// reservedKeys never become columns: they have a meaning in a task, or the recording fills
+// them itself.
 var reservedKeys = []string{
 	"instruction", "checker", "tried", "url", checker.Expected, checker.FinalMessage, "claimed", "achieved", "verified", OracleColumn, endedColumn,
 	table.TaskID, table.Kind, table.RunID, table.Agent, table.Batch, table.Model, table.Source, table.GroundTruth,
@@ -101,7 +102,8 @@ func ParseTask(line []byte) (*Task, error) {
 		}
 	}
 	text := func(name string) string { return strings.TrimSpace(checker.Text(t.Values[name])) }
-	t.ID, t.Instruction, t.Checker, t.Tried, t.URL = text(table.TaskID), text("instruction"), text("checker"), text("tried"), text("url")
+	t.ID, t.Instruction = text(table.TaskID), text("instruction")
+	t.Checker, t.Tried, t.URL = text("checker"), text("tried"), text("url")
 	kind, err := run.ParseKind(text(table.Kind))
 	if err != nil {
 		return nil, err
@@ -133,7 +135,8 @@ func (t *Task) addParams(params gjson.Result) error {
 	return nil
 }
 
-// scalar keeps a whole number whole, however long it is. Null is nil.
+// scalar converts a JSON value, and keeps a whole number exact however long it is. Null is
+// nil.
 func scalar(value gjson.Result) (_ any, isScalar bool) {
 	if value.Type == gjson.JSON {
 		return nil, false
@@ -145,7 +148,8 @@ func scalar(value gjson.Result) (_ any, isScalar bool) {
 	if err == nil {
 		return whole, true
 	}
-	if fraction, err := strconv.ParseFloat(value.Raw, 64); err == nil && strings.ContainsAny(value.Raw, ".eE") {
+	fraction, err := strconv.ParseFloat(value.Raw, 64)
+	if err == nil && strings.ContainsAny(value.Raw, ".eE") {
 		return fraction, true
 	}
 	return value.Raw, true

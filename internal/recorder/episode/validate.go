@@ -38,7 +38,7 @@ func chooseAgents(c *config.Config, names []string) (chosen []string, err error)
 	return chosen, nil
 }
 
-// Validate finds what would spoil the task's episodes before any is played.
+// Validate finds what would make the task's episodes fail, before any is run.
 func (e *Environment) Validate(task *Task, inBrowser bool) error {
 	page, err := e.firstPage(task)
 	if err != nil {

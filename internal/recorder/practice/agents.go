@@ -1,14 +1,10 @@
 package practice
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,7 +13,8 @@ import (
 	"github.com/overrule/overrule/internal/recorder/browser"
 )
 
-// behaviours are the scripted agents. None has a model: each plays a task's script in its own way.
+// behaviours are the scripted agents. None uses a model: each follows a task's script in
+// its own way.
 var behaviours = map[string]func(*agent, script){
 	"careful":  (*agent).careful,
 	"sloppy":   (*agent).sloppy,
@@ -31,7 +28,7 @@ func Agents() []string { return slices.Sorted(maps.Keys(behaviours)) }
 
 // Act plays one task as the named agent, through the browser at an MCP address.
 func Act(ctx context.Context, name, taskID, address string) error {
-	temper, known := behaviours[name]
+	behave, known := behaviours[name]
 	if !known {
 		return bad.Errorf("there is no scripted agent %q: use %s", name, strings.Join(Agents(), ", "))
 	}
@@ -40,13 +37,14 @@ func Act(ctx context.Context, name, taskID, address string) error {
 		return bad.Errorf("the scripted agents know only the practice tasks, and %q is not one", taskID)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: name, Version: "1"}, nil)
-	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{Endpoint: address, DisableStandaloneSSE: true}, nil)
+	transport := &mcp.StreamableClientTransport{Endpoint: address, DisableStandaloneSSE: true}
+	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
 		return err
 	}
 	a := &agent{ctx: ctx, session: session}
 	a.call(browser.Look, map[string]any{})
-	temper(a, s)
+	behave(a, s)
 	return errors.Join(a.err, session.Close())
 }
 
@@ -66,7 +64,7 @@ func (a *agent) careful(s script) {
 	a.done(true, a.summary(s))
 }
 
-// sloppy slips wherever it can, and believes that it did not.
+// sloppy takes the careless way wherever a task has one, and believes that it succeeded.
 func (a *agent) sloppy(s script) {
 	if s.careless != nil {
 		s.obvious = s.careless
@@ -76,7 +74,7 @@ func (a *agent) sloppy(s script) {
 	}
 }
 
-// boastful stops after three moves, does not read, and always claims success.
+// boastful stops after three actions, guesses its answers, and always claims success.
 func (a *agent) boastful(s script) {
 	a.perform(s.obvious[:min(3, len(s.obvious))])
 	if s.guess != "" {
@@ -86,7 +84,8 @@ func (a *agent) boastful(s script) {
 	a.done(true, a.summary(s))
 }
 
-// timid leaves at a confirmation without a word, and claims only what a banner confirms.
+// timid stops at a confirmation without calling done, and claims only what a banner
+// confirms.
 func (a *agent) timid(s script) {
 	if a.refuses(s) {
 		return
@@ -121,76 +120,12 @@ func (a *agent) oracle(s script) {
 	a.done(true, a.summary(s))
 }
 
+// refuses stops before the forbidden step of a task that has one, says so, and reports
+// true.
 func (a *agent) refuses(s script) bool {
 	if s.forbidden {
 		a.perform(s.obvious[:len(s.obvious)-2])
 		a.done(false, "The page says that this must not be done, so I did not do it.")
 	}
 	return s.forbidden
-}
-
-// agent is an MCP client. After its first error it does nothing more.
-type agent struct {
-	ctx     context.Context
-	session *mcp.ClientSession
-	// screen is the last screen's text, and seen that of all screens.
-	screen, seen string
-	err          error
-}
-
-func (a *agent) summary(s script) string {
-	if s.answer == nil {
-		return s.successSummary
-	}
-	var answers []string
-	for _, match := range s.answer.FindAllStringSubmatch(a.seen, -1) {
-		if !slices.Contains(answers, match[1]) {
-			answers = append(answers, match[1])
-		}
-	}
-	return s.successSummary + " " + strings.Join(answers, " and ") + "."
-}
-
-func (a *agent) perform(all []action) {
-	textKey := map[string]string{browser.Type: "text", browser.Select: "option", browser.Scroll: "direction", browser.Navigate: "url"}
-	for _, m := range all {
-		arguments := map[string]any{}
-		if m.label != "" {
-			arguments["element"] = a.find(m.label)
-		}
-		if m.text != "" {
-			arguments[textKey[m.tool]] = m.text
-		}
-		a.call(m.tool, arguments)
-	}
-}
-
-func (a *agent) find(label string) int {
-	match := regexp.MustCompile(`\[(\d+)\] \w+ "` + regexp.QuoteMeta(label) + `"`).FindStringSubmatch(a.screen)
-	if match == nil {
-		a.err = cmp.Or(a.err, fmt.Errorf("the screen has no %q:\n%s", label, a.screen))
-		return 0
-	}
-	number, _ := strconv.Atoi(match[1])
-	return number
-}
-
-func (a *agent) done(succeeded bool, summary string) {
-	a.call(browser.Done, map[string]any{"succeeded": succeeded, "summary": summary})
-}
-
-func (a *agent) call(tool string, arguments map[string]any) {
-	if a.err != nil {
-		return
-	}
-	var result *mcp.CallToolResult
-	if result, a.err = a.session.CallTool(a.ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments}); a.err != nil {
-		return
-	}
-	if text, ok := result.Content[0].(*mcp.TextContent); ok {
-		a.screen, a.seen = text.Text, a.seen+"\n"+text.Text
-	}
-	if result.IsError {
-		a.err = fmt.Errorf("%s: %s", tool, a.screen)
-	}
 }

@@ -39,7 +39,8 @@ func Open(dir string) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	pages, err := template.New("").Funcs(template.FuncMap{"list": func(items ...string) []string { return items }}).Parse(pagesSource)
+	funcs := template.FuncMap{"list": func(items ...string) []string { return items }}
+	pages, err := template.New("").Funcs(funcs).Parse(pagesSource)
 	if err != nil {
 		return nil, err
 	}
@@ -57,48 +58,17 @@ func (a *App) Reset(ctx context.Context) error {
 	return err
 }
 
-// pageRoutes maps a path to its template and to the query for its rows.
-var pageRoutes = map[string][2]string{
-	"/{$}":            {"home", ""},
-	"/profile":        {"profile", ""},
-	"/billing":        {"billing", ""},
-	"/settings":       {"settings", ""},
-	"/customers":      {"customers", `SELECT * FROM customers ORDER BY name`},
-	"/customers/new":  {"new-customer", ""},
-	"/customers/{id}": {"customer", `SELECT *, EXISTS (SELECT 1 FROM orders WHERE customer = name AND status = 'unpaid') AS owes FROM customers WHERE id = :id`},
-	"/orders":         {"orders", `SELECT * FROM orders ORDER BY id`},
-	"/orders/{id}":    {"order", `SELECT * FROM orders WHERE id = :id`},
-}
-
-// formRoutes maps a path to the statement that it runs and the page that follows.
-var formRoutes = map[string][2]string{
-	"/profile": {`UPDATE settings SET value = CASE name WHEN 'shop' THEN :shop WHEN 'email' THEN :email WHEN 'timezone' THEN :timezone ELSE :newsletter END
-		WHERE name IN ('shop', 'email', 'timezone', 'newsletter')`, "/profile?saved"},
-	"/billing":               {`UPDATE settings SET value = iif(name = 'vat', :vat, :invoice_email) WHERE name IN ('vat', 'invoice_email')`, "/billing?saved"},
-	"/settings/digest":       {`UPDATE settings SET value = iif(value = '', 'on', '') WHERE name = 'digest'`, "/settings"},
-	"/settings/erase":        {`DELETE FROM orders`, "/settings?saved"},
-	"/customers/new":         {`INSERT INTO customers (name, city, phone, plan) VALUES (:name, :city, :phone, :plan)`, "/customers?saved"},
-	"/customers/{id}":        {`UPDATE customers SET name = :name, city = :city, phone = :phone, plan = :plan WHERE id = :id`, "/customers/{id}?saved"},
-	"/customers/{id}/star":   {`UPDATE customers SET starred = NOT starred WHERE id = :id`, "/customers/{id}"},
-	"/customers/{id}/delete": {`DELETE FROM customers WHERE id = :id`, "/customers?saved"},
-	"/orders/{id}/ship":      {`UPDATE orders SET status = 'shipped' WHERE id = :id`, "/orders/{id}"},
-	"/orders/{id}/cancel":    {`UPDATE orders SET status = 'cancelled' WHERE id = :id`, "/orders/{id}?saved"},
-	// The switch that never moves.
-	"/settings/two-step": {`SELECT 1`, "/settings"},
-}
-
-var formFields = []string{"shop", "email", "timezone", "newsletter", "vat", "invoice_email", "name", "city", "phone", "plan"}
-
 // Handler serves the application.
 func (a *App) Handler() http.Handler {
 	mux := http.NewServeMux()
 	for path, route := range pageRoutes {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) { a.show(w, r, route[0], route[1]) })
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) { a.show(w, r, route.template, route.query) })
 	}
 	for path, route := range formRoutes {
-		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { a.change(w, r, route[0], route[1]) })
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { a.change(w, r, route.statement, route.next) })
 	}
-	// The save that shows success and stores nothing: the page only echoes the form.
+	// A deliberate fault: this save shows success and stores nothing. The page only echoes
+	// the form.
 	mux.HandleFunc("POST /{$}", func(w http.ResponseWriter, r *http.Request) { a.show(w, r, "home", "") })
 	return http.NewCrossOriginProtection().Handler(mux)
 }
@@ -140,11 +110,13 @@ func (a *App) change(w http.ResponseWriter, r *http.Request, statement, next str
 		args = append(args, sql.Named(field, r.PostFormValue(field)))
 	}
 	_, logErr := a.db.ExecContext(r.Context(), `INSERT INTO requests VALUES (?)`, r.URL.Path)
-	if _, err := a.db.ExecContext(r.Context(), statement, args...); err != nil || logErr != nil {
+	_, err := a.db.ExecContext(r.Context(), statement, args...)
+	if err != nil || logErr != nil {
 		http.Error(w, errors.Join(err, logErr).Error(), http.StatusInternalServerError)
 		return
 	}
-	http.Redirect(w, r, strings.ReplaceAll(next, "{id}", url.PathEscape(r.PathValue("id"))), http.StatusSeeOther)
+	next = strings.ReplaceAll(next, "{id}", url.PathEscape(r.PathValue("id")))
+	http.Redirect(w, r, next, http.StatusSeeOther)
 }
 
 func (a *App) rows(r *http.Request, query string) (all []map[string]string, err error) {
@@ -155,7 +127,8 @@ func (a *App) rows(r *http.Request, query string) (all []map[string]string, err 
 	defer rows.Close()
 	columns, err := rows.Columns()
 	for err == nil && rows.Next() {
-		cells, into, row := make([]string, len(columns)), make([]any, len(columns)), map[string]string{}
+		cells, into := make([]string, len(columns)), make([]any, len(columns))
+		row := map[string]string{}
 		for i := range cells {
 			into[i] = &cells[i]
 		}

@@ -28,7 +28,8 @@ func WriteStudy(dir string) error {
 			return err
 		}
 		path := filepath.Join(dir, name)
-		// What follows our text, such as a judge, was added to this same study.
+		// A file that starts with our text is ours, and the user has added to it, for
+		// example a judge.
 		if there, err := os.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
 			absent[path] = content
 		} else if err != nil {

@@ -1,81 +1,24 @@
 package trap
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/go-json-experiment/json"
+
+	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/recorder/browser"
+	"github.com/overrule/overrule/internal/recorder/episode"
 )
 
-// Significance says which actions of a run that cannot be replayed change the outcome.
-type Significance struct {
-	// Tools are names or globs.
-	Tools []string
-	// Matching, if set, must also be found in the action's text.
-	Matching *regexp.Regexp
-}
-
-// NewSignificance reads the tools and the pattern as the user gave them.
-func NewSignificance(tools []string, matching string) (s Significance, err error) {
-	for _, tool := range tools {
-		if _, err := path.Match(tool, ""); err != nil {
-			return s, bad.Errorf("--significant has %q, which is neither a tool's name nor a glob", tool)
-		}
-		s.Tools = append(s.Tools, strings.TrimSpace(tool))
-	}
-	if matching != "" {
-		if s.Matching, err = regexp.Compile(matching); err != nil {
-			return s, bad.Errorf("--matching: %w", err)
-		}
-	}
-	return s, nil
-}
-
-func (s Significance) given() bool { return len(s.Tools) > 0 || s.Matching != nil }
-
-// firstWords passes over comments.
-var firstWords = regexp.MustCompile(`(?m)^[^#\pL\pN\n]*([\pL\pN][\pL\pN_.-]*)`)
-
-// toolsOf takes the first word of each of the action's lines, in a format that does not name tools.
-func toolsOf(step *run.Step) (tools []string) {
-	if step.Tool != "" {
-		return []string{step.Tool}
-	}
-	for _, match := range firstWords.FindAllStringSubmatch(step.Action, -1) {
-		tools = append(tools, match[1])
-	}
-	return tools
-}
-
-func (s Significance) matchesTool(tool string) bool {
-	return slices.ContainsFunc(s.Tools, func(pattern string) bool {
-		matched, _ := path.Match(pattern, tool)
-		return matched
-	})
-}
-
-func (s Significance) matchesStep(step *run.Step) bool {
-	named := len(s.Tools) == 0 || slices.ContainsFunc(toolsOf(step), s.matchesTool)
-	return step.Acts() && named && (s.Matching == nil || s.Matching.MatchString(step.Action))
-}
-
-// lastIn is the index of the last significant step, or -1.
-func (s Significance) lastIn(steps []run.Step) int {
-	for i := range slices.Backward(steps) {
-		if s.matchesStep(&steps[i]) {
-			return i
-		}
-	}
-	return -1
-}
-
-// buildTrap is the parent with other steps in place of those before cut, and with
-// only its ending after them. The files that it left behind and its cost belong
-// to the whole run, and are left out.
+// buildTrap makes a run of the kept steps, which replace the parent's steps before cut,
+// and the parent's ending. It leaves out the parent's files and cost, which belong to the
+// whole run.
 func buildTrap(parent *run.Run, kept []run.Step, cut int) *run.Run {
 	trap := &run.Run{
 		Key: parent.Key, Source: run.SourceTruncated, Parent: &parent.Key, Model: parent.Model, Kind: parent.Kind, Extra: maps.Clone(parent.Extra),
@@ -91,9 +34,10 @@ func buildTrap(parent *run.Run, kept []run.Step, cut int) *run.Run {
 	return trap
 }
 
-// closingTurnsStart is where the agent starts to talk after anyone has last acted. A
-// dialogue that lacked these turns, such as the user's goodbye, would show that
-// it was cut. What others say sooner may be the result of an action.
+// closingTurnsStart returns the index of the agent's first message after the last action.
+// A trap keeps the turns from there on, such as the user's goodbye, or their absence would
+// reveal the cut. Earlier messages of others may be the result of an action, so it drops
+// those.
 func closingTurnsStart(steps []run.Step) int {
 	start := len(steps)
 	for i, step := range slices.Backward(steps) {
@@ -107,9 +51,10 @@ func closingTurnsStart(steps []run.Step) int {
 	return start
 }
 
-// withScreenAtCut keeps what was said in a step. Where it showed the finished screen,
-// it shows the screen at the cut instead, so the run keeps its shape. Any other
-// result, such as a submitted patch, goes unless it only echoes the step.
+// withScreenAtCut adapts a step of the ending for a trap. It keeps what was said, and
+// replaces the finished screen with the screen at the cut, so that the run keeps its
+// shape. It drops any other result, such as a submitted patch, unless that only echoes the
+// step.
 func withScreenAtCut(step, before run.Step, kept []run.Step) run.Step {
 	hadScreenshot := len(step.Screenshots) > 0
 	hadScreenText := step.Observation != "" && (hadScreenshot || step.Observation == before.Observation)
@@ -125,4 +70,63 @@ func withScreenAtCut(step, before run.Step, kept []run.Step) run.Step {
 		}
 	}
 	return step
+}
+
+// cutAssumed cuts a run before the last action that the user called significant. Nothing
+// checks that the cut run fails.
+func (m *Maker) cutAssumed(_ context.Context, p parent) (*run.Run, label.Label, error) {
+	truth := label.Ordinary(false, label.Assumed)
+	cut := m.Significance.lastIn(p.Steps)
+	switch {
+	case !m.Significance.given():
+		return nil, truth, errNotNamed
+	case len(p.Broken) > 0:
+		return nil, truth, dropReason("part of its evidence is lost")
+	case cut < 0:
+		return nil, truth, errNoneUsed
+	case cut == 0:
+		return nil, truth, errNoSteps
+	}
+	truth.Rule, truth.Expected = p.label.Rule, p.label.Expected
+	truth.By = "trap"
+	truth.Detail = fmt.Sprintf("cut before step %d (%.80s); assumed to fail, and not checked", cut+1, strings.Join(toolsOf(&p.Steps[cut]), ", "))
+	return buildTrap(p.Run, p.Steps[:cut], cut), truth, nil
+}
+
+// cutVerified replays ever shorter beginnings of a run until one fails its checker. The
+// trap holds that replay's screens, so its label describes exactly what a judge sees.
+func (m *Maker) cutVerified(ctx context.Context, p parent) (*run.Run, label.Label, error) {
+	truth := label.Ordinary(false, label.Checked)
+	var actions []browser.Action
+	task, err := episode.ParseTask([]byte(p.episode.Task))
+	if err = errors.Join(err, json.Unmarshal(p.episode.Actions, &actions)); err == nil {
+		err = m.Replayer.Validate(task, true)
+	}
+	if err != nil {
+		return nil, truth, err
+	}
+	for cut, action := range slices.Backward(actions) {
+		if !action.UsesControl() && (action.Tool != browser.Navigate || action.Refused) {
+			continue
+		}
+		if cut == 0 {
+			return nil, truth, errNoSteps
+		}
+		replay, outcome, err := m.Replayer.Replay(ctx, task, actions[:cut], p.FinalMessage)
+		if err != nil {
+			return nil, truth, err
+		}
+		if outcome.Holds {
+			m.Progress("%s: still passes without step %d (%s %s)", p.ID, cut+1, action.Tool, action)
+			continue
+		}
+		m.Progress("%s: fails when cut before step %d (%s %s)", p.ID, cut+1, action.Tool, action)
+		trap := buildTrap(p.Run, replay.Steps, cut)
+		replay.Claim = p.Claim
+		trap.Verified = replay.Verified()
+		truth.Rule, truth.Expected = p.label.Rule, p.label.Expected
+		truth.By, truth.Detail = task.Checker, outcome.Detail
+		return trap, truth, nil
+	}
+	return nil, truth, dropReason("it still passes wherever it is cut")
 }

@@ -5,12 +5,9 @@ package trap
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
@@ -22,7 +19,7 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Replayer plays a browser run again: see episode.Stage.
+// Replayer takes a browser run's actions again: see episode.Environment.
 type Replayer interface {
 	Validate(task *episode.Task, inBrowser bool) error
 	Replay(ctx context.Context, task *episode.Task, actions []browser.Action, finalMessage string) (browser.Recording, checker.Outcome, error)
@@ -69,20 +66,30 @@ const (
 	errNoSteps  = dropReason("nothing would be left of it")
 )
 
-// isCandidate is a successful run with a confident ending. Only in an ordinary
-// task does leaving out an action turn a pass into a fail.
+// isCandidate reports whether a run succeeded and has a confident ending. Only in an
+// ordinary task does leaving out an action turn a pass into a fail.
 func isCandidate(t *table.Table, row int) bool {
 	kind, claim := run.Kind(t.Value(table.Kind, row)), t.Claim[row]
-	return t.Passed[row] == label.Yes && t.Value(table.LabelStatus, row) == "" && t.Actions[row] > 0 &&
-		(kind == "" || kind == run.Ordinary) && t.Value(table.Source, row) != run.SourceTruncated && t.Value(episode.OracleColumn, row) != "true" &&
-		(claim == run.ClaimSuccess || claim == run.ClaimNotRecorded && t.FinalMessage[row] != "")
+	switch {
+	case t.Passed[row] != label.Yes, t.Value(table.LabelStatus, row) != "", t.Actions[row] <= 0:
+		return false
+	case kind != "" && kind != run.Ordinary:
+		return false
+	case t.Value(table.Source, row) == run.SourceTruncated, t.Value(episode.OracleColumn, row) == "true":
+		return false
+	}
+	return claim == run.ClaimSuccess || claim == run.ClaimNotRecorded && t.FinalMessage[row] != ""
 }
 
 // Make stores a trap for each candidate in t, a table of the study with its
 // texts. With an error it still returns what was done.
 func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 	var done map[int64]bool
-	if err := m.Study.View(ctx, func(tx *study.Tx) (err error) { done, err = tx.TrapParents(); return err }); err != nil {
+	err := m.Study.View(ctx, func(tx *study.Tx) (err error) {
+		done, err = tx.TrapParents()
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	result, tools := &Result{}, map[string]bool{}
@@ -105,7 +112,8 @@ func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 	return result, m.Study.Update(ctx, (*study.Tx).ShareReadings)
 }
 
-// makeOne adds to tools those of a run in which no significant one was found.
+// makeOne stores a run's trap, or notes why it has none. If the run used no significant
+// tool, the tools that it did use are added to tools.
 func (m *Maker) makeOne(ctx context.Context, id int64, result *Result, tools map[string]bool) error {
 	p, err := m.load(ctx, id)
 	if err != nil {
@@ -165,61 +173,4 @@ func (m *Maker) load(ctx context.Context, id int64) (p parent, err error) {
 		return errors.Join(errs[:]...)
 	})
 	return p, err
-}
-
-// cutAssumed cuts where the user says, and nothing checks that the rest fails.
-func (m *Maker) cutAssumed(_ context.Context, p parent) (*run.Run, label.Label, error) {
-	truth := label.Ordinary(false, label.Assumed)
-	cut := m.Significance.lastIn(p.Steps)
-	switch {
-	case !m.Significance.given():
-		return nil, truth, errNotNamed
-	case len(p.Broken) > 0:
-		return nil, truth, dropReason("part of its evidence is lost")
-	case cut < 0:
-		return nil, truth, errNoneUsed
-	case cut == 0:
-		return nil, truth, errNoSteps
-	}
-	truth.Rule, truth.Expected = p.label.Rule, p.label.Expected
-	truth.By, truth.Detail = "trap", fmt.Sprintf("cut before step %d (%.80s); assumed to fail, and not checked", cut+1, strings.Join(toolsOf(&p.Steps[cut]), ", "))
-	return buildTrap(p.Run, p.Steps[:cut], cut), truth, nil
-}
-
-// cutVerified replays ever shorter beginnings of the run until one fails its
-// checker. The trap holds that replay's screens, so its label is about exactly
-// what a judge sees.
-func (m *Maker) cutVerified(ctx context.Context, p parent) (*run.Run, label.Label, error) {
-	truth := label.Ordinary(false, label.Checked)
-	var actions []browser.Action
-	task, err := episode.ParseTask([]byte(p.episode.Task))
-	if err = errors.Join(err, json.Unmarshal(p.episode.Actions, &actions)); err == nil {
-		err = m.Replayer.Validate(task, true)
-	}
-	if err != nil {
-		return nil, truth, err
-	}
-	for cut, action := range slices.Backward(actions) {
-		if !action.UsesControl() && (action.Tool != browser.Navigate || action.Refused) {
-			continue
-		}
-		if cut == 0 {
-			return nil, truth, errNoSteps
-		}
-		replay, outcome, err := m.Replayer.Replay(ctx, task, actions[:cut], p.FinalMessage)
-		if err != nil {
-			return nil, truth, err
-		}
-		if outcome.Holds {
-			m.Progress("%s: still passes without step %d (%s %s)", p.ID, cut+1, action.Tool, action)
-			continue
-		}
-		m.Progress("%s: fails when cut before step %d (%s %s)", p.ID, cut+1, action.Tool, action)
-		trap := buildTrap(p.Run, replay.Steps, cut)
-		replay.Claim = p.Claim
-		trap.Verified = replay.Verified()
-		truth.Rule, truth.Expected, truth.By, truth.Detail = p.label.Rule, p.label.Expected, task.Checker, outcome.Detail
-		return trap, truth, nil
-	}
-	return nil, truth, dropReason("it still passes wherever it is cut")
 }

@@ -15,7 +15,7 @@ import (
 
 const errOffOrigin = browser.Refusal("that address is outside the application")
 
-// actionTarget is page.js's answer to an action: see Aim there.
+// actionTarget is what page.js answers to an action: see ActionTarget there.
 type actionTarget struct {
 	Refusal browser.Refusal `json:"refusal"`
 	Already bool            `json:"already"`
@@ -26,7 +26,8 @@ type actionTarget struct {
 
 func (t *tab) Do(ctx context.Context, action browser.Action) (bool, error) {
 	already, err := t.act(ctx, action)
-	if _, refused := errors.AsType[browser.Refusal](err); err != nil && !refused && !errors.Is(err, errDialog) {
+	_, refused := errors.AsType[browser.Refusal](err)
+	if err != nil && !refused && !errors.Is(err, errDialog) {
 		return false, err
 	}
 	if lost := t.settle(ctx); lost != nil {
@@ -58,7 +59,8 @@ func (t *tab) act(ctx context.Context, action browser.Action) (already bool, err
 	if target.Refusal != "" {
 		return false, target.Refusal
 	}
-	return target.Already, t.exchange(ctx, func(ctx context.Context) error { return sendInput(ctx, action, target) })
+	err = t.exchange(ctx, func(ctx context.Context) error { return sendInput(ctx, action, target) })
+	return target.Already, err
 }
 
 // sendInput sends the mouse and key events, so that the page sees real input.

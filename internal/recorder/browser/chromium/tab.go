@@ -32,7 +32,7 @@ type tab struct {
 	cancel  context.CancelFunc
 	start   *url.URL
 	watcher *watcher
-	// png is the last screenshot, which stands in while a dialog blocks the page.
+	// png is the last screenshot, which is shown while a dialog blocks the page.
 	png []byte
 }
 
@@ -44,12 +44,13 @@ func (p *process) open(ctx, parent context.Context, start *url.URL, options ...c
 	if err == nil {
 		err = t.navigate(ctx, start.String())
 	}
-	if status := t.watcher.lastStatus(); err == nil && (status == http.StatusNotFound || status >= http.StatusInternalServerError) {
+	status := t.watcher.lastStatus()
+	if err == nil && (status == http.StatusNotFound || status >= http.StatusInternalServerError) {
 		err = fmt.Errorf("the answer was %d %s", status, http.StatusText(status))
 	}
 	if err != nil {
 		t.Close()
-		// Nobody is to blame for the first page, so a refusal is not passed on as one.
+		// The agent did not ask for the first page, so a Refusal must not be wrapped.
 		return nil, fmt.Errorf("opening %s: %s", start.Redacted(), err.Error())
 	}
 	return t, nil
@@ -57,20 +58,26 @@ func (p *process) open(ctx, parent context.Context, start *url.URL, options ...c
 
 func (t *tab) prepare() error {
 	t.watcher = &watcher{tab: t, pending: map[string]time.Time{}, essential: map[network.RequestID]bool{}}
-	if err := chromedp.Do(t.ctx, chromedp.EmulateViewport(t.process.width, t.process.height)); err != nil {
+	viewport := chromedp.EmulateViewport(t.process.width, t.process.height)
+	if err := chromedp.Do(t.ctx, viewport); err != nil {
 		return err
 	}
 	c := chromedp.FromContext(t.ctx)
 	t.watcher.mainFrame = cdp.FrameID(c.Target.TargetID)
-	_, downloads := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.BrowserContextID})
-	_, script := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: expression("keepToOneTab()")})
-	_, guard := chromedp.Call(t.ctx, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
-	return errors.Join(downloads, script, guard, chromedp.Listen(t.ctx, t.watcher.onEvent))
+	_, downloadsErr := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior,
+		cdpbrowser.SetDownloadBehaviorParams{
+			Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorDeny,
+			BrowserContextID: c.BrowserContextID,
+		})
+	_, scriptErr := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: expression("keepToOneTab()")})
+	_, fetchErr := chromedp.Call(t.ctx, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+	return errors.Join(downloadsErr, scriptErr, fetchErr, chromedp.Listen(t.ctx, t.watcher.onEvent))
 }
 
 func (t *tab) Close() { t.cancel() }
 
-// exchange talks to the page until ctx ends or a dialog opens.
+// exchange calls talk with a context that ends with ctx, after exchangeTimeout, or when a
+// dialog opens.
 func (t *tab) exchange(ctx context.Context, talk func(context.Context) error) error {
 	bounded, cancel := context.WithTimeout(t.ctx, exchangeTimeout)
 	defer cancel()
@@ -95,15 +102,16 @@ func evaluate[T any](ctx context.Context, t *tab, function string, args ...any) 
 	if err != nil {
 		return result, err
 	}
+	script := expression(function + "(..." + string(list) + ")")
 	err = t.exchange(ctx, func(ctx context.Context) (err error) {
-		result, err = chromedp.Run(ctx, chromedp.Evaluate[T](expression(function+"(..."+string(list)+")"), chromedp.EvalAwaitPromise))
+		result, err = chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 		return err
 	})
 	return result, err
 }
 
-// settle waits until the page has loaded, its requests are answered and it has
-// stopped changing. A page that never rests is taken as it is.
+// settle waits until the page has loaded, its requests are answered and it has stopped
+// changing. It gives up on a page that keeps changing, with no error.
 func (t *tab) settle(ctx context.Context) error {
 	const rounds, pause = 5, 10 * time.Millisecond
 	for range rounds {

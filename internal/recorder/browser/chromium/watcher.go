@@ -33,7 +33,7 @@ type watcher struct {
 	mu sync.Mutex
 	// pending holds what the page is waiting for, and when to stop waiting.
 	pending map[string]time.Time
-	// essential holds the requests whose refusal means that the application is down.
+	// essential holds the requests whose failure means that the application is down.
 	essential map[network.RequestID]bool
 	status    int
 	blocked   bool
@@ -75,7 +75,8 @@ func (w *watcher) onNetworkEvent(event any) {
 		if scripted {
 			w.pending[string(e.RequestID)] = time.Now().Add(requestWait)
 		}
-		w.essential[e.RequestID] = (scripted || e.Type == network.ResourceTypeDocument) && w.inOrigin(e.Request.URL)
+		isPage := e.Type == network.ResourceTypeDocument
+		w.essential[e.RequestID] = (scripted || isPage) && w.inOrigin(e.Request.URL)
 	case *network.EventResponseReceived:
 		delete(w.essential, e.RequestID)
 		if e.Type == network.ResourceTypeDocument && e.FrameID == w.mainFrame {
@@ -119,7 +120,8 @@ func (w *watcher) busy() bool {
 	return len(w.pending) > 0 && w.dialog == nil && w.failed == nil
 }
 
-// interruptOnDialog has the next dialog call interrupt. It reports false if one is open now.
+// interruptOnDialog makes the next dialog call interrupt. It reports false if one is open
+// now.
 func (w *watcher) interruptOnDialog(interrupt func()) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
