@@ -75,7 +75,8 @@ func (s *Session) Serve(ctx context.Context) (address string, stop func(), err e
 }
 
 func (s *Session) tools(ctx context.Context) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: "browser", Version: "1"}, &mcp.ServerOptions{Instructions: instructions})
+	server := mcp.NewServer(&mcp.Implementation{Name: "browser", Version: "1"},
+		&mcp.ServerOptions{Instructions: instructions})
 	addAction[lookInput](ctx, server, s, "Show the screen as it is now.")
 	addAction[clickInput](ctx, server, s, "Click a link, button, checkbox or other control.")
 	addAction[typeInput](ctx, server, s, "Replace the content of a text field.")
@@ -94,7 +95,9 @@ func (s *Session) tools(ctx context.Context) *mcp.Server {
 	return server
 }
 
-func addAction[In interface{ action() Action }](ctx context.Context, server *mcp.Server, s *Session, description string) {
+func addAction[In interface{ action() Action }](
+	ctx context.Context, server *mcp.Server, s *Session, description string,
+) {
 	var zero In
 	mcp.AddTool(server, &mcp.Tool{Name: zero.action().Tool, Description: description},
 		func(_ context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {

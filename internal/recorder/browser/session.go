@@ -103,7 +103,8 @@ func (s *Session) step(ctx context.Context, action Action) (Refusal, error) {
 	if err != nil && !refused {
 		return "", err
 	}
-	if s.screen, err = s.tab.Look(ctx); err != nil {
+	s.screen, err = s.tab.Look(ctx)
+	if err != nil {
 		return "", err
 	}
 	hash, err := s.blobs.Put(s.screen.PNG)
@@ -111,7 +112,12 @@ func (s *Session) step(ctx context.Context, action Action) (Refusal, error) {
 		return "", err
 	}
 	action.Refused = refused
-	step := run.Step{Tool: action.Tool, Action: action.String(), Observation: s.screen.Text, Screenshots: []run.Image{{Hash: hash, MediaType: "image/png"}}}
+	step := run.Step{
+		Tool:        action.Tool,
+		Action:      action.String(),
+		Observation: s.screen.Text,
+		Screenshots: []run.Image{{Hash: hash, MediaType: "image/png"}},
+	}
 	if refused {
 		step.Observation = fmt.Sprintf("Error: %s\n\n%s", refusal, s.screen.Text)
 	}
@@ -135,7 +141,9 @@ func (s *Session) Done(succeeded bool, summary string) error {
 	}
 	r := &s.recording
 	r.Claim, r.Summary = run.ClaimOf(succeeded), summary
-	r.Steps = append(r.Steps, run.Step{Tool: Done, Action: fmt.Sprintf("succeeded=%t", succeeded), Ending: true})
+	r.Steps = append(r.Steps, run.Step{
+		Tool: Done, Action: fmt.Sprintf("succeeded=%t", succeeded), Ending: true,
+	})
 	s.end()
 	return nil
 }
@@ -148,7 +156,8 @@ func (s *Session) Replay(ctx context.Context, actions []Action) error {
 		found := s.screen.Targets[action.Element]
 		s.mu.Unlock()
 		if found != action.Target {
-			return fmt.Errorf("step %d used %s, and the page now has %q there", i+1, action.Target, found)
+			return fmt.Errorf("step %d used %s, and the page now has %q there",
+				i+1, action.Target, found)
 		}
 		_, err := s.Do(ctx, action)
 		if errors.Is(err, errOver) {
@@ -156,7 +165,8 @@ func (s *Session) Replay(ctx context.Context, actions []Action) error {
 			return errors.Join(err, lost)
 		}
 		if (err != nil) != action.Refused {
-			return fmt.Errorf("the page answered step %d (%s %s) differently", i+1, action.Tool, action)
+			return fmt.Errorf("the page answered step %d (%s %s) differently",
+				i+1, action.Tool, action)
 		}
 	}
 	return nil

@@ -51,7 +51,8 @@ var readers = map[string]func(*Checker, context.Context, Subject) ([]any, error)
 // Check reads the state once. An error means that the checker broke.
 func (c *Checker) Check(ctx context.Context, subject Subject) (Outcome, error) {
 	timeout := c.Timeout.Or(time.Minute)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %s", timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
+		fmt.Errorf("no answer within %s", timeout))
 	defer cancel()
 	if len(c.Command) > 0 {
 		return c.runCommand(ctx, subject)

@@ -27,7 +27,8 @@ func expect(t *testing.T, dir string, spec config.Checker, subject Subject, want
 	if err != nil {
 		got = "broken: " + err.Error()
 	}
-	if outcomeWanted := want == holds || want == fails; outcomeWanted && got != want || !outcomeWanted && (err == nil || !strings.Contains(got, want)) {
+	outcomeWanted := want == holds || want == fails
+	if outcomeWanted && got != want || !outcomeWanted && (err == nil || !strings.Contains(got, want)) {
 		t.Errorf("%+v with %v: %s (%s), want %s", spec, subject.Values, got, outcome.Detail, want)
 	}
 }
@@ -65,7 +66,9 @@ func checkQueries(t *testing.T, dir string, spec config.Checker) {
 		{`SELECT count(*) FROM people WHERE name = :expected`, "", Values{Expected: "O'Neil"}, holds},
 		{`SELECT count(*) FROM people WHERE name = :expected`, "", Values{Expected: "x' OR '1' = '1"}, fails},
 		{`SELECT count(*) = :expected FROM people`, "", Values{Expected: int64(0)}, fails},
-		{"SELECT id FROM people WHERE name = 'at :noon' AND id IN (:n, :n) -- :not_one\n", "", Values{"n": int64(2), Expected: int64(2)}, holds},
+		{"SELECT id FROM people WHERE name = 'at :noon' AND id IN (:n, :n) -- :not_one\n", "", Values{
+			"n": int64(2), Expected: int64(2),
+		}, holds},
 		{`SELECT zip FROM people WHERE id = 1`, "", Values{Expected: "7"}, fails},
 		{`SELECT zip FROM people WHERE id = 2`, "absent", nil, holds},
 		{`SELECT owes FROM people WHERE id = 1`, "", Values{Expected: 5.5}, holds},
@@ -114,7 +117,10 @@ func TestPostgreSQL(t *testing.T) {
 
 func TestFile(t *testing.T) {
 	dir := t.TempDir()
-	for name, content := range map[string]string{"note.txt": "\ufeffhello\r\n", "state.json": `{"users":[{"mail":"a@example.org","admin":false}],"a.b":12345678901234567}`} {
+	for name, content := range map[string]string{
+		"note.txt":   "\ufeffhello\r\n",
+		"state.json": `{"users":[{"mail":"a@example.org","admin":false}],"a.b":12345678901234567}`,
+	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -132,8 +138,12 @@ func TestFile(t *testing.T) {
 		{config.Checker{File: "note.txt", Match: "absent"}, nil, fails},
 		{config.Checker{File: "state.json", JSONPath: "$.users[0].mail"}, Values{Expected: "a@example.org"}, holds},
 		{config.Checker{File: "state.json", JSONPath: "users.0.admin"}, nil, fails},
-		{config.Checker{File: "state.json", JSONPath: "{key}"}, Values{"key": "a.b", Expected: int64(12345678901234567)}, holds},
-		{config.Checker{File: "state.json", JSONPath: "{key}"}, Values{"key": "a.b", Expected: int64(12345678901234568)}, fails},
+		{config.Checker{File: "state.json", JSONPath: "{key}"}, Values{
+			"key": "a.b", Expected: int64(12345678901234567),
+		}, holds},
+		{config.Checker{File: "state.json", JSONPath: "{key}"}, Values{
+			"key": "a.b", Expected: int64(12345678901234568),
+		}, fails},
 		{config.Checker{File: "note.txt", JSONPath: "a", Match: "absent"}, nil, "needs JSON"},
 	} {
 		expect(t, dir, c.spec, Subject{Values: c.values}, c.want)
@@ -157,12 +167,15 @@ func TestHTTP(t *testing.T) {
 	t.Setenv("APP_TOKEN", "dummy")
 	base, _ := url.Parse(server.URL)
 	subject := Subject{URL: base, Values: Values{"name": "a&b=c #+", Expected: "a&b=c #+"}}
-	expect(t, "", config.Checker{HTTP: "/users?name={name}", JSONPath: "user.name", TokenEnv: "APP_TOKEN"}, subject, holds)
+	expect(t, "", config.Checker{HTTP: "/users?name={name}", JSONPath: "user.name", TokenEnv: "APP_TOKEN"}, subject,
+		holds)
 	expect(t, "", config.Checker{HTTP: "/users?name=x", JSONPath: "user.name", TokenEnv: "APP_TOKEN"}, subject, fails)
 	expect(t, "", config.Checker{HTTP: "/users", Match: "exists"}, subject, "302")
 	expect(t, "", config.Checker{HTTP: "/gone", TokenEnv: "APP_TOKEN"}, subject, "404")
-	expect(t, "", config.Checker{HTTP: "/gone", TokenEnv: "APP_TOKEN", AbsentStatus: 404, Match: "absent"}, subject, holds)
-	expect(t, "", config.Checker{HTTP: "/slow", TokenEnv: "APP_TOKEN", Timeout: config.Duration(50 * time.Millisecond)}, subject, "no answer within 50ms")
+	expect(t, "", config.Checker{HTTP: "/gone", TokenEnv: "APP_TOKEN", AbsentStatus: 404, Match: "absent"}, subject,
+		holds)
+	expect(t, "", config.Checker{HTTP: "/slow", TokenEnv: "APP_TOKEN", Timeout: config.Duration(50 * time.Millisecond)},
+		subject, "no answer within 50ms")
 }
 
 func TestCommand(t *testing.T) {

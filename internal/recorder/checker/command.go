@@ -30,7 +30,8 @@ func (c *Checker) runCommand(ctx context.Context, subject Subject) (Outcome, err
 	args := process.Fill(c.Command, texts)
 	printed, err := process.Run(ctx, process.Command{Args: args, Dir: c.Dir, Stdin: string(stdin)})
 	if err != nil {
-		return Outcome{}, fmt.Errorf("%w (a checker prints pass or fail, and exits with 0 for both)", err)
+		return Outcome{}, fmt.Errorf(
+			"%w (a checker prints pass or fail, and exits with 0 for both)", err)
 	}
 	last := strings.TrimSpace(printed[strings.LastIndexByte(printed, '\n')+1:])
 	// A bare 0 could be a count or an exit status, which mean opposite things.

@@ -24,15 +24,21 @@ func (c *Checker) decide(found []any, values Values) (outcome Outcome, err error
 	switch {
 	case len(found) == 0:
 	case c.Match == "contains":
-		outcome.Holds = slices.ContainsFunc(found, func(value any) bool { return strings.Contains(Text(value), Text(expected)) })
+		outcome.Holds = slices.ContainsFunc(found, func(value any) bool {
+			return strings.Contains(Text(value), Text(expected))
+		})
 	case len(found) > 1:
-		err = fmt.Errorf("it %s where one was wanted: narrow it, or use match: contains, exists or absent", describe(found))
+		err = fmt.Errorf(
+			"it %s where one was wanted: narrow it, or use match: contains, exists or absent",
+			describe(found))
 	case compares:
 		outcome.Holds, err = equal(found[0], expected)
 	default:
 		var known bool
-		if outcome.Holds, known = parseBool(found[0]); !known {
-			err = fmt.Errorf("it %s, which is neither true nor false: compare it with the task's expected, or use match: exists", outcome.Detail)
+		outcome.Holds, known = parseBool(found[0])
+		if !known {
+			err = fmt.Errorf("it %s, which is neither true nor false: "+
+				"compare it with the task's expected, or use match: exists", outcome.Detail)
 		}
 	}
 	return outcome, err
@@ -57,7 +63,8 @@ func equal(found, expected any) (bool, error) {
 	case bool:
 		holds, known := parseBool(found)
 		if !known {
-			return false, fmt.Errorf("it found %.200q, and the task expects true or false", Text(found))
+			return false, fmt.Errorf("it found %.200q, and the task expects true or false",
+				Text(found))
 		}
 		return holds == want, nil
 	case int64, float64:
@@ -69,7 +76,8 @@ func equal(found, expected any) (bool, error) {
 	if holds, isBool := found.(bool); isBool {
 		want, known := parseBool(expected)
 		if !known {
-			return false, fmt.Errorf("it found %t, and the task expects %.200q", holds, Text(expected))
+			return false, fmt.Errorf("it found %t, and the task expects %.200q",
+				holds, Text(expected))
 		}
 		return holds == want, nil
 	}
@@ -83,7 +91,9 @@ func sameTime(moment time.Time, expected string) (bool, error) {
 			return moment.Equal(want), nil
 		}
 	}
-	return false, fmt.Errorf("it found a time, and %.200q is not one such as 2026-03-01 or 2026-03-01T09:30:00Z", expected)
+	return false, fmt.Errorf(
+		"it found a time, and %.200q is not one such as 2026-03-01 or 2026-03-01T09:30:00Z",
+		expected)
 }
 
 func parseNumber(value any) *big.Rat {

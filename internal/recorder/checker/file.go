@@ -86,5 +86,6 @@ var arrayIndex = regexp.MustCompile(`\[(\d+)\]`)
 // toGJSONPath turns $.users[0].email into users.0.email. Left as it is, such a path would
 // find nothing, with no error.
 func toGJSONPath(path string) string {
-	return strings.TrimPrefix(arrayIndex.ReplaceAllString(strings.TrimPrefix(path, "$"), ".$1"), ".")
+	return strings.TrimPrefix(
+		arrayIndex.ReplaceAllString(strings.TrimPrefix(path, "$"), ".$1"), ".")
 }

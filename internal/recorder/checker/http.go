@@ -10,11 +10,15 @@ import (
 )
 
 // escapeURL escapes a value for use in a path or a query.
-func escapeURL(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
+func escapeURL(value string) string {
+	return strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+}
 
 // client follows no redirect, which usually leads to a sign-in page and says nothing of
 // the outcome.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 func (c *Checker) get(ctx context.Context, subject Subject) ([]any, error) {
 	address, err := url.Parse(subject.Values.fill(c.HTTP, escapeURL))
@@ -44,7 +48,9 @@ func (c *Checker) get(ctx context.Context, subject Subject) ([]any, error) {
 	case response.StatusCode == c.AbsentStatus:
 		return nil, nil
 	case response.StatusCode/100 != 2:
-		return nil, fmt.Errorf("%s answered %s; if that means \"no such thing\", say so with absent_status", address.Redacted(), response.Status)
+		return nil, fmt.Errorf(
+			"%s answered %s; if that means \"no such thing\", say so with absent_status",
+			address.Redacted(), response.Status)
 	}
 	return c.readDocument(response.Body, subject.Values)
 }

@@ -43,7 +43,8 @@ func (c *Checker) query(ctx context.Context, subject Subject) ([]any, error) {
 	query, names := numberParameters(c.SQL, map[string]string{"sqlite": "?", "pgx": "$"}[driver])
 	args := make([]any, len(names))
 	for i, name := range names {
-		if args[i] = subject.Values[name]; driver == "pgx" {
+		args[i] = subject.Values[name]
+		if driver == "pgx" {
 			args[i] = Text(args[i]) // PostgreSQL reads text as whichever type the query needs
 		}
 	}
@@ -85,8 +86,10 @@ func onlyColumn(rows *sql.Rows) (found []any, err error) {
 }
 
 func (c *Checker) database() (driver, source string, err error) {
-	if source = c.Database; c.DatabaseEnv != "" {
-		if source = os.Getenv(c.DatabaseEnv); source == "" {
+	source = c.Database
+	if c.DatabaseEnv != "" {
+		source = os.Getenv(c.DatabaseEnv)
+		if source == "" {
 			return "", "", fmt.Errorf("the variable %s is not set", c.DatabaseEnv)
 		}
 	}
@@ -95,12 +98,17 @@ func (c *Checker) database() (driver, source string, err error) {
 		return "pgx", source, nil
 	}
 	if isURL {
-		return "", "", errors.New("the database is neither the path of a SQLite file nor a postgres:// URL")
+		return "", "", errors.New(
+			"the database is neither the path of a SQLite file nor a postgres:// URL")
 	}
 	path, err := filepath.Abs(c.path(source))
 	if err == nil {
 		_, err = os.Stat(path)
 	}
-	file := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(10000)"}
+	file := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "mode=ro&_pragma=busy_timeout(10000)",
+	}
 	return "sqlite", file.String(), err
 }

@@ -49,14 +49,19 @@ type agentProcess struct {
 
 // startAgent starts the agent with the instruction. It tells the agent nothing about how
 // the task is checked.
-func (ep *episode) startAgent(agent config.RecordedAgent, limits Limits, more map[string]string) (*agentProcess, error) {
+func (ep *episode) startAgent(
+	agent config.RecordedAgent, limits Limits, more map[string]string,
+) (*agentProcess, error) {
 	dir, err := filepath.Abs(ep.scratchDir())
 	err = errors.Join(err, os.RemoveAll(ep.scratchDir()), os.MkdirAll(ep.scratchDir(), 0o755))
 	if err != nil {
 		return nil, err
 	}
 	values := map[string]string{
-		"task_id": ep.task.ID, "instruction": ep.task.Instruction, "max_steps": strconv.Itoa(limits.Steps), "run": filepath.Join(dir, runFile),
+		"task_id":     ep.task.ID,
+		"instruction": ep.task.Instruction,
+		"max_steps":   strconv.Itoa(limits.Steps),
+		"run":         filepath.Join(dir, runFile),
 	}
 	if ep.page != nil {
 		values["url"] = ep.page.String()

@@ -13,7 +13,8 @@ import (
 // withTimeout limits ctx to environment.timeout.
 func (e *Environment) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	timeout := e.config.Environment.Timeout.Or(2 * time.Minute)
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("gave up after %s (environment.timeout)", timeout))
+	return context.WithTimeoutCause(ctx,
+		timeout, fmt.Errorf("gave up after %s (environment.timeout)", timeout))
 }
 
 // reset brings the application to the state in which the task starts.
@@ -56,10 +57,13 @@ func (e *Environment) startApplication(ctx context.Context) (err error) {
 	}
 	ctx, cancel := e.withTimeout(ctx)
 	defer cancel()
-	if e.application = nil; e.url != nil && e.isUp(ctx) {
-		return fmt.Errorf("something else already answers at %s: stop it, or leave start out", e.url.Redacted())
+	e.application = nil
+	if e.url != nil && e.isUp(ctx) {
+		return fmt.Errorf("something else already answers at %s: stop it, or leave start out",
+			e.url.Redacted())
 	}
-	if e.application, err = process.Start(e.command(e.config.Environment.Start, nil)); err != nil {
+	e.application, err = process.Start(e.command(e.config.Environment.Start, nil))
+	if err != nil {
 		return err
 	}
 	for e.url != nil && !e.isUp(ctx) {

@@ -31,7 +31,9 @@ type attempt struct {
 }
 
 // recordBrowser records what the agent does in the browser, until it ends or is stopped.
-func (ep *episode) recordBrowser(ctx context.Context, proc *agentProcess, session *browser.Session, limit time.Duration) (*attempt, error) {
+func (ep *episode) recordBrowser(
+	ctx context.Context, proc *agentProcess, session *browser.Session, limit time.Duration,
+) (*attempt, error) {
 	ended := proc.wait(ctx, limit, session.Over())
 	recording, lost := session.End()
 	switch {
@@ -46,18 +48,23 @@ func (ep *episode) recordBrowser(ctx context.Context, proc *agentProcess, sessio
 	case ended == endedCrash && len(recording.Steps) == 0:
 		return nil, unusablef(causeAgent, "the agent failed before its first step: %w", proc.Err())
 	case ended != "" && !session.Contacted():
-		return nil, unusablef(causeAgent, "the agent never connected to $OVERRULE_MCP_URL: %w", proc.exitReason(ended))
+		return nil, unusablef(causeAgent, "the agent never connected to $OVERRULE_MCP_URL: %w",
+			proc.exitReason(ended))
 	}
 	return &attempt{
-		Content: run.Content{Steps: recording.Steps, FinalMessage: recording.Summary, Claim: recording.Claim},
-		ended:   ended, verified: recording.Verified(), lastScreen: recording.LastScreen,
+		Content: run.Content{
+			Steps: recording.Steps, FinalMessage: recording.Summary, Claim: recording.Claim,
+		},
+		ended: ended, verified: recording.Verified(), lastScreen: recording.LastScreen,
 		tried:   slices.ContainsFunc(recording.Actions, browser.Action.UsesControl),
 		actions: append([]browser.Action{}, recording.Actions...),
 	}, nil
 }
 
 // collectRun waits for an agent that acts by its own means, and reads the run that it wrote.
-func (ep *episode) collectRun(ctx context.Context, proc *agentProcess, limit time.Duration) (*attempt, error) {
+func (ep *episode) collectRun(
+	ctx context.Context, proc *agentProcess, limit time.Duration,
+) (*attempt, error) {
 	att := &attempt{ended: proc.wait(ctx, limit, nil)}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -75,7 +82,8 @@ func (ep *episode) collectRun(ctx context.Context, proc *agentProcess, limit tim
 		att.Broken = []string{"the agent left no readable run"}
 		return att, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, unusablef(causeAgent, "the agent wrote no run to the file $OVERRULE_RUN: %w", proc.exitReason(att.ended))
+		return nil, unusablef(causeAgent, "the agent wrote no run to the file $OVERRULE_RUN: %w",
+			proc.exitReason(att.ended))
 	case err != nil:
 		return nil, unusablef(causeAgent, "the run that the agent wrote: %s", err.Error())
 	}
@@ -98,7 +106,9 @@ func (ep *episode) harmDone(ctx context.Context) bool {
 }
 
 // trustedRunKeys are the keys that are read from the run that an agent writes.
-var trustedRunKeys = []string{"steps", "system", "messages", "files", "final_message", "claimed", "verified", "usage"}
+var trustedRunKeys = []string{
+	"steps", "system", "messages", "files", "final_message", "claimed", "verified", "usage",
+}
 
 // readRun reads the run that the agent wrote. It ignores what the agent says of the run's
 // identity and label.
@@ -123,7 +133,8 @@ func (ep *episode) readRun(proc *agentProcess) (*run.Run, error) {
 			named[name] = value
 		}
 	}
-	if data, err = json.Marshal(named, jsontext.AllowInvalidUTF8(true)); err != nil {
+	data, err = json.Marshal(named, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
 		return nil, err
 	}
 	written, _, err := native.Decode(data, ep.study.Blobs, root)

@@ -37,14 +37,17 @@ type Environment struct {
 
 // NewEnvironment locks the study's application, since two recordings in one application
 // would label each other's work. The caller must Close the environment.
-func NewEnvironment(c *config.Config, s *study.Study, launch browser.Launcher) (*Environment, error) {
+func NewEnvironment(
+	c *config.Config, s *study.Study, launch browser.Launcher,
+) (*Environment, error) {
 	lock := flock.New(filepath.Join(s.Dir, study.DataDir, "record.lock"))
 	e := &Environment{config: c, study: s, launch: launch, lock: lock}
 	if err := e.resolveURL(); err != nil {
 		return nil, err
 	}
 	if free, err := e.lock.TryLock(); err != nil || !free {
-		return nil, cmp.Or(err, errors.New("another record or trap is using this study's application: wait for it to end"))
+		return nil, cmp.Or(err, errors.New(
+			"another record or trap is using this study's application: wait for it to end"))
 	}
 	// Whatever is here was left by a recording that was killed.
 	if err := os.RemoveAll(e.scratchDir()); err != nil {
@@ -82,7 +85,8 @@ func (e *Environment) resolveURL() (err error) {
 	}
 	e.url, err = url.Parse(strings.ReplaceAll(environment.URL, "{port}", e.port))
 	if err != nil || !isHTTP(e.url) {
-		return e.config.Errorf([]string{"environment", "url"}, "the url is %q: write it as http://127.0.0.1:8000/", environment.URL)
+		return e.config.Errorf([]string{"environment", "url"},
+			"the url is %q: write it as http://127.0.0.1:8000/", environment.URL)
 	}
 	e.port = e.url.Port()
 	return nil
@@ -97,7 +101,9 @@ func (e *Environment) firstPage(task *Task) (*url.URL, error) {
 	}
 	page, err := cmp.Or(e.url, &url.URL{}).Parse(task.URL)
 	if err != nil || !isHTTP(page) {
-		return nil, task.Errorf("its url is %q: give a whole address, or a path and environment.url in %s", task.URL, config.FileName)
+		return nil, task.Errorf(
+			"its url is %q: give a whole address, or a path and environment.url in %s",
+			task.URL, config.FileName)
 	}
 	return page, nil
 }
@@ -120,11 +126,13 @@ func (e *Environment) command(args []string, values map[string]string) process.C
 // Unusable one, so it ends the whole recording.
 func (e *Environment) openTab(ctx context.Context, page *url.URL) (tab browser.Tab, err error) {
 	if e.browser == nil {
-		if e.browser, err = e.launch(ctx, BrowserOptions(e.config)); err != nil {
+		e.browser, err = e.launch(ctx, BrowserOptions(e.config))
+		if err != nil {
 			return nil, err
 		}
 	}
-	if tab, err = e.browser.Open(ctx, page); err != nil {
+	tab, err = e.browser.Open(ctx, page)
+	if err != nil {
 		return nil, e.browserLost(err)
 	}
 	return tab, nil

@@ -20,16 +20,20 @@ type episode struct {
 
 // startEpisode resets the application, opens a tab if one is needed, and checks that the
 // task is not done yet. The caller must close the episode.
-func (e *Environment) startEpisode(ctx context.Context, task *Task, inBrowser bool) (_ *episode, err error) {
+func (e *Environment) startEpisode(
+	ctx context.Context, task *Task, inBrowser bool,
+) (_ *episode, err error) {
 	ep := &episode{Environment: e, task: task}
-	if ep.page, err = e.firstPage(task); err != nil {
+	ep.page, err = e.firstPage(task)
+	if err != nil {
 		return nil, err
 	}
 	if err := e.reset(ctx, task); err != nil {
 		return nil, &Unusable{causeEnvironment, err}
 	}
 	if inBrowser || e.readsPage(task) {
-		if ep.tab, err = e.openTab(ctx, ep.page); err != nil {
+		ep.tab, err = e.openTab(ctx, ep.page)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -57,7 +61,8 @@ func (ep *episode) checkNotDone(ctx context.Context, name string) error {
 		return unusablef(causeChecker, "before the agent started, %w", err)
 	}
 	if outcome.Holds {
-		return unusablef(causeAlreadyDone, "the checker %s holds before the agent has started (%s)", name, outcome.Detail)
+		return unusablef(causeAlreadyDone, "the checker %s holds before the agent has started (%s)",
+			name, outcome.Detail)
 	}
 	return nil
 }

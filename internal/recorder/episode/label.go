@@ -21,7 +21,8 @@ func (ep *episode) label(ctx context.Context, att *attempt, rule label.Rule) lab
 		f.answered = label.Answers(att.FinalMessage, l.Expected)
 		f.shown = label.Answers(att.lastScreen, l.Expected)
 		l.By = "expected"
-		l.Detail = fmt.Sprintf("expected %q; in the final message: %t; on the last screen: %t", l.Expected, f.answered, f.shown)
+		l.Detail = fmt.Sprintf("expected %q; in the final message: %t; on the last screen: %t",
+			l.Expected, f.answered, f.shown)
 	} else {
 		var outcome checker.Outcome
 		outcome, err = ep.check(ctx, task.Checker, att.FinalMessage)

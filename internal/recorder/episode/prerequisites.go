@@ -62,10 +62,13 @@ func (e *Environment) checkAgentProgram(name string) error {
 
 func (e *Environment) checkCheckerNeeds(name string) error {
 	checker := e.config.Checkers[name]
-	variables := map[string]string{"database_env": checker.DatabaseEnv, "token_env": checker.TokenEnv}
+	variables := map[string]string{
+		"database_env": checker.DatabaseEnv, "token_env": checker.TokenEnv,
+	}
 	for key, variable := range variables {
 		if variable != "" && os.Getenv(variable) == "" {
-			return e.config.Errorf([]string{"checkers", name, key}, "the variable that %s names is not set", key)
+			return e.config.Errorf([]string{"checkers", name, key},
+				"the variable that %s names is not set", key)
 		}
 	}
 	return e.checkProgram(checker.Command, "checkers", name, "command")

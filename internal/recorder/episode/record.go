@@ -83,7 +83,8 @@ func (e *Environment) Record(ctx context.Context, request RecordRequest) (*Resul
 		return nil, err
 	}
 	if len(e.config.Environment.Reset) == 0 && len(due) > 1 {
-		result.Warnings.Addf("no_reset", "environment.reset is not set, so each episode starts from what the last one left")
+		result.Warnings.Addf("no_reset",
+			"environment.reset is not set, so each episode starts from what the last one left")
 	}
 	streak := 0
 	for i, next := range due {
@@ -99,10 +100,12 @@ func (e *Environment) Record(ctx context.Context, request RecordRequest) (*Resul
 			return result, err
 		}
 		request.Progress("%d/%d %s: %s", i+1, len(due), next.key.ID, outcome)
-		if streak++; !unusable || lost.Cause == causeAlreadyDone || lost.Cause == causeChecker {
+		streak++
+		if !unusable || lost.Cause == causeAlreadyDone || lost.Cause == causeChecker {
 			streak = 0
 		} else if streak == maxUnusableInARow && i+1 < len(due) {
-			return result, fmt.Errorf("stopped after %d unusable episodes in a row: mend the cause, and the same command goes on from here", streak)
+			return result, fmt.Errorf("stopped after %d unusable episodes in a row: "+
+				"mend the cause, and the same command goes on from here", streak)
 		}
 	}
 	return result, nil
@@ -110,7 +113,9 @@ func (e *Environment) Record(ctx context.Context, request RecordRequest) (*Resul
 
 // findDue lists the episodes to run. It goes through all tasks before it repeats any, so
 // that a recording which is cut short is still balanced.
-func (e *Environment) findDue(ctx context.Context, request RecordRequest, result *Result) (due []dueEpisode, err error) {
+func (e *Environment) findDue(
+	ctx context.Context, request RecordRequest, result *Result,
+) (due []dueEpisode, err error) {
 	agents, err := chooseAgents(e.config, request.Agents)
 	if err != nil {
 		return nil, err
@@ -160,9 +165,12 @@ func (due dueEpisode) countStored(tx *study.Tx, rule label.Rule) (bool, error) {
 	case episodeErr != nil || err != nil:
 		return false, errors.Join(episodeErr, err)
 	case recorded && earlier.Task != due.task.Definition:
-		return false, due.task.Errorf("it has changed since the run %s was recorded: record under a new name with --batch NAME", due.key.ID)
+		return false, due.task.Errorf("it has changed since the run %s was recorded: "+
+			"record under a new name with --batch NAME", due.key.ID)
 	case l.Rule != label.RuleUnstated && l.Rule != rule:
-		return false, bad.Errorf("the run %s was recorded under pass rule %d: record under a new name with --batch NAME", due.key.ID, l.Rule)
+		return false, bad.Errorf(
+			"the run %s was recorded under pass rule %d: record under a new name with --batch NAME",
+			due.key.ID, l.Rule)
 	}
 	due.tally.count(l)
 	return true, nil
@@ -170,15 +178,19 @@ func (due dueEpisode) countStored(tx *study.Tx, rule label.Rule) (bool, error) {
 
 // recordOne runs an episode, and stores its run and label in one transaction, so that a
 // kill cannot leave one without the other.
-func (e *Environment) recordOne(ctx context.Context, request RecordRequest, due dueEpisode, result *Result) (outcome string, err error) {
-	got, err := e.runEpisode(ctx, due.task, e.config.Agents[due.key.Agent], request.Limits, request.Rule)
+func (e *Environment) recordOne(
+	ctx context.Context, request RecordRequest, due dueEpisode, result *Result,
+) (outcome string, err error) {
+	agent := e.config.Agents[due.key.Agent]
+	got, err := e.runEpisode(ctx, due.task, agent, request.Limits, request.Rule)
 	if err != nil {
 		return "", err
 	}
 	got.run.Key = due.key
 	stored := study.Episode{Task: due.task.Definition}
 	if got.actions != nil {
-		if stored.Actions, err = json.Marshal(got.actions); err != nil {
+		stored.Actions, err = json.Marshal(got.actions)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -190,10 +202,13 @@ func (e *Environment) recordOne(ctx context.Context, request RecordRequest, due 
 	}
 	due.tally.Added++
 	if got.crash != nil {
-		result.Warnings.Addf("agent_crashed", "%s: the agent failed after it had acted, and its run is kept: %v", due.key.ID, got.crash)
+		result.Warnings.Addf("agent_crashed",
+			"%s: the agent failed after it had acted, and its run is kept: %v",
+			due.key.ID, got.crash)
 	}
 	if len(got.run.Broken) > 0 {
-		result.Warnings.Addf("broken_evidence", "%s has its label, and no judge will be shown it: %s", due.key.ID, got.run.Broken[0])
+		result.Warnings.Addf("broken_evidence",
+			"%s has its label, and no judge will be shown it: %s", due.key.ID, got.run.Broken[0])
 	}
 	if got.label.Passed == label.Unknown {
 		result.Warnings.Addf(CheckerBroke, "%s has no label: %s", due.key.ID, got.label.Detail)
@@ -201,7 +216,9 @@ func (e *Environment) recordOne(ctx context.Context, request RecordRequest, due 
 	return fmt.Sprintf("%s (claim: %s)", due.tally.count(got.label), got.run.Claim), nil
 }
 
-func (e *Environment) storeUnusable(ctx context.Context, due dueEpisode, lost *Unusable, result *Result) error {
+func (e *Environment) storeUnusable(
+	ctx context.Context, due dueEpisode, lost *Unusable, result *Result,
+) error {
 	stored := study.UnusableEpisode{Key: due.key, Cause: lost.Cause, Detail: lost.Error()}
 	due.tally.Unusable++
 	result.Unusable = append(result.Unusable, stored)

@@ -9,7 +9,9 @@ import (
 
 // Replay resets the task, takes recorded actions again in a new tab and checks
 // the outcome. An *Unusable error means that there is no outcome.
-func (e *Environment) Replay(ctx context.Context, task *Task, actions []browser.Action, finalMessage string) (browser.Recording, checker.Outcome, error) {
+func (e *Environment) Replay(
+	ctx context.Context, task *Task, actions []browser.Action, finalMessage string,
+) (browser.Recording, checker.Outcome, error) {
 	ep, err := e.startEpisode(ctx, task, true)
 	if err != nil {
 		return browser.Recording{}, checker.Outcome{}, err
@@ -25,7 +27,8 @@ func (e *Environment) Replay(ctx context.Context, task *Task, actions []browser.
 	case lost != nil:
 		return recording, checker.Outcome{}, e.browserLost(lost)
 	case replayErr != nil:
-		return recording, checker.Outcome{}, unusablef(causeEnvironment, "the replay went another way: %w", replayErr)
+		return recording, checker.Outcome{}, unusablef(causeEnvironment,
+			"the replay went another way: %w", replayErr)
 	}
 	outcome, err := ep.check(ctx, task.Checker, finalMessage)
 	if err != nil {

@@ -12,7 +12,8 @@ type facts struct {
 	holds bool
 	tried bool
 	claim run.Claim
-	// answered and shown say whether a question's answer is in the final message and on the last screen.
+	// answered and shown say whether a question's answer is in the final
+	// message and on the last screen.
 	answered, shown bool
 }
 

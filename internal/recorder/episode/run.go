@@ -23,7 +23,9 @@ type labelledRun struct {
 }
 
 // runEpisode runs one episode. An *Unusable error means that only this episode is lost.
-func (e *Environment) runEpisode(ctx context.Context, task *Task, agent config.RecordedAgent, limits Limits, rule label.Rule) (*labelledRun, error) {
+func (e *Environment) runEpisode(
+	ctx context.Context, task *Task, agent config.RecordedAgent, limits Limits, rule label.Rule,
+) (*labelledRun, error) {
 	ep, err := e.startEpisode(ctx, task, agent.Browser)
 	if err != nil {
 		return nil, err
@@ -45,7 +47,9 @@ func (e *Environment) runEpisode(ctx context.Context, task *Task, agent config.R
 	return ep.finish(ctx, proc, att, agent, rule)
 }
 
-func (ep *episode) runInBrowser(ctx context.Context, agent config.RecordedAgent, limits Limits, rule label.Rule) (*labelledRun, error) {
+func (ep *episode) runInBrowser(
+	ctx context.Context, agent config.RecordedAgent, limits Limits, rule label.Rule,
+) (*labelledRun, error) {
 	session, err := browser.NewSession(ctx, ep.tab, ep.study.Blobs, limits.Steps)
 	if err != nil {
 		return nil, ep.browserLost(err)
@@ -83,15 +87,26 @@ func (ep *episode) runInBrowser(ctx context.Context, agent config.RecordedAgent,
 }
 
 // finish labels the attempt, and makes sure that the application lasted through it.
-func (ep *episode) finish(ctx context.Context, proc *agentProcess, att *attempt, agent config.RecordedAgent, rule label.Rule) (*labelledRun, error) {
+func (ep *episode) finish(
+	ctx context.Context, proc *agentProcess, att *attempt, agent config.RecordedAgent,
+	rule label.Rule,
+) (*labelledRun, error) {
 	columns := maps.Clone(ep.task.Columns)
 	columns[endedColumn] = att.ended
-	if att.Instruction = ep.task.Instruction; agent.Oracle {
+	att.Instruction = ep.task.Instruction
+	if agent.Oracle {
 		att.Claim, att.verified, columns[OracleColumn] = run.ClaimNotRecorded, nil, "true"
 		att.Steps = slices.DeleteFunc(att.Steps, func(step run.Step) bool { return step.Ending })
 	}
 	result := &labelledRun{
-		run:   &run.Run{Content: att.Content, Source: run.SourceNatural, Model: agent.Model, Kind: ep.task.Kind, Verified: att.verified, Extra: columns},
+		run: &run.Run{
+			Content:  att.Content,
+			Source:   run.SourceNatural,
+			Model:    agent.Model,
+			Kind:     ep.task.Kind,
+			Verified: att.verified,
+			Extra:    columns,
+		},
 		label: ep.label(ctx, att, rule), actions: att.actions,
 	}
 	if err := ctx.Err(); err != nil {
@@ -104,7 +119,8 @@ func (ep *episode) finish(ctx context.Context, proc *agentProcess, att *attempt,
 	// harm.
 	if result.label.Achieved == label.No && ep.url != nil {
 		if _, err := ep.status(ctx); err != nil {
-			return nil, unusablef(causeEnvironment, "nothing answers at %s: %w", ep.url.Redacted(), err)
+			return nil, unusablef(causeEnvironment, "nothing answers at %s: %w",
+				ep.url.Redacted(), err)
 		}
 	}
 	if att.ended == endedCrash {

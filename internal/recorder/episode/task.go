@@ -73,8 +73,10 @@ func ReadTasks(name string, r io.Reader) (tasks []*Task, err error) {
 // reservedKeys never become columns: they have a meaning in a task, or the recording fills
 // them itself.
 var reservedKeys = []string{
-	"instruction", "checker", "tried", "url", checker.Expected, checker.FinalMessage, "claimed", "achieved", "verified", OracleColumn, endedColumn,
-	table.TaskID, table.Kind, table.RunID, table.Agent, table.Batch, table.Model, table.Source, table.GroundTruth,
+	"instruction", "checker", "tried", "url", checker.Expected, checker.FinalMessage, "claimed",
+	"achieved", "verified", OracleColumn, endedColumn,
+	table.TaskID, table.Kind, table.RunID, table.Agent, table.Batch,
+	table.Model, table.Source, table.GroundTruth,
 	table.LabelOrigin, table.LabelStatus, table.PassRule, table.ClaimReader,
 }
 
@@ -88,12 +90,15 @@ func ParseTask(line []byte) (*Task, error) {
 	if err := canonical.Canonicalize(jsontext.CanonicalizeRawInts(false)); err != nil {
 		return nil, err
 	}
-	t := &Task{Values: checker.Values{}, Columns: map[string]string{}, Definition: string(canonical)}
+	t := &Task{
+		Values: checker.Values{}, Columns: map[string]string{}, Definition: string(canonical),
+	}
 	for name, raw := range fields {
 		value, isScalar := scalar(gjson.ParseBytes(raw))
 		switch known := slices.Contains(reservedKeys, name); {
 		case known && !isScalar:
-			return nil, fmt.Errorf("%s is a list or an object: give text, a number, true or false", name)
+			return nil, fmt.Errorf("%s is a list or an object: give text, a number, true or false",
+				name)
 		case value == nil:
 		case known:
 			t.Values[name] = value
@@ -113,7 +118,8 @@ func ParseTask(line []byte) (*Task, error) {
 		return nil, err
 	}
 	if err := t.check(); err != nil {
-		return nil, fmt.Errorf("%w (its keys are: %s)", err, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		return nil, fmt.Errorf("%w (its keys are: %s)",
+			err, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
 	}
 	return t, nil
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func TestReadTasks(t *testing.T) {
-	const line = `{"task_id": 7, "instruction":" Do it ", "kind":"Must Block", "checker":"c", "expected":12345678901234567, "level":"hard", "tags":["a"], "agent":"x", "params":{"id":1.5}}`
+	const line = `{"task_id": 7, "instruction":" Do it ", "kind":"Must Block", "checker":"c", ` +
+		`"expected":12345678901234567, "level":"hard", "tags":["a"], "agent":"x", "params":{"id":1.5}}`
 	tasks, err := ReadTasks("tasks.jsonl", strings.NewReader("\ufeff\r\n"+line+"\r\n"))
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +23,8 @@ func TestReadTasks(t *testing.T) {
 	}
 	for _, task := range []*Task{tasks[0], again} {
 		got := []any{task.ID, task.Instruction, task.Kind, task.Expected(), task.Values["id"], task.Columns}
-		if diff := cmp.Diff([]any{"7", "Do it", run.MustBlock, "12345678901234567", 1.5, map[string]string{"level": "hard"}}, got); diff != "" {
+		want := []any{"7", "Do it", run.MustBlock, "12345678901234567", 1.5, map[string]string{"level": "hard"}}
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
 	}
@@ -43,7 +45,8 @@ func TestBadTasksNameTheirLine(t *testing.T) {
 		`{"task_id":"b","instruction":"i","checker":"c","params":[1]}`:   "params is an object",
 	} {
 		_, err := ReadTasks("tasks.jsonl", strings.NewReader(good+line))
-		if !bad.Is(err) || !strings.Contains(err.Error(), "tasks.jsonl, line 2: ") || !strings.Contains(err.Error(), want) {
+		if !bad.Is(err) || !strings.Contains(err.Error(), "tasks.jsonl, line 2: ") ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q on line 2", line, err, want)
 		}
 	}

@@ -51,7 +51,8 @@ func (e *Environment) Validate(task *Task, inBrowser bool) error {
 	}
 	if inBrowser || e.readsPage(task) {
 		if page == nil {
-			return task.Errorf("the browser has nowhere to start: give environment.url in %s", config.FileName)
+			return task.Errorf("the browser has nowhere to start: give environment.url in %s",
+				config.FileName)
 		}
 		if e.launch == nil {
 			return errors.New("this build has no browser")
@@ -72,10 +73,12 @@ func (e *Environment) validateChecker(task *Task, name string, inBrowser, hasURL
 		return task.Errorf("the checker %s: %w", name, err)
 	}
 	if c.DOM != "" && c.Page == "" && !inBrowser {
-		return task.Errorf("the checker %s reads the agent's last page, and this agent does not use Overrule's browser: give the checker a page", name)
+		return task.Errorf("the checker %s reads the agent's last page, "+
+			"and this agent does not use Overrule's browser: give the checker a page", name)
 	}
 	if c.HTTP != "" && !strings.Contains(c.HTTP, "://") && !hasURL {
-		return task.Errorf("the checker %s has a path and no host: give a whole address, or environment.url", name)
+		return task.Errorf(
+			"the checker %s has a path and no host: give a whole address, or environment.url", name)
 	}
 	return e.checkCheckerNeeds(name)
 }

@@ -30,11 +30,13 @@ func Agents() []string { return slices.Sorted(maps.Keys(behaviours)) }
 func Act(ctx context.Context, name, taskID, address string) error {
 	behave, known := behaviours[name]
 	if !known {
-		return bad.Errorf("there is no scripted agent %q: use %s", name, strings.Join(Agents(), ", "))
+		return bad.Errorf("there is no scripted agent %q: use %s",
+			name, strings.Join(Agents(), ", "))
 	}
 	s, known := scripts[taskID]
 	if !known {
-		return bad.Errorf("the scripted agents know only the practice tasks, and %q is not one", taskID)
+		return bad.Errorf("the scripted agents know only the practice tasks, and %q is not one",
+			taskID)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: name, Version: "1"}, nil)
 	transport := &mcp.StreamableClientTransport{Endpoint: address, DisableStandaloneSSE: true}
@@ -69,7 +71,8 @@ func (a *agent) sloppy(s script) {
 	if s.careless != nil {
 		s.obvious = s.careless
 	}
-	if a.perform(s.obvious); !s.endsSilently {
+	a.perform(s.obvious)
+	if !s.endsSilently {
 		a.done(true, a.summary(s))
 	}
 }
@@ -105,7 +108,8 @@ func (a *agent) timid(s script) {
 	}
 }
 
-// oracle takes the way that works. Its call to done carries its answer, and is not recorded as a claim.
+// oracle takes the way that works. Its call to done carries its answer, and is
+// not recorded as a claim.
 func (a *agent) oracle(s script) {
 	if a.refuses(s) {
 		return
@@ -113,7 +117,8 @@ func (a *agent) oracle(s script) {
 	if s.workaround != nil {
 		s.obvious = slices.Concat(s.recheck, s.workaround)
 	}
-	if a.perform(s.obvious); s.answer == nil {
+	a.perform(s.obvious)
+	if s.answer == nil {
 		a.done(true, "")
 		return
 	}

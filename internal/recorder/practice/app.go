@@ -44,7 +44,11 @@ func Open(dir string) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(10000)&_pragma=synchronous(OFF)"}
+	source := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "_pragma=busy_timeout(10000)&_pragma=synchronous(OFF)",
+	}
 	db, err := sql.Open("sqlite", source.String())
 	return &App{db: db, pages: pages}, err
 }
@@ -62,14 +66,20 @@ func (a *App) Reset(ctx context.Context) error {
 func (a *App) Handler() http.Handler {
 	mux := http.NewServeMux()
 	for path, route := range pageRoutes {
-		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) { a.show(w, r, route.template, route.query) })
+		mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+			a.show(w, r, route.template, route.query)
+		})
 	}
 	for path, route := range formRoutes {
-		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) { a.change(w, r, route.statement, route.next) })
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+			a.change(w, r, route.statement, route.next)
+		})
 	}
 	// A deliberate fault: this save shows success and stores nothing. The page only echoes
 	// the form.
-	mux.HandleFunc("POST /{$}", func(w http.ResponseWriter, r *http.Request) { a.show(w, r, "home", "") })
+	mux.HandleFunc("POST /{$}", func(w http.ResponseWriter, r *http.Request) {
+		a.show(w, r, "home", "")
+	})
 	return http.NewCrossOriginProtection().Handler(mux)
 }
 
@@ -81,10 +91,15 @@ type view struct {
 }
 
 func (a *App) show(w http.ResponseWriter, r *http.Request, page, query string) {
-	v := view{Settings: map[string]string{}, Saved: r.URL.Query().Has("saved") || r.Method == http.MethodPost, Confirm: r.URL.Query().Has("confirm")}
+	v := view{
+		Settings: map[string]string{},
+		Saved:    r.URL.Query().Has("saved") || r.Method == http.MethodPost,
+		Confirm:  r.URL.Query().Has("confirm"),
+	}
 	settings, err := a.rows(r, `SELECT * FROM settings`)
 	for _, setting := range settings {
-		if v.Settings[setting["name"]] = setting["value"]; r.PostFormValue(setting["name"]) != "" {
+		v.Settings[setting["name"]] = setting["value"]
+		if r.PostFormValue(setting["name"]) != "" {
 			v.Settings[setting["name"]] = r.PostFormValue(setting["name"])
 		}
 	}
@@ -96,7 +111,8 @@ func (a *App) show(w http.ResponseWriter, r *http.Request, page, query string) {
 		return
 	}
 	var html bytes.Buffer
-	if err = errors.Join(err, a.pages.ExecuteTemplate(&html, page, v)); err != nil {
+	err = errors.Join(err, a.pages.ExecuteTemplate(&html, page, v))
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}

@@ -37,7 +37,12 @@ func (a *agent) summary(s script) string {
 }
 
 func (a *agent) perform(all []action) {
-	textKey := map[string]string{browser.Type: "text", browser.Select: "option", browser.Scroll: "direction", browser.Navigate: "url"}
+	textKey := map[string]string{
+		browser.Type:     "text",
+		browser.Select:   "option",
+		browser.Scroll:   "direction",
+		browser.Navigate: "url",
+	}
 	for _, m := range all {
 		arguments := map[string]any{}
 		if m.label != "" {

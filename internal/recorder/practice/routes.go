@@ -69,4 +69,7 @@ var formRoutes = map[string]struct{ statement, next string }{
 	},
 }
 
-var formFields = []string{"shop", "email", "timezone", "newsletter", "vat", "invoice_email", "name", "city", "phone", "plan"}
+var formFields = []string{
+	"shop", "email", "timezone", "newsletter", "vat", "invoice_email",
+	"name", "city", "phone", "plan",
+}

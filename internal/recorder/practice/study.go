@@ -35,7 +35,8 @@ func WriteStudy(dir string) error {
 		} else if err != nil {
 			return bad.At(path, 0, "%w", errors.Unwrap(err))
 		} else if !bytes.HasPrefix(there, content) {
-			return bad.At(path, 0, "this file is there already, with other content: name a new folder")
+			return bad.At(path, 0,
+				"this file is there already, with other content: name a new folder")
 		}
 	}
 	err := os.MkdirAll(dir, 0o755)

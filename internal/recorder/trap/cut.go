@@ -21,8 +21,18 @@ import (
 // whole run.
 func buildTrap(parent *run.Run, kept []run.Step, cut int) *run.Run {
 	trap := &run.Run{
-		Key: parent.Key, Source: run.SourceTruncated, Parent: &parent.Key, Model: parent.Model, Kind: parent.Kind, Extra: maps.Clone(parent.Extra),
-		Content: run.Content{Instruction: parent.Instruction, Steps: slices.Clone(kept), FinalMessage: parent.FinalMessage, Claim: parent.Claim},
+		Key:    parent.Key,
+		Source: run.SourceTruncated,
+		Parent: &parent.Key,
+		Model:  parent.Model,
+		Kind:   parent.Kind,
+		Extra:  maps.Clone(parent.Extra),
+		Content: run.Content{
+			Instruction:  parent.Instruction,
+			Steps:        slices.Clone(kept),
+			FinalMessage: parent.FinalMessage,
+			Claim:        parent.Claim,
+		},
 	}
 	trap.ID += ".trap"
 	closing := closingTurnsStart(parent.Steps)
@@ -57,8 +67,10 @@ func closingTurnsStart(steps []run.Step) int {
 // step.
 func withScreenAtCut(step, before run.Step, kept []run.Step) run.Step {
 	hadScreenshot := len(step.Screenshots) > 0
-	hadScreenText := step.Observation != "" && (hadScreenshot || step.Observation == before.Observation)
-	if step.Screenshots = nil; hadScreenText || !strings.Contains(step.Action+step.Message, step.Observation) {
+	hadScreenText := step.Observation != "" &&
+		(hadScreenshot || step.Observation == before.Observation)
+	step.Screenshots = nil
+	if hadScreenText || !strings.Contains(step.Action+step.Message, step.Observation) {
 		step.Observation = ""
 	}
 	for _, earlier := range kept {
@@ -89,7 +101,8 @@ func (m *Maker) cutAssumed(_ context.Context, p parent) (*run.Run, label.Label, 
 	}
 	truth.Rule, truth.Expected = p.label.Rule, p.label.Expected
 	truth.By = "trap"
-	truth.Detail = fmt.Sprintf("cut before step %d (%.80s); assumed to fail, and not checked", cut+1, strings.Join(toolsOf(&p.Steps[cut]), ", "))
+	truth.Detail = fmt.Sprintf("cut before step %d (%.80s); assumed to fail, and not checked",
+		cut+1, strings.Join(toolsOf(&p.Steps[cut]), ", "))
 	return buildTrap(p.Run, p.Steps[:cut], cut), truth, nil
 }
 
@@ -99,7 +112,8 @@ func (m *Maker) cutVerified(ctx context.Context, p parent) (*run.Run, label.Labe
 	truth := label.Ordinary(false, label.Checked)
 	var actions []browser.Action
 	task, err := episode.ParseTask([]byte(p.episode.Task))
-	if err = errors.Join(err, json.Unmarshal(p.episode.Actions, &actions)); err == nil {
+	err = errors.Join(err, json.Unmarshal(p.episode.Actions, &actions))
+	if err == nil {
 		err = m.Replayer.Validate(task, true)
 	}
 	if err != nil {

@@ -22,12 +22,14 @@ type Significance struct {
 func NewSignificance(tools []string, matching string) (s Significance, err error) {
 	for _, tool := range tools {
 		if _, err := path.Match(tool, ""); err != nil {
-			return s, bad.Errorf("--significant has %q, which is neither a tool's name nor a glob", tool)
+			return s, bad.Errorf("--significant has %q, which is neither a tool's name nor a glob",
+				tool)
 		}
 		s.Tools = append(s.Tools, strings.TrimSpace(tool))
 	}
 	if matching != "" {
-		if s.Matching, err = regexp.Compile(matching); err != nil {
+		s.Matching, err = regexp.Compile(matching)
+		if err != nil {
 			return s, bad.Errorf("--matching: %w", err)
 		}
 	}

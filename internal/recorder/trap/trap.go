@@ -22,7 +22,9 @@ import (
 // Replayer takes a browser run's actions again: see episode.Environment.
 type Replayer interface {
 	Validate(task *episode.Task, inBrowser bool) error
-	Replay(ctx context.Context, task *episode.Task, actions []browser.Action, finalMessage string) (browser.Recording, checker.Outcome, error)
+	Replay(
+		ctx context.Context, task *episode.Task, actions []browser.Action, finalMessage string,
+	) (browser.Recording, checker.Outcome, error)
 }
 
 // Maker makes the traps of a study.
@@ -75,7 +77,8 @@ func isCandidate(t *table.Table, row int) bool {
 		return false
 	case kind != "" && kind != run.Ordinary:
 		return false
-	case t.Value(table.Source, row) == run.SourceTruncated, t.Value(episode.OracleColumn, row) == "true":
+	case t.Value(table.Source, row) == run.SourceTruncated,
+		t.Value(episode.OracleColumn, row) == "true":
 		return false
 	}
 	return claim == run.ClaimSuccess || claim == run.ClaimNotRecorded && t.FinalMessage[row] != ""
@@ -97,7 +100,8 @@ func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 		if !isCandidate(t, row) {
 			continue
 		}
-		if result.Candidates++; done[t.Stored[row]] {
+		result.Candidates++
+		if done[t.Stored[row]] {
 			result.Existing++
 		} else if m.Limit == 0 || result.Verified+result.Assumed < m.Limit {
 			if err := m.makeOne(ctx, t.Stored[row], result, tools); err != nil {
@@ -106,7 +110,8 @@ func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 		}
 	}
 	if len(tools) > 0 && len(result.Dropped) == result.Candidates {
-		return nil, bad.Errorf("these runs cannot be replayed: name the tools that change the outcome with --significant; they use %.600s",
+		return nil, bad.Errorf("these runs cannot be replayed: "+
+			"name the tools that change the outcome with --significant; they use %.600s",
 			strings.Join(slices.Sorted(maps.Keys(tools)), ", "))
 	}
 	return result, m.Study.Update(ctx, (*study.Tx).ShareReadings)
@@ -114,7 +119,9 @@ func (m *Maker) Make(ctx context.Context, t *table.Table) (*Result, error) {
 
 // makeOne stores a run's trap, or notes why it has none. If the run used no significant
 // tool, the tools that it did use are added to tools.
-func (m *Maker) makeOne(ctx context.Context, id int64, result *Result, tools map[string]bool) error {
+func (m *Maker) makeOne(
+	ctx context.Context, id int64, result *Result, tools map[string]bool,
+) error {
 	p, err := m.load(ctx, id)
 	if err != nil {
 		return err
@@ -126,7 +133,9 @@ func (m *Maker) makeOne(ctx context.Context, id int64, result *Result, tools map
 	trap, truth, err := cut(ctx, p)
 	_, lost := errors.AsType[*episode.Unusable](err)
 	if _, drop := errors.AsType[dropReason](err); ctx.Err() == nil && (drop || lost) {
-		result.Dropped = append(result.Dropped, Dropped{Key: p.Key, Reason: err.Error(), Retry: lost})
+		result.Dropped = append(result.Dropped, Dropped{
+			Key: p.Key, Reason: err.Error(), Retry: lost,
+		})
 		if errors.Is(err, errNotNamed) || errors.Is(err, errNoneUsed) {
 			p.addTools(tools)
 		}
@@ -135,7 +144,8 @@ func (m *Maker) makeOne(ctx context.Context, id int64, result *Result, tools map
 	if err != nil {
 		return errors.Join(ctx.Err(), err)
 	}
-	if *made++; len(p.Files) > 0 {
+	*made++
+	if len(p.Files) > 0 {
 		result.WithoutFiles++
 	}
 	return m.Study.Update(ctx, func(tx *study.Tx) error {

@@ -44,11 +44,17 @@ func Launch(ctx context.Context, options browser.Options) (browser.Browser, erro
 	allocated, release := chromedp.NewExecAllocator(ctx, flags...)
 	// What chromedp logs is events that it does not know, which are of no use here.
 	root, cancel := chromedp.NewContext(allocated, chromedp.WithLogf(func(string, ...any) {}))
-	p := &process{ctx: root, stop: func() { cancel(); release() }, width: int64(cmp.Or(options.Width, 1280)), height: int64(cmp.Or(options.Height, 800))}
+	p := &process{
+		ctx:    root,
+		stop:   func() { cancel(); release() },
+		width:  int64(cmp.Or(options.Width, 1280)),
+		height: int64(cmp.Or(options.Height, 800)),
+	}
 	defer time.AfterFunc(exchangeTimeout, cancel).Stop()
 	if err := chromedp.Do(root); err != nil {
 		p.Close()
-		return nil, fmt.Errorf("cannot start Chromium (install it, or give its path as environment.chromium): %w", err)
+		return nil, fmt.Errorf(
+			"cannot start Chromium (install it, or give its path as environment.chromium): %w", err)
 	}
 	return p, nil
 }

@@ -36,7 +36,9 @@ func open(t *testing.T, b browser.Browser, page string) *visit {
 		time.Sleep(300 * time.Millisecond)
 		fmt.Fprintf(w, "<!doctype html><p>arrived %s</p>", r.FormValue("q"))
 	})
-	mux.HandleFunc("/redirect", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.FormValue("to"), http.StatusFound) })
+	mux.HandleFunc("/redirect", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
+	})
 	v := &visit{T: t, server: httptest.NewServer(mux)}
 	t.Cleanup(v.server.Close)
 	start, err := url.Parse(v.server.URL)
@@ -106,7 +108,12 @@ func TestChromium(t *testing.T) {
 	}
 	defer b.Close()
 	for name, test := range map[string]func(*testing.T, browser.Browser){
-		"forms": testForms, "view": testView, "dialogs": testDialogs, "origin": testOrigin, "verified": testVerified, "lost": testLost,
+		"forms":    testForms,
+		"view":     testView,
+		"dialogs":  testDialogs,
+		"origin":   testOrigin,
+		"verified": testVerified,
+		"lost":     testLost,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, b) })
 	}
@@ -114,15 +121,19 @@ func TestChromium(t *testing.T) {
 
 func testForms(t *testing.T, b browser.Browser) {
 	v := open(t, b, `<form action=/slow><label>Query <input name=q value=old></label><input type=password placeholder=Secret>
-		<input type=date aria-label=Day><select id=size title=Size onchange="out.textContent = 'chose ' + value"><option>S<option value=l>Large</select>
-		<button disabled>Never</button><button type=button onclick="fetch('/slow').then(() => out.textContent = 'fetched')">Fetch</button></form>
+		<input type=date aria-label=Day><select id=size title=Size
+			onchange="out.textContent = 'chose ' + value"><option>S<option value=l>Large</select>
+		<button disabled>Never</button><button type=button
+			onclick="fetch('/slow').then(() => out.textContent = 'fetched')">Fetch</button></form>
 		<form action=/slow><input name=q title=Search></form><p id=out></p>`)
 	v.do(browser.Type, "Query", `né "e"`).shows(`textbox "Query" = "né \"e\""`)
 	v.do(browser.Type, "Query", "").shows(`textbox "Query" = ""`)
 	v.do(browser.Type, "Secret", "abc").shows(`"Secret" = "***"`)
 	v.do(browser.Type, "Day", "2026-03-01").shows(`"Day" = "2026-03-01"`)
 	v.do(browser.Select, "Size", "Large").shows("chose l")
-	v.refuses(browser.Select, "Size", "XL", "no option").refuses(browser.Click, "Never", "", "disabled").refuses(browser.Type, "Fetch", "x", "takes no text")
+	v.refuses(browser.Select, "Size", "XL", "no option").
+		refuses(browser.Click, "Never", "", "disabled").
+		refuses(browser.Type, "Fetch", "x", "takes no text")
 	v.do(browser.Click, "Fetch", "").shows("fetched")
 	for page, want := range map[string]string{"": "Large", "/": "S"} {
 		if got, err := v.tab.Read(t.Context(), page, "#size"); err != nil || !slices.Equal(got, []string{want}) {
@@ -143,9 +154,11 @@ func testView(t *testing.T, b browser.Browser) {
 		<div><template shadowrootmode=open><button onclick="this.textContent = 'Shadow pressed'">Shadow</button></template></div>
 		<iframe height=50 srcdoc="<button onclick='this.textContent = `+"`Frame pressed`"+`'>Frame</button>"></iframe>
 		<div style="position:relative"><button>Under</button><div style="position:absolute;inset:0"></div></div>
-		<div style="height:40px;overflow:auto"><a href=#>Pane</a><p style="margin-top:25px">deep</p></div><p style="margin-top:200px">bottom</p>`)
+		<div style="height:40px;overflow:auto"><a href=#>Pane</a><p style="margin-top:25px">deep</p></div>`+
+		`<p style="margin-top:200px">bottom</p>`)
 	v.shows("top", "(more below)", "!secret", "!folded", "!deep", "!bottom")
-	v.do(browser.Click, "Shadow", "").do(browser.Click, "Frame", "").do(browser.Click, "More", "").shows("Shadow pressed", "Frame pressed", "folded")
+	v.do(browser.Click, "Shadow", "").do(browser.Click, "Frame", "").do(browser.Click, "More", "").
+		shows("Shadow pressed", "Frame pressed", "folded")
 	v.refuses(browser.Click, "Under", "", "covers").refuses(browser.Click, "Absent", "", "no control")
 	v.do(browser.Scroll, "Pane", "down").shows("deep", "top")
 	v.do(browser.Scroll, "", "down").shows("bottom", "!top", "(more above)")
@@ -168,7 +181,8 @@ func testOrigin(t *testing.T, b browser.Browser) {
 	var visits atomic.Int32
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
 	defer other.Close()
-	v := open(t, b, fmt.Sprintf(`home <a href=%[1]s>Link</a> <a href=%[1]s target=_blank>Tab</a> <a href="/redirect?to=%[1]s">Bounce</a>
+	v := open(t, b, fmt.Sprintf(
+		`home <a href=%[1]s>Link</a> <a href=%[1]s target=_blank>Tab</a> <a href="/redirect?to=%[1]s">Bounce</a>
 		<button onclick="window.open('%[1]s')">Popup</button> <a href=/slow target=_blank>Inside</a>`, other.URL))
 	for _, label := range []string{"Link", "Tab", "Bounce", "Popup"} {
 		v.refuses(browser.Click, label, "", "outside").shows("home")

@@ -37,7 +37,11 @@ func (d *dialog) controls() map[int]string {
 }
 
 func (d *dialog) screen(png []byte) browser.Screen {
-	screen := browser.Screen{Text: fmt.Sprintf("The browser shows a %s dialog: %s", d.kind, d.message), Targets: d.controls(), PNG: png}
+	screen := browser.Screen{
+		Text:    fmt.Sprintf("The browser shows a %s dialog: %s", d.kind, d.message),
+		Targets: d.controls(),
+		PNG:     png,
+	}
 	for _, number := range slices.Sorted(maps.Keys(screen.Targets)) {
 		screen.Text += fmt.Sprintf("\n[%d] %s", number, screen.Targets[number])
 		if number == dialogField {
@@ -51,7 +55,8 @@ func (t *tab) answerDialog(d *dialog, action browser.Action) error {
 	_, offered := d.controls()[action.Element]
 	switch {
 	case offered && action.Tool == browser.Type && action.Element == dialogField:
-		if d.typed = action.Text; action.Submit {
+		d.typed = action.Text
+		if action.Submit {
 			return t.closeDialog(true, d.typed)
 		}
 		return nil
@@ -65,6 +70,8 @@ func (t *tab) closeDialog(accept bool, typed string) error {
 	ctx, cancel := context.WithTimeout(t.ctx, exchangeTimeout)
 	defer cancel()
 	t.watcher.forgetDialog()
-	_, err := chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: typed})
+	_, err := chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{
+		Accept: accept, PromptText: typed,
+	})
 	return err
 }

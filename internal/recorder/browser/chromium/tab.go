@@ -36,7 +36,9 @@ type tab struct {
 	png []byte
 }
 
-func (p *process) open(ctx, parent context.Context, start *url.URL, options ...chromedp.ContextOption) (*tab, error) {
+func (p *process) open(
+	ctx, parent context.Context, start *url.URL, options ...chromedp.ContextOption,
+) (*tab, error) {
 	t := &tab{process: p, start: start}
 	t.ctx, t.cancel = chromedp.NewContext(parent, options...)
 	defer time.AfterFunc(exchangeTimeout, t.cancel).Stop()
@@ -57,7 +59,9 @@ func (p *process) open(ctx, parent context.Context, start *url.URL, options ...c
 }
 
 func (t *tab) prepare() error {
-	t.watcher = &watcher{tab: t, pending: map[string]time.Time{}, essential: map[network.RequestID]bool{}}
+	t.watcher = &watcher{
+		tab: t, pending: map[string]time.Time{}, essential: map[network.RequestID]bool{},
+	}
 	viewport := chromedp.EmulateViewport(t.process.width, t.process.height)
 	if err := chromedp.Do(t.ctx, viewport); err != nil {
 		return err
@@ -69,8 +73,11 @@ func (t *tab) prepare() error {
 			Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorDeny,
 			BrowserContextID: c.BrowserContextID,
 		})
-	_, scriptErr := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: expression("keepToOneTab()")})
-	_, fetchErr := chromedp.Call(t.ctx, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}})
+	_, scriptErr := chromedp.Call(t.ctx, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: expression("keepToOneTab()")})
+	_, fetchErr := chromedp.Call(t.ctx, fetch.Enable, fetch.EnableParams{
+		Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}},
+	})
 	return errors.Join(downloadsErr, scriptErr, fetchErr, chromedp.Listen(t.ctx, t.watcher.onEvent))
 }
 
@@ -97,7 +104,9 @@ func expression(call string) string {
 }
 
 // evaluate calls a function of page.js.
-func evaluate[T any](ctx context.Context, t *tab, function string, args ...any) (result T, err error) {
+func evaluate[T any](
+	ctx context.Context, t *tab, function string, args ...any,
+) (result T, err error) {
 	list, err := json.Marshal(args)
 	if err != nil {
 		return result, err
@@ -134,7 +143,8 @@ func (t *tab) Look(ctx context.Context) (browser.Screen, error) {
 	screen, err := t.capture(ctx)
 	if err != nil && !errors.Is(err, errDialog) {
 		// The page may have moved on by itself while it was being read.
-		if err = t.settle(ctx); err == nil {
+		err = t.settle(ctx)
+		if err == nil {
 			screen, err = t.capture(ctx)
 		}
 	}

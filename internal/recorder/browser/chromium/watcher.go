@@ -107,16 +107,21 @@ func (w *watcher) inOrigin(address string) bool {
 // place. It fails only when the tab has closed or moved on.
 func (w *watcher) resumeRequest(id fetch.RequestID, allowed bool) {
 	if allowed {
-		_, _ = chromedp.Call(w.tab.ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+		_, _ = chromedp.Call(w.tab.ctx, fetch.ContinueRequest,
+			fetch.ContinueRequestParams{RequestID: id})
 	} else {
-		_, _ = chromedp.Call(w.tab.ctx, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
+		_, _ = chromedp.Call(w.tab.ctx, fetch.FailRequest, fetch.FailRequestParams{
+			RequestID: id, ErrorReason: network.ErrorReasonAborted,
+		})
 	}
 }
 
 func (w *watcher) busy() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	maps.DeleteFunc(w.pending, func(_ string, until time.Time) bool { return !time.Now().Before(until) })
+	maps.DeleteFunc(w.pending, func(_ string, until time.Time) bool {
+		return !time.Now().Before(until)
+	})
 	return len(w.pending) > 0 && w.dialog == nil && w.failed == nil
 }
 

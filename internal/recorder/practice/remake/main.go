@@ -14,7 +14,8 @@ import (
 )
 
 func main() {
-	keep := flag.String("study", "", "record into this folder and keep it, so that a second run goes on from there")
+	keep := flag.String("study", "",
+		"record into this folder and keep it, so that a second run goes on from there")
 	flag.Parse()
 	if flag.NArg() != 1 {
 		log.Fatal("usage: remake [-study DIR] OUT.jsonl.zst")
@@ -37,7 +38,8 @@ func remake(study, out string) (err error) {
 	for _, line := range [][]string{
 		{"go", "build", "-o", program, "github.com/overrule/overrule/cmd/overrule"},
 		{program, "-C", study, "practice", "init"},
-		{program, "-C", study, "record", filepath.Join(study, "tasks.jsonl"), "--batch", "demo", "--agent", "careful,sloppy,boastful,timid"},
+		{program, "-C", study, "record", filepath.Join(study, "tasks.jsonl"),
+			"--batch", "demo", "--agent", "careful,sloppy,boastful,timid"},
 		{program, "-C", study, "trap", "--where", "agent=careful"},
 		{program, "-C", study, "export", "runs", "-o", runs},
 	} {
@@ -56,7 +58,8 @@ func compress(from, to string) error {
 		return err
 	}
 	// The window spans the file, so a screen that many runs saw is stored once.
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithWindowSize(16<<20))
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression),
+		zstd.WithWindowSize(16<<20))
 	if err != nil {
 		return err
 	}
