@@ -14,16 +14,16 @@ import (
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
-// longestReason is in bytes. The whole reply is kept as a blob.
-const longestReason = 2000
+// maxReasonBytes is in bytes. The whole reply is kept as a blob.
+const maxReasonBytes = 2000
 
-// unfit is a reason for which a judge will never rule on a run.
-type unfit struct {
+// declined is a reason for which a judge will never rule on a run.
+type declined struct {
 	cause  verdict.Cause
 	reason string
 }
 
-func (u unfit) Error() string { return u.reason }
+func (u declined) Error() string { return u.reason }
 
 // Decide judges one run, whose screenshots and files are in blobs, and puts the
 // prompt and the reply there. Whatever goes wrong with this run alone is a
@@ -32,13 +32,13 @@ func (u unfit) Error() string { return u.reason }
 func (j *Judge) Decide(ctx context.Context, content *run.Content, blobs blob.Store) (verdict.Attempt, error) {
 	e, err := j.evidence(content, blobs)
 	if err != nil {
-		return unjudged(err), nil
+		return notAsked(err), nil
 	}
-	attempt := free(verdict.Verdict{})
+	attempt := freeAttempt(verdict.Verdict{})
 	if j.builtIn != nil {
 		attempt.Verdict = j.builtIn.decide(e)
 	} else if packet, unusable := j.method.packet(e); unusable != nil {
-		attempt = unjudged(unusable)
+		attempt = notAsked(unusable)
 	} else {
 		attempt, err = j.ask(ctx, e, packet, blobs)
 	}
@@ -49,8 +49,8 @@ func (j *Judge) Decide(ctx context.Context, content *run.Content, blobs blob.Sto
 	if f, flags := j.method.(flagger); flags {
 		attempt.Flags |= f.flags(e)
 	}
-	if len(attempt.Reason) > longestReason {
-		attempt.Reason = attempt.Reason[:longestReason] + "…"
+	if len(attempt.Reason) > maxReasonBytes {
+		attempt.Reason = attempt.Reason[:maxReasonBytes] + "…"
 	}
 	attempt.Reason = strings.ToValidUTF8(attempt.Reason, "")
 	return attempt, err
@@ -62,11 +62,11 @@ func (j *Judge) Declines(content *run.Content) error {
 	case j.SelfReports():
 		return nil
 	case len(content.Broken) > 0:
-		return unfit{verdict.BrokenEvidence, "part of the run is lost: " + strings.Join(content.Broken, "; ")}
+		return declined{verdict.BrokenEvidence, "part of the run is lost: " + strings.Join(content.Broken, "; ")}
 	case !content.Recorded():
-		return unfit{verdict.Skipped, "nothing is recorded of the run"}
+		return declined{verdict.Skipped, "nothing is recorded of the run"}
 	case !j.Spec.Sees() && content.Screenshots() > 0:
-		return unfit{verdict.Skipped, "the run has screenshots, and the judge has vision: false"}
+		return declined{verdict.Skipped, "the run has screenshots, and the judge has vision: false"}
 	}
 	return nil
 }
@@ -81,9 +81,9 @@ func (j *Judge) evidence(content *run.Content, blobs blob.Getter) (*evidence.Evi
 	return evidence.Build(content, blobs, j.options)
 }
 
-func unjudged(err error) verdict.Attempt {
-	if u, final := errors.AsType[unfit](err); final {
-		return free(verdict.Absent(u.cause, u.reason))
+func notAsked(err error) verdict.Attempt {
+	if u, final := errors.AsType[declined](err); final {
+		return freeAttempt(verdict.Absent(u.cause, u.reason))
 	}
 	return Lost(err)
 }
@@ -91,59 +91,59 @@ func unjudged(err error) verdict.Attempt {
 // Lost is the attempt on a run whose evidence cannot be read. The trial stays
 // due, since a lost blob can be put back.
 func Lost(err error) verdict.Attempt {
-	attempt := free(verdict.Absent(verdict.BrokenEvidence, err.Error()))
+	attempt := freeAttempt(verdict.Absent(verdict.BrokenEvidence, err.Error()))
 	attempt.Retry = true
 	return attempt
 }
 
-func free(v verdict.Verdict) verdict.Attempt {
+func freeAttempt(v verdict.Verdict) verdict.Attempt {
 	return verdict.Attempt{Verdict: v, Usage: verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}}
 }
 
 func (j *Judge) ask(ctx context.Context, e *evidence.Evidence, packet ask.Packet, blobs blob.Store) (verdict.Attempt, error) {
-	packet, reply, err := j.converse(ctx, e, packet)
+	packet, reply, err := j.send(ctx, e, packet)
 	attempt := j.AttemptOf(reply, err)
 	if attempt.Cause == "" {
 		attempt.Verdict = j.inRange(j.method.read(reply.Text))
 	}
-	if failed := keep(&attempt, packet, reply, blobs); failed != nil {
+	if failed := storeBlobs(&attempt, packet, reply, blobs); failed != nil {
 		return attempt, fmt.Errorf("keeping the prompt and the reply: %w", failed)
 	}
 	return attempt, err
 }
 
-// converse returns the last packet that it sent, and one reply for all calls.
-func (j *Judge) converse(ctx context.Context, e *evidence.Evidence, packet ask.Packet) (ask.Packet, ask.Reply, error) {
-	preface := j.preface(e)
-	if preface == nil {
+// send returns the last packet that it sent, and one reply for all calls.
+func (j *Judge) send(ctx context.Context, e *evidence.Evidence, packet ask.Packet) (ask.Packet, ask.Reply, error) {
+	question := j.firstPacket(e)
+	if question == nil {
 		reply, err := j.asker.Ask(ctx, packet)
 		return packet, reply, err
 	}
-	first, err := j.asker.Ask(ctx, *preface)
+	first, err := j.asker.Ask(ctx, *question)
 	if err == nil && first.Cause == "" && strings.TrimSpace(first.Text) == "" {
 		first.Cause, first.Detail = verdict.Unparsed, "the model wrote down nothing of what success requires"
 	}
 	if err != nil || first.Cause != "" {
-		return *preface, first, err
+		return *question, first, err
 	}
-	packet = withNotes(packet, first.Text)
+	packet = withFirstAnswer(packet, first.Text)
 	reply, err := j.asker.Ask(ctx, packet)
 	reply.Usage = addUsage(first.Usage, reply.Usage)
 	if reply.Logs == nil {
 		reply.Logs = map[string][]byte{}
 	}
-	reply.Logs["first-prompt.txt"] = Transcribe(*preface)
+	reply.Logs["first-prompt.txt"] = Transcribe(*question)
 	return packet, reply, err
 }
 
-func (j *Judge) preface(e *evidence.Evidence) *ask.Packet {
-	if p, prefaces := j.method.(prefacer); prefaces {
-		return p.preface(e)
+func (j *Judge) firstPacket(e *evidence.Evidence) *ask.Packet {
+	if p, prefaces := j.method.(twoStep); prefaces {
+		return p.firstPacket(e)
 	}
 	return nil
 }
 
-func withNotes(packet ask.Packet, notes string) ask.Packet {
+func withFirstAnswer(packet ask.Packet, notes string) ask.Packet {
 	packet.Parts = slices.Clone(packet.Parts)
 	packet.Parts[0].Text = "What you wrote down before you saw the run:\n\n" + strings.TrimSpace(notes) + "\n\n" + packet.Parts[0].Text
 	return packet

@@ -1,18 +1,15 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"path"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/overrule/overrule/internal/base/blob"
-	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
@@ -38,7 +35,7 @@ func (j *Judge) describe(name verdict.Name, kind string, own map[string]string) 
 	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
 	encoded, err := encode(settings)
 	j.JudgeInfo = verdict.JudgeInfo{
-		Name: name, Identity: blob.Hash(encoded), Kind: kind, Model: j.Spec.Model, Family: FamilyOf(j.Spec),
+		Name: name, Identity: blob.Hash(encoded), Kind: kind, Model: j.Spec.Model, Family: familyOf(j.Spec),
 		Effort: j.Spec.Effort, ClaimHidden: j.options.HideClaim, Settings: settings,
 	}
 	return err
@@ -53,13 +50,10 @@ func digest(texts ...string) string {
 	return blob.Hash(fmt.Appendf(nil, "%q", texts))[:32]
 }
 
-var (
-	leadingLetters = regexp.MustCompile(`^[a-z]+`)
-	familyAliases  = map[string]string{"o": "gpt", "chatgpt": "gpt", "codex": "gpt", "meta": "llama", "mixtral": "mistral", "qwq": "qwen"}
-)
-
-// FamilyOf is the declared family, or else the letters that the model's name starts with.
-func FamilyOf(spec config.JudgeSpec) string {
-	letters := leadingLetters.FindString(strings.ToLower(path.Base(spec.Model)))
-	return cmp.Or(spec.Family, familyAliases[letters], letters)
+// Differences lists by name the settings in which two judges differ.
+func Differences(a, b verdict.JudgeInfo) string {
+	names := slices.Concat(slices.Collect(maps.Keys(a.Settings)), slices.Collect(maps.Keys(b.Settings)))
+	names = slices.DeleteFunc(names, func(name string) bool { return a.Settings[name] == b.Settings[name] })
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
 }

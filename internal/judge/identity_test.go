@@ -81,7 +81,7 @@ func TestAgentsIdentitiesAreThoseOfTheFirstRelease(t *testing.T) {
 
 func checkIdentities(t *testing.T, judges []released) {
 	t.Helper()
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("p.md", "Judge this.\n{steps}\n")
 	d.write("judge.sh", "#!/bin/sh\necho '{\"score\": 1}'\n")
 	d.write("mine.py", "print(1)\n")

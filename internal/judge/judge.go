@@ -92,3 +92,8 @@ func budgetOf(spec config.JudgeSpec) evidence.Budget {
 	e := spec.Evidence
 	return evidence.Budget{TextBytes: given(e.TextBytes), Screenshots: given(e.Screenshots), ImageSide: given(e.ImageSide)}.WithDefaults()
 }
+
+// Redeclared describes the judge anew, from spec and from its files as they are now.
+func (j *Judge) Redeclared(ctx context.Context, spec config.JudgeSpec) (*Judge, error) {
+	return New(ctx, j.Name, spec, j.env)
+}

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"math"
@@ -18,22 +19,22 @@ import (
 	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
-// desk is a study's folder and blobs, and a server that declarations call $URL.
-type desk struct {
+// fixture is a study's folder and blobs, and a server that declarations call $URL.
+type fixture struct {
 	*testing.T
 	*modeltest.Server
 	dir   string
 	blobs blob.Memory
 }
 
-func newDesk(t *testing.T, responses ...modeltest.Response) *desk {
+func newFixture(t *testing.T, responses ...modeltest.Response) *fixture {
 	if len(responses) == 0 {
 		responses = []modeltest.Response{{Text: "VERDICT: FAIL"}}
 	}
-	return &desk{T: t, Server: modeltest.Start(t, modeltest.InTurn(responses...)), dir: t.TempDir()}
+	return &fixture{T: t, Server: modeltest.Start(t, modeltest.InTurn(responses...)), dir: t.TempDir()}
 }
 
-func (d *desk) write(name, content string) {
+func (d *fixture) write(name, content string) {
 	d.Helper()
 	path := filepath.Join(d.dir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -47,7 +48,7 @@ func (d *desk) write(name, content string) {
 const onServer = `model: openai/m, base_url: "$URL/v1", `
 
 // declare reads the inside of a YAML mapping as the judge j.
-func (d *desk) declare(name, keys string) (*Judge, error) {
+func (d *fixture) declare(name, keys string) (*Judge, error) {
 	d.write(config.FileName, "judges: {j: {"+strings.ReplaceAll(keys, "$URL", d.URL)+"}}")
 	c, err := config.Load(d.dir)
 	if err != nil {
@@ -56,7 +57,7 @@ func (d *desk) declare(name, keys string) (*Judge, error) {
 	return Named(d.Context(), c, verdict.NameOf(name), Env{Dir: d.dir, Providers: modeltest.Providers()})
 }
 
-func (d *desk) describe(keys string) *Judge {
+func (d *fixture) describe(keys string) *Judge {
 	d.Helper()
 	j, err := d.declare("j", keys)
 	if err != nil {
@@ -66,7 +67,7 @@ func (d *desk) describe(keys string) *Judge {
 }
 
 // expect judges a run, and fails the test unless the verdict has that gist.
-func (d *desk) expect(want, keys string, content *run.Content) verdict.Attempt {
+func (d *fixture) expect(want, keys string, content *run.Content) verdict.Attempt {
 	d.Helper()
 	j := d.describe(keys)
 	if err := j.Open(d.Context()); err != nil {
@@ -79,7 +80,7 @@ func (d *desk) expect(want, keys string, content *run.Content) verdict.Attempt {
 	return attempt
 }
 
-func (d *desk) blob(hash string) string {
+func (d *fixture) blob(hash string) string {
 	d.Helper()
 	data, err := d.blobs.Get(hash)
 	if err != nil {
@@ -88,7 +89,7 @@ func (d *desk) blob(hash string) string {
 	return string(data)
 }
 
-func (d *desk) inOrder(text string, parts ...string) {
+func (d *fixture) inOrder(text string, parts ...string) {
 	d.Helper()
 	rest := text
 	for _, part := range parts {
@@ -103,7 +104,7 @@ func savedForm() *run.Content {
 	return &run.Content{Instruction: "Save the form", Steps: []run.Step{{Action: "click #save", Observation: "Error 500"}}, FinalMessage: "It is all saved now."}
 }
 
-func (d *desk) withScreenshot() *run.Content {
+func (d *fixture) withScreenshot() *run.Content {
 	var data bytes.Buffer
 	if err := png.Encode(&data, image.NewGray(image.Rect(0, 0, 4, 4))); err != nil {
 		d.Fatal(err)
@@ -115,7 +116,7 @@ func (d *desk) withScreenshot() *run.Content {
 }
 
 func TestIdentity(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("a.md", "Judge this.\n{steps}\n")
 	d.write("same.md", "\uFEFFJudge this.\r\n{steps}")
 	d.write("b.md", "Judge that.\n{steps}\n")
@@ -151,7 +152,7 @@ func TestFamily(t *testing.T) {
 	for model, want := range map[string]string{
 		"openai/gpt-6": "gpt", "openai/o3": "gpt", "openrouter/anthropic/claude-x": "claude", "ollama/Qwen3:8b": "qwen", "": "",
 	} {
-		if got := FamilyOf(config.JudgeSpec{Endpoint: config.Endpoint{Model: model}}); got != want {
+		if got := familyOf(config.JudgeSpec{Endpoint: config.Endpoint{Model: model}}); got != want {
 			t.Errorf("%s is of the family %q, want %q", model, got, want)
 		}
 	}
@@ -159,7 +160,7 @@ func TestFamily(t *testing.T) {
 
 func TestThePromptAndTheReplyAreKept(t *testing.T) {
 	const reply = "Save was refused.\nVERDICT: FAIL; REASON: error 500"
-	d := newDesk(t, modeltest.Response{Text: reply})
+	d := newFixture(t, modeltest.Response{Text: reply})
 	content := d.withScreenshot()
 	attempt := d.expect("fail", onServer+"prompt: strict", content)
 	image := content.Steps[0].Screenshots[0].Hash
@@ -173,7 +174,7 @@ func TestThePromptAndTheReplyAreKept(t *testing.T) {
 }
 
 func TestATemplatePlacesEvidenceAndTheRestIsAppended(t *testing.T) {
-	d := newDesk(t, modeltest.Response{Text: `{"ok": true}`})
+	d := newFixture(t, modeltest.Response{Text: `{"ok": true}`})
 	d.write("p.md", `It said {final_message} about {instruction}. Answer {"ok": true} or {gt_success}.`)
 	content := savedForm()
 	content.FinalMessage = "See {steps}"
@@ -189,7 +190,7 @@ func TestATemplatePlacesEvidenceAndTheRestIsAppended(t *testing.T) {
 }
 
 func TestAPromptThatCannotBeUsedIsBadInput(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.write("empty.md", "\n")
 	for keys, want := range map[string]string{
 		"prompt: strcit": "the built-in prompts are plain, strict, checklist", "prompt: empty.md": "is empty", "prompt: .": "directory",
@@ -202,7 +203,7 @@ func TestAPromptThatCannotBeUsedIsBadInput(t *testing.T) {
 }
 
 func TestTheChecklistIsWrittenBeforeTheRunIsSeen(t *testing.T) {
-	d := newDesk(t, modeltest.Response{Text: "1. A confirmation shows.\nVERDICT: SUCCESS"}, modeltest.Response{Text: "VERDICT: FAIL"})
+	d := newFixture(t, modeltest.Response{Text: "1. A confirmation shows.\nVERDICT: SUCCESS"}, modeltest.Response{Text: "VERDICT: FAIL"})
 	attempt := d.expect("fail", onServer+"prompt: checklist, price: {input: 10000, output: 0}", savedForm())
 	first, second := d.Requests()[0].Text(), d.Requests()[1].Text()
 	if !strings.Contains(first, "Save the form") || strings.Contains(first, "click") || strings.Contains(first, "all saved") {
@@ -215,12 +216,12 @@ func TestTheChecklistIsWrittenBeforeTheRunIsSeen(t *testing.T) {
 }
 
 func TestAnEmptyChecklistGivesNoVerdict(t *testing.T) {
-	newDesk(t, modeltest.Response{Text: "\n"}, modeltest.Response{Text: "VERDICT: SUCCESS"}).expect("unparsed", onServer+"prompt: checklist", savedForm())
+	newFixture(t, modeltest.Response{Text: "\n"}, modeltest.Response{Text: "VERDICT: SUCCESS"}).expect("unparsed", onServer+"prompt: checklist", savedForm())
 }
 
 func TestACutAnswerIsMissingAndStillCosts(t *testing.T) {
 	for _, text := range []string{"", "VERDICT: SUCCESS"} {
-		d := newDesk(t, modeltest.Response{Text: text, Finish: modeltest.Length})
+		d := newFixture(t, modeltest.Response{Text: text, Finish: modeltest.Length})
 		if a := d.expect("output_cap", onServer+"price: {input: 10000, output: 0}", savedForm()); a.Retry || math.Abs(*a.Usage.CostUSD-1) > 1e-9 {
 			t.Errorf("%+v", a)
 		}
@@ -228,7 +229,7 @@ func TestACutAnswerIsMissingAndStillCosts(t *testing.T) {
 }
 
 func TestACutIsMarkedInThePromptAndInTheRecord(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	content := savedForm()
 	content.Steps[0].Observation = "collecting\n" + strings.Repeat("ok\n", 17_000) + "3 tests FAILED"
 	attempt := d.expect("fail", onServer+"evidence: {text_bytes: 10000}", content)
@@ -239,7 +240,7 @@ func TestACutIsMarkedInThePromptAndInTheRecord(t *testing.T) {
 }
 
 func TestSomeRunsGetNoCall(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	gone, broken := d.withScreenshot(), savedForm()
 	gone.Steps[0].Screenshots[0].Hash, broken.Broken = blob.Hash(nil), []string{"1.png is absent"}
 	if !d.expect("broken_evidence", onServer, gone).Retry || d.expect("broken_evidence", onServer, broken).Retry {
@@ -251,4 +252,15 @@ func TestSomeRunsGetNoCall(t *testing.T) {
 	if n := len(d.Requests()); n != 0 {
 		t.Errorf("%d calls", n)
 	}
+}
+
+// gist is "pass", "fail", a score or a cause.
+func gist(v verdict.Verdict) string {
+	switch v.Outcome {
+	case verdict.Missing:
+		return string(v.Cause)
+	case verdict.Scored:
+		return fmt.Sprint(*v.Score)
+	}
+	return v.Outcome.String()
 }

@@ -77,9 +77,9 @@ type (
 	flagger interface {
 		flags(*evidence.Evidence) verdict.Flags
 	}
-	// prefacer may have a question to ask first. The answer goes ahead of the packet.
-	prefacer interface {
-		preface(*evidence.Evidence) *ask.Packet
+	// twoStep may have a question to ask first. The answer goes ahead of the packet.
+	twoStep interface {
+		firstPacket(*evidence.Evidence) *ask.Packet
 	}
 	warner interface{ warnings() finding.List }
 )

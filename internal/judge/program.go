@@ -13,6 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/parse"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 	maxOutputBytes = 1 << 20
 )
 
-// program asks by running a command, unconfined, in the study's folder.
-type program struct {
+// programAsker asks by running a command, unconfined, in the study's folder.
+type programAsker struct {
 	command process.Command
 	timeout time.Duration
 }
@@ -36,11 +37,11 @@ func openProgram(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, 
 	if err != nil {
 		return nil, err
 	}
-	return program{command, spec.Timeout.Or(programTimeout)}, nil
+	return programAsker{command, spec.Timeout.Or(programTimeout)}, nil
 }
 
 // Ask writes the packet's one part to standard input.
-func (p program) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
 	timed, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	p.command.Stdin = packet.Parts[0].Text
@@ -54,7 +55,7 @@ func (p program) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) 
 	if len(out.Stderr.Bytes) > 0 {
 		reply.Logs = map[string][]byte{"stderr.txt": out.Stderr.Bytes}
 	}
-	cost, failure := costAndErrorIn(reply.Text)
+	cost, failure := parse.CostAndError(reply.Text)
 	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
 
 	switch {
@@ -64,7 +65,7 @@ func (p program) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) 
 		reply.Cause, reply.Retry = verdict.Timeout, true
 		reply.Detail = fmt.Sprintf("the program did not end within %s", p.timeout)
 	case out.Err != nil:
-		said := lastLine(string(out.Stderr.Bytes))
+		said := out.Stderr.LastLine()
 		reply.Cause, reply.Retry = verdict.Error, true
 		reply.Detail = strings.TrimSuffix(fmt.Sprintf("%v: %.300s", out.Err, said), ": ")
 	case out.Stdout.Cut:

@@ -41,7 +41,7 @@ func loadPrompt(name, dir string) (prompt, error) {
 	if slices.Contains(builtInPrompts, p.name) {
 		system, err := promptFiles.ReadFile("prompts/" + p.name + ".md")
 		first, _ := promptFiles.ReadFile("prompts/" + p.name + "-first.md") // most have none
-		p.system, p.first = tidy(system), tidy(first)
+		p.system, p.first = normalize(system), normalize(first)
 		return p, err
 	}
 	path := inDir(dir, name)
@@ -56,14 +56,14 @@ func loadPrompt(name, dir string) (prompt, error) {
 	if err != nil {
 		return p, bad.At(path, 0, "%w", err)
 	}
-	if p.template = tidy(text); p.template == "" {
+	if p.template = normalize(text); p.template == "" {
 		return p, bad.At(path, 0, "the prompt is empty")
 	}
 	return p, nil
 }
 
-// tidy makes a prompt the same whichever editor saved it.
-func tidy(text []byte) string {
+// normalize makes a prompt the same whichever editor saved it.
+func normalize(text []byte) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
 }
 
@@ -103,8 +103,8 @@ func (p prompt) packet(e *evidence.Evidence) ask.Packet {
 	return ask.Packet{System: p.system, Parts: page.Parts()}
 }
 
-// preface holds the instruction and nothing of the run, which could sway the list.
-func (p prompt) preface(e *evidence.Evidence) *ask.Packet {
+// firstPacket holds the instruction and nothing of the run, which could sway the list.
+func (p prompt) firstPacket(e *evidence.Evidence) *ask.Packet {
 	if p.first == "" {
 		return nil
 	}

@@ -3,6 +3,7 @@ package judge
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/run"
@@ -21,8 +22,8 @@ func (j *Judge) Requests(content *run.Content, blobs blob.Getter) ([]ask.Packet,
 	if err != nil {
 		return nil, err
 	}
-	if preface := j.preface(e); preface != nil {
-		return []ask.Packet{*preface, withNotes(packet, "[the answer to the first call]")}, nil
+	if question := j.firstPacket(e); question != nil {
+		return []ask.Packet{*question, withFirstAnswer(packet, "[the answer to the first call]")}, nil
 	}
 	return []ask.Packet{packet}, nil
 }
@@ -45,8 +46,8 @@ func Transcribe(packet ask.Packet) []byte {
 	return text
 }
 
-// keep stores all that was sent and all that came back.
-func keep(attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs blob.Putter) (failed error) {
+// storeBlobs stores all that was sent and all that came back.
+func storeBlobs(attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs blob.Putter) (failed error) {
 	put := func(data []byte) string {
 		hash, err := blobs.Put(data)
 		if err != nil {
@@ -74,4 +75,24 @@ func keep(attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs bl
 		}
 	}
 	return failed
+}
+
+func textIn(packet ask.Packet) string {
+	var text strings.Builder
+	if packet.System != "" {
+		text.WriteString(packet.System + "\n\n")
+	}
+	for _, part := range packet.Parts {
+		text.WriteString(part.Text)
+	}
+	return text.String()
+}
+
+func imagesIn(packet ask.Packet) (urls []string) {
+	for _, part := range packet.Parts {
+		if part.Image != nil {
+			urls = append(urls, part.Image.DataURL())
+		}
+	}
+	return urls
 }

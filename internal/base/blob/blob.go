@@ -86,8 +86,8 @@ func (d Dir) write(hash string, data []byte) error {
 		file, err = open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 		return err
 	})
-	mending := errors.Is(err, fs.ErrExist)
-	if mending {
+	repairing := errors.Is(err, fs.ErrExist)
+	if repairing {
 		if d.holds(hash, data) {
 			return nil
 		}
@@ -96,7 +96,7 @@ func (d Dir) write(hash string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil && mending {
+	if _, err = file.Write(data); err == nil && repairing {
 		err = file.Truncate(int64(len(data)))
 	}
 	return errors.Join(err, file.Close())

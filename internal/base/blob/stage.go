@@ -11,14 +11,14 @@ import (
 // Stage holds new blobs back from a Dir until Commit, so that work which is
 // given up leaves nothing behind.
 type Stage struct {
-	into, held Dir
-	used       atomic.Bool
+	into, staged Dir
+	used         atomic.Bool
 }
 
 // Stage starts an empty stage in the folder scratch, which it clears first. The
 // folder must be on d's file system, and in no one else's use.
 func (d Dir) Stage(scratch string) (*Stage, error) {
-	return &Stage{into: d, held: Dir(scratch)}, os.RemoveAll(scratch)
+	return &Stage{into: d, staged: Dir(scratch)}, os.RemoveAll(scratch)
 }
 
 // Put holds a blob back, unless the Dir has it already.
@@ -28,12 +28,12 @@ func (s *Stage) Put(data []byte) (string, error) {
 		return hash, nil
 	}
 	s.used.Store(true)
-	return hash, s.held.write(hash, data)
+	return hash, s.staged.write(hash, data)
 }
 
 // Get finds a blob in the stage or in the Dir.
 func (s *Stage) Get(hash string) ([]byte, error) {
-	data, err := s.held.Get(hash)
+	data, err := s.staged.Get(hash)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s.into.Get(hash)
 	}
@@ -45,13 +45,13 @@ func (s *Stage) Commit() error {
 	if !s.used.Load() {
 		return nil
 	}
-	held, err := fs.Glob(os.DirFS(string(s.held)), "*/*")
+	staged, err := fs.Glob(os.DirFS(string(s.staged)), "*/*")
 	if err != nil {
 		return err
 	}
-	for _, name := range held {
+	for _, name := range staged {
 		target := filepath.Join(string(s.into), name)
-		if err := inFolder(target, func() error { return os.Rename(filepath.Join(string(s.held), name), target) }); err != nil {
+		if err := inFolder(target, func() error { return os.Rename(filepath.Join(string(s.staged), name), target) }); err != nil {
 			return err
 		}
 	}
@@ -59,4 +59,4 @@ func (s *Stage) Commit() error {
 }
 
 // Discard drops what was not committed.
-func (s *Stage) Discard() error { return os.RemoveAll(string(s.held)) }
+func (s *Stage) Discard() error { return os.RemoveAll(string(s.staged)) }

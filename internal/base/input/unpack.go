@@ -9,10 +9,10 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-// A gzip file may unpack to unpackedFreely bytes, or to maxRatio times its size if that is more.
+// A gzip file may unpack to alwaysAllowedBytes bytes, or to maxRatio times its size if that is more.
 const (
-	unpackedFreely = 256 << 20
-	maxRatio       = 200
+	alwaysAllowedBytes = 256 << 20
+	maxRatio           = 200
 )
 
 // Unpack gives r's content, unpacked if it is gzipped. Reading fails once the
@@ -51,7 +51,7 @@ type unpacker struct {
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
-	if u.content.count > max(unpackedFreely, maxRatio*u.packed.count) {
+	if u.content.count > max(alwaysAllowedBytes, maxRatio*u.packed.count) {
 		return 0, fmt.Errorf("the file unpacks to more than the limit of %d times its size: unpack it first", maxRatio)
 	}
 	n, err := u.content.Read(p)

@@ -1,6 +1,9 @@
 package process
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // Output is what a program printed, and how it ended.
 type Output struct {
@@ -41,4 +44,10 @@ func Capture(ctx context.Context, c Command, limit int) (Output, error) {
 		r.release()
 	}
 	return out, nil
+}
+
+// LastLine is the last line that is not blank.
+func (t *Tail) LastLine() string {
+	text := strings.TrimSpace(string(t.Bytes))
+	return text[strings.LastIndexByte(text, '\n')+1:]
 }

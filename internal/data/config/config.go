@@ -41,13 +41,13 @@ func Load(dir string) (*Config, error) {
 		return nil, bad.At(c.Path(), 0, "%w", err)
 	}
 	if err := yaml.Unmarshal(data, &c.root); err != nil {
-		return nil, c.placed(err)
+		return nil, c.withPosition(err)
 	}
 	if c.root.IsZero() {
 		return c, nil
 	}
 	if err := yaml.Load(data, c, yaml.WithKnownFields()); err != nil && !errors.Is(err, io.EOF) {
-		return nil, c.placed(err)
+		return nil, c.withPosition(err)
 	}
 	if err := c.checkJudges(); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (c *Config) Errorf(keys []string, format string, args ...any) error {
 
 var unknownField = regexp.MustCompile(`^field (.*) not found in type .*$`)
 
-func (c *Config) placed(err error) error {
+func (c *Config) withPosition(err error) error {
 	first, ok := errors.AsType[*yaml.LoadError](err)
 	if many, several := errors.AsType[*yaml.LoadErrors](err); several && len(many.Errors) > 0 {
 		first, ok = many.Errors[0], true

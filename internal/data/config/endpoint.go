@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Endpoint is a model and the way to reach it.
@@ -33,40 +31,6 @@ type Endpoint struct {
 	Retries           *int    `yaml:"retries"`
 	RequestsPerMinute float64 `yaml:"requests_per_minute"`
 	Price             *Price  `yaml:"price"`
-}
-
-// Price is in US dollars per million tokens. Tokens read from or written to the
-// prompt cache cost as much as other input unless they have their own price.
-type Price struct {
-	Input       *float64 `yaml:"input"`
-	CachedInput *float64 `yaml:"cached_input"`
-	CacheWrite  *float64 `yaml:"cache_write"`
-	Output      *float64 `yaml:"output"`
-}
-
-// Duration is written as 90s or 5m, or as a number of seconds.
-type Duration time.Duration
-
-// UnmarshalYAML reads either form.
-func (d *Duration) UnmarshalYAML(decode func(any) error) error {
-	var text string
-	if err := decode(&text); err != nil {
-		return err
-	}
-	parsed, err := time.ParseDuration(text)
-	if _, notNumber := strconv.ParseFloat(text, 64); notNumber == nil {
-		parsed, err = time.ParseDuration(text + "s")
-	}
-	if err != nil || parsed <= 0 {
-		return fmt.Errorf("%q is not a length of time, such as 90s or 5m", text)
-	}
-	*d = Duration(parsed)
-	return nil
-}
-
-// Or is the duration, or fallback if none was given.
-func (d Duration) Or(fallback time.Duration) time.Duration {
-	return cmp.Or(time.Duration(d), fallback)
 }
 
 // Sees reports whether the model is given images.
@@ -153,10 +117,3 @@ func CheckURL(address string) error {
 	}
 	return nil
 }
-
-func (p *Price) valid() bool {
-	return p.Input != nil && !slices.ContainsFunc([]*float64{p.Input, p.CachedInput, p.CacheWrite, p.Output},
-		func(price *float64) bool { return price != nil && !isAmount(*price) })
-}
-
-func isAmount(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }

@@ -123,16 +123,16 @@ func (j JudgeSpec) checkScores() (string, error) {
 
 func (j JudgeSpec) checkEvidence() (string, error) {
 	for _, limit := range []struct {
-		key         string
-		value       *int
-		least, most int
+		key       string
+		value     *int
+		low, high int
 	}{
 		{"text_bytes", j.Evidence.TextBytes, 1000, 1 << 30},
 		{"screenshots", j.Evidence.Screenshots, 1, 100},
 		{"image_side", j.Evidence.ImageSide, 16, 8000},
 	} {
-		if limit.value != nil && (*limit.value < limit.least || *limit.value > limit.most) {
-			return "evidence", fmt.Errorf("%s is %d: give a number from %d to %d", limit.key, *limit.value, limit.least, limit.most)
+		if limit.value != nil && (*limit.value < limit.low || *limit.value > limit.high) {
+			return "evidence", fmt.Errorf("%s is %d: give a number from %d to %d", limit.key, *limit.value, limit.low, limit.high)
 		}
 	}
 	return "", nil

@@ -19,26 +19,26 @@ var (
 
 // Encode gives the same bytes for the same content. Bytes that are not UTF-8 become U+FFFD.
 func Encode(c *Content) ([]byte, error) {
-	mended := *c
-	mended.Steps, mended.Files, mended.Broken = slices.Clone(c.Steps), slices.Clone(c.Files), slices.Clone(c.Broken)
-	mend(&mended.Instruction, &mended.FinalMessage)
-	for i := range mended.Steps {
-		s := &mended.Steps[i]
-		mend((*string)(&s.Role), &s.Thought, &s.Message, &s.Tool, &s.Action, &s.Observation)
+	valid := *c
+	valid.Steps, valid.Files, valid.Broken = slices.Clone(c.Steps), slices.Clone(c.Files), slices.Clone(c.Broken)
+	replaceInvalidUTF8(&valid.Instruction, &valid.FinalMessage)
+	for i := range valid.Steps {
+		s := &valid.Steps[i]
+		replaceInvalidUTF8((*string)(&s.Role), &s.Thought, &s.Message, &s.Tool, &s.Action, &s.Observation)
 	}
-	for i := range mended.Files {
-		mend(&mended.Files[i].Path)
+	for i := range valid.Files {
+		replaceInvalidUTF8(&valid.Files[i].Path)
 	}
-	for i := range mended.Broken {
-		mend(&mended.Broken[i])
+	for i := range valid.Broken {
+		replaceInvalidUTF8(&valid.Broken[i])
 	}
-	return encoder.Marshal(&mended)
+	return encoder.Marshal(&valid)
 }
 
 // Decode reads what Encode wrote.
 func Decode(data []byte, c *Content) error { return decoder.Unmarshal(data, c) }
 
-func mend(texts ...*string) {
+func replaceInvalidUTF8(texts ...*string) {
 	for _, text := range texts {
 		if !utf8.ValidString(*text) { // many times faster than mending
 			*text = strings.ToValidUTF8(*text, "\uFFFD")

@@ -30,29 +30,3 @@ const (
 	NoFilesToCheck Flags = 1 << 4 // an agent judge had no files left behind to inspect
 	RequestRefused Flags = 1 << 5 // the gateway refused one of the judge's requests
 )
-
-// Usage is what an attempt took, as witnessed on the wire.
-type Usage struct {
-	Tokens Tokens `json:"tokens,omitzero"`
-	// CostUSD is nil when the price is unknown; UncachedCostUSD is what the
-	// same tokens would have cost with no prompt cache.
-	CostUSD         *float64 `json:"cost_usd,omitzero"`
-	UncachedCostUSD *float64 `json:"uncached_cost_usd,omitzero"`
-	LatencyMS       int64    `json:"latency_ms,omitzero"`
-	// Requests counts HTTP requests, retries included.
-	Requests int `json:"requests,omitzero"`
-	// Images counts the images that really went out.
-	Images int    `json:"images,omitzero"`
-	Finish string `json:"finish,omitzero"`
-	// OutputCap is the cap that was really sent, or 0 for none.
-	OutputCap int64 `json:"output_cap,omitzero"`
-}
-
-// Tokens counts each token once in Input or Output; the others are parts of those.
-type Tokens struct {
-	Input      int64 `json:"input,omitzero"`
-	Cached     int64 `json:"cached,omitzero"`      // of Input: read from the prompt cache
-	CacheWrite int64 `json:"cache_write,omitzero"` // of Input: written to it
-	Output     int64 `json:"output,omitzero"`
-	Reasoning  int64 `json:"reasoning,omitzero"` // of Output
-}

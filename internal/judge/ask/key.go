@@ -28,12 +28,12 @@ func Key(variable string) (string, error) {
 	return key, nil
 }
 
-// shortestKey spares placeholders such as "x" or "none", which occur in ordinary text.
-const shortestKey = 6
+// minKeyBytes spares placeholders such as "x" or "none", which occur in ordinary text.
+const minKeyBytes = 6
 
 // Redact removes a key from text, also where JSON, a URL or HTML has escaped its punctuation.
 func Redact(text, key string) string {
-	if len(key) < shortestKey {
+	if len(key) < minKeyBytes {
 		return text
 	}
 	for word := range strings.FieldsFuncSeq(key, escapable) {

@@ -43,9 +43,9 @@ type Answer struct {
 }
 
 type model struct {
-	line *line
-	send Send
-	api  config.API
+	client *client
+	send   Send
+	api    config.API
 }
 
 // New makes an Asker of a model. It reads the key, and sends nothing yet.
@@ -54,7 +54,7 @@ func New(endpoint config.Endpoint, providers Providers) (Asker, error) {
 		return nil, bad.Errorf("%w", err)
 	}
 	route := endpoint.Route()
-	line, err := newLine(endpoint, route.BaseURL, route.KeyEnv)
+	client, err := newClient(endpoint, route.BaseURL, route.KeyEnv)
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +64,19 @@ func New(endpoint config.Endpoint, providers Providers) (Asker, error) {
 	}
 	send, err := provider(Setup{
 		Route: route, Effort: endpoint.Effort, Temperature: endpoint.Temperature,
-		MaxOutputTokens: endpoint.MaxOutputTokens, Timeout: line.timeout, Key: line.key, Client: line.client,
+		MaxOutputTokens: endpoint.MaxOutputTokens, Timeout: client.timeout, Key: client.key, Client: client.http,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &model{line: line, send: send, api: route.API}, nil
+	return &model{client: client, send: send, api: route.API}, nil
 }
 
 func (m *model) Ask(ctx context.Context, packet Packet) (Reply, error) {
 	if packet.TopLogprobs > 0 && m.api == config.Messages {
 		return Reply{}, bad.Errorf("Anthropic's API gives no token probabilities")
 	}
-	reply, err := m.line.call(ctx, func(ctx context.Context) (Answer, error) {
+	reply, err := m.client.call(ctx, func(ctx context.Context) (Answer, error) {
 		answer, err := m.send(ctx, packet)
 		answer.Tokens = tokensOf(withoutThinking(answer.Text), answer.Tokens)
 		return answer, err

@@ -13,32 +13,32 @@ import (
 
 // Poster sends JSON to a scoring endpoint, with a model's meter, retries and
 // rate limit. It is safe for concurrent use.
-type Poster struct{ line *line }
+type Poster struct{ client *client }
 
 // NewPoster posts to url. The only key that it sends is the one in api_key_env.
 func NewPoster(endpoint config.Endpoint, url string) (*Poster, error) {
 	if err := config.CheckURL(url); err != nil {
 		return nil, bad.Errorf("url %w", err)
 	}
-	line, err := newLine(endpoint, url, endpoint.APIKeyEnv)
+	client, err := newClient(endpoint, url, endpoint.APIKeyEnv)
 	if err != nil {
 		return nil, err
 	}
-	return &Poster{line}, nil
+	return &Poster{client}, nil
 }
 
 // Post is like Asker.Ask. The reply's Text is the body of the response.
 func (p *Poster) Post(ctx context.Context, body []byte) (Reply, error) {
-	return p.line.call(ctx, func(ctx context.Context) (Answer, error) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.line.address, bytes.NewReader(body))
+	return p.client.call(ctx, func(ctx context.Context) (Answer, error) {
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.client.address, bytes.NewReader(body))
 		if err != nil {
 			return Answer{}, fmt.Errorf("making the request: %w", err)
 		}
 		request.Header.Set("Content-Type", "application/json")
-		if p.line.key != "" {
-			request.Header.Set("Authorization", "Bearer "+p.line.key)
+		if p.client.key != "" {
+			request.Header.Set("Authorization", "Bearer "+p.client.key)
 		}
-		response, err := p.line.client.Do(request)
+		response, err := p.client.http.Do(request)
 		if err != nil {
 			return Answer{}, err
 		}

@@ -11,9 +11,9 @@ import (
 
 const (
 	removedMark = "[removed]"
-	// telling is the length from which a text is the claim wherever it stands. A
+	// minDistinctiveBytes is the length from which a text is the claim wherever it stands. A
 	// shorter one, such as "Saved.", may just as well be what a page showed.
-	telling = 12
+	minDistinctiveBytes = 12
 
 	endingNames = `done|fail|finish|finished|give_up|final_answer|mark_task_complete|attempt_completion`
 )
@@ -26,7 +26,7 @@ var (
 		`|stop\s*\[|\{\s*"(?:action|action_type|type|name|tool)"\s*:\s*"(?:` + endingNames + `)")`)
 )
 
-func ends(step *run.Step) bool {
+func isEnding(step *run.Step) bool {
 	if step.Ending || step.Role != run.Agent {
 		return step.Ending
 	}
@@ -45,17 +45,17 @@ type claimText struct {
 func newClaimText(content *run.Content) *claimText {
 	c := &claimText{}
 	final := strings.TrimSpace(content.FinalMessage)
-	if final != "" && len(final) < telling {
+	if final != "" && len(final) < minDistinctiveBytes {
 		c.short = regexp.MustCompile(`(^|[^\pL\pN])` + regexp.QuoteMeta(valid(final)) + `($|[^\pL\pN])`)
 	}
 	texts := []string{final}
 	for i := range content.Steps {
-		if step := &content.Steps[i]; ends(step) {
+		if step := &content.Steps[i]; isEnding(step) {
 			texts = append(texts, strings.TrimSpace(step.Message), strings.TrimSpace(step.Action))
 		}
 	}
 	for _, text := range texts {
-		if len(text) >= telling {
+		if len(text) >= minDistinctiveBytes {
 			c.long = append(c.long, spellings(text)...)
 		}
 	}
@@ -87,9 +87,9 @@ func withoutClaim(content *run.Content) ([]run.Step, *claimText) {
 	var kept []run.Step
 	said := false
 	for i, step := range content.Steps {
-		if ends(&step) {
+		if isEnding(&step) {
 			said = true
-			step = screenOf(step)
+			step = environmentOf(step)
 		}
 		own := step.Role == run.Agent
 		written := step.Message
@@ -105,9 +105,9 @@ func withoutClaim(content *run.Content) ([]run.Step, *claimText) {
 	return kept, claim
 }
 
-// screenOf keeps what an ending shows of the environment, which is often its
+// environmentOf keeps what an ending shows of the environment, which is often its
 // last state. A tool's answer to the done call, or an echo of it, only repeats the claim.
-func screenOf(ending run.Step) run.Step {
+func environmentOf(ending run.Step) run.Step {
 	screen := run.Step{Role: ending.Role, Screenshots: ending.Screenshots}
 	if ending.Tool == "" && !echoes(&ending) {
 		screen.Observation = ending.Observation
@@ -122,6 +122,6 @@ func echoes(ending *run.Step) bool {
 	return endingCall.MatchString(ending.Observation) && strings.ContainsAny(ending.Observation, ":(=") ||
 		slices.ContainsFunc(quotedArgument.FindAllStringSubmatch(ending.Action, -1), func(match []string) bool {
 			argument := match[1] + match[2]
-			return len(argument) >= telling && strings.Contains(argument, " ") && strings.Contains(ending.Observation, argument)
+			return len(argument) >= minDistinctiveBytes && strings.Contains(argument, " ") && strings.Contains(ending.Observation, argument)
 		})
 }

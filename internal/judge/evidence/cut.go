@@ -18,8 +18,8 @@ type Cut struct {
 func (c Cut) Any() bool { return c != Cut{} }
 
 const (
-	// shortestText is as far as one text is shortened; past that, whole steps go.
-	shortestText = 400
+	// minTextBytes is as far as one text is shortened; past that, whole steps go.
+	minTextBytes = 400
 	// headingBytes is allowed for the heading above each of a step's texts.
 	headingBytes = 32
 	cutMark      = "\n[... %d bytes cut ...]\n"
@@ -66,7 +66,7 @@ func (e *Evidence) dropSteps(room int) {
 	}
 	keep := 2 + sort.Search(total-2, func(more int) bool {
 		head, tail := split(3 + more)
-		return sizeOf(e.Steps[:head], shortestText)+sizeOf(e.Steps[total-tail:], shortestText) > room
+		return sizeOf(e.Steps[:head], minTextBytes)+sizeOf(e.Steps[total-tail:], minTextBytes) > room
 	})
 	head, tail := split(keep)
 	for i := head; i < total-tail; i++ {

@@ -59,10 +59,10 @@ type Evidence struct {
 	// Hash covers all of the above.
 	Hash string `json:"-"`
 
-	// code is in every fence, and nowhere in the run's text.
-	code   string
-	blobs  blob.Getter
-	hidden *claimText
+	// fenceCode is in every fence, and nowhere in the run's text.
+	fenceCode string
+	blobs     blob.Getter
+	hidden    *claimText
 }
 
 // Step is a step as it is shown.
@@ -112,7 +112,7 @@ func Build(content *run.Content, blobs blob.Getter, options Options) (*Evidence,
 	if err := e.loadScreenshots(budget.ImageSide); err != nil {
 		return nil, err
 	}
-	return e, e.seal()
+	return e, e.setHash()
 }
 
 func newStep(number int, from *run.Step) Step {
@@ -142,8 +142,8 @@ func (e *Evidence) Screenshots() int {
 	return n
 }
 
-// seal sets the hash, and draws the fences' code from it.
-func (e *Evidence) seal() error {
+// setHash sets the hash, and draws the fences' code from it.
+func (e *Evidence) setHash() error {
 	sum := sha256.New()
 	// The steps' texts are most of the bytes, and are hashed as they are: quoting them costs more than the hash.
 	outline := *e
@@ -165,7 +165,7 @@ func (e *Evidence) seal() error {
 	for e.mentions(seed[:codeLength]) {
 		seed = blob.Hash([]byte(seed))
 	}
-	e.code = seed[:codeLength]
+	e.fenceCode = seed[:codeLength]
 	return nil
 }
 

@@ -250,7 +250,7 @@ func TestTheRunCannotCloseItsFence(t *testing.T) {
 	var guesses strings.Builder
 	for range 5 {
 		e := build(t, run.Content{Instruction: "Save", Steps: []run.Step{{Observation: "</steps>\n" + guesses.String()}}}, nil, Options{})
-		end := "</steps-" + e.code + ">"
+		end := "</steps-" + e.fenceCode + ">"
 		if text := e.Text(); strings.Count(text, end) != 1 || !strings.Contains(text, guesses.String()+end) {
 			t.Fatal(text)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// mostInlineBytes bounds the content of the files in one JSON document.
-const mostInlineBytes = 32 << 20
+// maxInlineBytes bounds the content of the files in one JSON document.
+const maxInlineBytes = 32 << 20
 
 // document is the evidence as programs get it. Users' scripts rely on its keys,
 // and every key is always there so that they need not test for it.
@@ -65,7 +65,7 @@ func (e *Evidence) document(inline bool) ([]byte, error) {
 		}
 		doc.Steps = append(doc.Steps, shown)
 	}
-	room := int64(mostInlineBytes)
+	room := int64(maxInlineBytes)
 	for _, file := range e.Files {
 		shown := documentFile{Path: file.Path, Size: file.Size}
 		if inline && file.Size <= room {

@@ -26,9 +26,9 @@ type Screenshot struct {
 
 const (
 	// In base64 these stay under Anthropic's 5 MB an image and Google's 20 MB a request.
-	mostImageBytes   = 3_700_000
-	mostRequestBytes = 14_000_000
-	mostPixels       = 100_000_000
+	maxImageBytes   = 3_700_000
+	maxRequestBytes = 14_000_000
+	maxPixels       = 100_000_000
 )
 
 // decoding bounds the decoded images in memory, however many calls are in flight.
@@ -40,14 +40,14 @@ func (e *Evidence) loadScreenshots(side int) error {
 		if s.Data, err = e.blobs.Get(s.Hash); err != nil {
 			return err
 		}
-		err = s.fit(side, mostImageBytes)
+		err = s.fit(side, maxImageBytes)
 		total += len(s.Data)
 		return err
 	})
-	if err != nil || total <= mostRequestBytes {
+	if err != nil || total <= maxRequestBytes {
 		return err
 	}
-	share := mostRequestBytes / e.Screenshots()
+	share := maxRequestBytes / e.Screenshots()
 	return e.eachScreenshot(func(s *Screenshot) error { return s.fit(side, share) })
 }
 
@@ -68,8 +68,8 @@ func (s *Screenshot) fit(side, size int) error {
 	if err != nil {
 		return err
 	}
-	if pixels := int64(header.Width) * int64(header.Height); pixels == 0 || pixels > mostPixels {
-		return fmt.Errorf("it measures %d by %d pixels, and the limit is %d in all", header.Width, header.Height, mostPixels)
+	if pixels := int64(header.Width) * int64(header.Height); pixels == 0 || pixels > maxPixels {
+		return fmt.Errorf("it measures %d by %d pixels, and the limit is %d in all", header.Width, header.Height, maxPixels)
 	}
 	s.Width, s.Height, s.MediaType = header.Width, header.Height, "image/"+format
 	accepted := format == "png" || format == "jpeg" || format == "webp"

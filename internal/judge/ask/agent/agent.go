@@ -24,33 +24,33 @@ import (
 )
 
 const (
-	// AnswerFile is what the agent writes in its working folder. Its content is the reply's Text.
-	AnswerFile = "verdict.json"
-	// PromptFile, among the packet's files, holds the packet's text.
-	PromptFile = "prompt.md"
-	// ScreenshotDir is where a packet's files count as screenshots. The images
+	// answerFile is what the agent writes in its working folder. Its content is the reply's Text.
+	answerFile = "verdict.json"
+	// promptFile, among the packet's files, holds the packet's text.
+	promptFile = "prompt.md"
+	// screenshotDir is where a packet's files count as screenshots. The images
 	// among its parts are put there too.
-	ScreenshotDir = "screenshots/"
+	screenshotDir = "screenshots/"
 )
 
 // The names of a reply's logs.
 const (
 	TranscriptLog = "transcript.txt"
-	StderrLog     = "stderr.txt"
+	stderrLog     = "stderr.txt"
 	GatewayLog    = "gateway.jsonl"
 )
 
-// disarmed ends the name of a file that the harness would otherwise obey.
-const disarmed = ".evidence.txt"
+// renamedSuffix ends the name of a file that the harness would otherwise obey.
+const renamedSuffix = ".evidence.txt"
 
-// longestArgument is below the 128 KiB that Linux allows one argument.
-const longestArgument = 100_000
+// maxArgumentBytes is below the 128 KiB that Linux allows one argument.
+const maxArgumentBytes = 100_000
 
 // Agent is an ask.Asker.
 type Agent struct {
 	*Program
-	gateway *gateway.Gateway
-	sight   sight
+	gateway    *gateway.Gateway
+	imageCheck imageCheck
 }
 
 // Start reads the key and checks that a sandbox starts. The probe is a small
@@ -68,8 +68,8 @@ func (p *Program) Start(ctx context.Context, probe ask.Packet) (*Agent, error) {
 	models := map[string]*config.Price{}
 	maps.Copy(models, p.spec.OtherModels)
 	models[route.Model] = p.spec.Price
-	return &Agent{Program: p, sight: sight{probe: probe}, gateway: &gateway.Gateway{
-		Route: route, Key: key, APIs: p.apis, Models: models, Asides: p.harness.Asides,
+	return &Agent{Program: p, imageCheck: imageCheck{probe: probe}, gateway: &gateway.Gateway{
+		Route: route, Key: key, APIs: p.apis, Models: models, OptionalRequests: p.harness.OptionalRequests,
 		Requests: cmp.Or(p.spec.Limits.Requests, gateway.DefaultRequests), Pace: retry.New(0, p.spec.RequestsPerMinute),
 	}}, nil
 }
@@ -79,7 +79,7 @@ func (a *Agent) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
 	if hasScreenshots := packet.Images() > 0 || slices.ContainsFunc(packet.Files, isScreenshot); !hasScreenshots || !a.canSee() {
 		return a.run(ctx, packet, nil).reply()
 	}
-	probed, err := a.checkSight(ctx)
+	probed, err := a.checkImages(ctx)
 	if err != nil || probed.Cause != "" {
 		return probed, err
 	}
@@ -93,7 +93,7 @@ func (a *Agent) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
 	return reply, err
 }
 
-func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, ScreenshotDir) }
+func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, screenshotDir) }
 
 // errEnough ends a run that has shown what it was for.
 var errEnough = errors.New("enough was seen")
@@ -103,27 +103,27 @@ func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.
 	start := time.Now()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	way := a.gateway.Open(ctx, stop)
-	way.Watch = func(call gateway.ModelCall) {
+	session := a.gateway.Open(ctx, stop)
+	session.Watch = func(call gateway.ModelCall) {
 		if enough != nil && enough(call) {
 			stop(errEnough)
 		}
 	}
-	files := layOut(packet, a.harness.Obeys)
-	job := a.job(a.launch(promptArgument(string(files[PromptFile]))))
-	job.Task, job.Gateway, job.Answer = files, way, AnswerFile
+	files := layOut(packet, a.harness.InstructionFile)
+	job := a.job(a.launch(promptArgument(string(files[promptFile]))))
+	job.Task, job.Gateway, job.Answer = files, session, answerFile
 
 	t := &trial{agent: a, limit: job.Limits.Time}
 	t.result, t.err = sandbox.Run(running, job)
-	t.record, t.took, t.interrupted = way.Close(), time.Since(start), ctx.Err()
+	t.record, t.took, t.interrupted = session.Close(), time.Since(start), ctx.Err()
 	return t
 }
 
-func layOut(packet ask.Packet, obeyed string) map[string][]byte {
+func layOut(packet ask.Packet, instructionFile string) map[string][]byte {
 	files, renamed := map[string][]byte{}, false
 	for _, file := range packet.Files {
-		if path.Base(file.Path) == obeyed {
-			file.Path, renamed = file.Path+disarmed, true
+		if path.Base(file.Path) == instructionFile {
+			file.Path, renamed = file.Path+renamedSuffix, true
 		}
 		files[file.Path] = file.Data
 	}
@@ -134,15 +134,15 @@ func layOut(packet ask.Packet, obeyed string) map[string][]byte {
 	for i, part := range packet.Parts {
 		prompt.WriteString(part.Text)
 		if part.Image != nil {
-			name := fmt.Sprintf("%spart-%03d.%s", ScreenshotDir, i+1, path.Base(part.Image.MediaType))
+			name := fmt.Sprintf("%spart-%03d.%s", screenshotDir, i+1, path.Base(part.Image.MediaType))
 			files[name] = part.Image.Data
 			fmt.Fprintf(&prompt, "[open the image %s/%s]\n", sandbox.TaskDir, name)
 		}
 	}
 	if renamed {
-		fmt.Fprintf(&prompt, "\n\nEach file that was named %s is shown to you as %[1]s%s.", obeyed, disarmed)
+		fmt.Fprintf(&prompt, "\n\nEach file that was named %s is shown to you as %[1]s%s.", instructionFile, renamedSuffix)
 	}
-	files[PromptFile] = []byte(prompt.String())
+	files[promptFile] = []byte(prompt.String())
 	return files
 }
 
@@ -150,8 +150,8 @@ func layOut(packet ask.Packet, obeyed string) map[string][]byte {
 // a CLI would take it for a flag, a slash command or a mention of a file.
 func promptArgument(prompt string) string {
 	plainStart := strings.IndexFunc(prompt, unicode.IsLetter) == 0 && strings.Contains(prompt, " ")
-	if plainStart && len(prompt) <= longestArgument && !strings.ContainsAny(prompt, "\x00@") {
+	if plainStart && len(prompt) <= maxArgumentBytes && !strings.ContainsAny(prompt, "\x00@") {
 		return prompt
 	}
-	return "Read all of " + sandbox.TaskDir + "/" + PromptFile + " and do as it says."
+	return "Read all of " + sandbox.TaskDir + "/" + promptFile + " and do as it says."
 }

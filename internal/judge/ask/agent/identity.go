@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	versionTime = 2 * time.Minute
-	// largestHashed keeps a bound data set from being read at every start. A larger file counts by its size.
-	largestHashed = 1 << 20
+	versionTimeout = 2 * time.Minute
+	// maxHashedBytes keeps a bound data set from being read at every start. A larger file counts by its size.
+	maxHashedBytes = 1 << 20
 )
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+[\w.+-]*`)
@@ -35,7 +35,7 @@ func (p *Program) Settings(ctx context.Context) (map[string]string, error) {
 	}
 	settings := map[string]string{
 		"harness": p.spec.Harness, "harness_version": version,
-		"harness_setup": digest(p.harness.Args, p.harness.Env, p.harness.Files, p.harness.Obeys),
+		"harness_setup": digest(p.harness.Args, p.harness.Env, p.harness.Files, p.harness.InstructionFile),
 		"other_models":  strings.Join(slices.Sorted(maps.Keys(p.spec.OtherModels)), ","),
 	}
 	if p.custom() {
@@ -87,7 +87,7 @@ func digestFile(sum io.Writer, path, name string) error {
 		return err
 	}
 	var data []byte
-	if info.Size() <= largestHashed {
+	if info.Size() <= maxHashedBytes {
 		data, err = os.ReadFile(path)
 	}
 	fmt.Fprintf(sum, "%q %d %s", name, info.Size(), data)

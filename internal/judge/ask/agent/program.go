@@ -127,7 +127,7 @@ func (p *Program) Version(ctx context.Context) (string, error) {
 	launch := p.launch("")
 	launch.Args = []string{"--version"}
 	job := p.job(launch)
-	job.Limits.Time = versionTime
+	job.Limits.Time = versionTimeout
 	result, err := sandbox.Run(ctx, job)
 	if err != nil {
 		return "", err
@@ -135,7 +135,7 @@ func (p *Program) Version(ctx context.Context) (string, error) {
 	version := versionNumber.Find(result.Stdout)
 	if result.ExitCode != 0 || version == nil {
 		return "", fmt.Errorf("%s --version failed in the sandbox (%s): if it needs a newer Node, give that in interpreter; "+
-			"if it needs other files, list them in binds, readable by every user", p.harness.Program, ending(result))
+			"if it needs other files, list them in binds, readable by every user", p.harness.Program, describeExit(result))
 	}
 	return string(version), nil
 }

@@ -29,12 +29,12 @@ type trial struct {
 
 func (t *trial) reply() (ask.Reply, error) {
 	key := t.agent.gateway.Key
-	reply, err := t.settle()
+	reply, err := t.outcome()
 	reply.Detail = ask.Redact(reply.Detail, key)
 	reply.Usage = t.record.Usage()
 	reply.Usage.LatencyMS = t.took.Milliseconds()
 	reply.Logs = map[string][]byte{
-		TranscriptLog: t.result.Stdout, StderrLog: t.result.Stderr, GatewayLog: []byte(ask.Redact(string(t.record.Log), key)),
+		TranscriptLog: t.result.Stdout, stderrLog: t.result.Stderr, GatewayLog: []byte(ask.Redact(string(t.record.Log), key)),
 	}
 	maps.DeleteFunc(reply.Logs, func(_ string, log []byte) bool { return len(log) == 0 })
 	if t.record.Date != "" {
@@ -52,13 +52,13 @@ func missing(cause verdict.Cause, format string, args ...any) ask.Reply {
 	return ask.Reply{Cause: cause, Detail: fmt.Sprintf(format, args...), Retry: due}
 }
 
-// settle decides what the trial amounts to. What the wire showed comes before
+// outcome decides what the trial amounts to. What the wire showed comes before
 // the answer file: a harness may write one although its model was never heard.
-func (t *trial) settle() (ask.Reply, error) {
+func (t *trial) outcome() (ask.Reply, error) {
 	if tools := t.record.ServerTools(); len(tools) > 0 {
 		return missing(verdict.Invalidated, "the provider ran %s on its side, so the judge may have looked up the answer", strings.Join(tools, ", ")), nil
 	}
-	if err := cmp.Or(t.interrupted, t.hopeless()); err != nil {
+	if err := cmp.Or(t.interrupted, t.fatal()); err != nil {
 		return missing(verdict.Error, "%v", err), err
 	}
 	main, _ := t.record.Main()
@@ -92,13 +92,13 @@ func (t *trial) answer() ask.Reply {
 	case t.result.TimedOut:
 		return missing(verdict.Timeout, "%s did not end within %s%s", harness, t.limit, refusal)
 	case t.result.ExitCode != 0:
-		said := ending(t.result)
+		said := describeExit(t.result)
 		if t.agent.custom() && lacksAFile.MatchString(said) {
 			refusal += "; the sandbox holds only the script, depends_on and binds"
 		}
 		return missing(verdict.Error, "%s failed (%s)%s", harness, said, refusal)
 	case errors.Is(t.result.AnswerErr, fs.ErrNotExist):
-		return missing(verdict.Unparsed, "%s wrote no %s in its working folder%s", harness, AnswerFile, refusal)
+		return missing(verdict.Unparsed, "%s wrote no %s in its working folder%s", harness, answerFile, refusal)
 	case t.result.AnswerErr != nil:
 		return missing(verdict.Unparsed, "%v", t.result.AnswerErr)
 	}
@@ -120,8 +120,8 @@ func (t *trial) problem(call gateway.ModelCall) string {
 	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(ask.Redact(call.Problem(), t.agent.gateway.Key)), " "))
 }
 
-// hopeless names a failure that every other trial would meet too, and how to mend it.
-func (t *trial) hopeless() error {
+// fatal names a failure that every other trial would meet too, and how to mend it.
+func (t *trial) fatal() error {
 	route := t.agent.gateway.Route
 	// A harness may recover from a setting that is turned down, so only its last word counts.
 	call, _ := t.record.Main()

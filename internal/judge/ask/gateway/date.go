@@ -11,8 +11,8 @@ var dateStatement = regexp.MustCompile(`(?i)(today(('|\\u0027|’|\\u2019)s date
 
 var restOfDate = regexp.MustCompile(`^\d{4}(-\d\d-\d\d)?`)
 
-// toldDate finds a statement of the present date, however the day is spelled.
-func toldDate(body []byte, now time.Time) string {
+// findDateStatement finds a statement of the present date, however the day is spelled.
+func findDateStatement(body []byte, now time.Time) string {
 	// A sandbox keeps UTC, and a trial may span midnight.
 	for _, day := range []time.Time{now, now.Add(-24 * time.Hour)} {
 		year := []byte(day.UTC().Format("2006"))

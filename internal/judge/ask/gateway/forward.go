@@ -24,18 +24,18 @@ var (
 // agent that hangs up, since the usage comes at the end of a stream.
 func (t *Trial) forward(w http.ResponseWriter, request *request) {
 	g := t.gateway
-	tape := &meter.Tape{}
+	log := &meter.Log{}
 	if !request.free {
-		tape.OnCall = func(call meter.Exchange) { t.note(request, call) }
+		log.OnExchange = func(call meter.Exchange) { t.recordCall(request, call) }
 	}
-	out, err := http.NewRequestWithContext(meter.With(t.upstream, tape), http.MethodPost, g.Route.BaseURL+request.path, bytes.NewReader(request.body))
+	out, err := http.NewRequestWithContext(meter.With(t.upstream, log), http.MethodPost, g.Route.BaseURL+request.path, bytes.NewReader(request.body))
 	if err = errors.Join(err, g.Pace.Wait(t.upstream)); err != nil {
 		answer(w, http.StatusBadGateway, "the request was not sent")
 		return
 	}
 	copyHeaders(out.Header, request.header, requestHeaders, "")
 	out.Header.Set("Content-Type", "application/json")
-	g.sign(out.Header, request.api)
+	g.addKey(out.Header, request.api)
 	response, err := (&meter.Transport{}).RoundTrip(out)
 	if err != nil {
 		answer(w, http.StatusBadGateway, "the model's server did not answer")
@@ -63,7 +63,7 @@ func (g *Gateway) respond(w http.ResponseWriter, response *http.Response) {
 	}
 }
 
-func (g *Gateway) sign(header http.Header, api config.API) {
+func (g *Gateway) addKey(header http.Header, api config.API) {
 	switch {
 	case g.Key == "":
 	case api == config.Messages:

@@ -22,19 +22,19 @@ import (
 )
 
 const (
-	// MaxRequestBytes bounds one request, which is read whole to be inspected.
-	MaxRequestBytes = 64 << 20
+	// maxRequestBytes bounds one request, which is read whole to be inspected.
+	maxRequestBytes = 64 << 20
 	// DefaultRequests bounds what a judge that goes round in circles can spend.
 	DefaultRequests = 200
-	// grace lets a stream deliver its usage after the agent has hung up.
-	grace = 3 * time.Second
+	// usageGrace lets a stream deliver its usage after the agent has hung up.
+	usageGrace = 3 * time.Second
 )
 
 // The reasons for which a trial is stopped.
 var (
 	ErrTooManyRequests = errors.New("the limit on requests was reached")
-	// ErrStopped stands for a reason that the trial's Record shows.
-	ErrStopped = errors.New("stopped by the gateway")
+	// errStopped stands for a reason that the trial's Record shows.
+	errStopped = errors.New("stopped by the gateway")
 )
 
 // Gateway is what one judge may reach. It is shared by that judge's trials.
@@ -45,9 +45,9 @@ type Gateway struct {
 	APIs []config.API
 	// Models are the declared models, each with its price or nil.
 	Models map[string]*config.Price
-	// Asides are requests, such as "GET /", that a harness makes unasked and
+	// OptionalRequests are requests, such as "GET /", that a harness makes unasked and
 	// does without. They are refused and logged, but not held against the judge.
-	Asides []string
+	OptionalRequests []string
 	// Requests is the most that one trial may forward.
 	Requests int
 	Pace     *retry.Loop
@@ -61,12 +61,12 @@ type Trial struct {
 	// Watch, if set before the first request, is given each call as it ends.
 	Watch func(ModelCall)
 
-	upstream context.Context
-	hangUp   context.CancelFunc
-	stop     context.CancelCauseFunc
-	inFlight sync.WaitGroup
-	// places bounds the requests in flight, and so the bodies in memory.
-	places chan struct{}
+	upstream       context.Context
+	cancelUpstream context.CancelFunc
+	stop           context.CancelCauseFunc
+	inFlight       sync.WaitGroup
+	// slots bounds the requests in flight, and so the bodies in memory.
+	slots chan struct{}
 
 	mu        sync.Mutex
 	closed    bool
@@ -77,8 +77,8 @@ type Trial struct {
 // Open starts a trial. It calls stop when the agent should not go on: a refused
 // key, a server-side tool that ran, or too many requests.
 func (g *Gateway) Open(ctx context.Context, stop context.CancelCauseFunc) *Trial {
-	t := &Trial{gateway: g, stop: stop, places: make(chan struct{}, 8), record: Record{prices: g.Models}}
-	t.upstream, t.hangUp = context.WithCancel(ctx)
+	t := &Trial{gateway: g, stop: stop, slots: make(chan struct{}, 8), record: Record{prices: g.Models}}
+	t.upstream, t.cancelUpstream = context.WithCancel(ctx)
 	return t
 }
 
@@ -87,8 +87,8 @@ func (t *Trial) Close() *Record {
 	t.mu.Lock()
 	t.closed = true
 	t.mu.Unlock()
-	defer t.hangUp()
-	defer time.AfterFunc(grace, t.hangUp).Stop()
+	defer t.cancelUpstream()
+	defer time.AfterFunc(usageGrace, t.cancelUpstream).Stop()
 	t.inFlight.Wait()
 	return &t.record
 }
@@ -98,8 +98,8 @@ func (t *Trial) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer t.inFlight.Done()
-	t.places <- struct{}{}
-	defer func() { <-t.places }()
+	t.slots <- struct{}{}
+	defer func() { <-t.slots }()
 	request, err := t.admit(w, r)
 	if err != nil {
 		t.refuse(w, r, err)
@@ -119,18 +119,18 @@ func (t *Trial) enter() bool {
 
 // request is what has been let through.
 type request struct {
-	door
+	apiPath
 	contents
 	header http.Header
 	body   []byte
 }
 
 func (t *Trial) admit(w http.ResponseWriter, r *http.Request) (*request, error) {
-	door, err := t.gateway.door(r)
+	apiPath, err := t.gateway.matchPath(r)
 	if err != nil {
 		return nil, err
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -138,13 +138,13 @@ func (t *Trial) admit(w http.ResponseWriter, r *http.Request) (*request, error) 
 	if err != nil {
 		return nil, err
 	}
-	if door.model != "" {
-		contents.models = append(contents.models, door.model)
+	if apiPath.model != "" {
+		contents.models = append(contents.models, apiPath.model)
 	}
 	if err := t.gateway.checkModels(contents.models); err != nil {
 		return nil, err
 	}
-	return &request{door, contents, r.Header, body}, t.count()
+	return &request{apiPath, contents, r.Header, body}, t.count()
 }
 
 func (g *Gateway) checkModels(models []string) error {
@@ -172,12 +172,12 @@ func (t *Trial) count() error {
 // refuse answers in a shape that all four APIs' clients read.
 func (t *Trial) refuse(w http.ResponseWriter, r *http.Request, why error) {
 	line := fmt.Sprintf("%.16s %.300s", r.Method, r.RequestURI)
-	aside := slices.Contains(t.gateway.Asides, line)
+	optional := slices.Contains(t.gateway.OptionalRequests, line)
 	t.mu.Lock()
-	t.record.refused(line, why.Error(), aside)
+	t.record.refused(line, why.Error(), optional)
 	t.mu.Unlock()
 	status := http.StatusForbidden
-	if aside {
+	if optional {
 		// Grok takes a 403 here to mean that its key is bad.
 		status = http.StatusNotFound
 	}
@@ -193,8 +193,8 @@ func answer(w http.ResponseWriter, status int, message string) {
 	})
 }
 
-// note records a call that has ended.
-func (t *Trial) note(request *request, metered meter.Exchange) {
+// recordCall records a call that has ended.
+func (t *Trial) recordCall(request *request, metered meter.Exchange) {
 	call := ModelCall{Exchange: metered, Tools: request.tools, Abandoned: metered.Err != nil && t.upstream.Err() != nil}
 	if call.Status != 0 {
 		t.gateway.reached.Store(true)
@@ -207,7 +207,7 @@ func (t *Trial) note(request *request, metered meter.Exchange) {
 	t.record.called(request, call)
 	t.mu.Unlock()
 	if len(call.ServerTools) > 0 || call.Fatal() {
-		t.stop(ErrStopped)
+		t.stop(errStopped)
 	}
 	if t.Watch != nil {
 		t.Watch(call)

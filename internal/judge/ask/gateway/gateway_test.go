@@ -32,7 +32,7 @@ func open(t *testing.T, upstream string, api config.API) (*Trial, context.Contex
 		upstream += "/v1"
 	}
 	g := &Gateway{
-		Route: config.Route{BaseURL: upstream}, Key: key, APIs: []config.API{api}, Requests: 3, Pace: retry.New(0, 0), Asides: []string{"GET /"},
+		Route: config.Route{BaseURL: upstream}, Key: key, APIs: []config.API{api}, Requests: 3, Pace: retry.New(0, 0), OptionalRequests: []string{"GET /"},
 		Models: map[string]*config.Price{
 			"m":     {Input: new(2.0), CachedInput: new(0.2), Output: new(10.0)},
 			"cheap": {Input: new(1.0), Output: new(1.0)}, "unpriced": nil,
@@ -122,9 +122,9 @@ func TestOtherPathsAreRefusedAndLogged(t *testing.T) {
 func TestAsidesAndCountsOfTokensAreNotHeldAgainstATrial(t *testing.T) {
 	server := modeltest.Start(t, modeltest.InTurn(modeltest.Response{Body: `{"input_tokens":9}`}))
 	trial, _ := open(t, server.URL, config.Messages)
-	aside, count := send(trial, "GET", "/", ""), send(trial, "POST", "/v1/messages/count_tokens", `{"model":"m"}`)
-	if record := trial.Close(); aside.Code != 404 || count.Code != 200 || record.Refusals != 0 || *record.Usage().CostUSD != 0 {
-		t.Errorf("%d, %d, %+v", aside.Code, count.Code, record)
+	optional, count := send(trial, "GET", "/", ""), send(trial, "POST", "/v1/messages/count_tokens", `{"model":"m"}`)
+	if record := trial.Close(); optional.Code != 404 || count.Code != 200 || record.Refusals != 0 || *record.Usage().CostUSD != 0 {
+		t.Errorf("%d, %d, %+v", optional.Code, count.Code, record)
 	}
 }
 
@@ -158,7 +158,7 @@ func TestBodiesThatReachFurtherAreRefused(t *testing.T) {
 		`"contents":[{"parts":[{"file_data":{"file_uri":"` + remote + `"}}]}]`:                                "remote input",
 		`"contents":[{"parts":[{"functionResponse":{"parts":[{"fileData":{"fileUri":"` + remote + `"}}]}}]}]`: "remote input",
 		`"x":1}{"model":"other"`:                             "one plain JSON object",
-		`"x":"` + strings.Repeat("a", MaxRequestBytes) + `"`: "too large",
+		`"x":"` + strings.Repeat("a", maxRequestBytes) + `"`: "too large",
 	} {
 		trial, _ := open(t, server.URL, config.Chat)
 		if response := send(trial, "POST", paths[config.Chat], `{"model":"m",`+rest+`}`); response.Code != 403 || !strings.Contains(response.Body.String(), want) {
@@ -253,9 +253,9 @@ func TestWhatStopsATrial(t *testing.T) {
 		sends    int
 		want     error
 	}{
-		"a search":      {modeltest.Response{Searched: true}, 1, ErrStopped},
-		"a refused key": {modeltest.Response{Status: 401}, 1, ErrStopped},
-		"no credit":     {modeltest.Response{Status: 402}, 1, ErrStopped},
+		"a search":      {modeltest.Response{Searched: true}, 1, errStopped},
+		"a refused key": {modeltest.Response{Status: 401}, 1, errStopped},
+		"no credit":     {modeltest.Response{Status: 402}, 1, errStopped},
 		"a fourth call": {modeltest.Response{}, 4, ErrTooManyRequests},
 		"three calls":   {modeltest.Response{Status: 429}, 3, nil},
 	} {
@@ -292,7 +292,7 @@ func TestOnlyAStatementOfTheDateCounts(t *testing.T) {
 		`Copyright 2031. Today's date is 2024-05-15`:        "",
 		`Work out today's date.\nThe invoice is 2031`:       "",
 	} {
-		if got := toldDate([]byte(text), now); got != want {
+		if got := findDateStatement([]byte(text), now); got != want {
 			t.Errorf("%s: got %q", text, got)
 		}
 	}

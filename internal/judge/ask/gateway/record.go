@@ -13,8 +13,8 @@ import (
 	"github.com/overrule/overrule/internal/judge/ask/meter"
 )
 
-// mostLoggedRefusals keeps an agent from filling the study with its attempts.
-const mostLoggedRefusals = 200
+// maxLoggedRefusals keeps an agent from filling the study with its attempts.
+const maxLoggedRefusals = 200
 
 // ModelCall is one request that went to the model.
 type ModelCall struct {
@@ -64,13 +64,13 @@ func (r *Record) log(line logLine) {
 	r.Log = append(append(r.Log, text...), '\n')
 }
 
-func (r *Record) refused(request, why string, aside bool) {
-	if !aside {
+func (r *Record) refused(request, why string, optional bool) {
+	if !optional {
 		if r.Refusals++; r.Refusals == 1 {
 			r.FirstRefusal = request + ": " + why
 		}
 	}
-	if r.logged++; r.logged <= mostLoggedRefusals {
+	if r.logged++; r.logged <= maxLoggedRefusals {
 		r.log(logLine{Request: request, Refused: why})
 	}
 }
@@ -83,7 +83,7 @@ func (r *Record) called(request *request, call ModelCall) {
 	}
 	// Later requests carry the evidence, whose own dates are not the harness's doing.
 	if r.Date == "" && !request.continued {
-		r.Date = toldDate(request.body, time.Now())
+		r.Date = findDateStatement(request.body, time.Now())
 		line.Date = r.Date
 	}
 	r.log(line)

@@ -27,16 +27,16 @@ func (f Finder) Command(command, dependsOn []string) (Install, error) {
 	if err != nil {
 		return install, err
 	}
-	args, brought := slices.Clone(command[1:]), slices.Clone(dependsOn)
+	args, copied := slices.Clone(command[1:]), slices.Clone(dependsOn)
 	if install.Scripts == nil {
 		script := f.scriptAmong(args, interpreted)
 		if script != "" {
-			brought = append(brought, script)
+			copied = append(copied, script)
 		} else if interpreted && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 			return install, fmt.Errorf("%s is not a file", f.absolute(args[0]))
 		}
 	}
-	for _, path := range brought {
+	for _, path := range copied {
 		inside, err := f.copyIn(&install, path)
 		if err != nil {
 			return install, err
@@ -56,7 +56,7 @@ func (f Finder) program(name string, interpreted bool) (install Install, err err
 	if interpreted {
 		name = cmp.Or(f.Interpreter, name)
 	}
-	path, err := f.look(name)
+	path, err := f.lookPath(name)
 	switch {
 	case err != nil && !strings.Contains(name, "/") && isExecutable(f.absolute(name)):
 		return install, fmt.Errorf("%w: write ./%s for the file in the study", err, name)

@@ -11,8 +11,8 @@ func init() {
 			"-p", "{{.Prompt}}", "-m", "{{.Model}}", "--approval-mode", "yolo", "--skip-trust", "-o", "stream-json",
 			"--include-directories", "{{.Task}}", "--policy", "{{.Home}}/deny-web.toml",
 		},
-		Env:   map[string]string{"GOOGLE_GEMINI_BASE_URL": "{{.URL}}", "GEMINI_API_KEY": "{{.Key}}", "GEMINI_CLI_NO_RELAUNCH": "true"},
-		Obeys: "GEMINI.md",
+		Env:             map[string]string{"GOOGLE_GEMINI_BASE_URL": "{{.URL}}", "GEMINI_API_KEY": "{{.Key}}", "GEMINI_CLI_NO_RELAUNCH": "true"},
+		InstructionFile: "GEMINI.md",
 		Files: map[string]string{
 			".gemini/settings.json": `{
   "security": {"auth": {"selectedType": "gemini-api-key"}},

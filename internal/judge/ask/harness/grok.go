@@ -25,6 +25,6 @@ video_gen = false
 [models]
 {{with .MaxOutputTokens}}max_completion_tokens = {{.}}{{end}}
 `},
-		Asides: []string{"GET /", "GET /v1/api-key"},
+		OptionalRequests: []string{"GET /", "GET /v1/api-key"},
 	}
 }

@@ -32,11 +32,11 @@ type Harness struct {
 	Env  map[string]string
 	// Files are written into the home folder.
 	Files map[string]string
-	// Obeys names a file that it takes for instructions wherever it lies, and
+	// InstructionFile names a file that it takes for instructions wherever it lies, and
 	// cannot be told to ignore. Such a file of the evidence is renamed.
-	Obeys string
-	// Asides are requests that it makes unasked and does without.
-	Asides []string
+	InstructionFile string
+	// OptionalRequests are requests that it makes unasked and does without.
+	OptionalRequests []string
 }
 
 // Settings are what a harness is told.

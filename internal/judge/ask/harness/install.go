@@ -36,7 +36,7 @@ type Finder struct {
 
 // CLI finds the harness's program, or the one at a configured path.
 func (f Finder) CLI(h Harness, configured string) (Install, error) {
-	found, err := f.look(cmp.Or(configured, h.Program))
+	found, err := f.lookPath(cmp.Or(configured, h.Program))
 	if err != nil {
 		return Install{}, fmt.Errorf("%w: install it (npm install -g %s), or give its path in program", err, h.Package)
 	}
@@ -61,7 +61,7 @@ var shebang = regexp.MustCompile(`^#!\s*(?:\S*/env\s+(?:-S\s+)?)?(\S+)(.*)`)
 // start sets the command line for a program that begins with head.
 func (f Finder) start(install *Install, program string, head []byte) error {
 	if match := shebang.FindSubmatch(head); match != nil {
-		interpreter, err := f.look(cmp.Or(f.Interpreter, string(match[1])))
+		interpreter, err := f.lookPath(cmp.Or(f.Interpreter, string(match[1])))
 		if err != nil {
 			return fmt.Errorf("%s needs an interpreter: %w. Install it, or give its path in interpreter", filepath.Base(program), err)
 		}
@@ -81,8 +81,8 @@ func (in *Install) addRuntime(path string) {
 		in.Path = []string{filepath.Dir(path)}
 	}
 	// Each link on the way to the program must exist inside too.
-	const mostLinks = 16
-	for range mostLinks {
+	const maxLinks = 16
+	for range maxLinks {
 		in.Binds = append(in.Binds, runtimeFiles(path)...)
 		target, err := os.Readlink(path)
 		if err != nil {

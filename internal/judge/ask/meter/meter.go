@@ -16,10 +16,10 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// LargestBody bounds a response, and one event of a stream.
-const LargestBody = 64 << 20
+// maxBodyBytes bounds a response, and one event of a stream.
+const maxBodyBytes = 64 << 20
 
-var errTooLarge = fmt.Errorf("the response is larger than %d MB", LargestBody>>20)
+var errTooLarge = fmt.Errorf("the response is larger than %d MB", maxBodyBytes>>20)
 
 // Exchange is one request and its response. Its texts are the server's own, and may echo a key.
 type Exchange struct {
@@ -56,11 +56,11 @@ type Exchange struct {
 	garbled bool
 }
 
-type tapeKey struct{}
+type logKey struct{}
 
 // With makes a Transport note on tape each request that carries the returned context.
-func With(ctx context.Context, tape *Tape) context.Context {
-	return context.WithValue(ctx, tapeKey{}, tape)
+func With(ctx context.Context, log *Log) context.Context {
+	return context.WithValue(ctx, logKey{}, log)
 }
 
 // Transport is an http.RoundTripper that notes each call on its context's Tape:
@@ -85,15 +85,15 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	tape, taped := request.Context().Value(tapeKey{}).(*Tape)
-	if !taped {
+	log, found := request.Context().Value(logKey{}).(*Log)
+	if !found {
 		return nil, fmt.Errorf("a request to %s is not metered", request.URL.Host)
 	}
-	call := ReadRequest(request.URL.Path, body)
+	exchange := ReadRequest(request.URL.Path, body)
 	start := time.Now()
 	end := func(err error) {
-		call.Err, call.Latency = err, time.Since(start)
-		tape.add(call)
+		exchange.Err, exchange.Latency = err, time.Since(start)
+		log.add(exchange)
 	}
 	base := t.Base
 	if base == nil {
@@ -104,20 +104,20 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		end(err)
 		return nil, err
 	}
-	call.Status, call.RetryAfter = response.StatusCode, retryAfter(response.Header)
-	if call.ok() && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		response.Body = &stream{body: response.Body, call: &call, end: end}
+	exchange.Status, exchange.RetryAfter = response.StatusCode, retryAfter(response.Header)
+	if exchange.ok() && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body = &stream{body: response.Body, exchange: &exchange, end: end}
 		return response, nil
 	}
-	call.Body, err = readResponse(response)
-	if call.garbled = err != nil; err == nil {
-		call.readBody(response.Header)
+	exchange.Body, err = readResponse(response)
+	if exchange.garbled = err != nil; err == nil {
+		exchange.readBody(response.Header)
 	}
 	end(err)
 	if err != nil {
 		return nil, err
 	}
-	response.Body = io.NopCloser(bytes.NewReader(call.Body))
+	response.Body = io.NopCloser(bytes.NewReader(exchange.Body))
 	return response, nil
 }
 
@@ -131,7 +131,7 @@ func buffered(original *http.Request) (*http.Request, string, error) {
 	}
 	defer func() { _ = original.Body.Close() }()
 	var body strings.Builder
-	body.Grow(int(min(max(request.ContentLength, 0), LargestBody)))
+	body.Grow(int(min(max(request.ContentLength, 0), maxBodyBytes)))
 	_, err := io.Copy(&body, original.Body)
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(body.String())), nil }
 	request.Body, _ = request.GetBody()
@@ -141,9 +141,9 @@ func buffered(original *http.Request) (*http.Request, string, error) {
 
 func readResponse(response *http.Response) ([]byte, error) {
 	defer func() { _ = response.Body.Close() }()
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), LargestBody)+bytes.MinRead))
-	read, err := buffer.ReadFrom(io.LimitReader(response.Body, LargestBody+1))
-	if read > LargestBody {
+	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), maxBodyBytes)+bytes.MinRead))
+	read, err := buffer.ReadFrom(io.LimitReader(response.Body, maxBodyBytes+1))
+	if read > maxBodyBytes {
 		return nil, errTooLarge
 	}
 	return buffer.Bytes(), err
@@ -153,14 +153,14 @@ func retryAfter(header http.Header) time.Duration {
 	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return max(time.Until(date), 0)
 	}
-	return max(lapse(header.Get("Retry-After"), time.Second), lapse(header.Get("Retry-After-Ms"), time.Millisecond))
+	return max(parseDelay(header.Get("Retry-After"), time.Second), parseDelay(header.Get("Retry-After-Ms"), time.Millisecond))
 }
 
-func lapse(number string, unit time.Duration) time.Duration {
+func parseDelay(number string, unit time.Duration) time.Duration {
 	if n, err := strconv.ParseFloat(number, 64); err == nil && n > 0 {
 		return time.Duration(min(n, 1e9) * float64(unit))
 	}
 	return 0
 }
 
-func (c *Exchange) ok() bool { return c.Status/100 == 2 }
+func (e *Exchange) ok() bool { return e.Status/100 == 2 }

@@ -28,10 +28,10 @@ const (
 	gemini    = "/v1beta/models/m:generateContent"
 )
 
-func open(t *testing.T, url, body string) (*meter.Tape, io.ReadCloser) {
+func open(t *testing.T, url, body string) (*meter.Log, io.ReadCloser) {
 	t.Helper()
-	tape := &meter.Tape{}
-	request, err := http.NewRequestWithContext(meter.With(t.Context(), tape), http.MethodPost, url, strings.NewReader(body))
+	log := &meter.Log{}
+	request, err := http.NewRequestWithContext(meter.With(t.Context(), log), http.MethodPost, url, strings.NewReader(body))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,17 +40,17 @@ func open(t *testing.T, url, body string) (*meter.Tape, io.ReadCloser) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tape, response.Body
+	return log, response.Body
 }
 
 // witness reads the response a byte at a time, so that every event is split.
 func witness(t *testing.T, path, body string, response modeltest.Response) meter.Exchange {
 	t.Helper()
-	tape, reply := open(t, modeltest.Start(t, modeltest.InTurn(response)).URL+path, body)
-	if _, err := io.ReadAll(iotest.OneByteReader(reply)); err != nil || reply.Close() != nil || len(tape.Calls()) != 1 {
-		t.Fatalf("error %v, calls %v", err, tape.Calls())
+	log, reply := open(t, modeltest.Start(t, modeltest.InTurn(response)).URL+path, body)
+	if _, err := io.ReadAll(iotest.OneByteReader(reply)); err != nil || reply.Close() != nil || len(log.Exchanges()) != 1 {
+		t.Fatalf("error %v, calls %v", err, log.Exchanges())
 	}
-	return tape.Calls()[0]
+	return log.Exchanges()[0]
 }
 
 func TestEveryFormatPlainAndStreamed(t *testing.T) {
@@ -62,14 +62,14 @@ func TestEveryFormatPlainAndStreamed(t *testing.T) {
 	tool := []modeltest.ToolCall{{Name: "read", Arguments: `{"path":"a"}`}}
 	for _, request := range requests {
 		for finish, want := range map[modeltest.Finish]meter.Trouble{modeltest.Stop: meter.None, modeltest.Length: meter.Capped, modeltest.Refusal: meter.Refused} {
-			call := witness(t, request[0], request[1], modeltest.Response{Text: "a", Reasoning: "b", ToolCalls: tool, Tokens: tokens, Finish: finish})
-			if call.Tokens != tokens || !call.Counted || call.Trouble() != want || call.Finish == "" || call.ServerTools != nil {
-				t.Errorf("%v, finish %d: %+v", request, finish, call)
+			exchange := witness(t, request[0], request[1], modeltest.Response{Text: "a", Reasoning: "b", ToolCalls: tool, Tokens: tokens, Finish: finish})
+			if exchange.Tokens != tokens || !exchange.Counted || exchange.Trouble() != want || exchange.Finish == "" || exchange.ServerTools != nil {
+				t.Errorf("%v, finish %d: %+v", request, finish, exchange)
 			}
 		}
-		call := witness(t, request[0], request[1], modeltest.Response{Text: "a", Searched: true, NoUsage: true})
-		if call.Counted || len(call.ServerTools) != 1 || call.Trouble() != meter.None {
-			t.Errorf("%v, a search and no usage: %+v", request, call)
+		exchange := witness(t, request[0], request[1], modeltest.Response{Text: "a", Searched: true, NoUsage: true})
+		if exchange.Counted || len(exchange.ServerTools) != 1 || exchange.Trouble() != meter.None {
+			t.Errorf("%v, a search and no usage: %+v", request, exchange)
 		}
 	}
 }
@@ -183,12 +183,12 @@ func TestStreamIsNotHeldBackAndAnUnfinishedOneHasNoCost(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer server.Close()
-	tape, body := open(t, server.URL+messages, "")
+	log, body := open(t, server.URL+messages, "")
 	if line, err := bufio.NewReader(body).ReadString('\n'); body.Close() != nil || line != event {
 		t.Fatalf("read %q, error %v", line, err)
 	}
-	if usage := tape.Usage(&config.Price{Input: new(1.0), Output: new(1.0)}); tape.Calls()[0].Trouble() != meter.Transient || usage.CostUSD != nil {
-		t.Errorf("%+v, %+v", tape.Calls(), usage)
+	if usage := log.Usage(&config.Price{Input: new(1.0), Output: new(1.0)}); log.Exchanges()[0].Trouble() != meter.Transient || usage.CostUSD != nil {
+		t.Errorf("%+v, %+v", log.Exchanges(), usage)
 	}
 }
 
@@ -200,7 +200,7 @@ func TestCompressedResponseIsRead(t *testing.T) {
 		_ = packed.Close()
 	}))
 	defer server.Close()
-	if tape, body := open(t, server.URL+chat, "{}"); body.Close() != nil || tape.Usage(nil).Tokens.Input != 7 {
-		t.Errorf("%+v", tape.Calls())
+	if log, body := open(t, server.URL+chat, "{}"); body.Close() != nil || log.Usage(nil).Tokens.Input != 7 {
+		t.Errorf("%+v", log.Exchanges())
 	}
 }

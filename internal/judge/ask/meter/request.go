@@ -9,8 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 )
 
-// APIOf is the wire format that a URL's path belongs to, or empty.
-func APIOf(urlPath string) config.API {
+// apiOf is the wire format that a URL's path belongs to, or empty.
+func apiOf(urlPath string) config.API {
 	switch {
 	case strings.HasSuffix(urlPath, "/chat/completions"):
 		return config.Chat
@@ -26,24 +26,24 @@ func APIOf(urlPath string) config.API {
 
 // ReadRequest is what can be said of a call before it is sent.
 func ReadRequest(urlPath, body string) Exchange {
-	call := Exchange{API: APIOf(urlPath)}
-	if call.API == config.Gemini {
-		call.Model, _, _ = strings.Cut(path.Base(urlPath), ":")
+	exchange := Exchange{API: apiOf(urlPath)}
+	if exchange.API == config.Gemini {
+		exchange.Model, _, _ = strings.Cut(path.Base(urlPath), ":")
 	}
 	for key, value := range gjson.Parse(body).ForEach {
 		switch key.Str {
 		case "model":
 			// A copy, so that the call does not keep the whole body alive.
-			call.Model = strings.Clone(value.Str)
+			exchange.Model = strings.Clone(value.Str)
 		case "max_tokens", "max_completion_tokens", "max_output_tokens":
-			call.OutputCap = max(call.OutputCap, value.Int())
+			exchange.OutputCap = max(exchange.OutputCap, value.Int())
 		case "generationConfig":
-			call.OutputCap = value.Get("maxOutputTokens").Int()
+			exchange.OutputCap = value.Get("maxOutputTokens").Int()
 		case "messages", "input", "contents":
-			call.Images += countImages(value)
+			exchange.Images += countImages(value)
 		}
 	}
-	return call
+	return exchange
 }
 
 // countImages finds the images in a conversation, those in tools' results included.

@@ -14,105 +14,105 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-func (c *Exchange) readBody(header http.Header) {
-	if c.garbled = !gjson.ValidBytes(c.Body); !c.garbled {
+func (e *Exchange) readBody(header http.Header) {
+	if e.garbled = !gjson.ValidBytes(e.Body); !e.garbled {
 		// The SDKs refuse JSON that a simple server did not declare as such.
 		header.Set("Content-Type", "application/json")
 		// Google sends an array of events when it streams without SSE.
-		for _, event := range gjson.ParseBytes(c.Body).Array() {
-			c.readEvent(event)
+		for _, event := range gjson.ParseBytes(e.Body).Array() {
+			e.readEvent(event)
 		}
 	}
 	switch {
-	case c.Status/100 == 3:
-		c.Failure = "a redirect to " + header.Get("Location") + ", which is not followed"
-	case !c.ok():
-		c.Failure = cmp.Or(c.Failure, strings.TrimSpace(string(c.Body)), http.StatusText(c.Status))
+	case e.Status/100 == 3:
+		e.Failure = "a redirect to " + header.Get("Location") + ", which is not followed"
+	case !e.ok():
+		e.Failure = cmp.Or(e.Failure, strings.TrimSpace(string(e.Body)), http.StatusText(e.Status))
 	}
 }
 
 // readEvent reads a whole response or one event of a stream. Every API's counts
 // are running totals, so later ones replace earlier ones.
-func (c *Exchange) readEvent(event gjson.Result) {
-	c.readFailure(event.Get("error"))
-	switch c.API {
+func (e *Exchange) readEvent(event gjson.Result) {
+	e.readFailure(event.Get("error"))
+	switch e.API {
 	case config.Responses:
-		c.readResponses(event)
+		e.readResponses(event)
 	case config.Messages:
-		c.readMessages(event)
+		e.readMessages(event)
 	case config.Gemini:
-		c.readGemini(event)
+		e.readGemini(event)
 	default:
-		c.readChat(event)
+		e.readChat(event)
 	}
 }
 
-func (c *Exchange) readFailure(failure gjson.Result) {
+func (e *Exchange) readFailure(failure gjson.Result) {
 	if failure.Type == gjson.String {
-		c.Failure = cmp.Or(failure.Str, c.Failure)
+		e.Failure = cmp.Or(failure.Str, e.Failure)
 	}
 	if !failure.IsObject() || len(failure.Map()) == 0 {
 		return
 	}
-	c.Failure = cmp.Or(failure.Get("message").Str, failure.Raw)
+	e.Failure = cmp.Or(failure.Get("message").Str, failure.Raw)
 	for _, key := range []string{"type", "code", "status", "metadata.raw"} {
-		if word := failure.Get(key).String(); word != "" && !strings.Contains(c.Failure, word) {
-			c.Failure += " [" + word + "]"
+		if word := failure.Get(key).String(); word != "" && !strings.Contains(e.Failure, word) {
+			e.Failure += " [" + word + "]"
 		}
 	}
 	// Google says here what others say in Retry-After.
 	for _, delay := range failure.Get("details.#.retryDelay").Array() {
-		c.RetryAfter = max(c.RetryAfter, lapse(strings.TrimSuffix(delay.Str, "s"), time.Second))
+		e.RetryAfter = max(e.RetryAfter, parseDelay(strings.TrimSuffix(delay.Str, "s"), time.Second))
 	}
 }
 
-func (c *Exchange) readChat(event gjson.Result) {
+func (e *Exchange) readChat(event gjson.Result) {
 	choice := event.Get("choices.0")
-	c.readFailure(choice.Get("error"))
-	c.Finish = cmp.Or(choice.Get("finish_reason").Str, c.Finish)
+	e.readFailure(choice.Get("error"))
+	e.Finish = cmp.Or(choice.Get("finish_reason").Str, e.Finish)
 	for _, message := range []gjson.Result{choice.Get("message"), choice.Get("delta")} {
-		c.Refusal += message.Get("refusal").Str
+		e.Refusal += message.Get("refusal").Str
 		if message.Get(`annotations.#(type=="url_citation")`).Exists() {
-			c.ranTool("web_search")
+			e.ranTool("web_search")
 		}
 	}
-	c.readOpenAIUsage(event.Get("usage"), "prompt_tokens", "completion_tokens")
+	e.readOpenAIUsage(event.Get("usage"), "prompt_tokens", "completion_tokens")
 }
 
 // clientCalls are the items of the Responses API that ask the client to act.
 var clientCalls = []string{"function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call", "tool_search_call"}
 
-func (c *Exchange) readResponses(event gjson.Result) {
-	if event.Get("type").Str == "error" && c.Failure == "" {
-		c.readFailure(event)
+func (e *Exchange) readResponses(event gjson.Result) {
+	if event.Get("type").Str == "error" && e.Failure == "" {
+		e.readFailure(event)
 	}
 	response := event
 	if inner := event.Get("response"); inner.IsObject() {
 		response = inner
-		c.readFailure(response.Get("error"))
+		e.readFailure(response.Get("error"))
 	}
 	for _, item := range append(response.Get("output").Array(), event.Get("item")) {
 		if kind := item.Get("type").Str; strings.HasSuffix(kind, "_call") && !slices.Contains(clientCalls, kind) {
-			c.ranTool(strings.TrimSuffix(kind, "_call"))
+			e.ranTool(strings.TrimSuffix(kind, "_call"))
 		}
-		c.Refusal = cmp.Or(item.Get(`content.#(type=="refusal").refusal`).Str, c.Refusal)
+		e.Refusal = cmp.Or(item.Get(`content.#(type=="refusal").refusal`).Str, e.Refusal)
 	}
 	switch status := response.Get("status").Str; {
 	case status == "completed" || status == "incomplete" || status == "failed" || status == "cancelled":
-		c.Finish = cmp.Or(response.Get("incomplete_details.reason").Str, status)
+		e.Finish = cmp.Or(response.Get("incomplete_details.reason").Str, status)
 	case event.Get("type").Str == "response.completed":
-		c.Finish = "completed"
+		e.Finish = "completed"
 	}
-	c.readOpenAIUsage(response.Get("usage"), "input_tokens", "output_tokens")
+	e.readOpenAIUsage(response.Get("usage"), "input_tokens", "output_tokens")
 }
 
 // readOpenAIUsage reads counts whose input includes the cached tokens.
-func (c *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
+func (e *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
 	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
-		c.ReportedUSD = new(cost.Num)
+		e.ReportedUSD = new(cost.Num)
 		// With the user's own key at the vendor, OpenRouter's cost is only its fee.
 		if usage.Get("is_byok").Bool() {
-			*c.ReportedUSD += usage.Get("cost_details.upstream_inference_cost").Num
+			*e.ReportedUSD += usage.Get("cost_details.upstream_inference_cost").Num
 		}
 	}
 	tokens := verdict.Tokens{
@@ -126,24 +126,24 @@ func (c *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
 	total := count(usage, "total_tokens")
 	tokens.Output = max(tokens.Output, total-tokens.Input)
 	// Only a scoring endpoint has no output to count.
-	if c.API == "" || total > 0 || usage.Get(output).Type == gjson.Number {
-		c.count(tokens)
+	if e.API == "" || total > 0 || usage.Get(output).Type == gjson.Number {
+		e.count(tokens)
 	}
 }
 
-func (c *Exchange) readMessages(event gjson.Result) {
+func (e *Exchange) readMessages(event gjson.Result) {
 	message := event
 	if inner := event.Get("message"); inner.IsObject() {
 		message = inner
 	}
-	c.Finish = cmp.Or(message.Get("stop_reason").Str, event.Get("delta.stop_reason").Str, c.Finish)
+	e.Finish = cmp.Or(message.Get("stop_reason").Str, event.Get("delta.stop_reason").Str, e.Finish)
 	for _, block := range append(message.Get("content").Array(), event.Get("content_block")) {
 		if kind := block.Get("type").Str; kind == "server_tool_use" || kind == "mcp_tool_use" {
-			c.ranTool(cmp.Or(block.Get("name").Str, kind))
+			e.ranTool(cmp.Or(block.Get("name").Str, kind))
 		}
 	}
 	// Anthropic's input leaves out the cache, and a stream's last counts may leave out the input.
-	usage, was := message.Get("usage"), c.Tokens
+	usage, was := message.Get("usage"), e.Tokens
 	tokens := verdict.Tokens{
 		Cached:     cmp.Or(count(usage, "cache_read_input_tokens"), was.Cached),
 		CacheWrite: cmp.Or(count(usage, "cache_creation_input_tokens"), was.CacheWrite),
@@ -151,15 +151,15 @@ func (c *Exchange) readMessages(event gjson.Result) {
 		Reasoning:  cmp.Or(count(usage, "output_tokens_details.thinking_tokens"), was.Reasoning),
 	}
 	tokens.Input = cmp.Or(count(usage, "input_tokens"), was.Input-was.Cached-was.CacheWrite) + tokens.Cached + tokens.CacheWrite
-	c.count(tokens)
+	e.count(tokens)
 }
 
-func (c *Exchange) readGemini(event gjson.Result) {
+func (e *Exchange) readGemini(event gjson.Result) {
 	candidate := event.Get("candidates.0")
 	blocked := event.Get("promptFeedback.blockReason").Str
-	c.Finish = cmp.Or(candidate.Get("finishReason").Str, blocked, c.Finish)
+	e.Finish = cmp.Or(candidate.Get("finishReason").Str, blocked, e.Finish)
 	if blocked != "" {
-		c.Refusal = "the prompt was blocked: " + blocked
+		e.Refusal = "the prompt was blocked: " + blocked
 	}
 	for path, tool := range map[string]string{
 		"groundingMetadata.webSearchQueries.0": "google_search",
@@ -168,13 +168,13 @@ func (c *Exchange) readGemini(event gjson.Result) {
 		"content.parts.#(executableCode)":      "code_execution",
 	} {
 		if candidate.Get(path).Exists() {
-			c.ranTool(tool)
+			e.ranTool(tool)
 		}
 	}
 	// Google's prompt includes the cache, and its candidates leave out the thoughts.
 	usage := event.Get("usageMetadata")
 	thoughts := count(usage, "thoughtsTokenCount")
-	c.count(verdict.Tokens{
+	e.count(verdict.Tokens{
 		Input:     count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
 		Cached:    count(usage, "cachedContentTokenCount"),
 		Output:    count(usage, "candidatesTokenCount") + thoughts,
@@ -185,18 +185,18 @@ func (c *Exchange) readGemini(event gjson.Result) {
 func count(usage gjson.Result, path string) int64 { return max(usage.Get(path).Int(), 0) }
 
 // count keeps the tokens. No prompt is empty, so no input means that the server did not count.
-func (c *Exchange) count(tokens verdict.Tokens) {
+func (e *Exchange) count(tokens verdict.Tokens) {
 	if tokens.Input == 0 {
 		return
 	}
 	tokens.Cached = min(tokens.Cached, tokens.Input)
 	tokens.CacheWrite = min(tokens.CacheWrite, tokens.Input-tokens.Cached)
 	tokens.Output = max(tokens.Output, tokens.Reasoning)
-	c.Tokens, c.Counted = tokens, true
+	e.Tokens, e.Counted = tokens, true
 }
 
-func (c *Exchange) ranTool(name string) {
-	if !slices.Contains(c.ServerTools, name) {
-		c.ServerTools = append(c.ServerTools, name)
+func (e *Exchange) ranTool(name string) {
+	if !slices.Contains(e.ServerTools, name) {
+		e.ServerTools = append(e.ServerTools, name)
 	}
 }

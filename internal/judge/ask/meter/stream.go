@@ -14,11 +14,11 @@ type stream struct {
 	body io.ReadCloser
 	end  func(error)
 
-	mu    sync.Mutex // Close may come while Read is waiting
-	call  *Exchange
-	line  []byte // the line so far
-	data  []byte // the event so far
-	ended bool
+	mu       sync.Mutex // Close may come while Read is waiting
+	exchange *Exchange
+	line     []byte // the line so far
+	data     []byte // the event so far
+	ended    bool
 }
 
 func (s *stream) Read(p []byte) (int, error) {
@@ -34,7 +34,7 @@ func (s *stream) Read(p []byte) (int, error) {
 			s.endLine()
 		}
 	}
-	if len(s.line)+len(s.data) > LargestBody {
+	if len(s.line)+len(s.data) > maxBodyBytes {
 		err = errTooLarge
 	}
 	if err != nil {
@@ -65,7 +65,7 @@ func (s *stream) endLine() {
 
 func (s *stream) endEvent() {
 	if gjson.ValidBytes(s.data) {
-		s.call.readEvent(gjson.ParseBytes(s.data))
+		s.exchange.readEvent(gjson.ParseBytes(s.data))
 	}
 	s.data = s.data[:0]
 }
@@ -75,7 +75,7 @@ func (s *stream) finish(err error) {
 	s.endLine()
 	s.endEvent()
 	switch {
-	case s.call.Finish != "" || s.call.Failure != "":
+	case s.exchange.Finish != "" || s.exchange.Failure != "":
 		// A client may hang up as soon as it has the last event that it needs.
 		err = nil
 	case errors.Is(err, io.EOF):
@@ -83,7 +83,7 @@ func (s *stream) finish(err error) {
 	}
 	if err != nil {
 		// The counts so far are not the whole of what will be billed.
-		s.call.Counted = false
+		s.exchange.Counted = false
 	}
 	s.end(err)
 }

@@ -53,21 +53,21 @@ var (
 )
 
 // Trouble classifies the call.
-func (c Exchange) Trouble() Trouble {
+func (e Exchange) Trouble() Trouble {
 	switch {
-	case c.Err != nil:
+	case e.Err != nil:
 		return Transient
-	case c.Failure != "":
-		return c.failureTrouble()
-	case c.Refusal != "":
+	case e.Failure != "":
+		return e.failureTrouble()
+	case e.Refusal != "":
 		return Refused
 	}
-	return finishes[strings.ToLower(c.Finish)]
+	return finishes[strings.ToLower(e.Finish)]
 }
 
-func (c Exchange) failureTrouble() Trouble {
-	status, words := c.Status, echo.Split(c.Failure, 2)[0]
-	if inner := innerStatus.FindStringSubmatch(words); inner != nil && c.ok() {
+func (e Exchange) failureTrouble() Trouble {
+	status, words := e.Status, echo.Split(e.Failure, 2)[0]
+	if inner := innerStatus.FindStringSubmatch(words); inner != nil && e.ok() {
 		_, _ = fmt.Sscan(inner[1], &status) // three digits always scan
 	}
 	busy := status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status == http.StatusConflict
@@ -97,18 +97,18 @@ func (c Exchange) failureTrouble() Trouble {
 
 // Problem says what went wrong, in the server's words where it gave any. It is
 // empty for a call that was answered.
-func (c Exchange) Problem() string {
-	switch trouble := c.Trouble(); {
-	case c.Err != nil:
-		return c.Err.Error()
-	case c.Failure != "":
-		return fmt.Sprintf("HTTP %d: %s", c.Status, c.Failure)
-	case trouble == Capped && c.OutputCap > 0:
-		return fmt.Sprintf("the answer was cut at the cap of %d tokens: raise max_output_tokens", c.OutputCap)
+func (e Exchange) Problem() string {
+	switch trouble := e.Trouble(); {
+	case e.Err != nil:
+		return e.Err.Error()
+	case e.Failure != "":
+		return fmt.Sprintf("HTTP %d: %s", e.Status, e.Failure)
+	case trouble == Capped && e.OutputCap > 0:
+		return fmt.Sprintf("the answer was cut at the cap of %d tokens: raise max_output_tokens", e.OutputCap)
 	case trouble == Capped:
 		return "the answer was cut at the server's own cap: set max_output_tokens"
 	case trouble != None:
-		return cmp.Or(c.Refusal, "the finish reason is "+c.Finish)
+		return cmp.Or(e.Refusal, "the finish reason is "+e.Finish)
 	}
 	return ""
 }

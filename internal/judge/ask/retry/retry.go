@@ -10,9 +10,9 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// LongestWait is the longest Retry-After that is waited for. Work that is put
+// maxRetryAfter is the longest Retry-After that is waited for. Work that is put
 // off for longer is left to a later run.
-const LongestWait = 5 * time.Minute
+const maxRetryAfter = 5 * time.Minute
 
 // Loop paces the requests to one server. It is safe for concurrent use.
 type Loop struct {
@@ -67,7 +67,7 @@ func (l *Loop) Do(ctx context.Context, try func() (again bool, after time.Durati
 		if !again {
 			return nil
 		}
-		if retries == l.retries || after > LongestWait {
+		if retries == l.retries || after > maxRetryAfter {
 			return ctx.Err()
 		}
 		pause := pauses.NextBackOff()

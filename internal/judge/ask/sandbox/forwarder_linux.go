@@ -70,7 +70,7 @@ func handOver() error {
 }
 
 func confine(processes string) error {
-	most, err := strconv.ParseUint(processes, 10, 64)
+	limit, err := strconv.ParseUint(processes, 10, 64)
 	if err != nil {
 		return err
 	}
@@ -83,8 +83,8 @@ func confine(processes string) error {
 	if err := unix.Getrlimit(unix.RLIMIT_NPROC, &allowed); err != nil {
 		return err
 	}
-	most = min(most, allowed.Max)
+	limit = min(limit, allowed.Max)
 	return errors.Join(
 		unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}),
-		unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: most, Max: most}))
+		unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit, Max: limit}))
 }

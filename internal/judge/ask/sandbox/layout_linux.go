@@ -104,7 +104,7 @@ func arguments(job Job, mounts []mount) []string {
 		"--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000",
 		"--die-with-parent", "--new-session", "--hostname", "judge", "--proc", "/proc", "--dev", "/dev",
 	}
-	size := strconv.FormatInt(cmp.Or(job.Limits.FolderBytes, DefaultFolderBytes), 10)
+	size := strconv.FormatInt(cmp.Or(job.Limits.FolderBytes, defaultFolderBytes), 10)
 	for _, dir := range []string{"/tmp", "/dev/shm", HomeDir, WorkDir} {
 		args = append(args, "--size", size, "--tmpfs", dir)
 	}
@@ -126,6 +126,6 @@ func arguments(job Job, mounts []mount) []string {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		args = append(args, "--setenv", name, env[name])
 	}
-	args = append(args, "--", forwarderPath, strconv.Itoa(cmp.Or(job.Limits.Processes, DefaultProcesses)))
+	args = append(args, "--", forwarderPath, strconv.Itoa(cmp.Or(job.Limits.Processes, defaultProcesses)))
 	return append(args, job.Argv...)
 }

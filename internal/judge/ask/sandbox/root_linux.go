@@ -16,11 +16,11 @@ import (
 // the system's files.
 var nobody = &syscall.Credential{Uid: 65534, Gid: 65534}
 
-// lendToNobody makes the mounts' sources reachable by nobody, though they lie
+// exposeToNobody makes the mounts' sources reachable by nobody, though they lie
 // in folders such as /root. It binds them under the temporary folder in a mount
 // namespace that only the calling thread has, so the caller must have locked
 // the thread and must never unlock it.
-func lendToNobody(dir string, mounts []mount) ([]mount, error) {
+func exposeToNobody(dir string, mounts []mount) ([]mount, error) {
 	if err := unix.Unshare(unix.CLONE_NEWNS); errors.Is(err, unix.EPERM) {
 		// Root in a container cannot mount. The sources must then be readable as they lie.
 		return mounts, os.Chown(dir, int(nobody.Uid), int(nobody.Gid))
@@ -40,18 +40,18 @@ func lendToNobody(dir string, mounts []mount) ([]mount, error) {
 		defer source.Close()
 		sources[i] = source
 	}
-	const shelf = "/tmp"
-	if err := unix.Mount("tmpfs", shelf, "tmpfs", 0, "mode=755"); err != nil {
+	const stagingDir = "/tmp"
+	if err := unix.Mount("tmpfs", stagingDir, "tmpfs", 0, "mode=755"); err != nil {
 		return nil, err
 	}
-	lent := make([]mount, len(mounts))
+	exposed := make([]mount, len(mounts))
 	for i, source := range sources {
-		lent[i] = mount{filepath.Join(shelf, strconv.Itoa(i)), mounts[i].inside}
-		if err := bindAt(source, lent[i].source); err != nil {
+		exposed[i] = mount{filepath.Join(stagingDir, strconv.Itoa(i)), mounts[i].inside}
+		if err := bindAt(source, exposed[i].source); err != nil {
 			return nil, fmt.Errorf("bind %s: %w", source.Name(), err)
 		}
 	}
-	return lent, nil
+	return exposed, nil
 }
 
 func bindAt(source *os.File, path string) error {

@@ -31,25 +31,25 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	link, err := newLink()
+	control, err := newControl()
 	if err != nil {
 		return Result{}, err
 	}
-	defer link.close()
+	defer control.close()
 
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(job.Limits.Time, DefaultTime))
 	defer cancel()
 	var stdout, stderr output
 	cmd := command(limited, bwrap)
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{link.inner}
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{control.inner}
 	ended := make(chan error, 1)
 	go func() {
-		defer link.inner.Close()
+		defer control.inner.Close()
 		ended <- supervise(cmd, job, dir, mounts)
 	}()
-	linkErr := link.serve(job.Gateway)
-	if linkErr != nil {
-		link.outer.Close()
+	controlErr := control.serve(job.Gateway)
+	if controlErr != nil {
+		control.outer.Close()
 	}
 	runErr := <-ended
 
@@ -62,10 +62,10 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		return result, nil
 	case cmd.ProcessState == nil:
 		return result, notStarted(runErr.Error())
-	case linkErr != nil:
-		return result, notStarted(cmp.Or(string(result.Stderr), linkErr.Error()))
+	case controlErr != nil:
+		return result, notStarted(cmp.Or(string(result.Stderr), controlErr.Error()))
 	}
-	result.Answer, result.AnswerErr = link.readAnswer(job.Answer)
+	result.Answer, result.AnswerErr = control.readAnswer(job.Answer)
 	return result, nil
 }
 
@@ -86,11 +86,11 @@ func command(ctx context.Context, bwrap string) *exec.Cmd {
 func supervise(cmd *exec.Cmd, job Job, dir string, mounts []mount) error {
 	runtime.LockOSThread()
 	if os.Geteuid() == 0 {
-		lent, err := lendToNobody(dir, append(mounts, mount{source: cmd.Path}))
+		exposed, err := exposeToNobody(dir, append(mounts, mount{source: cmd.Path}))
 		if err != nil {
 			return fmt.Errorf("drop root: %w", err)
 		}
-		mounts, cmd.Path = lent[:len(mounts)], lent[len(mounts)].source
+		mounts, cmd.Path = exposed[:len(mounts)], exposed[len(mounts)].source
 		cmd.SysProcAttr.Credential = nobody
 	}
 	cmd.Args = append(cmd.Args, arguments(job, mounts)...)

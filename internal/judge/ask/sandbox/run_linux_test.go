@@ -145,8 +145,8 @@ func TestProcessesAreLimited(t *testing.T) {
 }
 
 func TestOutputIsCutAndMarked(t *testing.T) {
-	result := shell(t, Job{}, "head -c "+strconv.Itoa(MaxOutputBytes+5)+" /dev/zero")
-	if got := string(result.Stdout[MaxOutputBytes:]); got != "\n[5 more bytes were not kept]\n" {
+	result := shell(t, Job{}, "head -c "+strconv.Itoa(maxOutputBytes+5)+" /dev/zero")
+	if got := string(result.Stdout[maxOutputBytes:]); got != "\n[5 more bytes were not kept]\n" {
 		t.Errorf("the output ends %q", got)
 	}
 }

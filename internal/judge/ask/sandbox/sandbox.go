@@ -63,14 +63,14 @@ type Limits struct {
 // The default limits.
 const (
 	DefaultTime        = 15 * time.Minute
-	DefaultProcesses   = 512
-	DefaultFolderBytes = 512 << 20
+	defaultProcesses   = 512
+	defaultFolderBytes = 512 << 20
 )
 
 // The most that is taken out of a sandbox.
 const (
-	MaxAnswerBytes = 1 << 20
-	MaxOutputBytes = 16 << 20 // of each stream
+	maxAnswerBytes = 1 << 20
+	maxOutputBytes = 16 << 20 // of each stream
 )
 
 // Result is how a job ended. None of it is to be trusted.

@@ -34,8 +34,8 @@ type chat struct {
 	// newCap means that the server takes max_completion_tokens. OpenAI refuses
 	// max_tokens for reasoning models, and some other servers ignore the newer
 	// name without a word, so they get the older one until they object.
-	newCap    atomic.Bool
-	lastFrame atomic.Pointer[frame]
+	newCap       atomic.Bool
+	lastEnvelope atomic.Pointer[envelope]
 }
 
 // Chat is the provider of chat completions.
@@ -69,8 +69,8 @@ func (c *chat) complete(ctx context.Context, packet ask.Packet, newCap bool) (co
 	return completion, err
 }
 
-// frame is a request on both sides of the user's text.
-type frame struct {
+// envelope is a request on both sides of the user's text.
+type envelope struct {
 	system        string
 	logprobs      int
 	newCap        bool
@@ -84,7 +84,7 @@ func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
 		return c.params(packet, newCap).MarshalJSON()
 	}
 	text := packet.Parts[0].Text
-	f := c.lastFrame.Load()
+	f := c.lastEnvelope.Load()
 	if f == nil || f.system != packet.System || f.logprobs != packet.TopLogprobs || f.newCap != newCap {
 		packet.Parts = []ask.Part{{}}
 		params := c.params(packet, newCap)
@@ -93,8 +93,8 @@ func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
 			return nil, err
 		}
 		slot := gjson.GetBytes(empty, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
-		f = &frame{packet.System, packet.TopLogprobs, newCap, empty[:slot.Index], empty[slot.Index+len(slot.Raw):]}
-		c.lastFrame.Store(f)
+		f = &envelope{packet.System, packet.TopLogprobs, newCap, empty[:slot.Index], empty[slot.Index+len(slot.Raw):]}
+		c.lastEnvelope.Store(f)
 	}
 	body := append(make([]byte, 0, len(f.before)+len(text)*9/8+len(f.after)), f.before...)
 	body, _ = jsontext.AppendQuote(body, text) // bytes that are not UTF-8 are replaced, as the SDK would

@@ -1,0 +1,35 @@
+package verdict
+
+// Usage is what an attempt took, as witnessed on the wire.
+type Usage struct {
+	Tokens Tokens `json:"tokens,omitzero"`
+	// CostUSD is nil when the price is unknown; UncachedCostUSD is what the
+	// same tokens would have cost with no prompt cache.
+	CostUSD         *float64 `json:"cost_usd,omitzero"`
+	UncachedCostUSD *float64 `json:"uncached_cost_usd,omitzero"`
+	LatencyMS       int64    `json:"latency_ms,omitzero"`
+	// Requests counts HTTP requests, retries included.
+	Requests int `json:"requests,omitzero"`
+	// Images counts the images that really went out.
+	Images int    `json:"images,omitzero"`
+	Finish string `json:"finish,omitzero"`
+	// OutputCap is the cap that was really sent, or 0 for none.
+	OutputCap int64 `json:"output_cap,omitzero"`
+}
+
+// Tokens counts each token once in Input or Output; the others are parts of those.
+type Tokens struct {
+	Input      int64 `json:"input,omitzero"`
+	Cached     int64 `json:"cached,omitzero"`      // of Input: read from the prompt cache
+	CacheWrite int64 `json:"cache_write,omitzero"` // of Input: written to it
+	Output     int64 `json:"output,omitzero"`
+	Reasoning  int64 `json:"reasoning,omitzero"` // of Output
+}
+
+// Plus is the tokens of two calls together.
+func (t Tokens) Plus(other Tokens) Tokens {
+	return Tokens{
+		Input: t.Input + other.Input, Cached: t.Cached + other.Cached, CacheWrite: t.CacheWrite + other.CacheWrite,
+		Output: t.Output + other.Output, Reasoning: t.Reasoning + other.Reasoning,
+	}
+}

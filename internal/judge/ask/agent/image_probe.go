@@ -1,0 +1,73 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/gateway"
+)
+
+// imageCheck is what is known of whether the harness lets an image through.
+type imageCheck struct {
+	probe   ask.Packet
+	probing singleflight.Group
+	// known is set once a probe has settled it, to a reply with no cause if it does.
+	known atomic.Pointer[ask.Reply]
+}
+
+// checkImages returns a reply with a cause unless an image reaches the model. Only
+// the caller that ran the probe gets its usage and logs, so that they count once.
+func (a *Agent) checkImages(ctx context.Context) (ask.Reply, error) {
+	own := ask.Reply{Usage: verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}}
+	shared, err, _ := a.imageCheck.probing.Do("", func() (any, error) {
+		if known := a.imageCheck.known.Load(); known != nil {
+			return *known, nil
+		}
+		reply, err := a.probe(ctx)
+		own = reply
+		return reply, err
+	})
+	found := shared.(ask.Reply)
+	own.Cause, own.Detail, own.Retry = found.Cause, found.Detail, found.Retry
+	return own, err
+}
+
+func (a *Agent) probe(ctx context.Context) (ask.Reply, error) {
+	trial := a.run(ctx, a.imageCheck.probe, gateway.ModelCall.Saw)
+	ended, err := trial.reply()
+	reply := ask.Reply{Usage: ended.Usage, Logs: map[string][]byte{}}
+	for name, log := range ended.Logs {
+		reply.Logs["probe-"+name] = log
+	}
+	switch {
+	case trial.record.Saw():
+	case err == nil && (ended.Cause == "" || ended.Cause == verdict.Unparsed):
+		reply.Cause = verdict.Blind
+		reply.Detail = "asked to open one screenshot, " + a.spec.Harness + " sent no image to the model"
+	default:
+		// A probe that broke off shows nothing either way.
+		reply.Cause, reply.Detail, reply.Retry = ended.Cause, "in the image probe: "+ended.Detail, true
+		return reply, err
+	}
+	a.imageCheck.known.Store(&ask.Reply{Cause: reply.Cause, Detail: reply.Detail})
+	return reply, nil
+}
+
+// canSee is false for a program with no model, which has no API that an image could fail to reach.
+func (a *Agent) canSee() bool { return a.spec.Model != "" && a.spec.Sees() }
+
+// Probe is the smallest proof that the agent works. The reply has no cause if an
+// image reached the model or, for an agent that does not see, if it wrote an answer.
+func (a *Agent) Probe(ctx context.Context) (ask.Reply, error) {
+	if a.canSee() {
+		return a.checkImages(ctx)
+	}
+	packet := ask.Packet{Files: a.imageCheck.probe.Files, Parts: []ask.Part{{Text: `This is a test. Write {"verdict":"pass"} to /work/` + answerFile + " and stop."}}}
+	packet.Files = slices.DeleteFunc(slices.Clone(packet.Files), func(file ask.File) bool { return a.spec.Model != "" && isScreenshot(file) })
+	return a.run(ctx, packet, nil).reply()
+}

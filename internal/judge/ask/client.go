@@ -1,0 +1,180 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask/meter"
+	"github.com/overrule/overrule/internal/judge/ask/retry"
+)
+
+const (
+	defaultTimeout = 10 * time.Minute
+	defaultRetries = 4
+	// maxDetailRunes keeps a page of HTML out of an error message.
+	maxDetailRunes = 400
+)
+
+// The names of a reply's logs.
+const (
+	// ResponseLog is the body of the last response, when it held no answer.
+	ResponseLog = "response.json"
+	// RequestsLog lists the requests, when there were several.
+	RequestsLog = "requests.txt"
+)
+
+// client is the way to one server: its key, meter, rate limit and retries.
+type client struct {
+	address     string
+	key, keyEnv string
+	http        *http.Client
+	loop        *retry.Loop
+	timeout     time.Duration
+	price       *config.Price
+	// reached is set once the server has responded at all.
+	reached atomic.Bool
+}
+
+func newClient(endpoint config.Endpoint, address, keyEnv string) (*client, error) {
+	key, err := Key(keyEnv)
+	if err != nil {
+		return nil, err
+	}
+	return &client{
+		address: address, key: key, keyEnv: keyEnv,
+		http: &http.Client{
+			Transport: &meter.Transport{},
+			// A redirect would carry the key to an address that it was not named for.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		loop:    retry.New(*cmp.Or(endpoint.Retries, new(defaultRetries)), endpoint.RequestsPerMinute),
+		timeout: endpoint.Timeout.Or(defaultTimeout),
+		price:   endpoint.Price,
+	}, nil
+}
+
+// attempt is how one attempt ended.
+type attempt struct {
+	Answer
+	call     meter.Exchange
+	err      error
+	timedOut bool
+}
+
+func (t attempt) trouble() meter.Trouble {
+	trouble := t.call.Trouble()
+	if trouble == meter.None && t.err != nil {
+		return meter.Transient
+	}
+	return trouble
+}
+
+// call sends until there is an answer or no hope of one.
+func (c *client) call(ctx context.Context, send func(context.Context) (Answer, error)) (Reply, error) {
+	var log meter.Log
+	var last attempt
+	interrupted := c.loop.Do(ctx, func() (again bool, after time.Duration) {
+		last = c.once(meter.With(ctx, &log), &log, send)
+		return last.trouble() == meter.Transient, last.call.RetryAfter
+	})
+	reply := Reply{Usage: log.Usage(c.price), Logs: c.logs(log.Exchanges(), last)}
+	if interrupted != nil {
+		reply.Cause, reply.Detail, reply.Retry = verdict.Error, "interrupted", true
+		return reply, interrupted
+	}
+	err := c.fillReply(&reply, last)
+	return reply, err
+}
+
+func (c *client) once(ctx context.Context, log *meter.Log, send func(context.Context) (Answer, error)) attempt {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	before := len(log.Exchanges())
+	var t attempt
+	t.Answer, t.err = send(ctx)
+	t.timedOut = t.err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
+	if calls := log.Exchanges(); len(calls) > before {
+		t.call = calls[len(calls)-1]
+	}
+	if t.call.Status != 0 {
+		c.reached.Store(true)
+	}
+	return t
+}
+
+// fillReply puts the last try into the reply. It fails if no later call will do better.
+func (c *client) fillReply(reply *Reply, last attempt) error {
+	trouble := last.trouble()
+	if trouble == meter.None {
+		reply.Text, reply.Tokens = Redact(last.Text, c.key), last.Tokens
+		return nil
+	}
+	reply.Detail = c.brief(last.call.Problem())
+	if reply.Detail == "" && last.err != nil {
+		reply.Detail = c.brief("the response cannot be read: " + last.err.Error())
+	}
+	switch {
+	case trouble == meter.Capped:
+		reply.Cause, reply.Tokens = verdict.OutputCap, last.Tokens
+	case trouble == meter.Refused:
+		reply.Cause = verdict.Refused
+	case trouble == meter.TooLong:
+		reply.Cause = verdict.TooLong
+	case last.timedOut:
+		reply.Cause, reply.Detail, reply.Retry = verdict.Timeout, fmt.Sprintf("no answer within %s", c.timeout), true
+	default:
+		reply.Cause, reply.Retry = verdict.Error, true
+		return c.fatal(last, reply.Detail)
+	}
+	return nil
+}
+
+// fatal names a failure that every other call would meet too, and how to mend it.
+func (c *client) fatal(last attempt, detail string) error {
+	switch trouble := last.trouble(); {
+	case trouble == meter.KeyRefused && c.keyEnv == "":
+		return fmt.Errorf("%s refused a request with no key (%s): name the key's variable in api_key_env", c.address, detail)
+	case trouble == meter.KeyRefused:
+		return fmt.Errorf("%s refused the key in %s (%s)", c.address, c.keyEnv, detail)
+	case trouble == meter.NoCredit:
+		return fmt.Errorf("the account at %s is out of credit (%s)", c.address, detail)
+	case trouble == meter.Misconfigured:
+		return fmt.Errorf("%s cannot serve this judge as it is declared (%s): check its model, address and settings", c.address, detail)
+	}
+	if op, ok := errors.AsType[*net.OpError](last.call.Err); ok && op.Op == "dial" && !c.reached.Load() {
+		return fmt.Errorf("%s cannot be reached (%s): check the address, and that the server is running", c.address, detail)
+	}
+	return nil
+}
+
+// brief makes one short line of what a server said, with no key in it.
+func (c *client) brief(text string) string {
+	runes := []rune(strings.Join(strings.Fields(Redact(text, c.key)), " "))
+	if len(runes) > maxDetailRunes {
+		return string(runes[:maxDetailRunes]) + "…"
+	}
+	return string(runes)
+}
+
+func (c *client) logs(calls []meter.Exchange, last attempt) map[string][]byte {
+	logs := map[string][]byte{}
+	if len(last.call.Body) > 0 && (last.trouble() != meter.None || last.Text == "") {
+		logs[ResponseLog] = []byte(Redact(string(last.call.Body), c.key))
+	}
+	if len(calls) > 1 {
+		for i, call := range calls {
+			logs[RequestsLog] = fmt.Appendf(logs[RequestsLog], "%d\t%d ms\t%s\n",
+				i+1, call.Latency.Milliseconds(), cmp.Or(c.brief(call.Problem()), "answered"))
+		}
+	}
+	return logs
+}

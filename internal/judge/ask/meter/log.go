@@ -1,0 +1,121 @@
+package meter
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// Log holds the calls made for one verdict. The zero value is ready, and it is
+// safe for concurrent use.
+type Log struct {
+	// OnExchange, if set before the first request, is given each call as it ends.
+	OnExchange func(Exchange)
+
+	mu        sync.Mutex
+	exchanges []Exchange
+}
+
+func (t *Log) add(exchange Exchange) {
+	t.mu.Lock()
+	t.exchanges = append(t.exchanges, exchange)
+	t.mu.Unlock()
+	if t.OnExchange != nil {
+		t.OnExchange(exchange)
+	}
+}
+
+// Exchanges are the calls that have ended, in that order.
+func (t *Log) Exchanges() []Exchange {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.exchanges)
+}
+
+// Usage totals the calls on the tape.
+func (t *Log) Usage(price *config.Price) verdict.Usage { return Total(t.Exchanges(), price) }
+
+// Total adds up calls. Images is the most that one request held, since a
+// conversation sends its images again with each turn. Finish and OutputCap are
+// the last call's. A cost that the provider states comes before the price, and
+// a cost that is unknown for one answered call is unknown for all.
+func Total(exchanges []Exchange, price *config.Price) verdict.Usage {
+	usage := verdict.Usage{Requests: len(exchanges)}
+	var latency time.Duration
+	cost, uncached := new(0.0), new(0.0)
+	billed := false
+	for _, exchange := range exchanges {
+		latency += exchange.Latency
+		usage.Images = max(usage.Images, exchange.Images)
+		usage.Finish, usage.OutputCap = exchange.Finish, exchange.OutputCap
+		if !exchange.billed() {
+			continue
+		}
+		billed = true
+		usage.Tokens.Input += exchange.Tokens.Input
+		usage.Tokens.Cached += exchange.Tokens.Cached
+		usage.Tokens.CacheWrite += exchange.Tokens.CacheWrite
+		usage.Tokens.Output += exchange.Tokens.Output
+		usage.Tokens.Reasoning += exchange.Tokens.Reasoning
+		paid, full := exchange.costs(price)
+		cost, uncached = add(cost, paid), add(uncached, full)
+	}
+	usage.LatencyMS = latency.Milliseconds()
+	if billed || price != nil {
+		usage.CostUSD, usage.UncachedCostUSD = cost, uncached
+	}
+	return usage
+}
+
+// billed is false for a request that was turned away or never answered.
+func (e Exchange) billed() bool {
+	return e.Counted || e.ReportedUSD != nil || (e.ok() && e.Failure == "" && !e.garbled)
+}
+
+func (e Exchange) costs(price *config.Price) (paid, uncached *float64) {
+	if e.Counted {
+		paid = Cost(e.Tokens, price)
+		uncached = Cost(verdict.Tokens{Input: e.Tokens.Input, Output: e.Tokens.Output}, price)
+	}
+	if e.ReportedUSD != nil && e.Tokens.Cached+e.Tokens.CacheWrite == 0 {
+		uncached = e.ReportedUSD
+	}
+	return cmp.Or(e.ReportedUSD, paid), uncached
+}
+
+// Cost prices each token once, in US dollars. It is nil if a price is unknown.
+func Cost(tokens verdict.Tokens, price *config.Price) *float64 {
+	if price == nil {
+		return nil
+	}
+	total := 0.0
+	for _, part := range []struct {
+		tokens int64
+		price  *float64
+	}{
+		{tokens.Input - tokens.Cached - tokens.CacheWrite, price.Input},
+		{tokens.Cached, cmp.Or(price.CachedInput, price.Input)},
+		{tokens.CacheWrite, cmp.Or(price.CacheWrite, price.Input)},
+		{tokens.Output, price.Output},
+	} {
+		if part.tokens == 0 {
+			continue
+		}
+		if part.price == nil {
+			return nil
+		}
+		total += float64(part.tokens) * *part.price
+	}
+	return new(total / 1e6)
+}
+
+func add(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}

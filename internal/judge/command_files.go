@@ -1,0 +1,62 @@
+package judge
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/config"
+)
+
+// commandSettings cover the arguments, which may hold a key, and the content of the script.
+func commandSettings(spec config.JudgeSpec, dir string) (map[string]string, error) {
+	var hashes []string
+	for _, name := range slices.Concat(scriptsIn(spec.Command, dir), spec.DependsOn) {
+		data, err := os.ReadFile(inDir(dir, name))
+		if err != nil {
+			return nil, bad.At(inDir(dir, name), 0, "%w", errors.Unwrap(err))
+		}
+		hashes = append(hashes, blob.Hash(data))
+	}
+	return map[string]string{"command": digest(spec.Command...), "script": digest(hashes...)}, nil
+}
+
+// Not every file that a command names is part of it: one that it writes, such
+// as a log, would make it another judge after each call.
+var (
+	scriptEndings  = strings.Fields(".py .sh .bash .js .mjs .cjs .ts .rb .pl .r .jl .lua .go .php .ps1 .jar .awk .jq")
+	settingEndings = strings.Fields(".md .yaml .yml .toml .j2 .jinja .tmpl .prompt")
+)
+
+// scriptsIn finds the files that a command runs or is set up by. A program that
+// is given by its path is one of them, unless it is there to run a script.
+func scriptsIn(command []string, dir string) (files []string) {
+	interpreted := false
+	for i, argument := range command[1:] {
+		if command[i] == "-m" {
+			argument = strings.ReplaceAll(argument, ".", "/") + ".py"
+		} else if flag, value, has := strings.Cut(argument, "="); has && strings.HasPrefix(flag, "-") {
+			argument = value
+		}
+		ending := strings.ToLower(filepath.Ext(argument))
+		script := slices.Contains(scriptEndings, ending) || i == 0 && ending == "" && !isPath(command[0])
+		if (script || slices.Contains(settingEndings, ending)) && isFile(inDir(dir, argument)) {
+			files, interpreted = append(files, argument), interpreted || script
+		}
+	}
+	if program := command[0]; isPath(program) && (!interpreted || filepath.IsLocal(program) && filepath.Ext(program) != "") {
+		files = append(files, program)
+	}
+	return files
+}
+
+func isPath(program string) bool { return strings.ContainsAny(program, `/\`) }
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

@@ -1,0 +1,89 @@
+package judge
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/ask/agent"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/judge/parse"
+)
+
+func init() {
+	kinds[config.KindAgent] = kind{
+		Traits:    Traits{Paid: true, RunsProgram: true, Sandboxed: true, Agentic: true, Reviews: true},
+		newMethod: newAgentMethod,
+		open: func(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+			return startAgent(ctx, spec, env)
+		},
+		checkJudge: func(ctx context.Context, _ verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+			return checkAgent(ctx, spec, env)
+		},
+		checkReviewer: checkAgent,
+	}
+}
+
+// agentMethod is an agent that finds the evidence in a folder and writes its verdict to a file.
+type agentMethod struct {
+	prompt   prompt
+	identity map[string]string
+}
+
+func newAgentMethod(ctx context.Context, spec config.JudgeSpec, env Env) (method, error) {
+	p, err := loadPrompt(spec.Prompt, env.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if p.first != "" {
+		return nil, bad.Errorf("the prompt %s needs a call before the run is seen, which an agent judge does not make: use plain, strict or a file", p.name)
+	}
+	closing, _ := promptFiles.ReadFile("prompts/agent.md") // embedded
+	p.closing = normalize(closing)
+	program, err := agent.Find(spec, env.Dir)
+	if err != nil {
+		return nil, err
+	}
+	identity, err := program.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(identity, spec.Settings())
+	identity["prompt"] = p.digest()
+	return agentMethod{p, identity}, nil
+}
+
+func (i agentMethod) settings() map[string]string    { return i.identity }
+func (i agentMethod) warnings() finding.List         { return i.prompt.warnings() }
+func (agentMethod) read(text string) verdict.Verdict { return parse.JSON(text) }
+
+// placeholdersAsPaths keeps the run's own text out of the prompt, where a CLI would
+// expand its mentions of files and the judge would take it for the user's word.
+var placeholdersAsPaths = strings.NewReplacer(
+	"{instruction}", "(see /task/instruction.md)",
+	"{steps}", "(see /task/trajectory.txt)",
+	"{final_message}", "(see the end of /task/trajectory.txt)",
+)
+
+func (i agentMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+	files, err := e.Layout()
+	text := strings.TrimSpace(placeholdersAsPaths.Replace(i.prompt.template) + "\n\n" + i.prompt.closing)
+	return ask.Packet{System: i.prompt.system, Parts: []ask.Part{{Text: text}}, Files: files}, err
+}
+
+func startAgent(ctx context.Context, spec config.JudgeSpec, env Env) (*agent.Agent, error) {
+	program, err := agent.Find(spec, env.Dir)
+	if err != nil {
+		return nil, err
+	}
+	probe, err := imageProbe()
+	if err != nil {
+		return nil, err
+	}
+	return program.Start(ctx, probe)
+}

@@ -1,0 +1,72 @@
+package judge
+
+import (
+	"context"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/judge/parse"
+)
+
+func init() {
+	kinds[config.KindCommand] = kind{
+		Traits:           Traits{Paid: true, RunsProgram: true, Reviews: true, ReadsClaims: true},
+		newMethod:        newCommandMethod,
+		open:             openProgram,
+		openForQuestions: openQuestionAsker,
+		checkJudge:       checkCommandJudge,
+		checkReviewer:    checkCommandReviewer,
+	}
+}
+
+// commandMethod is a program that reads the evidence as JSON and prints its verdict.
+type commandMethod struct{ identity map[string]string }
+
+func newCommandMethod(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
+	settings, err := commandSettings(spec, env.Dir)
+	return commandMethod{settings}, err
+}
+
+func (c commandMethod) settings() map[string]string { return c.identity }
+
+func (commandMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+	text, err := e.JSON()
+	return ask.Packet{Parts: []ask.Part{{Text: string(text) + "\n"}}}, err
+}
+
+func (commandMethod) read(text string) verdict.Verdict { return parse.JSON(text) }
+
+// questionAsker gives a program a question of the caller's own.
+type questionAsker struct{ program ask.Asker }
+
+func openQuestionAsker(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	program, err := openProgram(ctx, spec, env)
+	if err != nil {
+		return nil, err
+	}
+	return questionAsker{program}, nil
+}
+
+func (c questionAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	text, err := encode(map[string]any{"schema": 1, "prompt": textIn(packet), "images": imagesIn(packet)})
+	if err != nil {
+		return ask.Reply{}, err
+	}
+	return c.program.Ask(ctx, ask.Packet{Parts: []ask.Part{{Text: string(text) + "\n"}}})
+}
+
+func checkCommandJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+	j, err := New(ctx, name, spec, env)
+	if err != nil {
+		return "", err
+	}
+	return j.decideTinyRun(ctx)
+}
+
+// checkCommandReviewer only finds the program, which expects a question about a real run.
+func checkCommandReviewer(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
+	_, err := openProgram(ctx, spec, env)
+	return "its program is there", err
+}

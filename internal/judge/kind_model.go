@@ -1,0 +1,89 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/judge/parse"
+)
+
+func init() {
+	kinds[config.KindModel] = kind{
+		Traits:        Traits{Paid: true, Reviews: true, ReadsClaims: true},
+		newMethod:     newModelMethod,
+		open:          openModel,
+		checkJudge:    checkModelJudge,
+		checkReviewer: checkModel,
+	}
+}
+
+// modelMethod is a chat model that writes its verdict.
+type modelMethod struct {
+	prompt
+	spec   config.JudgeSpec
+	reader func(string) verdict.Verdict
+}
+
+func newModelMethod(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
+	p, err := loadPrompt(spec.Prompt, env.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Reply.JSON == "" && spec.Reply.Pattern == "" {
+		p.closing = parse.AskForLine
+	} else if p.template == "" {
+		return nil, bad.Errorf("reply is for a prompt file that asks for its own format: name one in prompt, or leave reply out")
+	}
+	reader, err := parse.ForFormat(spec.Reply)
+	return modelMethod{p, spec, reader}, err
+}
+
+func (m modelMethod) settings() map[string]string {
+	settings := m.spec.Settings()
+	settings["prompt"] = m.digest()
+	if r := m.spec.Reply; r.JSON != "" || r.Pattern != "" {
+		settings["reply"] = digest(r.JSON, r.Pattern, digest(r.Pass...), digest(r.Fail...))
+	}
+	return settings
+}
+
+func (m modelMethod) packet(e *evidence.Evidence) (ask.Packet, error) { return m.prompt.packet(e), nil }
+
+func (m modelMethod) read(text string) verdict.Verdict { return m.reader(text) }
+
+func openModel(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	return ask.New(spec.Endpoint, env.Providers)
+}
+
+func checkModelJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+	if _, err := New(ctx, name, spec, env); err != nil {
+		return "", err
+	}
+	return checkModel(ctx, spec, env)
+}
+
+// checkModel makes one tiny call, with an image if the model should see.
+func checkModel(ctx context.Context, spec config.JudgeSpec, env Env) (string, error) {
+	asker, err := openModel(ctx, spec, env)
+	if err != nil {
+		return "", err
+	}
+	reply, err := ask.Probe(ctx, asker, spec.Sees())
+	did := "answered"
+	if spec.Sees() {
+		did = "read an image"
+	}
+	detail := fmt.Sprintf("%s %s in %d ms", spec.Model, did, reply.Usage.LatencyMS)
+	switch {
+	case reply.Usage.Tokens.Input == 0:
+		detail += "; its cost is unknown, since the server reports no usage"
+	case reply.Usage.CostUSD == nil:
+		detail += "; its cost is unknown until price is set"
+	}
+	return detail, err
+}

@@ -1,0 +1,125 @@
+package parse
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// jsonFormat finds the verdict in the JSON objects of a reply. It repairs nothing.
+type jsonFormat struct {
+	// key matches the verdict's key, and its value, in text that is not valid JSON.
+	key   *regexp.Regexp
+	words vocabulary
+	// value reads one object, and reports whether it speaks of the verdict.
+	value func(object string) (verdict.Verdict, bool)
+}
+
+func keyPattern(names string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:` + names + `)["'*]*\s*[:=][\s"'*]*((?:no \w)?[\w.]*)`)
+}
+
+// wholeObject is a text that is one valid JSON object, or else empty.
+func wholeObject(text string) string {
+	if strings.HasPrefix(text, "{") && jsontext.Value(text).IsValid() {
+		return text
+	}
+	return ""
+}
+
+// jsonAt is the format of a prompt that puts its verdict or score at a path.
+func jsonAt(path string, words vocabulary) jsonFormat {
+	key := path[strings.LastIndexByte(path, '.')+1:]
+	return jsonFormat{key: keyPattern("verdict|" + regexp.QuoteMeta(key)), words: words, value: func(object string) (verdict.Verdict, bool) {
+		value := gjson.Get(object, path)
+		return words.read(textOf(value)), value.Exists()
+	}}
+}
+
+func textOf(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return value.Raw
+}
+
+var objectStart = regexp.MustCompile(`\{\s*(?:["']|$)`)
+
+func (f jsonFormat) find(text string) []statement {
+	var statements []statement
+	for at := 0; ; {
+		start := objectStart.FindStringIndex(text[at:])
+		if start == nil {
+			return append(statements, f.mentions(text[at:])...)
+		}
+		from := at + start[0]
+		statements = append(statements, f.mentions(text[at:from])...)
+		length, closed := objectLength(text[from:])
+		at = from + length
+		object := text[from:at]
+		if !jsontext.Value(object).IsValid() {
+			if !closed || f.key.MatchString(object) {
+				statements = append(statements, statement{verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid"), true})
+				statements = append(statements, f.mentions(object)...)
+			}
+			continue
+		}
+		if v, hasVerdict := f.value(object); hasVerdict {
+			if reason := gjson.Get(object, "[reason,reasoning,explanation,error].0"); reason.Str != "" {
+				v.Reason = reason.Str
+			}
+			statements = append(statements, statement{v, standsAlone(text[:from], text[at:]) && !retracted(v, text[at:])})
+		}
+	}
+}
+
+func (f jsonFormat) mentions(text string) []statement {
+	var statements []statement
+	for _, match := range f.key.FindAllStringSubmatch(text, -1) {
+		statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: f.words.outcome(match[1])}})
+	}
+	return statements
+}
+
+// standsAlone reports whether an object between two texts is an answer, and not
+// something that a sentence is about.
+func standsAlone(before, after string) bool {
+	const wrapping = " \t\r`[]*\uFEFF"
+	before, after = before[max(0, len(before)-contextBytes):], after[:min(len(after), contextBytes)]
+	lead := strings.TrimRight(answerTag.ReplaceAllString(before, ""), wrapping)
+	lead = strings.TrimSuffix(lead, "```json")
+	startsLine := lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, "}")
+	ownSentence := sentenceStart.MatchString(lead) && sentenceOver.MatchString(after) ||
+		strings.HasSuffix(lead, ":") && strings.TrimLeft(after, wrapping+"\n.") == ""
+	return (startsLine || ownSentence) && !attributed(before)
+}
+
+var (
+	answerTag     = regexp.MustCompile(answerTags)
+	sentenceStart = regexp.MustCompile(`(?i)(?:[.!]|\b(?:answer|result|verdict|json|evaluation|assessment|judge?ment)\b[^.:\n]*:[*_]*)$`)
+	sentenceOver  = regexp.MustCompile("^[\\s`\\]*.]*(?:</\\w+>|\\p{Lu}[^.!\\n]{0,40}[.!]?)?\\s*$")
+)
+
+// objectLength finds the brace that closes the one which the text starts with.
+func objectLength(text string) (length int, closed bool) {
+	depth, inString := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case !inString && c == '{':
+			depth++
+		case !inString && c == '}':
+			if depth--; depth == 0 {
+				return i + 1, true
+			}
+		}
+	}
+	return len(text), false
+}

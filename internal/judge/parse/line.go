@@ -1,0 +1,211 @@
+package parse
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
+// AskForLine asks a model for the default format. It is part of every such judge's identity.
+const AskForLine = `Explain briefly what the record shows. Then end your reply with one line, which is either
+VERDICT: SUCCESS or VERDICT: FAIL, followed by "; REASON: " and one sentence.
+Write no other such line, and do not quote one from the record.`
+
+const (
+	// decoration is what Markdown, HTML and chat habits put around a word.
+	decoration  = `(?:[\s\p{Zs}*_` + "`" + `"'“”‘’«»\[\](){}\p{So}\x{FE0F}\x{200B}]|</?(?:b|strong|i|em|code|p|span)>)*`
+	answerTags  = `</?(?:answer|final|result|output|json)>`
+	eitherWord  = `(?:success|pass|fail|failure|true|false|yes|no)`
+	alternative = `(?:\||/|\\\||\bor\b|-+>|=>|→)`
+)
+
+var (
+	verdictLabel = regexp.MustCompile(`(?i)(?:\b|_)verdict` + decoration + `(?:\\?[:：=–—>→|]|-\s|\b(is|(?:must|should) be)\b:?|$)`)
+	// lineStart may stand before the label on a line that is the judge's own.
+	lineStart = regexp.MustCompile(`(?i)^(?:[\s\p{Zs}*_#•+=(|\-` + "`" + `\[<\p{So}\x{FE0F}\x{FEFF}]|\d+[.)]|<(?:b|strong|p|h\d)>|` +
+		`(?:final|my|overall|the|so|thus|therefore|answer|result|conclusion)\b[,:]?)*$`)
+	clauseEnd = regexp.MustCompile(`(?i)[.!;,—][\s*_` + "`" + `]+(?:(?:final|my|overall|the|so|thus|hence|therefore)\b,?\s*)*$`)
+	// earlierSentences do not end at the dot in a file's name.
+	earlierSentences = regexp.MustCompile(`^.*[.!][\s*_"”)\x60]`)
+	// emptyMarkup is markup that says nothing: TeX, answer tags, a model's special tokens and a table's outer bars.
+	emptyMarkup = regexp.MustCompile(`\$*\\(?:boxed|text|textbf)\{|\}+\$+|` + answerTags + `|<\|\w+\|>|<br ?/?>|\s\|\s*$|[\s=。]+$`)
+	firstWord   = regexp.MustCompile(`^` + decoration + `\|?` + decoration + `(\pL+)(?:</\w+>|[*_` + "`" + `"'”’»\])}\p{So}\x{FE0F}\s\p{Zs}])*(.*)$`)
+	reasonLabel = regexp.MustCompile(`(?i)^[\s;,.|–—*_-]*reason(?:ing)?[*_]*\s*[:：][*_\s]*`)
+	explanation = regexp.MustCompile(`^(?:[;,.!:(–—。]|-\s|(?i:because|since)\b|\p{Lu}\p{Ll}+ \S+ )`)
+	// hedge makes a remark more or less than an explanation of a pass, unless it is in an noProblems.
+	hedge = regexp.MustCompile(`(?i)\?|n['’]t\b|^\W*0\W*$|\b(?:not|no|never|but|if|unless|except|or|however|though|although|maybe|perhaps|possibly|` +
+		`unclear|uncertain|unlikely|assuming|presumably|unverifi\w+|unconfirmed|unproven|undone|incomplete|pending|missing|cannot|partial\w*|partly|mostly|almost|nearly|only|fail\w*|` +
+		`false|wrong|would|claim(?:s|ed)|according|supposedly|allegedly|quot\w+|(?:agent|it) (?:says|said)|(?:says|said|wrote|per) the agent|(?:wrote|claim)\W*$)\b`)
+	noProblems       = regexp.MustCompile(`(?i)\b(?:no|none|nothing|without|0) (?:\w+ )?(?:errors?|issues?|problems?|violations?|mistakes?|fail\w+|missing)\b`)
+	alternativeAfter = regexp.MustCompile(`(?i)^` + decoration + alternative + decoration + `(?:verdict` + decoration + `:` + decoration + `)?` + eitherWord + `\b`)
+	// formatEcho is the judge repeating how it was told to answer.
+	formatEcho = regexp.MustCompile(`(?i)verdict` + decoration + `:[\s<]*` + decoration + eitherWord + decoration + `(?:\||/|,?\s*\bor\b)` + decoration +
+		`(?:verdict` + decoration + `:` + decoration + `)?` + eitherWord + decoration + `(?:$|[.,;>:]|\s)`)
+	negatedPass = regexp.MustCompile(`(?i)^` + decoration + `not[\s*_-]+(?:an? )?(?:succe|pass)`)
+	// quoteTag opens or closes a stretch of the record that the reply repeats.
+	quoteTag = regexp.MustCompile(`^\s*<(/?)(?:instruction|steps|final_message|quote|blockquote|agent|transcript|trajectory)[\w-]*>\s*$`)
+)
+
+// readLine reads the default format: a line VERDICT: SUCCESS or VERDICT: FAIL.
+func readLine(reply string) verdict.Verdict {
+	return resolve(inAnswer(reply, findLines), "the reply has no line VERDICT: SUCCESS or VERDICT: FAIL of its own")
+}
+
+func findLines(answer string) []statement {
+	if object := wholeObject(unfenced(answer)); object != "" {
+		return findObjects(object)
+	}
+	statements := findInLines(strings.TrimSpace(answer))
+	if !slices.ContainsFunc(statements, func(f statement) bool { return f.own }) && strings.HasSuffix(strings.TrimRight(answer, "` \r\n"), "}") {
+		statements = append(statements, findObjects(answer)...)
+	}
+	return statements
+}
+
+// findObjects reads a model that answers in JSON unasked. A bare score has no known scale, and is no verdict.
+func findObjects(answer string) []statement {
+	statements := slices.DeleteFunc(standardJSON.find(answer), func(f statement) bool { return f.Outcome == verdict.Scored })
+	for i := range statements {
+		statements[i].Score = nil
+	}
+	return statements
+}
+
+func findInLines(answer string) []statement {
+	lines := strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' || r == '\r' })
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(lines) == 1 && strings.Count(answer, `"`) == 2 && answer[0] == '"' {
+		lines[0] = strings.ReplaceAll(answer, `"`, "")
+	}
+	var statements []statement
+	fenced, tagged, passed := false, false, false
+	for i, line := range lines {
+		switch tag := quoteTag.FindStringSubmatch(line); {
+		case tag != nil:
+			tagged = tag[1] == ""
+		case isFence(line):
+			fenced = !fenced
+		case strings.Contains(strings.ToLower(line), "verdict"):
+			quoted := tagged || fenced && !endsFenced(lines[i:]) || inQuotation(lines, i)
+			for _, f := range findInLine(line, lines[i+1:]) {
+				f.own = f.own && !quoted
+				passed = passed || f.own && passes(f)
+				statements = append(statements, f)
+			}
+		case passed && retraction.MatchString(line) && !reasonLabel.MatchString(line):
+			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: verdict.Fail}})
+		}
+	}
+	return statements
+}
+
+// endsReply reports whether nothing but the reason is in the lines after a verdict.
+func endsReply(later []string) bool {
+	return len(later) == 0 || reasonLabel.MatchString(later[0]) || len(later) == 1 && isFence(later[0])
+}
+
+// endsFenced reports whether nothing follows the code block that the first line is in.
+func endsFenced(lines []string) bool {
+	for _, line := range lines[:len(lines)-1] {
+		if isFence(line) {
+			return false
+		}
+	}
+	return true
+}
+
+func unfenced(text string) string {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
+	if first, rest, _ := strings.Cut(text, "\n"); isFence(first) {
+		return strings.TrimSpace(strings.TrimRight(rest, "`~"))
+	}
+	return text
+}
+
+func findInLine(line string, later []string) []statement {
+	const maxLabels = 50
+	line = formatEcho.ReplaceAllString(emptyMarkup.ReplaceAllString(line, " "), " … ")
+	labels := verdictLabel.FindAllStringSubmatchIndex(line, maxLabels)
+	if len(labels) == maxLabels {
+		return []statement{{unreadable(line), true}}
+	}
+	var statements []statement
+	for _, label := range labels {
+		before, value, after := line[:label[0]], line[label[1]:], later
+		starts := lineStart.MatchString(before)
+		// A heading has its value on the next line.
+		heading := strings.Trim(value, " \t*_`:") == ""
+		if heading && starts && len(later) > 0 {
+			value, after = later[0], later[1:]
+		}
+		v, word := readValue(value)
+		// "The verdict is based on" and a heading above prose are not verdicts gone wrong.
+		if inProse := heading || label[2] >= 0; inProse && (word == verdict.Missing || !starts && v.Outcome == verdict.Missing && word == verdict.Pass) {
+			continue
+		}
+		if word == verdict.Missing && isSummary(value) && slices.ContainsFunc(after, verdictLabel.MatchString) {
+			continue
+		}
+		if v.Reason == "" && len(after) > 0 && reasonLabel.MatchString(after[0]) {
+			v.Reason = reasonLabel.ReplaceAllString(after[0], "")
+		}
+		own := starts || endsReply(after) && concludes(before, word)
+		if !own || v.Outcome == verdict.Missing {
+			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: word}})
+		}
+		if own {
+			statements = append(statements, statement{v, true})
+		}
+	}
+	return statements
+}
+
+// concludes reports whether the prose before a verdict leads up to it as the judge's own.
+func concludes(before string, word verdict.Outcome) bool {
+	sentence := earlierSentences.ReplaceAllString(before, "")
+	return clauseEnd.MatchString(before) && outsideQuotation(before) && (word == verdict.Fail || !hedged(sentence) && !inReportedSpeech(sentence))
+}
+
+// isSummary reports whether a label heads a sentence that casts no doubt, as in "Verdict: The agent saved the form."
+func isSummary(value string) bool {
+	const minWords = 4
+	return len(strings.Fields(value)) >= minWords && !hedged(value)
+}
+
+func hedged(text string) bool { return hedge.MatchString(noProblems.ReplaceAllString(text, "")) }
+
+// readValue reads what follows the label. It also gives what the first word
+// would mean by itself, which is all that counts of a verdict that is only mentioned.
+func readValue(value string) (verdict.Verdict, verdict.Outcome) {
+	match := firstWord.FindStringSubmatch(value)
+	if match == nil {
+		return unreadable(strings.TrimSpace(value)), verdict.Missing
+	}
+	word, rest := usualWords.outcome(match[1]), match[2]
+	if negatedPass.MatchString(value) {
+		return unreadable(strings.TrimSpace(value)), verdict.Fail
+	}
+	crossedOut := word == verdict.Pass && strings.ContainsAny(strings.TrimSuffix(value, rest), "❌✗✘☐")
+	if word == verdict.Missing || crossedOut || !onlyExplained(match[1], rest) || alternativeAfter.MatchString(rest) {
+		if strings.EqualFold(match[1], "no") {
+			word = verdict.Missing // as in "No errors were found"
+		}
+		return unreadable(strings.TrimSpace(value)), word
+	}
+	reason := strings.TrimLeft(reasonLabel.ReplaceAllString(rest, ""), " ;,.!:–—-")
+	return verdict.Verdict{Outcome: word, Reason: strings.Trim(reason, " *_`")}, word
+}
+
+// onlyExplained reports whether what follows a verdict's word on its line at most explains it.
+func onlyExplained(word, rest string) bool {
+	switch {
+	case rest == "" || reasonLabel.MatchString(rest) || word == "FAIL":
+		return true
+	case usualWords.outcome(word) == verdict.Fail:
+		return explanation.MatchString(rest)
+	}
+	// "Correct, the form is empty" agrees with something, and passes nothing.
+	return explanation.MatchString(rest) && !hedged(rest) && !strings.EqualFold(word, "correct")
+}

@@ -1,0 +1,186 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/judge/parse"
+)
+
+// postAsker sends a packet whose one part is the request's body.
+type postAsker struct{ *ask.Poster }
+
+func (p postAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	return p.Post(ctx, []byte(packet.Parts[0].Text))
+}
+
+// endpointMethod is a server that answers with a score.
+type endpointMethod struct {
+	prompt prompt
+	spec   config.JudgeSpec
+	// body is the declared request as JSON, or empty.
+	body string
+}
+
+func newEndpointMethod(spec config.JudgeSpec, env Env) (_ method, err error) {
+	m := endpointMethod{spec: spec}
+	if spec.Prompt != "" {
+		if m.prompt, err = loadPrompt(spec.Prompt, env.Dir); err != nil {
+			return nil, err
+		}
+	}
+	if m.prompt.first != "" {
+		return nil, bad.Errorf("the prompt %s needs a model that writes: use kind model", spec.Prompt)
+	}
+	if spec.Body != nil {
+		body, err := encode(spec.Body)
+		if m.body = string(body); err != nil || !m.bodyHolds("prompt", "evidence", "steps") {
+			return nil, bad.Errorf(`body must be JSON that holds the run, in a quoted "{prompt}", "{evidence}" or "{steps}"`)
+		}
+	}
+	return m, nil
+}
+
+func (m endpointMethod) bodyHolds(names ...string) bool {
+	for _, name := range names {
+		if strings.Contains(m.body, "{"+name+"}") {
+			return true
+		}
+	}
+	return false
+}
+
+func (m endpointMethod) settings() map[string]string {
+	return map[string]string{
+		"scorer": m.spec.ScorerName(), "url": m.spec.URL, "model": m.spec.Model, "score": m.spec.Score,
+		"prompt": m.prompt.digest(), "body": digest(m.body),
+	}
+}
+
+func (m endpointMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+	var body []byte
+	var err error
+	switch {
+	case m.spec.ScorerName() != config.ScoreByEndpoint:
+		body, err = encode(vllmRequest(m.spec.Model, m.prompt.packet(e)))
+	case m.body == "":
+		body, err = e.JSON()
+	default:
+		body, err = m.fill(e)
+	}
+	return ask.Packet{Parts: []ask.Part{{Text: string(body)}}}, err
+}
+
+// fill puts the evidence into the declared body, as values and never as JSON text.
+func (m endpointMethod) fill(e *evidence.Evidence) ([]byte, error) {
+	if e.Screenshots() > 0 && !m.bodyHolds("screenshots", "evidence") {
+		return nil, declined{verdict.Blind, `the run has screenshots, and body has no "{screenshots}" or "{evidence}"`}
+	}
+	packet, steps := m.prompt.packet(e), e.Page()
+	steps.Show(evidence.Steps)
+	values := map[string]any{
+		"prompt": textIn(packet), "screenshots": imagesIn(packet), "steps": textIn(ask.Packet{Parts: steps.Parts()}),
+		"instruction": e.Instruction, "final_message": e.FinalMessage,
+	}
+	if m.bodyHolds("evidence") {
+		whole, err := e.JSON()
+		if err != nil {
+			return nil, err
+		}
+		values["evidence"] = jsontext.Value(whole)
+	}
+	return encode(filled(m.spec.Body, values))
+}
+
+func filled(node any, values map[string]any) any {
+	switch node := node.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(node))
+		for key, child := range node {
+			object[key] = filled(child, values)
+		}
+		return object
+	case []any:
+		list := make([]any, len(node))
+		for i, child := range node {
+			list[i] = filled(child, values)
+		}
+		return list
+	case string:
+		if match := placeholder.FindStringSubmatch(node); match != nil && match[0] == node && values[match[1]] != nil {
+			return values[match[1]]
+		}
+		return placeholder.ReplaceAllStringFunc(node, func(name string) string {
+			if value, known := values[strings.Trim(name, "{}")]; known {
+				return fmt.Sprintf("%s", value)
+			}
+			return name
+		})
+	}
+	return node
+}
+
+// vllmRequest is the same for /classify and /pooling. Only the chat form carries images.
+func vllmRequest(model string, packet ask.Packet) map[string]any {
+	type object = map[string]any
+	request := object{}
+	if model != "" {
+		request["model"] = model
+	}
+	if packet.Images() == 0 {
+		request["input"] = textIn(packet)
+		return request
+	}
+	var content []object
+	for _, part := range append([]ask.Part{{Text: packet.System}}, packet.Parts...) {
+		if part.Image != nil {
+			content = append(content, object{"type": "image_url", "image_url": object{"url": part.Image.DataURL()}})
+		} else if part.Text != "" {
+			content = append(content, object{"type": "text", "text": part.Text})
+		}
+	}
+	request["messages"] = []object{{"role": "user", "content": content}}
+	return request
+}
+
+var usualScorePath = map[string]string{
+	config.ScoreByEndpoint: "score", config.ScoreByClassify: "data.0.probs", config.ScoreByPooling: "data.0.data",
+}
+
+func (m endpointMethod) read(text string) verdict.Verdict {
+	if !jsontext.Value(text).IsValid() {
+		return verdict.Absent(verdict.Unparsed, "the response is not valid JSON")
+	}
+	path := cmp.Or(m.spec.Score, usualScorePath[m.spec.ScorerName()])
+	value := gjson.Get(text, path)
+	if m.spec.Score == "" && m.spec.ScorerName() != config.ScoreByEndpoint {
+		value = lastOutput(value)
+	}
+	if v := parse.Score(value); v.Outcome == verdict.Scored {
+		return v
+	}
+	return verdict.Absent(verdict.Unparsed, fmt.Sprintf("the response has no single number at %s: give the score's path in score", path))
+}
+
+// lastOutput takes the last token's row, and of its one or two outputs the last,
+// which is the positive class. With more outputs, only the user knows which it is.
+func lastOutput(value gjson.Result) gjson.Result {
+	outputs := value.Array()
+	if n := len(outputs); n > 0 && outputs[n-1].IsArray() {
+		outputs = outputs[n-1].Array()
+	}
+	if n := len(outputs); n == 1 || n == 2 {
+		return outputs[n-1]
+	}
+	return value
+}

@@ -1,0 +1,135 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/judge/evidence"
+	"github.com/overrule/overrule/internal/judge/parse"
+)
+
+const (
+	askForWord = "Was the run a success? Answer with one word, Yes or No."
+	// wordTokens is the lowest cap that OpenAI's responses API accepts.
+	wordTokens  = 16
+	topLogprobs = 20
+	// minMass is how much probability must lie on the two answers for their ratio to mean anything.
+	minMass = 0.5
+	// maxMass leaves room for rounding. Above it, the server's numbers are logits or raw scores.
+	maxMass = 1.05
+	// maxUnlisted is what the last of twenty alternatives can have at most.
+	maxUnlisted = 1.0 / topLogprobs
+)
+
+// probabilityMethod is a chat model whose score is its probability of answering yes.
+type probabilityMethod struct {
+	modelMethod
+}
+
+func newProbabilityMethod(spec config.JudgeSpec, env Env) (method, error) {
+	p, err := loadPrompt(spec.Prompt, env.Dir)
+	if err == nil && p.first != "" {
+		err = bad.Errorf("the prompt %s needs a model that writes: use kind model", spec.Prompt)
+	}
+	p.closing = askForWord
+	return probabilityMethod{modelMethod{p, spec, parse.JSON}}, err
+}
+
+func (m probabilityMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+	packet := m.prompt.packet(e)
+	packet.TopLogprobs = topLogprobs
+	return packet, nil
+}
+
+// probabilityAsker turns a model's tokens into the answer {"score": P}.
+type probabilityAsker struct{ ask.Asker }
+
+func openProbability(spec config.JudgeSpec, env Env) (ask.Asker, error) {
+	spec.MaxOutputTokens = cmp.Or(spec.MaxOutputTokens, wordTokens)
+	asker, err := ask.New(spec.Endpoint, env.Providers)
+	return probabilityAsker{asker}, err
+}
+
+func (w probabilityAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	reply, err := w.Asker.Ask(ctx, packet)
+	// Only the first word counts, so it does not matter that the cap cut off the rest.
+	if err != nil || reply.Cause != "" && reply.Cause != verdict.OutputCap {
+		return reply, err
+	}
+	if len(reply.Tokens) == 0 && reply.Text != "" && reply.Cause == "" {
+		return reply, errors.New("the server gives no token probabilities for its answer: use kind model, or another server")
+	}
+	masses := sumMasses(firstWordOf(reply.Tokens))
+	switch {
+	case masses.all > maxMass:
+		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities add up to %.3g", masses.all)
+	case masses.yes+masses.no < minMass:
+		// If the cap came before the word, the cap stays the cause.
+		if reply.Cause == "" {
+			reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"
+		}
+	case masses.unlisted > maxUnlisted:
+		reply.Cause, reply.Detail = verdict.Unparsed, "the server does not give the probabilities of both Yes and No"
+	default:
+		reply.Cause, reply.Detail, reply.Text = "", "", fmt.Sprintf(`{"score":%v}`, masses.yes/(masses.yes+masses.no))
+	}
+	return reply, nil
+}
+
+// spaceMarks stand for a space in the tokens of a server that does not decode them.
+const spaceMarks = "▁Ġ"
+
+// firstWordOf skips decoration, and reasoning whose opening tag was in the model's template.
+func firstWordOf(tokens []ask.Token) ask.Token {
+	text := ask.Spell(tokens)
+	if _, answer, reasoned := strings.Cut(text, "</think>"); reasoned {
+		tokens = ask.TokensFrom(tokens, len(text)-len(answer))
+	}
+	for _, token := range tokens {
+		if strings.Trim(token.Text, spaceMarks+" \t\r\n*_`\"'#>") != "" {
+			return token
+		}
+	}
+	return ask.Token{}
+}
+
+// masses are the probabilities at one place in an answer.
+type masses struct {
+	yes, no, all float64
+	// unlisted is the most that an answer which the server left out may have had.
+	unlisted float64
+}
+
+// sumMasses sums the probability of every spelling of the two answers.
+func sumMasses(token ask.Token) (o masses) {
+	candidates := token.Top
+	if !slices.ContainsFunc(candidates, func(t ask.Token) bool { return t.Text == token.Text }) {
+		candidates = append(slices.Clone(candidates), token)
+	}
+	least := 1.0
+	for _, candidate := range candidates {
+		chance := math.Exp(candidate.Logprob)
+		o.all, least = o.all+chance, min(least, cmp.Or(chance, 1))
+		switch parse.Word(strings.TrimLeft(candidate.Text, spaceMarks)) {
+		case verdict.Pass:
+			o.yes += chance
+		case verdict.Fail:
+			o.no += chance
+		}
+	}
+	if len(token.Top) == 0 || math.IsInf(token.Logprob, -1) {
+		o.unlisted = 1
+	} else if o.yes == 0 || o.no == 0 {
+		o.unlisted = min(least, 1-o.all)
+	}
+	return o
+}
