@@ -103,7 +103,8 @@ func (c *Campaign) addQueue(tx *study.Tx, j *judge.Judge) error {
 	for _, other := range c.queues {
 		if other.judge.Identity == j.Identity {
 			c.warnings.Addf("same_judge",
-				"%s is declared just as %s is, so the two share their verdicts; --trials repeats a judge",
+				"%s is declared just as %s is, so the two share their verdicts; "+
+					"--trials repeats a judge",
 				j.Name, other.judge.Name)
 			return nil
 		}

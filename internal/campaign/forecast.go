@@ -44,7 +44,9 @@ func (c *Campaign) Forecast(ctx context.Context) (*Forecast, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.Judges = append(f.Judges, JudgeForecast{q.judge.Name.String(), q.judge.Identity, q.stored, outlook})
+		f.Judges = append(f.Judges, JudgeForecast{
+			Name: q.judge.Name.String(), Identity: q.judge.Identity, Stored: q.stored, Outlook: outlook,
+		})
 		f.Due += outlook.Due
 		f.Calls += outlook.Calls
 		f.LikelyCostUSD = runner.AddCosts(f.LikelyCostUSD, outlook.LikelyCostUSD)

@@ -31,7 +31,8 @@ func (c *Campaign) Run(ctx context.Context, options Options) (*Summary, error) {
 		tallies = append(tallies, tally)
 		queues = append(queues, jobQueue{c, q, options.Executor, tally})
 	}
-	r, err := runner.Open(ctx, c.study, queues, runner.Options{Width: options.Width, Budget: options.Budget})
+	limits := runner.Options{Width: options.Width, Budget: options.Budget}
+	r, err := runner.Open(ctx, c.study, queues, limits)
 	if err != nil {
 		return nil, err
 	}

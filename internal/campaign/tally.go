@@ -121,6 +121,7 @@ func (t *Tally) warn(warnings *finding.List) {
 	}
 	if t.offScale > 0 {
 		warnings.Addf("score_scale", "%s: %d scores lie outside 0 to 1, and the threshold is "+
-			"the default %v: declare its threshold and range", t.Name, t.offScale, verdict.DefaultThreshold)
+			"the default %v: declare its threshold and range",
+			t.Name, t.offScale, verdict.DefaultThreshold)
 	}
 }

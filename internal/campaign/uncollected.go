@@ -10,7 +10,9 @@ import (
 )
 
 // Uncollected warns of results that wait in any bucket but the one given.
-func Uncollected(ctx context.Context, s *study.Study, bucket string) (warnings finding.List, err error) {
+func Uncollected(
+	ctx context.Context, s *study.Study, bucket string,
+) (warnings finding.List, err error) {
 	elsewhere := map[string]int{}
 	err = s.View(ctx, func(tx *study.Tx) error {
 		tickets, err := tx.Tickets()
@@ -21,7 +23,8 @@ func Uncollected(ctx context.Context, s *study.Study, bucket string) (warnings f
 	})
 	delete(elsewhere, bucket)
 	for _, other := range slices.Sorted(maps.Keys(elsewhere)) {
-		warnings.Addf("uncollected", "workers were handed %d of the trials, and judging those here may pay for them again; "+
+		warnings.Addf("uncollected", "workers were handed %d of the trials, "+
+			"and judging those here may pay for them again; "+
 			"judge with --temporal and --bucket %s collects them", elsewhere[other], other)
 	}
 	return warnings, err

@@ -60,7 +60,8 @@ const probeTimeout = 30 * time.Second
 func (b *Bucket) probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	err := b.objects.write(ctx, "overrule.txt", []byte("Evidence and results on their way between Overrule's machines.\n"))
+	err := b.objects.write(ctx, "overrule.txt",
+		[]byte("Evidence and results on their way between Overrule's machines.\n"))
 	if err == nil {
 		_, err = b.objects.read(ctx, "overrule.txt")
 	}
@@ -88,7 +89,8 @@ func (b *Bucket) Get(hash string) ([]byte, error) {
 	}
 	data, err := b.objects.read(context.Background(), blobKey(hash))
 	if err == nil && blob.Hash(data) != hash {
-		return nil, fmt.Errorf("%s in %s is damaged: its content does not match its name", blobKey(hash), b)
+		return nil, fmt.Errorf("%s in %s is damaged: its content does not match its name",
+			blobKey(hash), b)
 	}
 	return data, err
 }

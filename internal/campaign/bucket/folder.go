@@ -16,7 +16,8 @@ type folder string
 
 func openFolder(u *url.URL) (objects, string, error) {
 	if u.Host != "" && u.Host != "localhost" || u.Path == "" || u.RawQuery != "" {
-		return nil, "", errors.New("a folder's URL has three slashes and then its whole path, as in file:///mnt/shared/overrule")
+		return nil, "", errors.New("a folder's URL has three slashes and then its whole path, " +
+			"as in file:///mnt/shared/overrule")
 	}
 	clean := url.URL{Scheme: "file", Path: path.Clean(u.Path)}
 	root := clean.Path

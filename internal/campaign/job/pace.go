@@ -20,7 +20,8 @@ func RateKey(j *judge.Judge) string {
 	return blob.Hash(fmt.Appendf(nil, "%q", settings))
 }
 
-// evenPace is a pace for retry.WithPace. A retry.Loop cannot be one, since it would wait for itself.
+// evenPace spaces requests evenly, for retry.WithPace. A retry.Loop cannot do that,
+// since it would wait for itself.
 func evenPace(perMinute float64) func(context.Context) error {
 	limiter := rate.NewLimiter(rate.Limit(perMinute/60), 1)
 	return func(ctx context.Context) error { return retry.Sleep(ctx, limiter.Reserve().Delay()) }

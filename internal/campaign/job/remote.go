@@ -34,10 +34,10 @@ type Unanswered struct {
 func (u *Unanswered) Error() string { return u.Err.Error() }
 func (u *Unanswered) Unwrap() error { return u.Err }
 
-// ErrRecalled is in an Unanswered for a job that was taken back in good order.
+// ErrRecalled is in an Unanswered for a job that was taken back before any call was made.
 var ErrRecalled = errors.New("no worker had begun the job")
 
-// Fleet is both ends of judging on many machines.
+// Fleet judges on many machines. It has a submitter's side and a worker's.
 type Fleet interface {
 	// Submit connects the process that holds the study.
 	Submit(context.Context, Site, Submission) (Remote, error)
@@ -45,7 +45,7 @@ type Fleet interface {
 	Work(context.Context, Site, WorkerOptions) (attempts int, err error)
 }
 
-// Site is where a submitter and its workers meet.
+// Site is the server and the bucket that a submitter and its workers share.
 type Site struct {
 	Server, Bucket string
 	// Sayf tells the user what is going on. It is safe for concurrent use.
@@ -62,9 +62,9 @@ type Submission struct {
 	Wait time.Duration
 }
 
-// WorkerOptions is a worker's settings.
+// WorkerOptions are a worker's settings.
 type WorkerOptions struct {
-	// Judges are open.
+	// Judges have been opened.
 	Judges []*judge.Judge
 	// Width is the most calls at once, over all judges.
 	Width int

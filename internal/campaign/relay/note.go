@@ -1,4 +1,4 @@
-// Package relay is what travels through the bucket: evidence on its way to a
+// Package relay moves things through the bucket: evidence on its way to a
 // worker, the result on its way back, and a note that says how far a job is.
 // The note, and not the server that delivers jobs, decides whether a call is
 // made, so a job that is delivered twice is paid for once.
@@ -25,9 +25,10 @@ type Bucket interface {
 	WriteNote(ctx context.Context, name string, data []byte) error
 }
 
-// Note is how far the job of one ticket is. Its zero value is a job that nobody is at.
+// Note is how far the job of one ticket is.
+// The zero Note means that no worker has claimed the job.
 type Note struct {
-	// Worker is making the call, and raises Pulse for as long as it lives.
+	// Worker is making the call, and keeps raising Pulse to show that it is alive.
 	Worker string `json:"worker,omitzero"`
 	Pulse  int    `json:"pulse,omitzero"`
 	// LostAfterMS is how long the note may stay the same before Worker counts as lost.
@@ -57,8 +58,8 @@ func (n Note) Write(ctx context.Context, b Bucket, ticket string) error {
 	return b.WriteNote(ctx, ticket, data)
 }
 
-// AwaitNote waits while a worker is at a job, and returns the last note. Unless that
-// has a result, nobody is making the call. It compares no clocks of two machines.
+// AwaitNote waits while a living worker has claimed the job, and returns the last note.
+// By then no worker is making the call. It never compares the clocks of two machines.
 func AwaitNote(ctx context.Context, b Bucket, ticket string) (Note, error) {
 	var last Note
 	var changed time.Time
@@ -97,7 +98,7 @@ func GetJSON(blobs blob.Getter, hash string, value any) error {
 	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true))
 }
 
-// Retry tries for about a minute and a half: it is for what has been paid for.
+// Retry tries for about a minute and a half. It is for results, which have been paid for.
 func Retry(ctx context.Context, try func() error) (err error) {
 	const retries = 8
 	ended := retry.New(retries, 0).Do(ctx, func() (again bool, _ time.Duration) {

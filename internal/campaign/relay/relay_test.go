@@ -63,7 +63,8 @@ func TestAWorkerIsFollowedForAsLongAsItShowsLife(t *testing.T) {
 }
 
 func TestOnlyWhatAJudgeReadsIsSent(t *testing.T) {
-	j, err := judge.New(t.Context(), verdict.NameOf("j"), config.JudgeSpec{Kind: config.KindCommand, Command: []string{"true"}}, judge.Env{Dir: t.TempDir()})
+	j, err := judge.New(t.Context(), verdict.NameOf("j"), config.JudgeSpec{Kind: config.KindCommand, Command: []string{"true"}},
+		judge.Env{Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +83,8 @@ func TestOnlyWhatAJudgeReadsIsSent(t *testing.T) {
 		Files: []run.File{{Path: "report.txt", Hash: shown}, {Path: ".git/objects/ab", Hash: solution}}})
 	sent, _ := b.Get(hash)
 	_, shownErr := b.Get(shown)
-	if _, err := b.Get(solution); !errors.Is(err, fs.ErrNotExist) || shownErr != nil || !strings.Contains(string(sent), "Write it") || strings.Contains(string(sent), "cost") {
+	if _, err := b.Get(solution); !errors.Is(err, fs.ErrNotExist) || shownErr != nil ||
+		!strings.Contains(string(sent), "Write it") || strings.Contains(string(sent), "cost") {
 		t.Errorf("sent %s; the shown file: %v; the hidden one: %v", sent, shownErr, err)
 	}
 	for _, broken := range []run.Content{

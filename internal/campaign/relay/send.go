@@ -21,19 +21,24 @@ type Sender struct {
 	// packing bounds the runs whose screenshots are in memory together.
 	packing chan struct{}
 	sending singleflight.Group
-	// sent holds the blobs that are in the bucket, and packed the content that stands for each job without its ticket.
-	sent, packed sync.Map
+	// sent holds the hashes of the blobs that are in the bucket.
+	sent sync.Map
+	// packed maps a job, without its ticket, to the hash that Pack returned.
+	packed sync.Map
 }
 
 // NewSender sends from the study's blobs.
 func NewSender(study blob.Store, bucket Bucket) *Sender {
-	return &Sender{study: study, bucket: bucket, packing: make(chan struct{}, max(8, 2*runtime.GOMAXPROCS(0)))}
+	atOnce := max(8, 2*runtime.GOMAXPROCS(0))
+	return &Sender{study: study, bucket: bucket, packing: make(chan struct{}, atOnce)}
 }
 
 // Pack sends just the blobs that the judge will read, and returns the hash of the
 // content for a worker. A job that needs no call, such as one whose evidence is
 // broken, sends nothing: the hash is then empty, and the attempt is the job's.
-func (s *Sender) Pack(ctx context.Context, j *judge.Judge, work job.Job) (string, verdict.Attempt, error) {
+func (s *Sender) Pack(
+	ctx context.Context, j *judge.Judge, work job.Job,
+) (string, verdict.Attempt, error) {
 	work.Ticket = ""
 	if hash, known := s.packed.Load(work); known {
 		return hash.(string), verdict.Attempt{}, nil
@@ -49,7 +54,8 @@ func (s *Sender) Pack(ctx context.Context, j *judge.Judge, work job.Job) (string
 	}
 	needed := newStagingStore(s.study)
 	if requests, _ := j.Requests(content, needed); len(requests) == 0 {
-		attempt, err := j.Decide(ctx, content, needed) // meets the same obstacle, and says what it is
+		// Decide makes no call either, and its attempt says why.
+		attempt, err := j.Decide(ctx, content, needed)
 		return "", attempt, err
 	}
 	content.Usage = run.Usage{}
@@ -73,7 +79,8 @@ func (s *Sender) send(blobs map[string][]byte) error {
 			if _, sent := s.sent.Load(hash); sent {
 				return nil, nil
 			}
-			if _, err = s.bucket.Put(blobs[hash]); err == nil {
+			_, err = s.bucket.Put(blobs[hash])
+			if err == nil {
 				s.sent.Store(hash, true)
 			}
 			return nil, err

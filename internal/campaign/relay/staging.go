@@ -12,8 +12,8 @@ import (
 // transfersAtOnce is for each job.
 const transfersAtOnce = 8
 
-// stagingStore is a store for one job. It reads through to another store, holds back
-// what is put, and remembers both. Unlike other stores, it is for one goroutine at a time.
+// stagingStore is a blob store for one job. It reads through to another store, keeps what
+// is put in memory, and remembers both. Unlike other stores, it is not safe for concurrent use.
 type stagingStore struct {
 	from     blob.Getter
 	got, put map[string][]byte
@@ -25,22 +25,23 @@ func newStagingStore(from blob.Getter) *stagingStore {
 	return &stagingStore{from: from, got: map[string][]byte{}, put: map[string][]byte{}}
 }
 
-func (t *stagingStore) Get(hash string) (data []byte, err error) {
-	data, had := t.got[hash]
-	if had || t.failed != nil {
-		return data, t.failed
+func (s *stagingStore) Get(hash string) (data []byte, err error) {
+	data, had := s.got[hash]
+	if had || s.failed != nil {
+		return data, s.failed
 	}
-	if data, t.failed = t.from.Get(hash); t.failed == nil {
-		t.got[hash] = data
+	data, s.failed = s.from.Get(hash)
+	if s.failed == nil {
+		s.got[hash] = data
 	}
-	return data, t.failed
+	return data, s.failed
 }
 
 // Put leaves out what was read, since the other side has that.
-func (t *stagingStore) Put(data []byte) (string, error) {
+func (s *stagingStore) Put(data []byte) (string, error) {
 	hash := blob.Hash(data)
-	if _, had := t.got[hash]; !had {
-		t.put[hash] = data
+	if _, had := s.got[hash]; !had {
+		s.put[hash] = data
 	}
 	return hash, nil
 }

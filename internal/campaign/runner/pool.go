@@ -15,10 +15,10 @@ type turnFunc[J, R any] func(results []R, free int) (jobs []J, later bool, err e
 const pollEvery = 100 * time.Millisecond
 
 // Results wait a little for others, since a turn costs much the same for one as
-// for many: a twentieth of the time that the job took, up to mostLinger.
+// for many: a twentieth of the time that the job took, up to maxLinger.
 const (
 	lingerShare = 20
-	mostLinger  = 20 * time.Millisecond
+	maxLinger   = 20 * time.Millisecond
 )
 
 // ballast makes Go collect garbage less often while the heap is small, at the price of
@@ -31,7 +31,7 @@ type timed[R any] struct {
 }
 
 // runPool runs do on up to width jobs at once, until turn has no more to give or
-// fails. It never returns while a job is running. Both see to cancellation themselves.
+// fails. It never returns while a job is running. Turn and do must handle cancellation.
 func runPool[J, R any](width int, turn turnFunc[J, R], do func(J) R) error {
 	jobs, arrived := make(chan J), make(chan timed[R], width)
 	defer close(jobs)
@@ -47,7 +47,8 @@ func runPool[J, R any](width int, turn turnFunc[J, R], do func(J) R) error {
 			return err
 		}
 		for _, job := range next {
-			if inFlight++; inFlight > workers {
+			inFlight++
+			if inFlight > workers {
 				workers++
 				go func() {
 					for job := range jobs {
@@ -66,7 +67,8 @@ func runPool[J, R any](width int, turn turnFunc[J, R], do func(J) R) error {
 	}
 }
 
-// gather waits for one result, or only for a while if poll is set, and takes all others that are ready soon after.
+// gather waits for one result, or only for a while if poll is set.
+// It also takes all others that are ready soon after.
 func gather[R any](results []R, arrived chan timed[R], inFlight int, poll bool) []R {
 	var timeout <-chan time.Time
 	if poll {
@@ -76,7 +78,7 @@ func gather[R any](results []R, arrived chan timed[R], inFlight int, poll bool) 
 	case first := <-arrived:
 		results = append(results, first.result)
 		if len(arrived)+1 < inFlight {
-			time.Sleep(min(first.took/lingerShare, mostLinger))
+			time.Sleep(min(first.took/lingerShare, maxLinger))
 		}
 	case <-timeout:
 	}

@@ -51,7 +51,8 @@ func Open(ctx context.Context, s *study.Study, queues []Queue, options Options) 
 		}
 		if options.Budget != nil && !q.Judge().Priced() {
 			return nil, bad.Errorf("--budget cannot be kept, since the price of %s is unknown: "+
-				"declare its price, or its price_per_call if it is not paid by the token", q.Judge().Name)
+				"declare its price, or its price_per_call "+
+				"if it is not paid by the token", q.Judge().Name)
 		}
 		if err := q.Open(ctx); err != nil {
 			return nil, err

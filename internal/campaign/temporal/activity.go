@@ -20,25 +20,30 @@ import (
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
-// heartbeatInterval leaves room for several heartbeats to go astray, and lets a cancellation arrive soon.
-func heartbeatInterval(timeout time.Duration) time.Duration { return min(timeout/6, 5*time.Second) }
+// heartbeatInterval allows for several lost heartbeats, and lets a cancellation arrive soon.
+func heartbeatInterval(timeout time.Duration) time.Duration {
+	return min(timeout/6, 5*time.Second)
+}
 
-// judgeWorker is where a worker does the jobs of one judge.
+// judgeWorker is the part of a worker that does one judge's jobs.
 type judgeWorker struct {
 	*workerProcess
 	own   *judge.Judge
 	pacer pacer
 
 	mu sync.Mutex
-	// priced is own at the prices of the last order.
+	// priced is own at the prices of the last job.
 	priced *judge.Judge
 }
 
-func (c *workerProcess) newJudgeWorker(j *judge.Judge) *judgeWorker {
-	return &judgeWorker{workerProcess: c, own: j, priced: j, pacer: pacer{client: c.client, key: job.RateKey(j)}}
+func (p *workerProcess) newJudgeWorker(j *judge.Judge) *judgeWorker {
+	return &judgeWorker{
+		workerProcess: p, own: j, priced: j,
+		pacer: pacer{client: p.client, key: job.RateKey(j)},
+	}
 }
 
-// delivery is one delivery of a job.
+// delivery is one run of the activity. Temporal may deliver a job more than once.
 type delivery struct {
 	*judgeWorker
 	jobInput
@@ -46,75 +51,81 @@ type delivery struct {
 	cancel context.CancelFunc
 }
 
-// runActivity is the activity. It sends its own heartbeats, since the SDK's would end a
+// runActivity sends its own heartbeats, since the SDK's would end a
 // call that is being paid for whenever the server is away. What it returns goes
 // into history, so nothing of the evidence or the reply may be in an error.
-func (d *judgeWorker) runActivity(ctx context.Context, o jobInput) (string, error) {
-	e := &delivery{judgeWorker: d, jobInput: o, token: activity.GetInfo(ctx).TaskToken}
-	ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	defer e.cancel()
-	result, err := e.run(ctx)
+func (w *judgeWorker) runActivity(ctx context.Context, input jobInput) (string, error) {
+	d := &delivery{judgeWorker: w, jobInput: input, token: activity.GetInfo(ctx).TaskToken}
+	ctx, d.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	defer d.cancel()
+	result, err := d.run(ctx)
 	switch {
 	case err == nil:
 		return result, nil
 	case ctx.Err() != nil:
-		return "", temporal.NewApplicationErrorWithOptions("one of its jobs was ended on the Temporal server", "",
+		return "", temporal.NewApplicationErrorWithOptions(
+			"one of its jobs was ended on the Temporal server", "",
 			temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
 	}
-	return "", temporal.NewApplicationErrorWithOptions(fmt.Sprintf("on the worker %s: %v", d.name, err), "",
+	return "", temporal.NewApplicationErrorWithOptions(
+		fmt.Sprintf("on the worker %s: %v", w.name, err), "",
 		temporal.ApplicationErrorOptions{NonRetryable: is[afterCallError](err)})
 }
 
-// afterCallError is a failure after the call, which another delivery would repeat.
+// afterCallError is a failure after the call, which is not retried: another delivery
+// would pay for the call again.
 type afterCallError struct{ error }
 
-func (e *delivery) run(ctx context.Context) (string, error) {
-	stopHeartbeats := every(heartbeatInterval(e.Heartbeat), func(ctx context.Context) {
-		if err := e.heartbeat(ctx); temporal.IsCanceledError(err) || is[*serviceerror.NotFound](err) {
-			e.cancel()
+func (d *delivery) run(ctx context.Context) (string, error) {
+	stopHeartbeats := every(heartbeatInterval(d.Heartbeat), func(ctx context.Context) {
+		err := d.heartbeat(ctx)
+		if temporal.IsCanceledError(err) || is[*serviceerror.NotFound](err) {
+			d.cancel()
 		}
 	})
 	defer stopHeartbeats()
-	if e.calls.Acquire(e.accepting, 1) != nil {
+	if d.calls.Acquire(d.accepting, 1) != nil {
 		return "", errors.New("it is stopping")
 	}
-	defer e.calls.Release(1)
-	j, err := e.judgeFor(ctx)
+	defer d.calls.Release(1)
+	j, err := d.judgeFor(ctx)
 	if err != nil {
 		return "", err
 	}
 	// An earlier delivery may have got a result, or may still be at work, cut off from the server.
-	note, err := relay.AwaitNote(ctx, e.bucket, e.Ticket)
+	note, err := relay.AwaitNote(ctx, d.bucket, d.Ticket)
 	if err != nil || note.Result != "" {
 		return note.Result, err
 	}
 	stopHeartbeats()
-	return e.callUnderNote(ctx, j)
+	return d.callUnderNote(ctx, j)
 }
 
-func (e *delivery) heartbeat(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, e.Heartbeat/2)
+func (d *delivery) heartbeat(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, d.Heartbeat/2)
 	defer cancel()
-	return e.client.RecordActivityHeartbeat(ctx, e.token)
+	return d.client.RecordActivityHeartbeat(ctx, d.token)
 }
 
-// judgeFor returns the worker's own judge at the order's prices. One that runs a
+// judgeFor returns the worker's own judge at the job's prices. One that runs a
 // program is described anew each time, since the program may have been replaced.
-func (e *delivery) judgeFor(ctx context.Context) (*judge.Judge, error) {
-	e.mu.Lock()
-	j := e.priced
-	e.mu.Unlock()
-	samePrices := reflect.DeepEqual(pricesOf(j.Spec), e.Prices)
+func (d *delivery) judgeFor(ctx context.Context) (*judge.Judge, error) {
+	d.mu.Lock()
+	j := d.priced
+	d.mu.Unlock()
+	samePrices := reflect.DeepEqual(pricesOf(j.Spec), d.Prices)
 	now := j
 	if !samePrices || j.Kind == config.KindCommand || j.Kind == config.KindAgent {
 		var err error
-		if now, err = e.own.Redeclared(ctx, e.Prices.in(e.own.Spec)); err != nil {
+		now, err = d.own.Redeclared(ctx, d.Prices.in(d.own.Spec))
+		if err != nil {
 			return nil, err
 		}
 	}
-	if now.Identity != e.Identity {
-		return nil, fmt.Errorf("its %s is no longer the judge %.12s (changed: %s), so it refuses the job; restart it",
-			j.Name, e.Identity, judge.Differences(e.own.JudgeInfo, now.JudgeInfo))
+	if now.Identity != d.Identity {
+		return nil, fmt.Errorf("its %s is no longer the judge %.12s (changed: %s), "+
+			"so it refuses the job; restart it",
+			j.Name, d.Identity, judge.Differences(d.own.JudgeInfo, now.JudgeInfo))
 	}
 	if samePrices {
 		return j, nil
@@ -122,60 +133,70 @@ func (e *delivery) judgeFor(ctx context.Context) (*judge.Judge, error) {
 	if err := now.Open(ctx); err != nil {
 		return nil, err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.priced = now
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.priced = now
 	return now, nil
 }
 
-// callUnderNote makes the call under a note, and leaves in its place the result, or nothing.
-func (e *delivery) callUnderNote(ctx context.Context, j *judge.Judge) (string, error) {
-	note := relay.Note{Worker: e.name, LostAfterMS: e.Heartbeat.Milliseconds()}
-	if err := note.Write(ctx, e.bucket, e.Ticket); err != nil {
+// callUnderNote claims the job with a note, which it renews during the call.
+// Afterwards the note holds the result, or is empty if there is none.
+func (d *delivery) callUnderNote(ctx context.Context, j *judge.Judge) (string, error) {
+	note := relay.Note{Worker: d.name, LostAfterMS: d.Heartbeat.Milliseconds()}
+	if err := note.Write(ctx, d.bucket, d.Ticket); err != nil {
 		return "", fmt.Errorf("the bucket cannot be written: %w", err)
 	}
-	// A write of the note is never broken off, lest it land after the last one.
+	// A write of the note is never cancelled, or it might land after the final one.
 	uncancelled := context.WithoutCancel(ctx)
-	stopNoteUpdates := every(heartbeatInterval(e.Heartbeat), func(context.Context) {
+	stopNoteUpdates := every(heartbeatInterval(d.Heartbeat), func(context.Context) {
 		note.Pulse++
-		_ = note.Write(uncancelled, e.bucket, e.Ticket) // the next may get through
+		_ = note.Write(uncancelled, d.bucket, d.Ticket) // the next may get through
 	})
-	defer every(heartbeatInterval(e.Heartbeat), func(ctx context.Context) {
-		if temporal.IsCanceledError(e.heartbeat(ctx)) {
-			e.cancel()
+	// From here on only a cancellation ends the call. It goes on if the server forgets the job.
+	stopHeartbeats := every(heartbeatInterval(d.Heartbeat), func(ctx context.Context) {
+		if temporal.IsCanceledError(d.heartbeat(ctx)) {
+			d.cancel()
 		}
-	})()
-	result, err := e.call(ctx, j)
+	})
+	defer stopHeartbeats()
+	result, err := d.call(ctx, j)
 	stopNoteUpdates()
-	last := func() error { return relay.Note{Result: result}.Write(uncancelled, e.bucket, e.Ticket) }
+	writeFinalNote := func() error {
+		return relay.Note{Result: result}.Write(uncancelled, d.bucket, d.Ticket)
+	}
 	if err != nil {
-		_ = last() // it only spares the next worker a wait
+		_ = writeFinalNote() // it only spares the next worker a wait
 		return "", err
 	}
-	_ = relay.Retry(uncancelled, last) // the workflow carries the result too
+	_ = relay.Retry(uncancelled, writeFinalNote) // the workflow carries the result too
 	return result, nil
 }
 
-func (e *delivery) call(ctx context.Context, j *judge.Judge) (hash string, err error) {
-	if err := e.heartbeat(ctx); err != nil {
+func (d *delivery) call(ctx context.Context, j *judge.Judge) (hash string, err error) {
+	if err := d.heartbeat(ctx); err != nil {
 		return "", fmt.Errorf("the server does not confirm the job: %w", err)
 	}
+	// The lower of the two rate limits holds, where 0 is none.
 	own := j.Spec.RequestsPerMinute
-	if perMinute := min(cmp.Or(e.PerMinute, own), cmp.Or(own, e.PerMinute)); perMinute > 0 {
-		ctx = retry.WithPace(ctx, func(ctx context.Context) error { return e.pacer.wait(ctx, perMinute) })
+	if perMinute := min(cmp.Or(d.PerMinute, own), cmp.Or(own, d.PerMinute)); perMinute > 0 {
+		ctx = retry.WithPace(ctx, func(ctx context.Context) error {
+			return d.pacer.wait(ctx, perMinute)
+		})
 	}
-	result, err := relay.Decide(ctx, e.bucket, j, e.Content)
+	result, err := relay.Decide(ctx, d.bucket, j, d.Content)
 	if err != nil {
 		return "", err
 	}
-	result.Worker = e.name
+	result.Worker = d.name
 	err = relay.Retry(context.WithoutCancel(ctx), func() (err error) {
-		hash, err = result.Put(e.bucket)
+		hash, err = result.Put(d.bucket)
 		return err
 	})
 	if err != nil {
-		return "", afterCallError{fmt.Errorf("a result is lost, since the bucket cannot be written: %w", err)}
+		return "", afterCallError{
+			fmt.Errorf("a result is lost, since the bucket cannot be written: %w", err),
+		}
 	}
-	e.attempts.Add(1)
+	d.attempts.Add(1)
 	return hash, nil
 }

@@ -20,142 +20,151 @@ import (
 )
 
 const (
-	// pingTimeout is how long a roll call stays open.
+	// pingTimeout is how long a ping waits for a reply.
 	pingTimeout = 5 * time.Second
-	// pingEvery spaces the roll calls while they are answered.
+	// pingEvery spaces the pings while they are answered.
 	pingEvery = 20 * time.Second
 	// waitOnSetupError is enough for workers that were started together to come up.
 	waitOnSetupError = 10 * time.Second
 )
 
-// pingReply is a worker's reply to a roll call, which it gives however busy it is.
+// pingReply is a worker's reply to a ping, which it gives however busy it is.
 type pingReply struct {
 	Worker string `json:"worker"`
 	// Offer is the blob that holds its offer. Finding it shows that the bucket is shared.
 	Offer string `json:"offer"`
 }
 
+// offer lists the judges that a worker can run.
 type offer struct {
 	Worker string              `json:"worker"`
 	Judges []verdict.JudgeInfo `json:"judges"`
 }
 
-// setupError is an absence that waiting will not mend.
+// setupError is a reason for having no worker that waiting will not cure.
 type setupError struct{ error }
 
-// workerWatch tells a queue whose workers are busy from one that has none.
+// workerWatch pings the workers of one judge, since a queue whose workers are busy
+// looks just like one that has none.
 type workerWatch struct {
 	*submitter
-	judge *judge.Judge
-	watch sync.Once
-	jobs  atomic.Int32
-	// manned is closed once a worker has answered.
+	judge     *judge.Judge
+	startOnce sync.Once
+	jobs      atomic.Int32
+	// workerFound is closed once a worker has answered.
 	workerFound chan struct{}
-	// open ends, with the reason, when the judge's jobs are given up on.
-	open   context.Context
+	// ctx ends, with the reason, when the judge's jobs are given up on.
+	ctx    context.Context
 	giveUp context.CancelCauseFunc
 }
 
 func (s *submitter) newWorkerWatch(j *judge.Judge) *workerWatch {
-	p := &workerWatch{submitter: s, judge: j, workerFound: make(chan struct{})}
-	p.open, p.giveUp = context.WithCancelCause(s.wanted)
-	return p
+	w := &workerWatch{submitter: s, judge: j, workerFound: make(chan struct{})}
+	w.ctx, w.giveUp = context.WithCancelCause(s.wanted)
+	return w
 }
 
-// join waits for the judge's first worker. The context that it returns also ends with the post.
-func (p *workerWatch) join(ctx context.Context) (_ context.Context, leave func()) {
-	p.jobs.Add(1)
-	p.watch.Do(func() { go p.watchWorkers() })
+// join waits for the judge's first worker. The context that it returns also ends
+// when the judge is given up on.
+func (w *workerWatch) join(ctx context.Context) (_ context.Context, leave func()) {
+	w.jobs.Add(1)
+	w.startOnce.Do(func() { go w.watchWorkers() })
 	ctx, cancel := context.WithCancelCause(ctx)
-	unlink := context.AfterFunc(p.open, func() { cancel(context.Cause(p.open)) })
+	unlink := context.AfterFunc(w.ctx, func() { cancel(context.Cause(w.ctx)) })
 	select {
-	case <-p.workerFound:
+	case <-w.workerFound:
 	case <-ctx.Done():
 	}
 	return ctx, func() {
-		p.jobs.Add(-1)
+		w.jobs.Add(-1)
 		unlink()
 		cancel(nil)
 	}
 }
 
-func (p *workerWatch) watchWorkers() {
-	for first := true; p.open.Err() == nil; first = false {
-		if err := p.awaitWorker(first); err != nil {
-			p.giveUp(err)
+func (w *workerWatch) watchWorkers() {
+	for first := true; w.ctx.Err() == nil; first = false {
+		if err := w.awaitWorker(first); err != nil {
+			w.giveUp(err)
 			return
 		}
 		if first {
-			close(p.workerFound)
+			close(w.workerFound)
 		}
-		_ = retry.Sleep(p.open, pingEvery)
+		_ = retry.Sleep(w.ctx, pingEvery)
 	}
 }
 
-// awaitWorker calls the roll until a worker answers, or the time to wait is over.
-func (p *workerWatch) awaitWorker(first bool) error {
+// awaitWorker pings until a worker answers, or the time to wait is over.
+func (w *workerWatch) awaitWorker(first bool) error {
 	start, said := time.Now(), ""
-	for first || p.jobs.Load() > 0 {
-		whyNoWorker := p.whyNoWorker()
-		maxWait := p.Wait
-		if first && is[setupError](whyNoWorker) {
+	for first || w.jobs.Load() > 0 {
+		reason := w.whyNoWorker()
+		maxWait := w.Wait
+		if first && is[setupError](reason) {
 			maxWait = min(maxWait, waitOnSetupError)
 		}
-		if whyNoWorker == nil || p.open.Err() != nil || time.Since(start) >= maxWait {
-			return whyNoWorker
+		if reason == nil || w.ctx.Err() != nil || time.Since(start) >= maxWait {
+			return reason
 		}
-		if whyNoWorker.Error() != said {
-			said = whyNoWorker.Error()
-			p.Sayf("%s is waiting, for up to %s: %s", p.judge.Name, maxWait, said)
+		if reason.Error() != said {
+			said = reason.Error()
+			w.Sayf("%s is waiting, for up to %s: %s", w.judge.Name, maxWait, said)
 		}
-		_ = retry.Sleep(p.open, time.Second)
+		_ = retry.Sleep(w.ctx, time.Second)
 	}
 	return nil
 }
 
 // whyNoWorker says why no worker can take the judge's jobs, or is nil.
-func (p *workerWatch) whyNoWorker() error {
-	_, err := p.ping(queueOf(p.judge.Identity))
+func (w *workerWatch) whyNoWorker() error {
+	_, err := w.ping(queueOf(w.judge.Identity))
 	if !errors.Is(err, errNoWorker) {
 		return err
 	}
-	o, err := p.ping(commonQueue)
+	o, err := w.ping(commonQueue)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Identity == p.judge.Identity }) {
+	sameIdentity := func(j verdict.JudgeInfo) bool { return j.Identity == w.judge.Identity }
+	if slices.ContainsFunc(o.Judges, sameIdentity) {
 		return nil // it has just come up
 	}
-	at := slices.IndexFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Name == p.judge.Name })
+	at := slices.IndexFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Name == w.judge.Name })
 	if at < 0 {
-		return setupError{fmt.Errorf("no worker offers this judge: on the worker %s it is not declared, or its key or program is missing", o.Worker)}
+		return setupError{fmt.Errorf("no worker offers this judge: on the worker %s "+
+			"it is not declared, or its key or program is missing", o.Worker)}
 	}
-	return setupError{fmt.Errorf("no worker has its identity %.12s: the worker %s refuses it, since its own %s differs in %s",
-		p.judge.Identity, o.Worker, p.judge.Name, judge.Differences(p.judge.JudgeInfo, o.Judges[at]))}
+	return setupError{fmt.Errorf("no worker has its identity %.12s: "+
+		"the worker %s refuses it, since its own %s differs in %s",
+		w.judge.Identity, o.Worker, w.judge.Name, judge.Differences(w.judge.JudgeInfo, o.Judges[at]))}
 }
 
-var errNoWorker = errors.New(`no worker answers: start "overrule worker" of this version, with the same --temporal, --bucket and namespace`)
+var errNoWorker = errors.New(`no worker answers: start "overrule worker" of this version, ` +
+	`with the same --temporal, --bucket and namespace`)
 
 // ping returns the offer of one worker that polls a queue.
-func (p *workerWatch) ping(queue string) (o offer, err error) {
-	ctx, cancel := context.WithTimeout(p.open, pingTimeout)
+func (w *workerWatch) ping(queue string) (o offer, err error) {
+	ctx, cancel := context.WithTimeout(w.ctx, pingTimeout)
 	defer cancel()
-	run, err := p.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID: "overrule-roll-call-" + rand.Text(), TaskQueue: queue, WorkflowExecutionTimeout: pingTimeout,
+	run, err := w.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID: "overrule-roll-call-" + rand.Text(), TaskQueue: queue,
+		WorkflowExecutionTimeout: pingTimeout,
 	}, pingWorkflow)
 	if err != nil {
-		return o, fmt.Errorf("the Temporal server at %s takes no work: %w", p.Server, err)
+		return o, fmt.Errorf("the Temporal server at %s takes no work: %w", w.Server, err)
 	}
-	var a pingReply
-	if run.Get(ctx, &a) != nil {
+	var reply pingReply
+	if run.Get(ctx, &reply) != nil {
 		return o, errNoWorker
 	}
-	err = relay.GetJSON(p.bucket, a.Offer, &o)
+	err = relay.GetJSON(w.bucket, reply.Offer, &o)
 	if errors.Is(err, fs.ErrNotExist) {
-		return o, setupError{fmt.Errorf("the worker %s uses another bucket than %s", a.Worker, p.bucket)}
+		err := fmt.Errorf("the worker %s uses another bucket than %s", reply.Worker, w.bucket)
+		return o, setupError{err}
 	}
 	if err != nil {
-		return o, fmt.Errorf("the bucket %s cannot be read: %w", p.bucket, err)
+		return o, fmt.Errorf("the bucket %s cannot be read: %w", w.bucket, err)
 	}
 	return o, nil
 }

@@ -21,19 +21,23 @@ const (
 	longestPaceRun = 5 * time.Minute
 )
 
-// runPace is a judge's timetable, which is taken until free. A worker reserves a
-// span of it, and is told how long to wait; only the server's clock is read.
+// runPace is the workflow that keeps a judge's rate limit. The time until free is reserved.
+// A worker reserves a further span, and is told how long to wait for it to begin.
+// Only the server's clock is read.
 func runPace(ctx workflow.Context, free time.Time) error {
 	reservations := 0
-	err := workflow.SetUpdateHandler(ctx, reserveUpdate, func(ctx workflow.Context, span time.Duration) (time.Duration, error) {
+	reserve := func(ctx workflow.Context, span time.Duration) (time.Duration, error) {
 		now := workflow.Now(ctx)
 		wait := max(0, free.Sub(now))
 		free = now.Add(wait + span)
 		reservations++
 		return wait, nil
-	})
+	}
+	err := workflow.SetUpdateHandler(ctx, reserveUpdate, reserve)
 	if err == nil {
-		_, err = workflow.AwaitWithTimeout(ctx, longestPaceRun, func() bool { return reservations >= reservationsPerRun })
+		_, err = workflow.AwaitWithTimeout(ctx, longestPaceRun, func() bool {
+			return reservations >= reservationsPerRun
+		})
 	}
 	switch {
 	case err != nil:
@@ -56,7 +60,7 @@ type pacer struct {
 	turns   []time.Time
 }
 
-// wait returns at the next request's turn. While the server is away, there is none.
+// wait returns at the next request's turn. While the server is away, it goes on waiting.
 func (p *pacer) wait(ctx context.Context, perMinute float64) error {
 	turn, err := p.nextTurn(ctx, time.Duration(float64(time.Minute)/perMinute))
 	if err != nil {
@@ -65,7 +69,8 @@ func (p *pacer) wait(ctx context.Context, perMinute float64) error {
 	return retry.Sleep(ctx, time.Until(turn))
 }
 
-// nextTurn reserves for all who are waiting at once, so that a high rate is not held back by round trips.
+// nextTurn reserves for all who are waiting at once, so that a high rate
+// is not held back by round trips.
 func (p *pacer) nextTurn(ctx context.Context, gap time.Duration) (turn time.Time, err error) {
 	p.waiting.Add(1)
 	p.mu.Lock()
@@ -89,11 +94,15 @@ func paceID(key string) string { return "overrule-pace-" + queueOf(key) }
 
 func (p *pacer) reserve(ctx context.Context, span time.Duration) (wait time.Duration, err error) {
 	start := p.client.NewWithStartWorkflowOperation(client.StartWorkflowOptions{
-		ID: paceID(p.key), TaskQueue: commonQueue, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+		ID: paceID(p.key), TaskQueue: commonQueue,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, paceWorkflow, time.Time{})
 	update, err := p.client.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{
 		StartWorkflowOperation: start,
-		UpdateOptions:          client.UpdateWorkflowOptions{UpdateName: reserveUpdate, Args: []any{span}, WaitForStage: client.WorkflowUpdateStageCompleted},
+		UpdateOptions: client.UpdateWorkflowOptions{
+			UpdateName: reserveUpdate, Args: []any{span},
+			WaitForStage: client.WorkflowUpdateStageCompleted,
+		},
 	})
 	if err == nil {
 		err = update.Get(ctx, &wait)

@@ -15,7 +15,7 @@ func TestTheTimetableOutlastsItsHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer c.Close()
-	process := &workerProcess{connection: &connection{client: c}, slotPool: newSlotPool(1), fail: func(error) {}}
+	process := &workerProcess{connection: &connection{client: c}, slots: newSlotPool(1), fail: func(error) {}}
 	w, err := process.start(commonQueue, nil, pingReply{})
 	if err != nil {
 		t.Fatal(err)

@@ -19,17 +19,21 @@ type slotPool struct {
 	changed chan struct{}
 }
 
-func newSlotPool(width int) *slotPool { return &slotPool{width: width, changed: make(chan struct{})} }
+func newSlotPool(width int) *slotPool {
+	return &slotPool{width: width, changed: make(chan struct{})}
+}
 
-// queueSlots is one queue's way to the seats, as a worker.SlotSupplier.
+// queueSlots is one queue's view of the pool, as a worker.SlotSupplier.
 type queueSlots struct {
 	*slotPool
 	polling int
 }
 
-func (d *queueSlots) ReserveSlot(ctx context.Context, _ worker.SlotReservationInfo) (*worker.SlotPermit, error) {
+func (q *queueSlots) ReserveSlot(
+	ctx context.Context, _ worker.SlotReservationInfo,
+) (*worker.SlotPermit, error) {
 	for {
-		permit, changed := d.try()
+		permit, changed := q.try()
 		if permit != nil {
 			return permit, nil
 		}
@@ -41,49 +45,52 @@ func (d *queueSlots) ReserveSlot(ctx context.Context, _ worker.SlotReservationIn
 	}
 }
 
-func (d *queueSlots) TryReserveSlot(worker.SlotReservationInfo) *worker.SlotPermit {
-	permit, _ := d.try()
+func (q *queueSlots) TryReserveSlot(worker.SlotReservationInfo) *worker.SlotPermit {
+	permit, _ := q.try()
 	return permit
 }
 
-func (d *queueSlots) try() (*worker.SlotPermit, <-chan struct{}) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.taken+d.polling >= d.width {
-		return nil, d.changed
+// try returns a permit, or else a channel that is closed when one may be free.
+func (q *queueSlots) try() (*worker.SlotPermit, <-chan struct{}) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.taken+q.polling >= q.width {
+		return nil, q.changed
 	}
-	d.polling++
-	return &worker.SlotPermit{UserData: &d.polling}, nil
+	q.polling++
+	return &worker.SlotPermit{UserData: &q.polling}, nil
 }
 
-// MarkSlotUsed moves a permit from one count to the other. Its UserData is the count that it is in.
-func (d *queueSlots) MarkSlotUsed(info worker.SlotMarkUsedInfo) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.polling--
-	d.taken++
-	info.Permit().UserData = &d.taken
+// MarkSlotUsed moves a permit from polling to taken. Its UserData points to the count that it is in.
+func (q *queueSlots) MarkSlotUsed(info worker.SlotMarkUsedInfo) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.polling--
+	q.taken++
+	info.Permit().UserData = &q.taken
 }
 
-func (d *queueSlots) ReleaseSlot(info worker.SlotReleaseInfo) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (q *queueSlots) ReleaseSlot(info worker.SlotReleaseInfo) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	*info.Permit().UserData.(*int)--
-	close(d.changed)
-	d.changed = make(chan struct{})
+	close(q.changed)
+	q.changed = make(chan struct{})
 }
 
-func (d *queueSlots) MaxSlots() int { return d.width }
+func (q *queueSlots) MaxSlots() int { return q.width }
 
-// tuner gives the activities of one queue a door, and all else the SDK's defaults.
-func (s *slotPool) tuner() (worker.WorkerTuner, error) {
+// tuner gives the activities of one queue slots from the pool, and all else the SDK's defaults.
+func (p *slotPool) tuner() (worker.WorkerTuner, error) {
 	usual, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{})
 	if err != nil {
 		return nil, err
 	}
 	return worker.NewCompositeTuner(worker.CompositeTunerOptions{
-		ActivitySlotSupplier: &queueSlots{slotPool: s}, WorkflowSlotSupplier: usual.GetWorkflowTaskSlotSupplier(),
-		LocalActivitySlotSupplier: usual.GetLocalActivitySlotSupplier(), NexusSlotSupplier: usual.GetNexusSlotSupplier(),
+		ActivitySlotSupplier:        &queueSlots{slotPool: p},
+		WorkflowSlotSupplier:        usual.GetWorkflowTaskSlotSupplier(),
+		LocalActivitySlotSupplier:   usual.GetLocalActivitySlotSupplier(),
+		NexusSlotSupplier:           usual.GetNexusSlotSupplier(),
 		SessionActivitySlotSupplier: usual.GetSessionActivitySlotSupplier(),
 	})
 }

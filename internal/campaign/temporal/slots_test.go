@@ -18,7 +18,7 @@ func TestOnlyJobsAndNotIdlePollsKeepOtherQueuesOut(t *testing.T) {
 	idle, busy, late := &queueSlots{slotPool: s}, &queueSlots{slotPool: s}, &queueSlots{slotPool: s}
 	poll, job := idle.TryReserveSlot(nil), busy.TryReserveSlot(nil)
 	if poll == nil || job == nil || busy.TryReserveSlot(nil) != nil {
-		t.Fatal("with one seat, each queue must have just one poll")
+		t.Fatal("with one slot, each queue must have just one poll")
 	}
 	busy.MarkSlotUsed(permitInfo{permit: job})
 	idle.ReleaseSlot(permitInfo{permit: poll})
@@ -27,6 +27,6 @@ func TestOnlyJobsAndNotIdlePollsKeepOtherQueuesOut(t *testing.T) {
 	}
 	go busy.ReleaseSlot(permitInfo{permit: job})
 	if permit, err := late.ReserveSlot(t.Context(), nil); permit == nil || err != nil {
-		t.Fatalf("a free seat was not given: %v", err)
+		t.Fatalf("a free slot was not given: %v", err)
 	}
 }

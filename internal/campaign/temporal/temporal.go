@@ -1,6 +1,3 @@
-// Package temporal runs a campaign's jobs on workers, with a Temporal server to
-// deliver them. Each job is a workflow of its own, so no history grows with the
-// campaign. The server sees tickets, hashes and prices; all else is in the bucket.
 package temporal
 
 import (
@@ -8,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
@@ -35,14 +31,14 @@ func queueOf(identity string) string { return commonQueue + "-" + identity }
 // requestTimeout bounds a request that the server answers at once if it is there.
 const requestTimeout = 10 * time.Second
 
-// connection is one process's way to the server and the bucket.
+// connection is one process's clients of the server and the bucket.
 type connection struct {
 	job.Site
 	client client.Client
 	bucket *bucket.Bucket
 }
 
-// connect takes the namespace, TLS and the API key from where Temporal's own clients do.
+// connect takes the namespace, TLS and the API key from the same places as Temporal's own clients.
 func connect(ctx context.Context, site job.Site, logger log.Logger) (*connection, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
@@ -56,22 +52,24 @@ func connect(ctx context.Context, site job.Site, logger log.Logger) (*connection
 	options.ConnectionOptions.GetSystemInfoTimeout = requestTimeout
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf("no Temporal server answers at %s (%w): check the address, and TEMPORAL_TLS and TEMPORAL_API_KEY if it needs them", site.Server, err)
+		return nil, fmt.Errorf("no Temporal server answers at %s (%w): check the address, "+
+			"and TEMPORAL_TLS and TEMPORAL_API_KEY if it needs them", site.Server, err)
 	}
 	namespace := cmp.Or(options.Namespace, client.DefaultNamespace)
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	// Any other failure may only mean that this key is not allowed to ask.
-	_, err = c.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: namespace})
+	_, err = c.WorkflowService().DescribeNamespace(ctx,
+		&workflowservice.DescribeNamespaceRequest{Namespace: namespace})
 	if is[*serviceerror.NamespaceNotFound](err) {
 		c.Close()
-		return nil, bad.Errorf("the Temporal server at %s has no namespace %q: name one in TEMPORAL_NAMESPACE", site.Server, namespace)
+		return nil, bad.Errorf("the Temporal server at %s has no namespace %q: "+
+			"name one in TEMPORAL_NAMESPACE", site.Server, namespace)
 	}
 	return &connection{Site: site, client: c, bucket: b}, nil
 }
 
-var discardLogger = log.NewStructuredLogger(slog.New(slog.DiscardHandler))
-
+// is reports whether err wraps an E.
 func is[E error](err error) bool {
 	_, found := errors.AsType[E](err)
 	return found

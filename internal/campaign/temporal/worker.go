@@ -11,26 +11,24 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
-	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
 
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/relay"
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 )
 
-// renewOfferEvery keeps the offer from a rule that expires old objects.
+// renewOfferEvery is often enough that a bucket's rule for expiring old objects spares the offer.
 const renewOfferEvery = time.Hour
 
-// workerProcess is a worker process: one of the SDK's workers for each queue.
+// workerProcess runs one of the SDK's workers for each queue.
 type workerProcess struct {
 	*connection
-	name     string
-	slotPool *slotPool
-	// calls holds the width exactly, where seats may let a few more jobs in.
+	name  string
+	slots *slotPool
+	// calls enforces the width exactly, since slots may let a few more jobs in.
 	calls *semaphore.Weighted
 	// accepting ends when no further call is to begin.
 	accepting context.Context
@@ -40,73 +38,89 @@ type workerProcess struct {
 
 // Work polls only the queues of its own judges' identities.
 func (Fleet) Work(ctx context.Context, site job.Site, options job.WorkerOptions) (int, error) {
-	l, err := connect(ctx, site, &throttledLogger{Logger: discardLogger, sayf: site.Sayf, now: rate.Sometimes{Interval: time.Minute}})
+	logger := &throttledLogger{Logger: discardLogger, sayf: site.Sayf}
+	logger.throttle.Interval = time.Minute
+	conn, err := connect(ctx, site, logger)
 	if err != nil {
 		return 0, err
 	}
-	defer l.client.Close()
+	defer conn.client.Close()
 	host, _ := os.Hostname() // the name is only for messages
-	c := &workerProcess{connection: l, name: fmt.Sprintf("%d@%s", os.Getpid(), host), slotPool: newSlotPool(options.Width), calls: semaphore.NewWeighted(int64(options.Width))}
-	c.accepting, c.fail = context.WithCancelCause(ctx)
-	defer c.fail(nil)
-	if err := c.serve(options); ctx.Err() == nil {
+	p := &workerProcess{
+		connection: conn,
+		name:       fmt.Sprintf("%d@%s", os.Getpid(), host),
+		slots:      newSlotPool(options.Width),
+		calls:      semaphore.NewWeighted(int64(options.Width)),
+	}
+	p.accepting, p.fail = context.WithCancelCause(ctx)
+	defer p.fail(nil)
+	if err := p.serve(options); ctx.Err() == nil {
 		return 0, err
 	}
-	return int(c.attempts.Load()), nil
+	return int(p.attempts.Load()), nil
 }
 
-func (c *workerProcess) serve(options job.WorkerOptions) error {
-	o := offer{Worker: c.name}
+// serve polls until the worker stops accepting jobs, and returns why it did.
+func (p *workerProcess) serve(options job.WorkerOptions) error {
+	o := offer{Worker: p.name}
 	var names []string
 	judgeWorkers := map[string]*judgeWorker{}
 	for _, j := range options.Judges {
-		o.Judges, judgeWorkers[queueOf(j.Identity)] = append(o.Judges, j.JudgeInfo), c.newJudgeWorker(j)
+		o.Judges = append(o.Judges, j.JudgeInfo)
+		judgeWorkers[queueOf(j.Identity)] = p.newJudgeWorker(j)
 		if !j.ClaimHidden || !slices.Contains(names, j.Name.Declared()) {
 			names = append(names, j.Name.String())
 		}
 	}
-	offerHash, err := relay.PutJSON(c.bucket, o)
+	offerHash, err := relay.PutJSON(p.bucket, o)
 	if err != nil {
 		return err
 	}
-	reply := pingReply{Worker: c.name, Offer: offerHash}
-	common, err := c.start(commonQueue, nil, reply)
+	reply := pingReply{Worker: p.name, Offer: offerHash}
+	common, err := p.start(commonQueue, nil, reply)
 	if err != nil {
 		return err
 	}
 	defer common.Stop() // last, since a call in flight may yet need a turn under its rate limit
 	var workers []worker.Worker
 	defer func() { stopAll(workers) }()
-	for queue, d := range judgeWorkers {
-		w, err := c.start(queue, d, reply)
+	for queue, jobs := range judgeWorkers {
+		w, err := p.start(queue, jobs, reply)
 		if err != nil {
 			return err
 		}
 		workers = append(workers, w)
 	}
-	c.Sayf("worker %s takes jobs from %s, %d at a time, for: %s", c.name, c.Server, options.Width, strings.Join(names, ", "))
-	defer every(renewOfferEvery, func(context.Context) { _, _ = relay.PutJSON(c.bucket, o) })()
-	<-c.accepting.Done()
-	c.Sayf("stopping, once the calls in flight are done")
-	return context.Cause(c.accepting)
+	p.Sayf("worker %s takes jobs from %s, %d at a time, for: %s",
+		p.name, p.Server, options.Width, strings.Join(names, ", "))
+	stopRenewing := every(renewOfferEvery, func(context.Context) { _, _ = relay.PutJSON(p.bucket, o) })
+	defer stopRenewing()
+	<-p.accepting.Done()
+	p.Sayf("stopping, once the calls in flight are done")
+	return context.Cause(p.accepting)
 }
 
-// start polls a queue. Without a desk, it answers roll calls and keeps the rate limits.
-func (c *workerProcess) start(queue string, d *judgeWorker, reply pingReply) (worker.Worker, error) {
-	tuner, err := c.slotPool.tuner()
+// start polls a queue. Every queue answers pings. With no judgeWorker it is the common
+// queue, which keeps the rate limits.
+func (p *workerProcess) start(
+	queue string, jobs *judgeWorker, reply pingReply,
+) (worker.Worker, error) {
+	tuner, err := p.slots.tuner()
 	if err != nil {
 		return nil, err
 	}
-	w := worker.New(c.client, queue, worker.Options{
-		Tuner: tuner, LocalActivityWorkerOnly: d == nil, DisableEagerActivities: true, OnFatalError: c.fail,
+	w := worker.New(p.client, queue, worker.Options{
+		Tuner: tuner, LocalActivityWorkerOnly: jobs == nil, DisableEagerActivities: true,
+		OnFatalError:      p.fail,
 		WorkerStopTimeout: jobTimeout, StickyScheduleToStartTimeout: 2 * time.Second,
 	})
-	w.RegisterWorkflowWithOptions(func(workflow.Context) (pingReply, error) { return reply, nil }, workflow.RegisterOptions{Name: pingWorkflow})
-	if d == nil {
+	answerPing := func(workflow.Context) (pingReply, error) { return reply, nil }
+	w.RegisterWorkflowWithOptions(answerPing, workflow.RegisterOptions{Name: pingWorkflow})
+	if jobs == nil {
 		w.RegisterWorkflowWithOptions(runPace, workflow.RegisterOptions{Name: paceWorkflow})
 	} else {
 		w.RegisterWorkflowWithOptions(runJob, workflow.RegisterOptions{Name: jobWorkflow})
-		w.RegisterActivityWithOptions(d.runActivity, activity.RegisterOptions{Name: callActivity})
+		w.RegisterActivityWithOptions(jobs.runActivity, activity.RegisterOptions{Name: callActivity})
 	}
 	return w, w.Start()
 }
@@ -117,22 +131,6 @@ func stopAll(workers []worker.Worker) {
 		stopping.Go(w.Stop)
 	}
 	stopping.Wait()
-}
-
-// throttledLogger passes on one of the SDK's warnings now and then: without the server, every poll has one.
-type throttledLogger struct {
-	log.Logger
-	sayf func(string, ...any)
-	now  rate.Sometimes
-}
-
-func (t *throttledLogger) Error(message string, pairs ...any) { t.Warn(message, pairs...) }
-
-func (t *throttledLogger) Warn(message string, pairs ...any) {
-	if at := slices.Index(pairs, any("Error")); at >= 0 && at+1 < len(pairs) {
-		message = fmt.Sprintf("%s %v", message, pairs[at+1])
-	}
-	t.now.Do(func() { t.sayf("warning: Temporal: %s", message) })
 }
 
 // every calls do at an interval until stop, which waits for a call that is running.

@@ -39,7 +39,8 @@ func TestTheLastWorkerGivesTurnsUntilItsCallsAreDone(t *testing.T) {
 	site := job.Site{Server: servertest.Temporal(t).Address, Bucket: "file://" + t.TempDir(), Sayf: t.Logf}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	spec := config.JudgeSpec{Kind: config.KindCommand, Command: []string{"sh", "-c", "touch busy; while [ -e busy ]; do sleep 1; done"}}
+	spec := config.JudgeSpec{Kind: config.KindCommand,
+		Command: []string{"sh", "-c", "touch busy; while [ -e busy ]; do sleep 1; done"}}
 	j, err := judge.New(ctx, verdict.NameOf("j"), spec, judge.Env{Dir: dir})
 	must(err)
 	must(j.Open(ctx))

@@ -56,11 +56,11 @@ func workflowID(ticket string) string { return "overrule-job-" + ticket }
 
 // runJob returns the hash of the job's result. A call that failed is a result
 // too, so the activity is only repeated when a worker could not hand one back.
-func runJob(ctx workflow.Context, o jobInput) (result string, err error) {
+func runJob(ctx workflow.Context, input jobInput) (result string, err error) {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: jobTimeout, HeartbeatTimeout: o.Heartbeat, WaitForCancellation: true,
+		StartToCloseTimeout: jobTimeout, HeartbeatTimeout: input.Heartbeat, WaitForCancellation: true,
 		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: maxDeliveries},
 	})
-	err = workflow.ExecuteActivity(ctx, callActivity, o).Get(ctx, &result)
+	err = workflow.ExecuteActivity(ctx, callActivity, input).Get(ctx, &result)
 	return result, err
 }

@@ -1,0 +1,34 @@
+package claimreader
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/judge/ask"
+)
+
+// answerLine is a line that holds nothing but an answer: bare, after CLAIM:, or as {"claim": ...}.
+var answerLine = regexp.MustCompile(
+	`(?im)^[^\pL\pN\n]*(?:claim[^\pL\pN\n]+)?(success|failure|none)[^\pL\pN\n]*$`)
+
+var claims = map[string]run.Claim{
+	"success": run.ClaimSuccess,
+	"failure": run.ClaimFailure,
+	"none":    run.ClaimNone,
+}
+
+// claimIn reads a reply. One with no answer, or with two, records no claim.
+func claimIn(reply ask.Reply) (claim run.Claim) {
+	if reply.Cause != "" {
+		return run.ClaimNotRecorded
+	}
+	for _, match := range answerLine.FindAllStringSubmatch(reply.Text, -1) {
+		said := claims[strings.ToLower(match[1])]
+		if claim != run.ClaimNotRecorded && claim != said {
+			return run.ClaimNotRecorded
+		}
+		claim = said
+	}
+	return claim
+}
