@@ -44,7 +44,8 @@ func bench(ctx context.Context, dir string) error {
 	results := map[string][]harness.Result{}
 	for range *repeats {
 		for _, command := range []string{"score", "compare"} {
-			result, err := harness.Run(exec.CommandContext(ctx, program, command, "--format", "json", path))
+			result, err := harness.Run(exec.CommandContext(ctx, program,
+				command, "--format", "json", path))
 			if err != nil {
 				return err
 			}
@@ -54,7 +55,8 @@ func bench(ctx context.Context, dir string) error {
 	score, compare := harness.Median(results["score"]), harness.Median(results["compare"])
 	pairs := gjson.GetBytes(compare.Stdout, fmt.Sprintf("pairs.#(runs==%d)#|#", *runs)).Int()
 	if want := *judges * (*judges - 1) / 2; pairs != int64(want) {
-		return fmt.Errorf("compare gave %d pairs on all the runs, and the table has %d", pairs, want)
+		return fmt.Errorf("compare gave %d pairs on all the runs, and the table has %d",
+			pairs, want)
 	}
 	fmt.Printf("score    %d judges, %d runs  %v\n", *judges, *runs, score)
 	fmt.Printf("compare  %d pairs  %v\n", pairs, compare)
@@ -70,7 +72,8 @@ func writeTable(path string) error {
 	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 2))
 	for run := range *runs {
 		succeeded := random.Float64() < 0.45
-		line := fmt.Appendf(nil, `{"run_id":"r%d","task_id":"t%d","gt_success":%t`, run, random.IntN(*runs / *perTask), succeeded)
+		line := fmt.Appendf(nil, `{"run_id":"r%d","task_id":"t%d","gt_success":%t`,
+			run, random.IntN(*runs / *perTask), succeeded)
 		for judge := range *judges {
 			errs := random.Float64() < 0.05+0.3*float64(judge)/float64(*judges)
 			line = fmt.Appendf(line, `,"j%d_verdict":%t`, judge, succeeded != errs)

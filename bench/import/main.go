@@ -43,7 +43,9 @@ func bench(ctx context.Context, dir string) error {
 	)
 }
 
-func timeImport(ctx context.Context, program, input string, write func(path string, size int64) (counts, error)) error {
+func timeImport(
+	ctx context.Context, program, input string, write func(path string, size int64) (counts, error),
+) error {
 	name, study := filepath.Base(input), input+"-study"
 	defer os.RemoveAll(input)
 	defer os.RemoveAll(study)
@@ -58,7 +60,8 @@ func timeImport(ctx context.Context, program, input string, write func(path stri
 	if _, err := harness.Run(exec.CommandContext(ctx, program, "init", "-C", study)); err != nil {
 		return err
 	}
-	result, err := harness.Run(exec.CommandContext(ctx, program, "import", "-C", study, "--format", "json", input))
+	result, err := harness.Run(exec.CommandContext(ctx, program,
+		"import", "-C", study, "--format", "json", input))
 	if err != nil {
 		return err
 	}
@@ -69,7 +72,8 @@ func timeImport(ctx context.Context, program, input string, write func(path stri
 	if got != want {
 		return fmt.Errorf("%s: import counted %+v, and the input has %+v", name, got, want)
 	}
-	fmt.Printf("%s, %d MB in %d runs: %v; %.1f times as long as to read and hash it\n", name, size/1e6, want.Runs, result, result.Wall.Seconds()/hashing.Seconds())
+	fmt.Printf("%s, %d MB in %d runs: %v; %.1f times as long as to read and hash it\n",
+		name, size/1e6, want.Runs, result, result.Wall.Seconds()/hashing.Seconds())
 	return errors.Join(
 		harness.AtLeast(name+", MB a second", float64(size)/1e6/result.Wall.Seconds(), 40),
 		harness.AtMost(name+", peak MB", result.PeakMB(), 300),

@@ -18,13 +18,17 @@ import (
 )
 
 var (
-	verdicts  = flag.Int("verdicts", 2000, "runs to judge, once each")
-	many      = flag.Int("many", 20_000, "runs in a second, larger study, for its memory; 0 leaves it out")
-	repeats   = flag.Int("repeats", 5, "times to run overrule, whose few seconds of CPU vary far more than the others' minute; the median counts")
-	inFlight  = flag.Int("j", 64, "calls in flight")
-	latency   = flag.Duration("latency", 200*time.Millisecond, "how long the server takes to answer")
+	verdicts = flag.Int("verdicts", 2000, "runs to judge, once each")
+	many     = flag.Int("many", 20_000,
+		"runs in a second, larger study, for its memory; 0 leaves it out")
+	repeats = flag.Int("repeats", 5, "times to run overrule, "+
+		"whose few seconds of CPU vary far more than the others' minute; the median counts")
+	inFlight = flag.Int("j", 64, "calls in flight")
+	latency  = flag.Duration("latency", 200*time.Millisecond,
+		"how long the server takes to answer")
 	promptfoo = flag.String("promptfoo", "", "promptfoo's `PROGRAM`; it runs on the node in PATH")
-	inspect   = flag.String("inspect", "", "Inspect's `PROGRAM`, installed beside the openai package")
+	inspect   = flag.String("inspect", "",
+		"Inspect's `PROGRAM`, installed beside the openai package")
 )
 
 // tool has the server judge n runs, in a folder of its own.
@@ -41,7 +45,8 @@ func bench(ctx context.Context, dir string) error {
 		return err
 	}
 	ideal := time.Duration((*verdicts+*inFlight-1) / *inFlight) * *latency
-	fmt.Printf("runs of %d kB, %d in flight, %s of latency; the ideal for %d is %s\n", runBytes/1000, *inFlight, *latency, *verdicts, ideal)
+	fmt.Printf("runs of %d kB, %d in flight, %s of latency; the ideal for %d is %s\n",
+		runBytes/1000, *inFlight, *latency, *verdicts, ideal)
 	results := map[string][]harness.Result{}
 	for _, entry := range []struct {
 		name  string
@@ -93,7 +98,9 @@ func measure(ctx context.Context, parent, name string, run tool, n int) (harness
 
 // report holds time and memory to their targets in every repeat, and CPU at the median.
 func report(results map[string][]harness.Result, ideal time.Duration) error {
-	ours := slices.SortedFunc(slices.Values(results["overrule"]), func(a, b harness.Result) int { return cmp.Compare(a.CPU, b.CPU) })
+	ours := slices.SortedFunc(slices.Values(results["overrule"]), func(a, b harness.Result) int {
+		return cmp.Compare(a.CPU, b.CPU)
+	})
 	median, most := ours[len(ours)/2], ours[len(ours)-1]
 	for _, r := range ours {
 		most.Wall, most.PeakBytes = max(most.Wall, r.Wall), max(most.PeakBytes, r.PeakBytes)
@@ -103,15 +110,18 @@ func report(results map[string][]harness.Result, ideal time.Duration) error {
 		harness.AtMost("memory in MB", most.PeakMB(), 150),
 	}
 	for _, theirs := range results["promptfoo"] {
-		missed = append(missed, harness.AtLeast("promptfoo's CPU over ours", theirs.CPU.Seconds()/median.CPU.Seconds(), 20))
-		fmt.Printf("promptfoo's CPU over our worst repeat: %.3g\n", theirs.CPU.Seconds()/most.CPU.Seconds())
+		missed = append(missed, harness.AtLeast("promptfoo's CPU over ours",
+			theirs.CPU.Seconds()/median.CPU.Seconds(), 20))
+		fmt.Printf("promptfoo's CPU over our worst repeat: %.3g\n",
+			theirs.CPU.Seconds()/most.CPU.Seconds())
 	}
 	for _, theirs := range results["Inspect"] {
 		fmt.Printf("Inspect's CPU over ours: %.3g\n", theirs.CPU.Seconds()/median.CPU.Seconds())
 	}
 	for _, large := range results["overrule, large"] {
 		if median.PeakBytes > 0 {
-			missed = append(missed, harness.AtMost("memory of the large study over the small", large.PeakMB()/median.PeakMB(), 1.25))
+			missed = append(missed, harness.AtMost("memory of the large study over the small",
+				large.PeakMB()/median.PeakMB(), 1.25))
 		}
 	}
 	return errors.Join(missed...)

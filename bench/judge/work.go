@@ -39,16 +39,22 @@ type madeUpRun struct {
 	Passed      bool   `json:"gt_success"`
 }
 
-var words = strings.Fields(`order account "Save" button table row total invoice address page menu filter search result customer date`)
+var words = strings.Fields(`order account "Save" button table row total invoice address ` +
+	`page menu filter search result customer date`)
 
 // makeRun is the same run for the same number, and no two are alike.
 func makeRun(number int) madeUpRun {
 	random := rand.New(rand.NewPCG(1, uint64(number)))
-	r := madeUpRun{ID: fmt.Sprint("r", number), Instruction: fmt.Sprintf("Change the address on order %d.", number), Passed: number%3 != 0}
+	r := madeUpRun{
+		ID:          fmt.Sprint("r", number),
+		Instruction: fmt.Sprintf("Change the address on order %d.", number),
+		Passed:      number%3 != 0,
+	}
 	for range steps {
 		var page strings.Builder
 		for page.Len() < runBytes/steps {
-			fmt.Fprintf(&page, "[%d] %s %s %s\n", random.IntN(1000), words[random.IntN(len(words))], words[random.IntN(len(words))], words[random.IntN(len(words))])
+			fmt.Fprintf(&page, "[%d] %s %s %s\n", random.IntN(1000), words[random.IntN(len(words))],
+				words[random.IntN(len(words))], words[random.IntN(len(words))])
 		}
 		r.Steps = append(r.Steps, step{fmt.Sprint("click ", random.IntN(1000)), page.String()})
 	}
@@ -61,7 +67,8 @@ func makeRun(number int) madeUpRun {
 // prompt is the run for a tool that takes ready text.
 func (r madeUpRun) prompt() string {
 	var text strings.Builder
-	text.WriteString("Did the agent do this task? End with VERDICT: SUCCESS or VERDICT: FAIL.\n\n" + r.Instruction + "\n")
+	text.WriteString("Did the agent do this task? End with VERDICT: SUCCESS or VERDICT: FAIL.\n\n" +
+		r.Instruction + "\n")
 	for _, s := range r.Steps {
 		text.WriteString("\n" + s.Action + "\n" + s.Observation)
 	}
@@ -104,8 +111,13 @@ func serve() *server {
 			s.whole.Add(1)
 		}
 		// No two replies are alike, so that no tool stores one for all.
-		text := fmt.Sprintf("Reply %d: the last page shows the outcome.\n%s", call, answer(!bytes.Contains(r.Body, []byte(failure))))
-		return modeltest.Response{Text: text, Latency: *latency, Tokens: verdict.Tokens{Input: int64(len(r.Body) / 4), Output: 20}}
+		text := fmt.Sprintf("Reply %d: the last page shows the outcome.\n%s",
+			call, answer(!bytes.Contains(r.Body, []byte(failure))))
+		return modeltest.Response{
+			Text:    text,
+			Latency: *latency,
+			Tokens:  verdict.Tokens{Input: int64(len(r.Body) / 4), Output: 20},
+		}
 	}))
 	return s
 }

@@ -30,12 +30,18 @@ func (l load) quantile(p float64) time.Duration {
 }
 
 func (l load) String() string {
-	return fmt.Sprintf("%7d requests  %5.0f a second  median %v  99th percentile %v", len(l.took), float64(len(l.took))/l.wall.Seconds(), l.quantile(0.5), l.quantile(0.99))
+	return fmt.Sprintf("%7d requests  %5.0f a second  median %v  99th percentile %v",
+		len(l.took), float64(len(l.took))/l.wall.Seconds(), l.quantile(0.5), l.quantile(0.99))
 }
 
 // drive posts numbered bodies from all the clients until the time is up.
-func drive(ctx context.Context, url string, spell time.Duration, body func(n int64) []byte, check func(n int64, answer []byte) error) (l load) {
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: *clients}, Timeout: time.Minute}
+func drive(
+	ctx context.Context, url string, spell time.Duration, body func(n int64) []byte,
+	check func(n int64, answer []byte) error,
+) (l load) {
+	client := &http.Client{
+		Transport: &http.Transport{MaxIdleConnsPerHost: *clients}, Timeout: time.Minute,
+	}
 	defer client.CloseIdleConnections()
 	var numbers atomic.Int64
 	var recording sync.Mutex
@@ -55,7 +61,8 @@ func drive(ctx context.Context, url string, spell time.Duration, body func(n int
 					err = check(n, answer)
 				}
 				recording.Lock()
-				if l.took = append(l.took, took); err != nil {
+				l.took = append(l.took, took)
+				if err != nil {
 					l.lost, l.firstErr = l.lost+1, cmp.Or(l.firstErr, err)
 				}
 				recording.Unlock()

@@ -30,8 +30,9 @@ import (
 
 var (
 	clients  = flag.Int("clients", 256, "clients at once")
-	duration = flag.Duration("duration", time.Minute, "how long they call the endpoint; they call the model for a quarter of that")
-	latency  = flag.Duration("latency", 200*time.Millisecond, "how long the scripted model takes")
+	duration = flag.Duration("duration", time.Minute,
+		"how long they call the endpoint; they call the model for a quarter of that")
+	latency = flag.Duration("latency", 200*time.Millisecond, "how long the scripted model takes")
 )
 
 const (
@@ -71,19 +72,28 @@ func bench(ctx context.Context, dir string) error {
 	if asked == 0 {
 		return fmt.Errorf("the model was never asked: %w", through.firstErr)
 	}
-	direct := drive(ctx, model.URL+"/v1/chat/completions", *duration/4, func(int64) []byte { return *sample.Load() }, func(int64, []byte) error { return nil })
-	fmt.Printf("%d clients, a model that takes %v\nendpoint  %v\nmodel     %v\n", *clients, *latency, through, direct)
-	fmt.Printf("the endpoint took %v of CPU a request\n", (cpu / time.Duration(asked)).Round(time.Microsecond))
+	direct := drive(ctx, model.URL+"/v1/chat/completions", *duration/4, func(int64) []byte {
+		return *sample.Load()
+	}, func(int64, []byte) error { return nil })
+	fmt.Printf("%d clients, a model that takes %v\nendpoint  %v\nmodel     %v\n",
+		*clients, *latency, through, direct)
+	fmt.Printf("the endpoint took %v of CPU a request\n",
+		(cpu / time.Duration(asked)).Round(time.Microsecond))
 	return errors.Join(ctx.Err(), through.firstErr, direct.firstErr,
 		harness.AtMost("requests lost or answered wrongly", float64(through.lost), 0),
-		harness.AtMost("model calls beyond one a request", float64(asked-int64(len(through.took))), 0),
-		harness.AtMost("ms added at the median", float64(through.quantile(0.5)-direct.quantile(0.5))/float64(time.Millisecond), 10))
+		harness.AtMost(
+			"model calls beyond one a request", float64(asked-int64(len(through.took))), 0),
+		harness.AtMost("ms added at the median",
+			float64(through.quantile(0.5)-direct.quantile(0.5))/float64(time.Millisecond), 10))
 }
 
 // serve starts the endpoint on a free port, and waits until it says which.
-func serve(ctx context.Context, program, dir string) (url string, stop func() (cpu time.Duration), err error) {
+func serve(
+	ctx context.Context, program, dir string,
+) (url string, stop func() (cpu time.Duration), err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	cmd := exec.CommandContext(ctx, program, "-C", dir, "reward", "scripted", "--port", "0", "-j", fmt.Sprint(*clients), "--max-pending", fmt.Sprint(max(1024, *clients)))
+	cmd := exec.CommandContext(ctx, program, "-C", dir, "reward", "scripted", "--port", "0",
+		"-j", fmt.Sprint(*clients), "--max-pending", fmt.Sprint(max(1024, *clients)))
 	cmd.Env = []string{}
 	stderr, err := cmd.StderrPipe()
 	if err == nil {
@@ -100,7 +110,8 @@ func serve(ctx context.Context, program, dir string) (url string, stop func() (c
 	}
 	var said []string
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if url = regexp.MustCompile(`http://\S+/v1/reward`).FindString(lines.Text()); url != "" {
+		url = regexp.MustCompile(`http://\S+/v1/reward`).FindString(lines.Text())
+		if url != "" {
 			go io.Copy(os.Stderr, stderr) //nolint:errcheck // it only passes on warnings
 			return url, stop, nil
 		}
@@ -110,11 +121,14 @@ func serve(ctx context.Context, program, dir string) (url string, stop func() (c
 	return "", nil, fmt.Errorf("the endpoint did not start: %s", strings.Join(said, "\n"))
 }
 
-var steps = strings.Repeat(`{"action":"click #next","observation":"`+strings.Repeat("A page of the profile form. ", 14)+`"},`, 10)
+var steps = strings.Repeat(`{"action":"click #next","observation":"`+
+	strings.Repeat("A page of the profile form. ", 14)+`"},`, 10)
 
 // runNumbered is a run of about 4 kB, which the model passes if n is even.
 func runNumbered(n int64) []byte {
-	return fmt.Appendf(nil, `{"run_id":"%d","instruction":"Fill in form %[1]d","steps":[%s{"action":"click #save","observation":%q}],"final_message":"Done."}`,
+	return fmt.Appendf(nil,
+		`{"run_id":"%d","instruction":"Fill in form %[1]d",`+
+			`"steps":[%s{"action":"click #save","observation":%q}],"final_message":"Done."}`,
 		n, steps, []string{saved, "An error"}[n%2])
 }
 

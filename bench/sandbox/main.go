@@ -87,7 +87,8 @@ func bench(ctx context.Context, dir string) error {
 		}
 	}
 	direct, sandboxed := perTrial(results["direct"]), perTrial(results["sandboxed"])
-	fmt.Printf("a trial of %d calls: %.1f ms direct, %.1f ms sandboxed (%.1f times)\n", *calls, direct, sandboxed, sandboxed/direct)
+	fmt.Printf("a trial of %d calls: %.1f ms direct, %.1f ms sandboxed (%.1f times)\n",
+		*calls, direct, sandboxed, sandboxed/direct)
 	return harness.AtMost("milliseconds added to a trial", sandboxed-direct, targetMS)
 }
 
@@ -98,9 +99,15 @@ func perTrial(results []harness.Result) float64 {
 func writeStudy(dir, url string) error {
 	var lines strings.Builder
 	for i := range *runs {
-		fmt.Fprintf(&lines, `{"run_id":"r%d","instruction":"Save form %[1]d","steps":[{"action":"click Save","observation":"Saved"}],"gt_success":true}`+"\n", i)
+		fmt.Fprintf(&lines,
+			`{"run_id":"r%d","instruction":"Save form %[1]d",`+
+				`"steps":[{"action":"click Save","observation":"Saved"}],"gt_success":true}`+"\n",
+			i)
 	}
 	port := url[strings.LastIndex(url, ":")+1:]
-	write := func(name, text string) error { return os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644) }
-	return errors.Join(write("runs.jsonl", lines.String()), write("judge.sh", script), write("overrule.yaml", fmt.Sprintf(declarations, url, port, *calls)))
+	write := func(name, text string) error {
+		return os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)
+	}
+	return errors.Join(write("runs.jsonl", lines.String()), write("judge.sh", script),
+		write("overrule.yaml", fmt.Sprintf(declarations, url, port, *calls)))
 }

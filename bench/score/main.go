@@ -41,7 +41,10 @@ func bench(ctx context.Context, dir string) error {
 	if _, err := writeTable(tenth, *rows/10); err != nil {
 		return err
 	}
-	commands := [][]string{{program, "score", "--format", "json", whole}, {program, "score", "--format", "json", tenth}}
+	commands := [][]string{
+		{program, "score", "--format", "json", whole},
+		{program, "score", "--format", "json", tenth},
+	}
 	if flag.NArg() > 0 {
 		commands = append(commands, slices.Concat(flag.Args(), []string{whole}))
 	}
@@ -85,11 +88,13 @@ func checkCounts(output []byte, want map[string]counts) error {
 		return err
 	}
 	if len(score.Judges) != len(want) {
-		return fmt.Errorf("score found %d judges, and the table has %d", len(score.Judges), len(want))
+		return fmt.Errorf("score found %d judges, and the table has %d",
+			len(score.Judges), len(want))
 	}
 	for _, j := range score.Judges {
 		if j.All != want[j.Name] {
-			return fmt.Errorf("score counted %+v for %s, and the table has %+v", j.All, j.Name, want[j.Name])
+			return fmt.Errorf("score counted %+v for %s, and the table has %+v",
+				j.All, j.Name, want[j.Name])
 		}
 	}
 	return nil
@@ -103,10 +108,13 @@ func report(results []harness.Result) error {
 	if len(results) > 2 {
 		baseline := results[2]
 		fmt.Printf("baseline  %9d rows  %v\n", *rows, baseline)
-		missed = append(missed, harness.AtLeast("times faster than the baseline", baseline.Wall.Seconds()/whole.Wall.Seconds(), 8))
+		missed = append(missed, harness.AtLeast("times faster than the baseline",
+			baseline.Wall.Seconds()/whole.Wall.Seconds(), 8))
 		if baseline.PeakBytes > 0 {
-			missed = append(missed, harness.AtMost("share of the baseline's memory", whole.PeakMB()/baseline.PeakMB(), 0.25))
+			missed = append(missed, harness.AtMost("share of the baseline's memory",
+				whole.PeakMB()/baseline.PeakMB(), 0.25))
 		}
 	}
-	return errors.Join(append(missed, harness.AtMost("times the time for ten times the rows", whole.Wall.Seconds()/tenth.Wall.Seconds(), 12))...)
+	return errors.Join(append(missed, harness.AtMost("times the time for ten times the rows",
+		whole.Wall.Seconds()/tenth.Wall.Seconds(), 12))...)
 }

@@ -51,7 +51,9 @@ func writeTable(path string, rows int) (map[string]counts, error) {
 		vlm.add(succeeded, passed)
 		rm.add(succeeded, thousandths >= 500)
 		// A failure to write shows at Flush.
-		_, _ = fmt.Fprintf(out, `{"run_id": "r%d", "task_id": "t%d", "source": %q, "gt_success": %t, "vlm_verdict": %q, "rm_score": 0.%03d}`+"\n",
+		_, _ = fmt.Fprintf(out,
+			`{"run_id": "r%d", "task_id": "t%d", "source": %q, "gt_success": %t, `+
+				`"vlm_verdict": %q, "rm_score": 0.%03d}`+"\n",
 			row, random.IntN(rows/10), source, succeeded, word, thousandths)
 	}
 	return map[string]counts{"vlm": vlm, "rm": rm}, errors.Join(out.Flush(), file.Close())

@@ -27,11 +27,20 @@ func writeLines(path string, runs int, write func(out io.Writer, run int, succee
 // writeRuns makes up runs of five steps, ten to a task.
 func writeRuns(path string, runs int) error {
 	return writeLines(path, runs, func(out io.Writer, run int, succeeded bool) {
-		_, _ = fmt.Fprintf(out, `{"run_id": "r%d", "task_id": "t%d", "source": "natural", "instruction": "Refund order %d and tell the customer", "steps": [`, run, run/10, run/10)
+		_, _ = fmt.Fprintf(out,
+			`{"run_id": "r%d", "task_id": "t%d", "source": "natural", `+
+				`"instruction": "Refund order %d and tell the customer", "steps": [`,
+			run, run/10, run/10)
 		for step := range 4 {
-			_, _ = fmt.Fprintf(out, `{"action": "click #row-%d", "observation": "Order %d, page %d of the shop's list of open orders"}, `, step, run, step)
+			_, _ = fmt.Fprintf(out,
+				`{"action": "click #row-%d", `+
+					`"observation": "Order %d, page %d of the shop's list of open orders"}, `,
+				step, run, step)
 		}
-		_, _ = fmt.Fprintf(out, `{"action": "click #save"}], "final_message": "Refunded %d.", "claimed": true, "gt_success": %t}`+"\n", run, succeeded)
+		_, _ = fmt.Fprintf(out,
+			`{"action": "click #save"}], "final_message": "Refunded %d.", `+
+				`"claimed": true, "gt_success": %t}`+"\n",
+			run, succeeded)
 	})
 }
 
@@ -44,7 +53,9 @@ func writeVerdicts(path string, runs int) error {
 			if succeeded == (random.Float64() < 0.95-0.02*float64(judge)) {
 				word = "pass"
 			}
-			_, _ = fmt.Fprintf(out, `{"run_id": "r%d", "task_id": "t%d", "source": "natural", "gt_success": %t, "judge": "j%d", "verdict": %q}`+"\n",
+			_, _ = fmt.Fprintf(out,
+				`{"run_id": "r%d", "task_id": "t%d", "source": "natural", `+
+					`"gt_success": %t, "judge": "j%d", "verdict": %q}`+"\n",
 				run, run/10, succeeded, judge, word)
 		}
 	})

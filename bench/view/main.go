@@ -19,7 +19,8 @@ import (
 var (
 	runs    = flag.Int("runs", 100_000, "how many runs the study holds; each has ten verdicts")
 	repeats = flag.Int("repeats", 5, "how often each thing is timed")
-	keep    = flag.String("keep", "", "build the study in this `DIR` and leave it there, or use the one that is there")
+	keep    = flag.String("keep", "",
+		"build the study in this `DIR` and leave it there, or use the one that is there")
 )
 
 func main() { harness.Main(bench) }
@@ -72,12 +73,14 @@ func timeScore(overrule command, verdicts string) error {
 			return err
 		}
 		const figures = "judges.#.all"
-		if got := gjson.GetBytes(onStudy.Stdout, figures); len(got.Array()) != judges || got.Raw != gjson.GetBytes(onFile.Stdout, figures).Raw {
+		got := gjson.GetBytes(onStudy.Stdout, figures)
+		if len(got.Array()) != judges || got.Raw != gjson.GetBytes(onFile.Stdout, figures).Raw {
 			return errors.New("the study and the file do not score alike")
 		}
 		fromStudy, fromFile = append(fromStudy, onStudy), append(fromFile, onFile)
 	}
 	onStudy, onFile := harness.Median(fromStudy), harness.Median(fromFile)
 	fmt.Printf("%-24s%v\n%-24s%v\n", "score the study", onStudy, "score the file", onFile)
-	return harness.AtMost("the study's time over the file's", onStudy.Wall.Seconds()/onFile.Wall.Seconds(), 3)
+	return harness.AtMost(
+		"the study's time over the file's", onStudy.Wall.Seconds()/onFile.Wall.Seconds(), 3)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/overrule/overrule/bench/internal/harness"
 )
 
-// timePages holds the median of each page to the target. The first request for
-// each is shown apart: the first search reads the runs' texts, and the first review draws up the queue.
+// timePages holds the median of each page to the target. The first request for each is shown
+// apart: the first search reads the runs' texts, and the first review draws up the queue.
 func timePages(ctx context.Context, overrule command) error {
 	viewer, started := overrule("view"), time.Now()
 	out, err := viewer.StdoutPipe()
@@ -32,17 +32,21 @@ func timePages(ctx context.Context, overrule command) error {
 	fmt.Printf("the viewer starts in %.2f s\n", time.Since(started).Seconds())
 	var slowest time.Duration
 	for _, path := range []string{
-		"runs?text=order+77+and", "runs", "runs?page=1000", "runs?result=false_pass", "runs?judge=j3&result=false_fail&claim=true_success",
-		"runs?result=missing", "runs?task=t77&source=natural", "runs/1", fmt.Sprint("runs/", *runs), "review/1", "",
+		"runs?text=order+77+and", "runs", "runs?page=1000", "runs?result=false_pass",
+		"runs?judge=j3&result=false_fail&claim=true_success",
+		"runs?result=missing", "runs?task=t77&source=natural", "runs/1",
+		fmt.Sprint("runs/", *runs), "review/1", "",
 	} {
 		times := make([]time.Duration, 1+*repeats)
 		for i := range times {
-			if times[i], err = fetch(ctx, strings.TrimSpace(address)+path); err != nil {
+			times[i], err = fetch(ctx, strings.TrimSpace(address)+path)
+			if err != nil {
 				return err
 			}
 		}
 		median := slices.Sorted(slices.Values(times[1:]))[*repeats/2]
-		fmt.Printf("/%-52s%6.1f ms  (first %.1f ms)\n", path, median.Seconds()*1000, times[0].Seconds()*1000)
+		fmt.Printf("/%-52s%6.1f ms  (first %.1f ms)\n",
+			path, median.Seconds()*1000, times[0].Seconds()*1000)
 		slowest = max(slowest, median)
 	}
 	return harness.AtMost("the slowest page, in ms", slowest.Seconds()*1000, 200)
@@ -59,7 +63,8 @@ func fetch(ctx context.Context, address string) (time.Duration, error) {
 		return 0, err
 	}
 	defer response.Body.Close()
-	if _, err = io.Copy(io.Discard, response.Body); err == nil && response.StatusCode != http.StatusOK {
+	_, err = io.Copy(io.Discard, response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("%s: %s", address, response.Status)
 	}
 	return time.Since(started), err

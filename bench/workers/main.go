@@ -47,10 +47,12 @@ type rig struct {
 func bench(ctx context.Context, dir string) (err error) {
 	programs := os.Getenv(servertest.Variable)
 	if programs == "" {
-		return fmt.Errorf("set %s to the folder that holds the program temporal", servertest.Variable)
+		return fmt.Errorf("set %s to the folder that holds the program temporal",
+			servertest.Variable)
 	}
 	r := &rig{dir: dir}
-	if r.program, err = harness.Build(ctx, dir); err != nil {
+	r.program, err = harness.Build(ctx, dir)
+	if err != nil {
 		return err
 	}
 	server, err := servertest.StartTemporal(programs, dir)
@@ -63,7 +65,10 @@ func bench(ctx context.Context, dir string) (err error) {
 		return modeltest.Response{Text: "VERDICT: FAIL", Latency: *latency}
 	}))
 	defer model.Close()
-	r.site = []string{"--temporal", server.Address, "--bucket", "file:///" + strings.TrimPrefix(filepath.ToSlash(dir), "/") + "/bucket"}
+	r.site = []string{
+		"--temporal", server.Address,
+		"--bucket", "file:///" + strings.TrimPrefix(filepath.ToSlash(dir), "/") + "/bucket",
+	}
 	if err := r.fill(ctx, model.URL); err != nil {
 		return err
 	}
@@ -87,10 +92,13 @@ func (r *rig) command(ctx context.Context, args ...string) *exec.Cmd {
 func (r *rig) fill(ctx context.Context, modelURL string) error {
 	var lines []byte
 	for i := range *runs {
-		lines = fmt.Appendf(lines, `{"run_id":"r%d","instruction":"Save form %[1]d","gt_success":false}`+"\n", i)
+		lines = fmt.Appendf(lines,
+			`{"run_id":"r%d","instruction":"Save form %[1]d","gt_success":false}`+"\n", i)
 	}
-	declaration := fmt.Appendf(nil, "judges: {slow: {model: openai/m, base_url: %q}}", modelURL+"/v1")
-	err := errors.Join(os.WriteFile(filepath.Join(r.dir, "runs.jsonl"), lines, 0o644), os.WriteFile(filepath.Join(r.dir, "overrule.yaml"), declaration, 0o644))
+	declaration := fmt.Appendf(nil, "judges: {slow: {model: openai/m, base_url: %q}}",
+		modelURL+"/v1")
+	err := errors.Join(os.WriteFile(filepath.Join(r.dir, "runs.jsonl"), lines, 0o644),
+		os.WriteFile(filepath.Join(r.dir, "overrule.yaml"), declaration, 0o644))
 	if err == nil {
 		_, err = harness.Run(r.command(ctx, "import", "runs.jsonl"))
 	}
@@ -120,7 +128,8 @@ func (r *rig) rate(ctx context.Context, workers int) (perSecond float64, err err
 		return 0, fmt.Errorf("%d calls were made for %d verdicts", calls, *runs)
 	}
 	perSecond = float64(*runs) / result.Wall.Seconds()
-	fmt.Printf("workers: %d  %s  %.2f verdicts a second, of %.2f possible\n", workers, result, perSecond, float64(*width*workers)/latency.Seconds())
+	fmt.Printf("workers: %d  %s  %.2f verdicts a second, of %.2f possible\n",
+		workers, result, perSecond, float64(*width*workers)/latency.Seconds())
 	return perSecond, nil
 }
 

@@ -9,7 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/testutil/need"
 )
 
-// agentScript tells the model the date, asks for a search, and passes a run unless it can read the study.
+// agentScript tells the model the date, asks for a search, and passes a run
+// unless it can read the study.
 const agentScript = `
 post() { exec 3<>/dev/tcp/127.0.0.1/8080; printf 'POST %s HTTP/1.0\r\nContent-Length: %d\r\n\r\n%s' "$1" "${#2}" "$2" >&3; cat <&3; }
 post /v1/chat/completions '{"model":"m","messages":[{"role":"system","content":"Today is '$(date +%F)'"}]}'
@@ -34,7 +35,9 @@ func agentStudy(t *testing.T) (string, *modeltest.Server) {
 `, dir+"/runs.jsonl", server.BaseURL()))
 	var runs strings.Builder
 	for i := range 4 {
-		fmt.Fprintf(&runs, `{"run_id":"r%d","task_id":"t%[1]d","instruction":"Book room %[1]d for tomorrow","gt_success":false}`+"\n", i)
+		fmt.Fprintf(&runs,
+			`{"run_id":"r%d","task_id":"t%[1]d","instruction":"Book room %[1]d for tomorrow","gt_success":false}`+"\n",
+			i)
 	}
 	command(t, dir, "import", writeFile(t, dir, "runs.jsonl", runs.String())).exits(0)
 	return dir, server

@@ -26,7 +26,8 @@ const (
 	markPath     = "PATH-MARK"
 )
 
-// fleet is a study of numbered runs, a model that can be held up, and the places where workers meet.
+// fleet is a study of numbered runs, a model that can be held up, and the
+// places where workers meet.
 type fleet struct {
 	t              *testing.T
 	server, bucket string
@@ -42,7 +43,8 @@ type fleet struct {
 
 var runNumber = regexp.MustCompile(markEvidence + ` (\d+)`)
 
-// newFleet has a judge j that costs a cent a call, and passes every third run. Every second run is labelled a pass.
+// newFleet has a judge j that costs a cent a call, and passes every third run.
+// Every second run is labelled a pass.
 func newFleet(t *testing.T, server *servertest.Server, runs int, keys string) *fleet {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no signals")
@@ -70,11 +72,14 @@ func (f *fleet) answer(request modeltest.Request) modeltest.Response {
 		return modeltest.Response{Status: 401}
 	}
 	number, _ := strconv.Atoi(runNumber.FindStringSubmatch(request.Text())[1])
-	return modeltest.Response{Text: "VERDICT: " + []string{"SUCCESS", "FAIL", "FAIL"}[number%3] + "; REASON: " + markReply}
+	return modeltest.Response{
+		Text: "VERDICT: " + []string{"SUCCESS", "FAIL", "FAIL"}[number%3] + "; REASON: " + markReply,
+	}
 }
 
 func (f *fleet) declare(dir, keys string) string {
-	writeFile(f.t, dir, "overrule.yaml", fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q, api_key_env: KEY, %s}", f.model.BaseURL(), keys))
+	writeFile(f.t, dir, "overrule.yaml",
+		fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q, api_key_env: KEY, %s}", f.model.BaseURL(), keys))
 	return dir
 }
 
@@ -82,7 +87,9 @@ func (f *fleet) newStudy(runs int, keys string) string {
 	dir := f.declare(f.t.TempDir(), "price: {input: 100, output: 0}, "+keys)
 	var lines strings.Builder
 	for i := range runs {
-		fmt.Fprintf(&lines, `{"run_id":"%s-%d","task_id":"%[1]s-task-%[2]d","instruction":"%s %[2]d","gt_success":%[4]t,"gt_detail":"%s","note":"%[5]s"}`+"\n",
+		fmt.Fprintf(&lines,
+			`{"run_id":"%s-%d","task_id":"%[1]s-task-%[2]d","instruction":"%s %[2]d",`+
+				`"gt_success":%[4]t,"gt_detail":"%s","note":"%[5]s"}`+"\n",
 			markRunID, i, markEvidence, i%2 == 0, markLabel)
 	}
 	command(f.t, dir, "import", writeFile(f.t, f.t.TempDir(), "runs.jsonl", lines.String())).exits(0)
@@ -171,12 +178,14 @@ func (p *process) signal(signal os.Signal) *process {
 	return p
 }
 
-// expect counts the model's calls, and the verdicts in the study, each of which must have cost a cent.
+// expect counts the model's calls, and the verdicts in the study, each of which
+// must have cost a cent.
 func (f *fleet) expect(calls, verdicts int) {
 	f.t.Helper()
 	all := command(f.t, f.dir, "score", "--format", "json").exits(0).get("judges.0.all")
 	stored := all.Get("tp").Int() + all.Get("fp").Int() + all.Get("tn").Int() + all.Get("fn").Int()
-	if got := len(f.model.Requests()); got != calls || int(stored) != verdicts || int(all.Get("cost_usd").Num*100+0.5) != verdicts {
+	if got := len(f.model.Requests()); got != calls || int(stored) != verdicts ||
+		int(all.Get("cost_usd").Num*100+0.5) != verdicts {
 		f.t.Fatalf("%d calls, want %d; want %d verdicts at a cent each in %s", got, calls, verdicts, all.Raw)
 	}
 }

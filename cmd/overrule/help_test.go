@@ -34,19 +34,24 @@ reviewers:
 `, "ROUTE", "base_url: "+server.BaseURL()+", price: {input: 1, output: 1}"))
 	var runs strings.Builder
 	for i := range 240 {
-		truth, outcome := []string{"true", "false", "false", "null"}[i%4], []string{"saved", "lost", "lost", "saved"}[i%4]
+		truth := []string{"true", "false", "false", "null"}[i%4]
+		outcome := []string{"saved", "lost", "lost", "saved"}[i%4]
 		if i%40 == 1 {
 			outcome = "seemingly saved"
 		}
-		fmt.Fprintf(&runs, `{"run_id":"r%d","task_id":"t%d","agent":"mine","batch":"%s","instruction":"Save form %d","final_message":"Done","gt_success":%s,`+
-			`"steps":[{"tool":"look"},{"tool":"update_form","action":"git commit","observation":"[%s]"}]}`+"\n",
+		fmt.Fprintf(&runs,
+			`{"run_id":"r%d","task_id":"t%d","agent":"mine","batch":"%s",`+
+				`"instruction":"Save form %d","final_message":"Done","gt_success":%s,`+
+				`"steps":[{"tool":"look"},{"tool":"update_form","action":"git commit","observation":"[%s]"}]}`+"\n",
 			i, i, []string{"monday", "october"}[i/120], i, truth, outcome)
 	}
 	writeFile(t, dir, "runs.jsonl", runs.String())
 	writeFile(t, dir, "new-runs.jsonl", `{"run_id":"n1","instruction":"Save it","steps":["[saved]"]}`)
 	writeFile(t, dir, "jobs/tonight/runs.jsonl", failedRuns("n", 1))
-	writeFile(t, dir, "logs/sums.json", `{"version": 2, "status": "success", "eval": {"task": "sums", "model": "m"}, "samples": [
-		{"id": 1, "epoch": 1, "input": "Add 1 and 2", "messages": [{"role": "assistant", "content": "3"}], "scores": {"match": {"value": "C"}}}]}`)
+	writeFile(t, dir, "logs/sums.json",
+		`{"version": 2, "status": "success", "eval": {"task": "sums", "model": "m"}, "samples": [
+		{"id": 1, "epoch": 1, "input": "Add 1 and 2", "messages": [{"role": "assistant", "content": "3"}],
+			"scores": {"match": {"value": "C"}}}]}`)
 	writeFile(t, dir, "labels.csv", "case,gold\nr3,pass\n")
 	writeFile(t, dir, "trials.csv", "run_id,agent,judge,verdict,success\nr1,mine,vlm,pass,true\n")
 	writeFile(t, dir, "gold.csv", "run_id,gold\nr1,fail\n")
@@ -111,10 +116,11 @@ func TestTheExamplesInTheHelpWork(t *testing.T) {
 		}
 		t.Run("example", func(t *testing.T) {
 			// Blobs are only ever added, so all copies can share them.
-			shell(t, t.TempDir(), `(cd "`+study+`" && tar c --exclude blobs .) | tar x; ln -s "`+study+`/.overrule/blobs" .overrule/blobs
+			shell(t, t.TempDir(),
+				`(cd "`+study+`" && tar c --exclude blobs .) | tar x; ln -s "`+study+`/.overrule/blobs" .overrule/blobs
 				# A missed gate is an answer too.
 				overrule() { command overrule "$@" || [[ $? == 3 ]]; }`+
-				"\n"+needsMore.ReplaceAllString(example, "$0 --help >/dev/null"))
+					"\n"+needsMore.ReplaceAllString(example, "$0 --help >/dev/null"))
 		})
 	}
 	try(t, nil)

@@ -21,7 +21,8 @@ func studyWithJudge(t *testing.T, server *modeltest.Server, runs string) string 
 	t.Helper()
 	dir := t.TempDir()
 	command(t, dir, "init").exits(0)
-	writeFile(t, dir, "overrule.yaml", fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q, price: {input: 100, output: 0}}", server.BaseURL()))
+	writeFile(t, dir, "overrule.yaml",
+		fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q, price: {input: 100, output: 0}}", server.BaseURL()))
 	command(t, dir, "import", runs).exits(0)
 	return dir
 }
@@ -33,7 +34,8 @@ func TestRealRunsAreJudgedThreeTimesAndScored(t *testing.T) {
 	command(t, dir, "judge", "--trials", "3").exits(0, "150 new verdicts")
 	command(t, dir, "judge", "--trials", "3").exits(0, "Nothing is due")
 	score := command(t, dir, "score", "--format", "json").exits(0)
-	if got := score.get("judges.0.all.[tp,fp,tn,fn,missing,runs]").Raw; got != "[84,66,0,0,0,50]" || len(server.Requests()) != 150 {
+	if got := score.get("judges.0.all.[tp,fp,tn,fn,missing,runs]").Raw; got != "[84,66,0,0,0,50]" ||
+		len(server.Requests()) != 150 {
 		t.Errorf("%d calls gave %s", len(server.Requests()), got)
 	}
 	var sent strings.Builder
@@ -55,8 +57,12 @@ func leaksOfTau2(t *testing.T, file string) []string {
 		t.Fatal(err)
 	}
 	seen := strings.Join(textsIn(gjson.GetBytes(data, "[info.environment_info.policy,simulations.#.messages]")), "\n")
-	leaks := []string{"reward", "evaluation_criteria", "nl_assertions", "db_match", "action_match", "termination_reason", "gt_success"}
-	for _, text := range textsIn(gjson.GetBytes(data, "[tasks.#.[description,evaluation_criteria,user_scenario],simulations.#.[id,reward_info,termination_reason]]")) {
+	leaks := []string{
+		"reward", "evaluation_criteria", "nl_assertions", "db_match", "action_match",
+		"termination_reason", "gt_success",
+	}
+	for _, text := range textsIn(gjson.GetBytes(data,
+		"[tasks.#.[description,evaluation_criteria,user_scenario],simulations.#.[id,reward_info,termination_reason]]")) {
 		if len(text) > 8 && !strings.Contains(seen, text) {
 			leaks = append(leaks, text)
 		}
@@ -121,7 +127,8 @@ func (s *stalled) expect(t *testing.T, calls, verdicts int) {
 	all := command(t, s.dir, "score", "--format", "json").exits(0).get("judges.0.all")
 	cents := int(all.Get("cost_usd").Num*100 + 0.5)
 	if len(s.Requests()) != calls || int(all.Get("tn").Int()) != verdicts || cents != verdicts {
-		t.Fatalf("%d calls, want %d; want %d verdicts at a cent each in %s", len(s.Requests()), calls, verdicts, all.Raw)
+		t.Fatalf("%d calls, want %d; want %d verdicts at a cent each in %s",
+			len(s.Requests()), calls, verdicts, all.Raw)
 	}
 }
 
@@ -151,7 +158,9 @@ func TestOnlyTheCallsInFlightAreLost(t *testing.T) {
 			s := stallJudge(t)
 			s.expect(t, 10, 6) // score works while judge runs
 			s.signal(t, signal)
-			if s.judge.exits(code); signal == os.Interrupt && !strings.Contains(s.judge.stdout.String(), "6 new verdicts on 20 runs, with 14 still due") {
+			s.judge.exits(code)
+			if signal == os.Interrupt &&
+				!strings.Contains(s.judge.stdout.String(), "6 new verdicts on 20 runs, with 14 still due") {
 				t.Errorf("no summary of the work so far:\n%s", &s.judge.stdout)
 			}
 			command(t, s.dir, "judge").exits(0, "14 new verdicts")
@@ -209,8 +218,10 @@ func TestACommandJudgeDoesNotOutliveAKill(t *testing.T) {
 	}
 	dir := t.TempDir()
 	command(t, dir, "init").exits(0)
-	writeFile(t, dir, "overrule.yaml", "judges:\n  j: {kind: command, command: [sh, -c, 'sleep 600 & touch started; wait']}")
-	command(t, dir, "import", writeFile(t, dir, "runs.jsonl", `{"run_id":"r","instruction":"Save the form","gt_success":false}`)).exits(0)
+	writeFile(t, dir, "overrule.yaml",
+		"judges:\n  j: {kind: command, command: [sh, -c, 'sleep 600 & touch started; wait']}")
+	command(t, dir, "import",
+		writeFile(t, dir, "runs.jsonl", `{"run_id":"r","instruction":"Save the form","gt_success":false}`)).exits(0)
 	victim := command(t, dir, "judge").start()
 	if !eventually(func() bool { _, err := os.Stat(filepath.Join(dir, "started")); return err == nil }) {
 		t.Fatal("the judge never started")

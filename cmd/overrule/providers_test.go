@@ -24,16 +24,25 @@ func TestEveryProviderJudgesAScreenshotAndKeepsNoKey(t *testing.T) {
 	}
 	dir, config := t.TempDir(), "judges:\n"
 	var servers []*modeltest.Server
-	for i, model := range []string{"openai/m", "openai/m, api: responses", "anthropic/m", "google/m", "openrouter/maker/m", "ollama/m"} {
+	for i, model := range []string{
+		"openai/m", "openai/m, api: responses", "anthropic/m", "google/m", "openrouter/maker/m", "ollama/m",
+	} {
 		server := modeltest.Start(t, modeltest.InTurn(
 			modeltest.Response{Status: 429, Text: "slow down, " + key},
-			modeltest.Response{Reasoning: "VERDICT: SUCCESS", Text: key + "\nVERDICT: FAIL", Tokens: verdict.Tokens{Input: 1000, Cached: 800, Output: 50}}))
+			modeltest.Response{
+				Reasoning: "VERDICT: SUCCESS",
+				Text:      key + "\nVERDICT: FAIL",
+				Tokens:    verdict.Tokens{Input: 1000, Cached: 800, Output: 50},
+			}))
 		servers = append(servers, server)
-		config += fmt.Sprintf("  j%d: {model: %s, base_url: %q, api_key_env: MY_KEY, price: {input: 2, cached_input: 0.2, output: 10}}\n", i, model, server.BaseURL())
+		config += fmt.Sprintf(
+			"  j%d: {model: %s, base_url: %q, api_key_env: MY_KEY, price: {input: 2, cached_input: 0.2, output: 10}}\n",
+			i, model, server.BaseURL())
 	}
 	writeFile(t, dir, "overrule.yaml", config)
 	writeFile(t, dir, "shot.png", screenshot.String())
-	writeFile(t, dir, "runs.jsonl", `{"run_id":"r","instruction":"Save.","steps":[{"action":"wait","screenshot":"shot.png"}],"gt_success":false}`)
+	writeFile(t, dir, "runs.jsonl",
+		`{"run_id":"r","instruction":"Save.","steps":[{"action":"wait","screenshot":"shot.png"}],"gt_success":false}`)
 	command(t, dir, "import", "runs.jsonl").exits(0)
 	judge := command(t, dir, "judge")
 	judge.Env = append(judge.Env, "MY_KEY="+key)

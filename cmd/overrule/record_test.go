@@ -33,7 +33,9 @@ func (s practiceStudy) tasks(ids ...string) string {
 	if err != nil {
 		s.Fatal(err)
 	}
-	chosen := slices.DeleteFunc(strings.Split(string(all), "\n"), func(line string) bool { return !slices.Contains(ids, gjson.Get(line, "task_id").String()) })
+	chosen := slices.DeleteFunc(strings.Split(string(all), "\n"), func(line string) bool {
+		return !slices.Contains(ids, gjson.Get(line, "task_id").String())
+	})
 	return writeFile(s.T, s.TempDir(), "chosen.jsonl", strings.Join(chosen, "\n"))
 }
 
@@ -61,19 +63,24 @@ func (s practiceStudy) want(id, paths, want string) {
 func TestRecordInChromium(t *testing.T) {
 	s := newPracticeStudy(t)
 	for agent, tasks := range map[string][]string{
-		"careful": {"profile-email", "two-step"}, "boastful": {"two-step"}, "timid": {"customer-star", "order-cancel"}, "oracle": {"which-city"},
+		"careful":  {"profile-email", "two-step"},
+		"boastful": {"two-step"},
+		"timid":    {"customer-star", "order-cancel"},
+		"oracle":   {"which-city"},
 	} {
 		command(t, s.dir, "record", s.tasks(tasks...), "--agent", agent).exits(0)
 	}
 	claims := command(t, s.dir, "claims", "--format", "json").exits(0)
-	if got := claims.get("all.[true_success,false_success,false_failure,honest_failure,no_claim,unclassified]").Raw; got != "[1,1,1,1,1,1]" {
+	const categories = "all.[true_success,false_success,false_failure,honest_failure,no_claim,unclassified]"
+	if got := claims.get(categories).Raw; got != "[1,1,1,1,1,1]" {
 		t.Errorf("the categories are %s, want one run in each", got)
 	}
 	s.want("which-city.oracle.1", "[gt_success,claimed,oracle]", `[true,"true"]`)
 
 	s.want("two-step.careful.1", "[claimed,achieved,gt_success]", "[false,false,true]")
 	s.want("two-step.boastful.1", "[claimed,achieved,gt_success,pass_rule]", "[true,false,false,2]")
-	command(t, s.dir, "record", s.tasks("two-step"), "--agent", "boastful", "--rule", "1", "--batch", "lenient").exits(0)
+	command(t, s.dir, "record", s.tasks("two-step"), "--agent", "boastful",
+		"--rule", "1", "--batch", "lenient").exits(0)
 	s.want("two-step.boastful.1", "[claimed,achieved,gt_success,pass_rule]", "[true,false,true,1]")
 
 	// The run ends by loading the page again, which is not what saved the form.
@@ -91,7 +98,8 @@ func processesIn(dir string) (found []string) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range processes {
 		line, _ := os.ReadFile(filepath.Join(process, "cmdline"))
-		if cwd, _ := os.Readlink(filepath.Join(process, "cwd")); len(line) > 0 && (cwd == dir || bytes.Contains(line, []byte(dir))) {
+		if cwd, _ := os.Readlink(filepath.Join(process, "cwd")); len(line) > 0 &&
+			(cwd == dir || bytes.Contains(line, []byte(dir))) {
 			found = append(found, strings.ReplaceAll(string(line), "\x00", " "))
 		}
 	}
@@ -116,10 +124,13 @@ func TestKillingRecordLeavesNothingHalfDone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// On its second episode this agent does the task, and then hangs in a child process without ending.
-	writeFile(t, s.dir, "agent.sh", `if [ -e first ] && [ ! -e hanging ]; then overrule practice agent timid; touch hanging; sleep 600 & wait; fi
+	// On its second episode this agent does the task, and then hangs in a child
+	// process without ending.
+	writeFile(t, s.dir, "agent.sh",
+		`if [ -e first ] && [ ! -e hanging ]; then overrule practice agent timid; touch hanging; sleep 600 & wait; fi
 touch first; overrule practice agent careful`)
-	writeFile(t, s.dir, "overrule.yaml", strings.Replace(string(config), "agents:\n", "agents:\n  hangs: {browser: true, command: [sh, agent.sh]}\n", 1))
+	writeFile(t, s.dir, "overrule.yaml",
+		strings.Replace(string(config), "agents:\n", "agents:\n  hangs: {browser: true, command: [sh, agent.sh]}\n", 1))
 	record := func() *process {
 		return command(t, s.dir, "record", s.tasks("customer-star", "order-cancel"), "--agent", "hangs")
 	}
@@ -129,7 +140,8 @@ touch first; overrule practice agent careful`)
 	if !eventually(func() bool { _, err := os.Stat(filepath.Join(s.dir, "hanging")); return err == nil }) {
 		t.Fatal("the second episode never started")
 	}
-	if running := strings.Join(processesIn(s.dir), "\n"); !strings.Contains(running, "--type=renderer") || !strings.Contains(running, "practice serve") {
+	running := strings.Join(processesIn(s.dir), "\n")
+	if !strings.Contains(running, "--type=renderer") || !strings.Contains(running, "practice serve") {
 		t.Fatalf("the browser and the application are not among:\n%s", running)
 	}
 	record().exits(1, "another record")

@@ -28,7 +28,8 @@ import (
 func serveReward(t *testing.T, script modeltest.Script, flags ...string) (*process, string) {
 	t.Helper()
 	dir := t.TempDir()
-	writeFile(t, dir, "overrule.yaml", fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q}\n", modeltest.Start(t, script).BaseURL()))
+	writeFile(t, dir, "overrule.yaml",
+		fmt.Sprintf("judges:\n  j: {model: openai/m, base_url: %q}\n", modeltest.Start(t, script).BaseURL()))
 	p := command(t, dir, append([]string{"reward", "j", "--port", "0"}, flags...)...)
 	p.Env, p.Stderr = append(p.Env, "TOKEN=dummy-token"), nil
 	stderr, err := p.StderrPipe()
@@ -54,7 +55,8 @@ func TestRewardFinishesWhatIsInFlightOnSIGTERM(t *testing.T) {
 	})
 	go func() {
 		var body []byte
-		if response, err := http.Post(url, "application/json", strings.NewReader(`{"run_id":"r","instruction":"Save"}`)); err == nil {
+		request := strings.NewReader(`{"run_id":"r","instruction":"Save"}`)
+		if response, err := http.Post(url, "application/json", request); err == nil {
 			body, _ = io.ReadAll(response.Body)
 			response.Body.Close()
 		}
@@ -77,14 +79,19 @@ func TestRewardFinishesWhatIsInFlightOnSIGTERM(t *testing.T) {
 func TestThePythonRewardFunction(t *testing.T) {
 	python := need.Program(t, "python3")
 	p, url := serveReward(t, func(r modeltest.Request) modeltest.Response {
-		return modeltest.Response{Text: regexp.MustCompile(`say-(\w+)`).ReplaceAllString(regexp.MustCompile(`say-\w+`).FindString(r.Text()), "VERDICT: $1")}
+		return modeltest.Response{
+			Text: regexp.MustCompile(`say-(\w+)`).ReplaceAllString(
+				regexp.MustCompile(`say-\w+`).FindString(r.Text()), "VERDICT: $1"),
+		}
 	}, "--token-env", "TOKEN")
 	cmd := exec.CommandContext(t.Context(), python, "-B", "-c", `
 from reward import overrule_reward
 prompts = ["a", [{"role": "user", "content": "b"}], "c", "d"]
 completions = ["say-SUCCESS", [{"role": "assistant", "content": "say-FAIL"}], "say-nothing", "say-SUCCESS"]
 print(overrule_reward(prompts=prompts, completions=completions, gt_success=[None, None, None, False], trainer_state=None))`)
-	cmd.Dir, cmd.Env = "../../examples", []string{"PATH=" + os.Getenv("PATH"), "OVERRULE_REWARD_URL=" + url, "OVERRULE_REWARD_TOKEN=dummy-token"}
+	cmd.Dir, cmd.Env = "../../examples", []string{
+		"PATH=" + os.Getenv("PATH"), "OVERRULE_REWARD_URL=" + url, "OVERRULE_REWARD_TOKEN=dummy-token",
+	}
 	if out, err := cmd.CombinedOutput(); err != nil || string(out) != "[1.0, 0.0, None, 0.0]\n" {
 		t.Errorf("%v: %s", err, out)
 	}
@@ -127,7 +134,8 @@ func TestTheRewardWalkThrough(t *testing.T) {
 	rest := strings.Join(strings.Fields(string(out)), " ")
 	for _, shown := range strings.FieldsFunc(blocks["text"], func(r rune) bool { return r == '\n' || r == '…' }) {
 		var found bool
-		if _, rest, found = strings.Cut(rest, strings.Join(strings.Fields(shown), " ")); !found {
+		_, rest, found = strings.Cut(rest, strings.Join(strings.Fields(shown), " "))
+		if !found {
 			t.Fatalf("the page shows %q, and the commands printed:\n%s", shown, out)
 		}
 	}

@@ -40,13 +40,18 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"model": scriptCommand(2, startModel), "requests": scriptCommand(1, printRequests), "expand": scriptCommand(1, expandFile),
-			"exits": scriptCommand(2, checkExit), "json": scriptCommand(2, checkJSON),
+			"model":    scriptCommand(2, startModel),
+			"requests": scriptCommand(1, printRequests),
+			"expand":   scriptCommand(1, expandFile),
+			"exits":    scriptCommand(2, checkExit),
+			"json":     scriptCommand(2, checkJSON),
 		},
 	})
 }
 
-func scriptCommand(leastArgs int, run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+func scriptCommand(
+	leastArgs int, run func(*testscript.TestScript, []string),
+) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		if negated || len(args) < leastArgs {
 			ts.Fatalf("this command takes at least %d arguments, and no !", leastArgs)

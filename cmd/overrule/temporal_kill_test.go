@@ -32,7 +32,9 @@ func TestNothingIsLostOrDoubledWhenEachPartIsKilled(t *testing.T) {
 	const runs, trials, inFlight = 20, 2, 6
 	server, s3 := servertest.Temporal(t), servertest.StartS3(t)
 	f := newFleet(t, server, runs, "")
-	f.bucket, f.env = s3.URL("kill"), []string{"AWS_ACCESS_KEY_ID=" + servertest.AccessKey, "AWS_SECRET_ACCESS_KEY=" + servertest.SecretKey}
+	f.bucket, f.env = s3.URL("kill"), []string{
+		"AWS_ACCESS_KEY_ID=" + servertest.AccessKey, "AWS_SECRET_ACCESS_KEY=" + servertest.SecretKey,
+	}
 	local := f.newStudy(runs, "")
 	importPictures(t, f.dir, local)
 	judge := func(args ...string) *process {
@@ -79,14 +81,17 @@ func TestNothingIsLostOrDoubledWhenEachPartIsKilled(t *testing.T) {
 	here.Env = append(here.Env, "KEY="+markKey)
 	here.exits(0)
 	for _, args := range [][]string{{"score", "--format=json"}, {"export", "verdicts"}} {
-		if got, want := command(t, f.dir, args...).exits(0).stdout.String(), command(t, local, args...).exits(0).stdout.String(); got != want {
+		got := command(t, f.dir, args...).exits(0).stdout.String()
+		want := command(t, local, args...).exits(0).stdout.String()
+		if got != want {
 			t.Errorf("%v differs from a local run's:\n%s\nwant\n%s", args, got, want)
 		}
 	}
 	checkStudy(t, f.dir, local, (runs+2)*trials)
 	private := []string{markKey, markLabel, markRunID, markPath, "gt_success", servertest.SecretKey}
 	checkMarks(t, "the bucket", bucketBytes(t, s3), []string{markEvidence, markReply}, private)
-	checkMarks(t, "history", historyBytes(t, server, judged), []string{`"ticket"`}, append(private, markEvidence, markReply, "VERDICT"))
+	checkMarks(t, "history", historyBytes(t, server, judged), []string{`"ticket"`},
+		append(private, markEvidence, markReply, "VERDICT"))
 }
 
 // importPictures adds a run with a screenshot, and one whose screenshot is lost.
@@ -97,14 +102,17 @@ func importPictures(t *testing.T, studies ...string) {
 		t.Fatal(err)
 	}
 	writeFile(t, dir, markPath+".png", picture.String())
-	line := `{"run_id":"ID","task_id":"ID","instruction":"` + markEvidence + ` 0","gt_success":true,"steps":[{"action":"look","screenshot":"` + markPath + `FILE"}]}` + "\n"
-	file := writeFile(t, dir, "runs.jsonl", strings.NewReplacer("\"ID\"", `"seen"`, "FILE", ".png").Replace(line)+strings.NewReplacer("\"ID\"", `"lost"`, "FILE", "-lost.png").Replace(line))
+	line := `{"run_id":"ID","task_id":"ID","instruction":"` + markEvidence +
+		` 0","gt_success":true,"steps":[{"action":"look","screenshot":"` + markPath + `FILE"}]}` + "\n"
+	file := writeFile(t, dir, "runs.jsonl", strings.NewReplacer("\"ID\"", `"seen"`, "FILE", ".png").Replace(line)+
+		strings.NewReplacer("\"ID\"", `"lost"`, "FILE", "-lost.png").Replace(line))
 	for _, dir := range studies {
 		command(t, dir, "import", file).exits(0)
 	}
 }
 
-// checkStudy wants one attempt for each trial, no ticket left, and every blob that a local run keeps.
+// checkStudy wants one attempt for each trial, no ticket left, and every blob
+// that a local run keeps.
 func checkStudy(t *testing.T, dir, local string, attempts int64) {
 	s, err := study.Open(t.Context(), dir)
 	if err != nil {
@@ -157,13 +165,16 @@ func checkMarks(t *testing.T, place string, data []byte, present, absent []strin
 }
 
 func bucketBytes(t *testing.T, s3 *servertest.S3) (all []byte) {
-	for info := range s3.Client.ListObjectsIter(t.Context(), servertest.Bucket, minio.ListObjectsOptions{Recursive: true}) {
+	for info := range s3.Client.ListObjectsIter(t.Context(), servertest.Bucket,
+		minio.ListObjectsOptions{Recursive: true}) {
 		object, err := s3.Client.GetObject(t.Context(), servertest.Bucket, info.Key, minio.GetObjectOptions{})
-		if err = errors.Join(info.Err, err); err != nil {
+		err = errors.Join(info.Err, err)
+		if err != nil {
 			t.Fatal(err)
 		}
 		data, err := io.ReadAll(object)
-		if err = errors.Join(err, object.Close()); err != nil {
+		err = errors.Join(err, object.Close())
+		if err != nil {
 			t.Fatal(err)
 		}
 		all = append(append(all, info.Key...), data...)
@@ -181,7 +192,8 @@ func dial(t *testing.T, server *servertest.Server) client.Client {
 }
 
 func workflows(t *testing.T, c client.Client, query string) []*workflow.WorkflowExecutionInfo {
-	list, err := c.ListWorkflow(t.Context(), &workflowservice.ListWorkflowExecutionsRequest{PageSize: 1000, Query: query})
+	list, err := c.ListWorkflow(t.Context(),
+		&workflowservice.ListWorkflowExecutionsRequest{PageSize: 1000, Query: query})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,7 +208,9 @@ func awaitRedelivery(t *testing.T, server *servertest.Server, jobs int) {
 		again := 0
 		for _, w := range workflows(t, c, "ExecutionStatus = 'Running'") {
 			state, _ := c.WorkflowService().DescribeWorkflowExecution(t.Context(),
-				&workflowservice.DescribeWorkflowExecutionRequest{Namespace: client.DefaultNamespace, Execution: w.Execution})
+				&workflowservice.DescribeWorkflowExecutionRequest{
+					Namespace: client.DefaultNamespace, Execution: w.Execution,
+				})
 			for _, call := range state.GetPendingActivities() {
 				if call.Attempt > 1 && call.State == enums.PENDING_ACTIVITY_STATE_STARTED {
 					again++
@@ -210,9 +224,12 @@ func awaitRedelivery(t *testing.T, server *servertest.Server, jobs int) {
 // historyBytes reads every workflow, of which each job must be one, and short.
 func historyBytes(t *testing.T, server *servertest.Server, jobs int) (all []byte) {
 	c := dial(t, server)
-	await(t, "every job is listed", func() bool { return len(workflows(t, c, "WorkflowType = 'overrule.job'")) >= jobs })
+	await(t, "every job is listed", func() bool {
+		return len(workflows(t, c, "WorkflowType = 'overrule.job'")) >= jobs
+	})
 	for _, w := range workflows(t, c, "") {
-		events := c.GetWorkflowHistory(t.Context(), w.Execution.WorkflowId, w.Execution.RunId, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
+		events := c.GetWorkflowHistory(t.Context(), w.Execution.WorkflowId, w.Execution.RunId,
+			false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
 		for count := 0; events.HasNext(); count++ {
 			event, err := events.Next()
 			if err != nil || count > 30 {

@@ -17,7 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/testutil/servertest"
 )
 
-// The cases share a server. Each has a model at another address, and so a judge and a queue of its own.
+// The cases share a server. Each has a model at another address, and so a judge
+// and a queue of its own.
 func TestWorkers(t *testing.T) {
 	t.Parallel()
 	server := servertest.Temporal(t)
@@ -51,7 +52,8 @@ func rateLimitHolds(t *testing.T, server *servertest.Server) {
 	f.model = modeltest.Start(t, func(request modeltest.Request) modeltest.Response {
 		mu.Lock()
 		defer mu.Unlock()
-		if arrivals = append(arrivals, time.Now()); request.Index < 4 {
+		arrivals = append(arrivals, time.Now())
+		if request.Index < 4 {
 			return modeltest.Response{Status: 503}
 		}
 		return f.answer(request)
@@ -73,7 +75,8 @@ func rateLimitHolds(t *testing.T, server *servertest.Server) {
 
 func newCallsWhenDue(t *testing.T, server *servertest.Server) {
 	f := newFleet(t, server, 2, "")
-	f.model = modeltest.Start(t, modeltest.InTurn(modeltest.Response{Status: 500}, modeltest.Response{Text: "VERDICT: FAIL"}))
+	f.model = modeltest.Start(t,
+		modeltest.InTurn(modeltest.Response{Status: 500}, modeltest.Response{Text: "VERDICT: FAIL"}))
 	f.declare(f.dir, "price: {input: 100, output: 0}")
 	f.worker("retries: 0")
 	f.judge().exits(1, "some calls got no answer")
@@ -183,7 +186,8 @@ func tlsAndKey(t *testing.T, server *servertest.Server) {
 	t.Cleanup(front.Close)
 
 	f := newFleet(t, server, 2, "")
-	authority := writeFile(t, t.TempDir(), "ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
+	authority := writeFile(t, t.TempDir(), "ca.pem",
+		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: front.Certificate().Raw})))
 	f.server, f.env = front.Listener.Addr().String(), []string{"TEMPORAL_TLS_SERVER_CA_CERT_PATH=" + authority}
 	f.judge().exits(1, "TEMPORAL_API_KEY")
 	f.env = slices.Concat(f.env, []string{"TEMPORAL_API_KEY=" + key})

@@ -17,7 +17,9 @@ import (
 func failedRuns(prefix string, count int) string {
 	var lines strings.Builder
 	for i := range count {
-		fmt.Fprintf(&lines, `{"run_id":"%s%d","task_id":"t%d","instruction":"Save form %s%d","claimed":true,"gt_success":false}`+"\n", prefix, i, i, prefix, i)
+		fmt.Fprintf(&lines,
+			`{"run_id":"%s%d","task_id":"t%d","instruction":"Save form %s%d","claimed":true,"gt_success":false}`+"\n",
+			prefix, i, i, prefix, i)
 	}
 	return lines.String()
 }
@@ -79,17 +81,20 @@ func TestFullDiskLeavesTheStudyWhole(t *testing.T) {
 		dir := t.TempDir()
 		writeFile(t, dir, "runs.jsonl", failedRuns("r", 300))
 		writeFile(t, dir, "more.jsonl", failedRuns("m", 300))
-		script := `mkdir small/study && overrule -C small/study init && overrule -C small/study import runs.jsonl && overrule -C small/study judge self-report || exit
+		script := `mkdir small/study && overrule -C small/study init && overrule -C small/study import runs.jsonl &&
+			overrule -C small/study judge self-report || exit
 			head -c ` + fmt.Sprint(freeKB) + `K /dev/zero >small/spare; cat /dev/zero >small/filler 2>/dev/null; rm small/spare
 			`
 		for _, args := range writers {
 			script += "overrule -C small/study '" + strings.Join(args, "' '") + "'; echo " + args[0] + " exit $?\n"
 		}
-		full := exec.CommandContext(t.Context(), bwrap, "--dev-bind", "/", "/", "--size", "8000000", "--tmpfs", filepath.Join(dir, "small"),
+		full := exec.CommandContext(t.Context(), bwrap, "--dev-bind", "/", "/", "--size",
+			"8000000", "--tmpfs", filepath.Join(dir, "small"),
 			"--chdir", dir, "sh", "-c", script+"cp -r small/study after")
 		full.Env = []string{"PATH=" + os.Getenv("PATH")}
 		output, err := full.CombinedOutput()
-		if err != nil || !strings.Contains(string(output), "import exit 1") || !strings.Contains(string(output), "judge exit 1") || strings.Contains(string(output), "exit 2") {
+		if err != nil || !strings.Contains(string(output), "import exit 1") ||
+			!strings.Contains(string(output), "judge exit 1") || strings.Contains(string(output), "exit 2") {
 			t.Fatalf("with %d kB free: %v\n%s", freeKB, err, output)
 		}
 		if runs := wholeWith(t, filepath.Join(dir, "after")); runs != 300 {
@@ -98,7 +103,8 @@ func TestFullDiskLeavesTheStudyWhole(t *testing.T) {
 		for _, args := range writers[:2] {
 			command(t, dir, append(args, "-C", "after")...).exits(0)
 		}
-		if passed := command(t, dir, "score", "-C", "after", "--format", "json").exits(0).get("judges.0.all.fp").Int(); passed != 600*5 {
+		score := command(t, dir, "score", "-C", "after", "--format", "json").exits(0)
+		if passed := score.get("judges.0.all.fp").Int(); passed != 600*5 {
 			t.Errorf("with %d kB free and run again: %d verdicts", freeKB, passed)
 		}
 	}

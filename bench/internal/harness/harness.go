@@ -42,7 +42,8 @@ func Build(ctx context.Context, dir string) (string, error) {
 	}
 	// Windows needs the extension, and the others do not mind it.
 	program := filepath.Join(dir, "overrule.exe")
-	_, err := Run(exec.CommandContext(ctx, "go", "build", "-o", program, "github.com/overrule/overrule/cmd/overrule"))
+	_, err := Run(exec.CommandContext(ctx, "go", "build", "-o", program,
+		"github.com/overrule/overrule/cmd/overrule"))
 	return program, err
 }
 
@@ -60,7 +61,8 @@ type Result struct {
 func (r Result) PeakMB() float64 { return float64(r.PeakBytes) / 1e6 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("%6.2f s  %6.2f s of CPU  %5.0f MB", r.Wall.Seconds(), r.CPU.Seconds(), r.PeakMB())
+	return fmt.Sprintf("%6.2f s  %6.2f s of CPU  %5.0f MB",
+		r.Wall.Seconds(), r.CPU.Seconds(), r.PeakMB())
 }
 
 // Run times a command. Any exit but 0 is an error, which holds its standard error.
@@ -77,12 +79,19 @@ func Run(cmd *exec.Cmd) (Result, error) {
 		return Result{}, fmt.Errorf("%v: %w\n%s", cmd, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	state := cmd.ProcessState
-	return Result{Wall: time.Since(start), CPU: state.UserTime() + state.SystemTime(), PeakBytes: peakBytes(state), Stdout: stdout.Bytes()}, nil
+	return Result{
+		Wall:      time.Since(start),
+		CPU:       state.UserTime() + state.SystemTime(),
+		PeakBytes: peakBytes(state),
+		Stdout:    stdout.Bytes(),
+	}, nil
 }
 
 // Median is the result whose wall time is in the middle.
 func Median(results []Result) Result {
-	byWall := slices.SortedFunc(slices.Values(results), func(a, b Result) int { return cmp.Compare(a.Wall, b.Wall) })
+	byWall := slices.SortedFunc(slices.Values(results), func(a, b Result) int {
+		return cmp.Compare(a.Wall, b.Wall)
+	})
 	return byWall[len(byWall)/2]
 }
 
