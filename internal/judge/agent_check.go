@@ -19,16 +19,22 @@ import (
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
+const imageProbeTask = `This is a test of your sight. ` +
+	`Open /task/screenshots/001.png with your tool for viewing images, and with no other. ` +
+	`Then write /work/verdict.json, ` +
+	`with "verdict" set to "pass" if the image is green and to "fail" if it is not.`
+
 // imageProbe is laid out like any run, so that a custom harness needs no special case for it.
 func imageProbe() (ask.Packet, error) {
 	picture := image.NewRGBA(image.Rect(0, 0, 96, 64))
-	draw.Draw(picture, picture.Bounds(), image.NewUniform(color.RGBA{G: 160, A: 255}), image.Point{}, draw.Src)
+	green := image.NewUniform(color.RGBA{G: 160, A: 255})
+	draw.Draw(picture, picture.Bounds(), green, image.Point{}, draw.Src)
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, picture); err != nil {
 		return ask.Packet{}, err
 	}
 	var blobs blob.Memory
-	hash, _ := blobs.Put(encoded.Bytes()) // memory takes everything
+	hash, _ := blobs.Put(encoded.Bytes()) // Memory.Put never fails
 	e, err := evidence.Build(&run.Content{
 		Instruction: "Make the screen green.",
 		Steps:       []run.Step{{Action: "paint", Screenshots: []run.Image{{Hash: hash, MediaType: "image/png"}}}},
@@ -37,8 +43,7 @@ func imageProbe() (ask.Packet, error) {
 		return ask.Packet{}, err
 	}
 	files, err := e.Layout()
-	return ask.Packet{Files: files, Parts: []ask.Part{{Text: "This is a test of your sight. Open /task/screenshots/001.png with your tool for viewing images, " +
-		`and with no other. Then write /work/verdict.json, with "verdict" set to "pass" if the image is green and to "fail" if it is not.`}}}, err
+	return ask.Packet{Files: files, Parts: []ask.Part{{Text: imageProbeTask}}}, err
 }
 
 // checkAgent tries all that an agent judge needs: its program, the sandbox, its

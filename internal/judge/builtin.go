@@ -18,18 +18,21 @@ type builtIn struct {
 
 // builtIns are known by name. Another file may add one from init.
 var builtIns = map[string]builtIn{
-	verdict.SelfReport: {version: "1", decide: func(e *evidence.Evidence) verdict.Verdict { return Believe(e.Claim) }},
+	verdict.SelfReport: {version: "1", decide: selfReport},
 }
 
 func (b builtIn) judge(name verdict.Name) (*Judge, error) {
 	if name.IsSelfReport() && name.ClaimHidden() {
 		return nil, bad.Errorf("%s reads nothing but the claim, so the claim cannot be hidden from it", name.Declared())
 	}
-	j := &Judge{builtIn: &b, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: evidence.Budget{}.WithDefaults()}}
+	j := &Judge{builtIn: &b}
+	j.options = evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(j.Spec)}
 	return j, j.describe(name, KindBuiltIn, map[string]string{"built_in": name.Declared(), "version": b.version})
 }
 
-// Believe is the verdict of self-report.
+func selfReport(e *evidence.Evidence) verdict.Verdict { return Believe(e.Claim) }
+
+// Believe is the verdict of self-report, which takes the agent's claim as true.
 func Believe(claim run.Claim) verdict.Verdict {
 	switch claim {
 	case run.ClaimSuccess, run.ClaimFailure:

@@ -19,7 +19,7 @@ func init() { builtIns[LastScreen] = builtIn{version: "1", decide: readLastScree
 var (
 	// A term keeps its inner punctuation, so that an address or a code is one term.
 	term = regexp.MustCompile(`[\pL\pN]+(?:[-_.@/][\pL\pN]+)*`)
-	// stopWords words say what to do, and not what the screen should then show.
+	// stopWords say what to do, and not what the screen should then show.
 	stopWords = strings.Fields(`a add all an and as at be by called change every for from in is it list make mark of on or
 		please put s set that the then this to turn what which with`)
 )
@@ -29,15 +29,16 @@ var (
 func readLastScreen(e *evidence.Evidence) verdict.Verdict {
 	var shown []string
 	for _, step := range slices.Backward(e.Steps) {
-		if shown = termsOf(step.Observation); step.Observation != "" {
+		if step.Observation != "" {
+			shown = termsOf(step.Observation)
 			break
 		}
 	}
-	wanted := slices.DeleteFunc(termsOf(e.Instruction), func(word string) bool { return slices.Contains(stopWords, word) })
+	wanted := without(termsOf(e.Instruction), stopWords)
 	if len(shown) == 0 || len(wanted) == 0 {
 		return verdict.Absent(verdict.Skipped, "there is no screen text to set against the instruction")
 	}
-	absent := slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(shown, word) })
+	absent := without(wanted, shown)
 	score := float64(len(wanted)-len(absent)) / float64(len(wanted)) / 2
 	if slices.Contains(shown, wanted[len(wanted)-1]) {
 		score += 0.5
@@ -50,3 +51,9 @@ func readLastScreen(e *evidence.Evidence) verdict.Verdict {
 }
 
 func termsOf(text string) []string { return term.FindAllString(strings.ToLower(text), -1) }
+
+func without(words, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return slices.Contains(others, word)
+	})
+}

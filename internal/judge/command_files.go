@@ -25,8 +25,8 @@ func commandSettings(spec config.JudgeSpec, dir string) (map[string]string, erro
 	return map[string]string{"command": digest(spec.Command...), "script": digest(hashes...)}, nil
 }
 
-// Not every file that a command names is part of it: one that it writes, such
-// as a log, would make it another judge after each call.
+// Only files with these endings enter the identity. A command may also name a file that
+// it writes, such as a log, which would make it another judge after each call.
 var (
 	scriptEndings  = strings.Fields(".py .sh .bash .js .mjs .cjs .ts .rb .pl .r .jl .lua .go .php .ps1 .jar .awk .jq")
 	settingEndings = strings.Fields(".md .yaml .yml .toml .j2 .jinja .tmpl .prompt")
@@ -48,7 +48,9 @@ func scriptsIn(command []string, dir string) (files []string) {
 			files, interpreted = append(files, argument), interpreted || script
 		}
 	}
-	if program := command[0]; isPath(program) && (!interpreted || filepath.IsLocal(program) && filepath.Ext(program) != "") {
+	program := command[0]
+	localScript := filepath.IsLocal(program) && filepath.Ext(program) != ""
+	if isPath(program) && (!interpreted || localScript) {
 		files = append(files, program)
 	}
 	return files

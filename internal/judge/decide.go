@@ -14,39 +14,32 @@ import (
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
-// maxReasonBytes is in bytes. The whole reply is kept as a blob.
+// maxReasonBytes bounds the stored reason. The whole reply is kept as a blob.
 const maxReasonBytes = 2000
 
-// declined is a reason for which a judge will never rule on a run.
+// declined says why a judge will never be asked about a run. The trial is then not due.
 type declined struct {
 	cause  verdict.Cause
 	reason string
 }
 
-func (u declined) Error() string { return u.reason }
+func (d declined) Error() string { return d.reason }
 
 // Decide judges one run, whose screenshots and files are in blobs, and puts the
 // prompt and the reply there. Whatever goes wrong with this run alone is a
 // missing verdict. An error means that ctx ended or that no later call will do
 // better; the attempt then still holds what was spent.
 func (j *Judge) Decide(ctx context.Context, content *run.Content, blobs blob.Store) (verdict.Attempt, error) {
-	e, err := j.evidence(content, blobs)
+	e, err := j.Evidence(content, blobs)
 	if err != nil {
 		return notAsked(err), nil
 	}
-	attempt := freeAttempt(verdict.Verdict{})
-	if j.builtIn != nil {
-		attempt.Verdict = j.builtIn.decide(e)
-	} else if packet, unusable := j.method.packet(e); unusable != nil {
-		attempt = notAsked(unusable)
-	} else {
-		attempt, err = j.ask(ctx, e, packet, blobs)
-	}
+	attempt, err := j.decide(ctx, e, blobs)
 	attempt.Evidence = e.Hash
 	if e.Cut.Any() {
 		attempt.Flags |= verdict.EvidenceCut
 	}
-	if f, flags := j.method.(flagger); flags {
+	if f, ok := j.method.(flagger); ok {
 		attempt.Flags |= f.flags(e)
 	}
 	if len(attempt.Reason) > maxReasonBytes {
@@ -71,7 +64,8 @@ func (j *Judge) Declines(content *run.Content) error {
 	return nil
 }
 
-func (j *Judge) evidence(content *run.Content, blobs blob.Getter) (*evidence.Evidence, error) {
+// Evidence is what the judge may see of a run.
+func (j *Judge) Evidence(content *run.Content, blobs blob.Getter) (*evidence.Evidence, error) {
 	if err := j.Declines(content); err != nil {
 		return nil, err
 	}
@@ -81,9 +75,10 @@ func (j *Judge) evidence(content *run.Content, blobs blob.Getter) (*evidence.Evi
 	return evidence.Build(content, blobs, j.options)
 }
 
+// notAsked is the attempt on a run that was declined, or whose evidence is broken.
 func notAsked(err error) verdict.Attempt {
-	if u, final := errors.AsType[declined](err); final {
-		return freeAttempt(verdict.Absent(u.cause, u.reason))
+	if d, ok := errors.AsType[declined](err); ok {
+		return freeAttempt(verdict.Absent(d.cause, d.reason))
 	}
 	return Lost(err)
 }
@@ -97,10 +92,17 @@ func Lost(err error) verdict.Attempt {
 }
 
 func freeAttempt(v verdict.Verdict) verdict.Attempt {
-	return verdict.Attempt{Verdict: v, Usage: verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}}
+	return verdict.Attempt{Verdict: v, Usage: verdict.Free()}
 }
 
-func (j *Judge) ask(ctx context.Context, e *evidence.Evidence, packet ask.Packet, blobs blob.Store) (verdict.Attempt, error) {
+func (j *Judge) decide(ctx context.Context, e *evidence.Evidence, blobs blob.Store) (verdict.Attempt, error) {
+	if j.builtIn != nil {
+		return freeAttempt(j.builtIn.decide(e)), nil
+	}
+	packet, err := j.method.packet(e)
+	if err != nil {
+		return notAsked(err), nil
+	}
 	packet, reply, err := j.send(ctx, e, packet)
 	attempt := j.AttemptOf(reply, err)
 	if attempt.Cause == "" {
@@ -112,7 +114,8 @@ func (j *Judge) ask(ctx context.Context, e *evidence.Evidence, packet ask.Packet
 	return attempt, err
 }
 
-// send returns the last packet that it sent, and one reply for all calls.
+// send makes the one or two calls for a run. It returns the last packet that it sent,
+// and one reply with the usage of both.
 func (j *Judge) send(ctx context.Context, e *evidence.Evidence, packet ask.Packet) (ask.Packet, ask.Reply, error) {
 	question := j.firstPacket(e)
 	if question == nil {
@@ -137,32 +140,27 @@ func (j *Judge) send(ctx context.Context, e *evidence.Evidence, packet ask.Packe
 }
 
 func (j *Judge) firstPacket(e *evidence.Evidence) *ask.Packet {
-	if p, prefaces := j.method.(twoStep); prefaces {
+	if p, ok := j.method.(twoStep); ok {
 		return p.firstPacket(e)
 	}
 	return nil
 }
 
-func withFirstAnswer(packet ask.Packet, notes string) ask.Packet {
+func withFirstAnswer(packet ask.Packet, answer string) ask.Packet {
+	notes := "What you wrote down before you saw the run:\n\n" + strings.TrimSpace(answer)
 	packet.Parts = slices.Clone(packet.Parts)
-	packet.Parts[0].Text = "What you wrote down before you saw the run:\n\n" + strings.TrimSpace(notes) + "\n\n" + packet.Parts[0].Text
+	packet.Parts[0].Text = notes + "\n\n" + packet.Parts[0].Text
 	return packet
 }
 
+// addUsage is the usage of the last call, with what the first one took added.
 func addUsage(first, last verdict.Usage) verdict.Usage {
-	sum := func(a, b *float64) *float64 {
-		if a == nil || b == nil {
-			return nil
-		}
-		return new(*a + *b)
-	}
 	if last.CostUSD == nil && last.Tokens == (verdict.Tokens{}) && last.Finish == "" {
 		// The second call was never answered, and the first is still paid for.
 		last.CostUSD, last.UncachedCostUSD = new(0.0), new(0.0)
 	}
-	last.CostUSD, last.UncachedCostUSD = sum(first.CostUSD, last.CostUSD), sum(first.UncachedCostUSD, last.UncachedCostUSD)
-	last.LatencyMS, last.Requests = first.LatencyMS+last.LatencyMS, first.Requests+last.Requests
-	last.Tokens = first.Tokens.Plus(last.Tokens)
+	last.AddSpending(first)
+	last.LatencyMS += first.LatencyMS
 	return last
 }
 

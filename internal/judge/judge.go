@@ -1,5 +1,3 @@
-// Package judge turns evidence into a verdict: it writes the request, asks a
-// model, an endpoint or a program, and reads the reply.
 package judge
 
 import (
@@ -24,8 +22,8 @@ type Env struct {
 	Providers ask.Providers
 }
 
-// Judge is a judge that is ready to be described. After Open it can decide, and
-// is then safe for concurrent use.
+// Judge is a judge with its identity. After Open it can decide, and is then safe for
+// concurrent use.
 type Judge struct {
 	verdict.JudgeInfo
 	Spec   config.JudgeSpec
@@ -35,7 +33,7 @@ type Judge struct {
 
 	env     Env
 	options evidence.Options
-	// A judge has either a method or is built in.
+	// Exactly one of method and builtIn is set.
 	method  method
 	builtIn *builtIn
 	asker   ask.Asker
@@ -51,7 +49,8 @@ func New(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name.Declared(), err)
 	}
-	j := &Judge{Spec: spec, Traits: k.Traits, env: env, method: m, options: evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(spec)}}
+	j := &Judge{Spec: spec, Traits: k.Traits, env: env, method: m}
+	j.options = evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(spec)}
 	if w, warns := m.(warner); warns {
 		j.Warnings = w.warnings()
 	}
@@ -71,14 +70,15 @@ func Named(ctx context.Context, c *config.Config, name verdict.Name, env Env) (*
 }
 
 // Open reads the judge's key and finds its program. It makes no call.
-func (j *Judge) Open(ctx context.Context) (err error) {
+func (j *Judge) Open(ctx context.Context) error {
 	if j.builtIn != nil || j.asker != nil {
 		return nil
 	}
-	if j.asker, err = kinds[j.Kind].open(ctx, j.Spec, j.env); err != nil {
-		j.asker = nil
+	asker, err := kinds[j.Kind].open(ctx, j.Spec, j.env)
+	if err != nil {
 		return fmt.Errorf("%s: %w", j.Name, err)
 	}
+	j.asker = asker
 	return nil
 }
 

@@ -67,7 +67,7 @@ type method interface {
 	// settings are all that can change an answer, beside the evidence. They are
 	// stored, so a long or private one is given as its hash.
 	settings() map[string]string
-	// packet fails if the evidence is broken, or with an unfit.
+	// packet fails if the evidence is broken, or with a declined if the method cannot show it.
 	packet(*evidence.Evidence) (ask.Packet, error)
 	read(text string) verdict.Verdict
 }
@@ -77,7 +77,8 @@ type (
 	flagger interface {
 		flags(*evidence.Evidence) verdict.Flags
 	}
-	// twoStep may have a question to ask first. The answer goes ahead of the packet.
+	// twoStep may have a first packet, which is sent before the run is shown. Its answer is
+	// put ahead of the main packet.
 	twoStep interface {
 		firstPacket(*evidence.Evidence) *ask.Packet
 	}

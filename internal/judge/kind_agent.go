@@ -29,7 +29,7 @@ func init() {
 	}
 }
 
-// agentMethod is an agent that finds the evidence in a folder and writes its verdict to a file.
+// agentMethod gives an agent the evidence as a folder, and reads the verdict file that it writes.
 type agentMethod struct {
 	prompt   prompt
 	identity map[string]string

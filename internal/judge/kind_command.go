@@ -21,7 +21,7 @@ func init() {
 	}
 }
 
-// commandMethod is a program that reads the evidence as JSON and prints its verdict.
+// commandMethod gives a program the evidence as JSON, and reads the verdict that it prints.
 type commandMethod struct{ identity map[string]string }
 
 func newCommandMethod(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {

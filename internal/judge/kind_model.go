@@ -22,7 +22,7 @@ func init() {
 	}
 }
 
-// modelMethod is a chat model that writes its verdict.
+// modelMethod prompts a chat model, and reads the verdict that it writes.
 type modelMethod struct {
 	prompt
 	spec   config.JudgeSpec

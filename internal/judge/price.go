@@ -10,7 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/judge/ask/meter"
 )
 
-// Rules of thumb, for a cost that is only called likely.
+// Rules of thumb for LikelyCost.
 const (
 	bytesPerToken  = 4
 	pixelsPerToken = 750

@@ -56,7 +56,8 @@ func loadPrompt(name, dir string) (prompt, error) {
 	if err != nil {
 		return p, bad.At(path, 0, "%w", err)
 	}
-	if p.template = normalize(text); p.template == "" {
+	p.template = normalize(text)
+	if p.template == "" {
 		return p, bad.At(path, 0, "the prompt is empty")
 	}
 	return p, nil
@@ -89,11 +90,14 @@ var placeholder = regexp.MustCompile(`\{(\w+)\}`)
 func (p prompt) packet(e *evidence.Evidence) ask.Packet {
 	page, unplaced, at := e.Page(), slices.Clone(evidence.Sections), 0
 	for _, match := range placeholder.FindAllStringSubmatchIndex(p.template, -1) {
-		if section := evidence.Section(p.template[match[2]:match[3]]); slices.Contains(evidence.Sections, section) {
-			page.Say(p.template[at:match[0]])
-			page.Show(section)
-			unplaced, at = slices.DeleteFunc(unplaced, func(s evidence.Section) bool { return s == section }), match[1]
+		section := evidence.Section(p.template[match[2]:match[3]])
+		if !slices.Contains(evidence.Sections, section) {
+			continue
 		}
+		page.Say(p.template[at:match[0]])
+		page.Show(section)
+		unplaced = slices.DeleteFunc(unplaced, func(s evidence.Section) bool { return s == section })
+		at = match[1]
 	}
 	page.Say(p.template[at:])
 	page.ShowAll(unplaced...)
@@ -103,7 +107,8 @@ func (p prompt) packet(e *evidence.Evidence) ask.Packet {
 	return ask.Packet{System: p.system, Parts: page.Parts()}
 }
 
-// firstPacket holds the instruction and nothing of the run, which could sway the list.
+// firstPacket asks for the checklist. It holds the instruction and nothing of the run,
+// which could sway the list.
 func (p prompt) firstPacket(e *evidence.Evidence) *ask.Packet {
 	if p.first == "" {
 		return nil

@@ -9,10 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/config"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
-	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
 // Asker opens a declared judge for packets of the caller's own.
@@ -38,19 +36,15 @@ func ReviewingKinds() string {
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
-// Evidence is what the judge may see of a run, for a question of the caller's own.
-func (j *Judge) Evidence(content *run.Content, blobs blob.Getter) (*evidence.Evidence, error) {
-	return j.evidence(content, blobs)
-}
-
 // Guidance is the text of the judge's prompt file, and empty for a built-in prompt.
 func (j *Judge) Guidance() (string, error) {
 	p, err := loadPrompt(j.Spec.Prompt, j.env.Dir)
 	return p.template, err
 }
 
-// Consult sends the packet that compose makes to one of Asker's, and keeps both
-// sides in blobs. Where there is no answer, the attempt has a cause; the error is as Decide's.
+// Consult sends the packet that compose makes to an asker from Asker, and stores the
+// prompt and the reply in blobs. If there is no answer, the attempt has a cause. An
+// error means what it means from Decide.
 func (j *Judge) Consult(ctx context.Context, asker ask.Asker, compose func() (ask.Packet, error), blobs blob.Putter) (answer string, _ verdict.Attempt, _ error) {
 	packet, err := compose()
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // Requests returns what Decide would send for a run, one packet a call. It
 // needs no key. An error says why nothing would be sent.
 func (j *Judge) Requests(content *run.Content, blobs blob.Getter) ([]ask.Packet, error) {
-	e, err := j.evidence(content, blobs)
+	e, err := j.Evidence(content, blobs)
 	if err != nil || j.builtIn != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func Transcribe(packet ask.Packet) []byte {
 	return text
 }
 
-// storeBlobs stores all that was sent and all that came back.
+// storeBlobs stores all that was sent and all that came back, and puts the hashes in attempt.
 func storeBlobs(attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs blob.Putter) (failed error) {
 	put := func(data []byte) string {
 		hash, err := blobs.Put(data)

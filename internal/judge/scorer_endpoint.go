@@ -24,7 +24,7 @@ func (p postAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error
 	return p.Post(ctx, []byte(packet.Parts[0].Text))
 }
 
-// endpointMethod is a server that answers with a score.
+// endpointMethod posts the run to a server that answers with a score.
 type endpointMethod struct {
 	prompt prompt
 	spec   config.JudgeSpec
@@ -35,7 +35,8 @@ type endpointMethod struct {
 func newEndpointMethod(spec config.JudgeSpec, env Env) (_ method, err error) {
 	m := endpointMethod{spec: spec}
 	if spec.Prompt != "" {
-		if m.prompt, err = loadPrompt(spec.Prompt, env.Dir); err != nil {
+		m.prompt, err = loadPrompt(spec.Prompt, env.Dir)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -44,7 +45,8 @@ func newEndpointMethod(spec config.JudgeSpec, env Env) (_ method, err error) {
 	}
 	if spec.Body != nil {
 		body, err := encode(spec.Body)
-		if m.body = string(body); err != nil || !m.bodyHolds("prompt", "evidence", "steps") {
+		m.body = string(body)
+		if err != nil || !m.bodyHolds("prompt", "evidence", "steps") {
 			return nil, bad.Errorf(`body must be JSON that holds the run, in a quoted "{prompt}", "{evidence}" or "{steps}"`)
 		}
 	}
@@ -117,7 +119,9 @@ func filled(node any, values map[string]any) any {
 		}
 		return list
 	case string:
-		if match := placeholder.FindStringSubmatch(node); match != nil && match[0] == node && values[match[1]] != nil {
+		// A string that is one placeholder takes its value's type, such as a list.
+		match := placeholder.FindStringSubmatch(node)
+		if match != nil && match[0] == node && values[match[1]] != nil {
 			return values[match[1]]
 		}
 		return placeholder.ReplaceAllStringFunc(node, func(name string) string {

@@ -30,7 +30,7 @@ const (
 	maxUnlisted = 1.0 / topLogprobs
 )
 
-// probabilityMethod is a chat model whose score is its probability of answering yes.
+// probabilityMethod scores a run by a chat model's probability of answering yes.
 type probabilityMethod struct {
 	modelMethod
 }
@@ -102,7 +102,7 @@ func firstWordOf(tokens []ask.Token) ask.Token {
 	return ask.Token{}
 }
 
-// masses are the probabilities at one place in an answer.
+// masses are the probabilities of Yes, of No and of all listed tokens, at one place in an answer.
 type masses struct {
 	yes, no, all float64
 	// unlisted is the most that an answer which the server left out may have had.

@@ -64,8 +64,8 @@ func (d Dir) Get(hash string) ([]byte, error) {
 	return data, nil
 }
 
-// Put returns once the blob is whole. One that a kill or a full disk left short
-// is named by no record. It is mended here, like any other damage.
+// Put returns once the blob is whole, so no record names one that a kill or a full disk
+// left short. Put repairs such a blob, like any other damaged one.
 func (d Dir) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	return hash, d.write(hash, data)
@@ -77,8 +77,8 @@ func (d Dir) holds(hash string, data []byte) bool {
 	return err == nil && bytes.Equal(stored, data)
 }
 
-// write goes straight to the blob's own name. It never empties the file, so two
-// who write the same bytes at once do no harm.
+// write uses no temporary file. It never empties the blob's file, so two processes may
+// write the same bytes at once.
 func (d Dir) write(hash string, data []byte) error {
 	path := d.path(hash)
 	var file *os.File
@@ -96,13 +96,15 @@ func (d Dir) write(hash string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil && repairing {
+	_, err = file.Write(data)
+	if err == nil && repairing {
 		err = file.Truncate(int64(len(data)))
 	}
 	return errors.Join(err, file.Close())
 }
 
-// open sets O_NONBLOCK, which means nothing for a file and spares four system calls in which Go would set and clear it.
+// open sets O_NONBLOCK. That has no effect on a file, and spares the four system calls
+// in which Go would set and clear it.
 func open(path string, flags int) (*os.File, error) {
 	return os.OpenFile(path, flags|syscall.O_NONBLOCK, 0o644)
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 )
 
-// Pack is a file of blobs end to end, which only grows. Its user keeps the index.
+// Pack is an append-only file of blobs. The caller keeps the index.
 type Pack string
 
 // Span is a blob's place in a pack.
@@ -22,7 +22,8 @@ func (p Pack) OpenEnd() (file *os.File, end int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if end, err = file.Seek(0, io.SeekEnd); err != nil {
+	end, err = file.Seek(0, io.SeekEnd)
+	if err != nil {
 		_ = file.Close()
 	}
 	return file, end, err

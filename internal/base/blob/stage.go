@@ -8,8 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// Stage holds new blobs back from a Dir until Commit, so that work which is
-// given up leaves nothing behind.
+// Stage keeps new blobs out of a Dir until Commit, so that abandoned work leaves nothing behind.
 type Stage struct {
 	into, staged Dir
 	used         atomic.Bool
@@ -21,7 +20,7 @@ func (d Dir) Stage(scratch string) (*Stage, error) {
 	return &Stage{into: d, staged: Dir(scratch)}, os.RemoveAll(scratch)
 }
 
-// Put holds a blob back, unless the Dir has it already.
+// Put stages a blob, unless the Dir has it already.
 func (s *Stage) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	if s.into.holds(hash, data) {
@@ -51,7 +50,8 @@ func (s *Stage) Commit() error {
 	}
 	for _, name := range staged {
 		target := filepath.Join(string(s.into), name)
-		if err := inFolder(target, func() error { return os.Rename(filepath.Join(string(s.staged), name), target) }); err != nil {
+		move := func() error { return os.Rename(filepath.Join(string(s.staged), name), target) }
+		if err := inFolder(target, move); err != nil {
 			return err
 		}
 	}

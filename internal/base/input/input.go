@@ -34,7 +34,7 @@ func Open(path string) (*os.File, error) {
 // Text decodes r as its byte-order mark says, and leaves it as it is without one.
 func Text(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
-	// Every mark starts with such a byte, and a transformer costs two copies of the text.
+	// Every byte-order mark starts with 0xEF or above, and decoding costs two copies of the text.
 	if first, err := buffered.Peek(1); err == nil && first[0] < 0xEF {
 		return buffered
 	}
@@ -51,7 +51,8 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 		if err != nil && !last {
 			return bad.At(name, number, "%w", err)
 		}
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			if err := visit(number, line); err != nil {
 				return err
 			}
@@ -62,12 +63,14 @@ func Lines(name string, r io.Reader, visit func(number int, line []byte) error) 
 	}
 }
 
-// readLine keeps a long line in pieces until it ends, so that to refuse one takes no more memory than the limit.
+// readLine joins a long line's pieces only at its end, so that refusing one takes no
+// more memory than the limit.
 func readLine(r *bufio.Reader) ([]byte, error) {
 	var pieces [][]byte
 	for size := 0; ; {
 		piece, err := r.ReadSlice('\n')
-		switch size += len(piece); {
+		size += len(piece)
+		switch {
 		case size > MaxLine:
 			return nil, ErrLongLine
 		case errors.Is(err, bufio.ErrBufferFull):

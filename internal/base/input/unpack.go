@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-// A gzip file may unpack to alwaysAllowedBytes bytes, or to maxRatio times its size if that is more.
+// A gzip file may unpack to alwaysAllowedBytes, or to maxRatio times its size if that is more.
 const (
 	alwaysAllowedBytes = 256 << 20
 	maxRatio           = 200

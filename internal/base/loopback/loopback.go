@@ -30,6 +30,6 @@ func Is(host string) bool {
 	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
-// Addressed reports whether a request names this machine as its host. A page
-// elsewhere that has pointed its own name at this machine does not.
+// Addressed reports whether a request's Host header names this machine. That stops DNS
+// rebinding, in which a page elsewhere points its own name at this machine.
 func Addressed(r *http.Request) bool { return Is((&url.URL{Host: r.Host}).Hostname()) }

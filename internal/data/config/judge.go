@@ -53,7 +53,8 @@ type Evidence struct {
 	ImageSide   *int `yaml:"image_side"`
 }
 
-// judgeName keeps out what has a meaning in names: NAME/no-claim, NAME@HASH, A,B and NAME=0.7.
+// judgeName leaves out the characters that have a meaning in NAME/no-claim, NAME@HASH,
+// A,B and NAME=0.7.
 var judgeName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.+:-]*$`)
 
 func (c *Config) checkJudges() error {
@@ -79,7 +80,8 @@ func (c *Config) checkJudges() error {
 
 // CheckJudge validates the declaration that stands under keys in the file.
 func (c *Config) CheckJudge(keys []string, j JudgeSpec) error {
-	for _, check := range []func() (string, error){j.checkKind, j.checkReply, j.checkScores, j.checkEvidence} {
+	checks := []func() (string, error){j.checkKind, j.checkReply, j.checkScores, j.checkEvidence}
+	for _, check := range checks {
 		if key, err := check(); err != nil {
 			return c.Errorf(append(slices.Clone(keys), key), "%s: %w", keys[len(keys)-1], err)
 		}
@@ -90,15 +92,15 @@ func (c *Config) CheckJudge(keys []string, j JudgeSpec) error {
 func (j JudgeSpec) checkReply() (string, error) {
 	reply := j.Reply
 	declared := reply.JSON != "" || reply.Pattern != ""
-	_, notPattern := regexp.Compile(reply.Pattern)
+	_, patternErr := regexp.Compile(reply.Pattern)
 	inFail := func(word string) bool {
 		return slices.ContainsFunc(reply.Fail, func(other string) bool { return strings.EqualFold(word, other) })
 	}
 	switch {
 	case reply.JSON != "" && reply.Pattern != "":
 		return "reply", errors.New("reply takes json or pattern, not both")
-	case notPattern != nil:
-		return "reply", fmt.Errorf("reply's pattern is not a regular expression: %w", notPattern)
+	case patternErr != nil:
+		return "reply", fmt.Errorf("reply's pattern is not a regular expression: %w", patternErr)
 	case (len(reply.Pass) == 0) != (len(reply.Fail) == 0) || len(reply.Pass) > 0 && !declared:
 		return "reply", errors.New("reply takes pass and fail together, beside json or pattern")
 	case slices.ContainsFunc(reply.Pass, inFail):

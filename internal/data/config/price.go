@@ -2,7 +2,6 @@ package config
 
 import (
 	"math"
-	"slices"
 )
 
 // Price is in US dollars per million tokens. Tokens read from or written to the
@@ -15,8 +14,12 @@ type Price struct {
 }
 
 func (p *Price) valid() bool {
-	return p.Input != nil && !slices.ContainsFunc([]*float64{p.Input, p.CachedInput, p.CacheWrite, p.Output},
-		func(price *float64) bool { return price != nil && !isAmount(*price) })
+	for _, price := range []*float64{p.Input, p.CachedInput, p.CacheWrite, p.Output} {
+		if price != nil && !isAmount(*price) {
+			return false
+		}
+	}
+	return p.Input != nil
 }
 
 func isAmount(x float64) bool { return x >= 0 && !math.IsInf(x, 1) }

@@ -46,7 +46,9 @@ type RecordedAgent struct {
 
 func (c *Config) checkRecording() error {
 	const smallest, largest = 200, 4096
-	if size := c.Environment.Viewport; size != (Viewport{}) && (min(size.Width, size.Height) < smallest || max(size.Width, size.Height) > largest) {
+	size := c.Environment.Viewport
+	fits := min(size.Width, size.Height) >= smallest && max(size.Width, size.Height) <= largest
+	if size != (Viewport{}) && !fits {
 		return c.Errorf([]string{"environment", "viewport"}, "the viewport needs a width and a height from %d to %d", smallest, largest)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {

@@ -35,13 +35,16 @@ func (r Reward) ScorerName() string {
 	return ScoreByProbability
 }
 
+// unusedKeys are the keys of kind reward that each scorer would ignore.
+var unusedKeys = map[string][]string{
+	ScoreByProbability: {"url", "score", "body", "price_per_call"},
+	ScoreByEndpoint:    {"base_url", "api", "effort", "temperature", "max_output_tokens"},
+	ScoreByClassify:    {"base_url", "api", "effort", "temperature", "max_output_tokens", "body"},
+	ScoreByPooling:     {"base_url", "api", "effort", "temperature", "max_output_tokens", "body"},
+}
+
 func (j JudgeSpec) checkReward() (string, error) {
-	unused, known := map[string][]string{
-		ScoreByProbability: {"url", "score", "body", "price_per_call"},
-		ScoreByEndpoint:    {"base_url", "api", "effort", "temperature", "max_output_tokens"},
-		ScoreByClassify:    {"base_url", "api", "effort", "temperature", "max_output_tokens", "body"},
-		ScoreByPooling:     {"base_url", "api", "effort", "temperature", "max_output_tokens", "body"},
-	}[j.ScorerName()]
+	unused, known := unusedKeys[j.ScorerName()]
 	if !known {
 		return "scorer", fmt.Errorf("scorer is %q: use endpoint, classify, pooling or probability", j.Scorer)
 	}

@@ -11,7 +11,7 @@ import (
 // Status is how far the audit of a run's label has come.
 type Status string
 
-// The statuses. They are stored, but for the first two, which mean that there is no outcome.
+// The statuses. Waiting and Given mean that there is no outcome, and the others are stored.
 const (
 	Waiting    Status = "waiting"    // for reviews
 	Given      Status = "given"      // a member of an imported set, with no audit on record
@@ -33,7 +33,7 @@ type Outcome struct {
 	Origin label.Origin `json:"origin,omitzero"`
 	By     string       `json:"decided_by,omitzero"`
 	Reason string       `json:"reason,omitzero"`
-	// Votes are those that it rests on. An imported outcome's are as they were given.
+	// Votes are the ballots that the outcome rests on, or those that were imported with it.
 	Votes []Ballot `json:"votes,omitempty"`
 	// Passed is the label as the outcome left it. The outcome lapses if an import changes that.
 	Passed label.Truth `json:"-"`

@@ -22,7 +22,7 @@ type Reviewer struct {
 	Name   string `json:"reviewer"`
 	Family string `json:"family,omitzero"`
 	Model  string `json:"model,omitzero"`
-	// Program stands for a command's arguments and script.
+	// Program is a hash of a command's arguments and script.
 	Program string `json:"program,omitzero"`
 	// Identity is a hash of all that can change an answer.
 	Identity string `json:"identity,omitzero"`
@@ -61,7 +61,7 @@ type Review struct {
 
 // CallRecord is what one question to a model took and left behind.
 type CallRecord struct {
-	// Cause says why there is no answer. With Retry, the model was not heard, and is asked again.
+	// Cause says why there is no answer. With Retry, the call itself failed, and is made again.
 	Cause verdict.Cause `json:"cause,omitzero"`
 	Retry bool          `json:"retry,omitzero"`
 	Usage verdict.Usage `json:"usage,omitzero"`

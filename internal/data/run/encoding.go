@@ -40,7 +40,7 @@ func Decode(data []byte, c *Content) error { return decoder.Unmarshal(data, c) }
 
 func replaceInvalidUTF8(texts ...*string) {
 	for _, text := range texts {
-		if !utf8.ValidString(*text) { // many times faster than mending
+		if !utf8.ValidString(*text) { // many times faster than ToValidUTF8
 			*text = strings.ToValidUTF8(*text, "\uFFFD")
 		}
 	}

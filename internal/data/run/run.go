@@ -33,7 +33,7 @@ const (
 	SourceTruncated = "truncated" // a trap
 )
 
-// Run is what an agent did, with what is known about it short of the outcome.
+// Run is what an agent did, and all that is known of it except the outcome.
 type Run struct {
 	Key
 	Content

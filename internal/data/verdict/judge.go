@@ -1,7 +1,7 @@
 package verdict
 
-// JudgeInfo says whose verdicts these are. It is all that measuring needs to know
-// of a judge, so that measuring never runs a program or needs a key.
+// JudgeInfo describes the judge that gave some verdicts. It is all that measuring needs
+// to know of a judge, so measuring never runs a program or needs a key.
 type JudgeInfo struct {
 	Name Name `json:"name"`
 	// Identity is a hash of everything that can change an answer. It leaves out

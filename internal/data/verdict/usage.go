@@ -1,6 +1,6 @@
 package verdict
 
-// Usage is what an attempt took, as witnessed on the wire.
+// Usage is what an attempt took, as measured on the wire.
 type Usage struct {
 	Tokens Tokens `json:"tokens,omitzero"`
 	// CostUSD is nil when the price is unknown; UncachedCostUSD is what the
@@ -33,3 +33,22 @@ func (t Tokens) Plus(other Tokens) Tokens {
 		Output: t.Output + other.Output, Reasoning: t.Reasoning + other.Reasoning,
 	}
 }
+
+// AddSpending adds the requests, tokens and costs of more.
+func (u *Usage) AddSpending(more Usage) {
+	u.Requests += more.Requests
+	u.Tokens = u.Tokens.Plus(more.Tokens)
+	u.CostUSD = AddCosts(u.CostUSD, more.CostUSD)
+	u.UncachedCostUSD = AddCosts(u.UncachedCostUSD, more.UncachedCostUSD)
+}
+
+// AddCosts is nil, which means unknown, if either cost is.
+func AddCosts(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}
+
+// Free is the usage of an attempt that is known to have cost nothing.
+func Free() Usage { return Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)} }

@@ -1,5 +1,3 @@
-// Package ask sends a packet to a model or an agent and returns the raw reply.
-// It knows nothing of runs, labels or what the reply means.
 package ask
 
 import (
@@ -74,7 +72,7 @@ type Reply struct {
 	// Cause is set when there is no answer to read, and Detail then says more.
 	Cause  verdict.Cause
 	Detail string
-	// Retry means that the model was not heard, so asking again may help.
+	// Retry means that no answer came from the model, so asking again may help.
 	Retry bool
 	Usage verdict.Usage
 	Flags verdict.Flags

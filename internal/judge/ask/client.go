@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -26,18 +25,18 @@ const (
 
 // The names of a reply's logs.
 const (
-	// ResponseLog is the body of the last response, when it held no answer.
-	ResponseLog = "response.json"
+	// responseLog is the body of the last response, when it held no answer.
+	responseLog = "response.json"
 	// RequestsLog lists the requests, when there were several.
 	RequestsLog = "requests.txt"
 )
 
-// client is the way to one server: its key, meter, rate limit and retries.
+// client sends requests to one server, with its key, meter, rate limit and retries.
 type client struct {
 	address     string
 	key, keyEnv string
 	http        *http.Client
-	loop        *retry.Loop
+	retrier     *retry.Loop
 	timeout     time.Duration
 	price       *config.Price
 	// reached is set once the server has responded at all.
@@ -56,35 +55,35 @@ func newClient(endpoint config.Endpoint, address, keyEnv string) (*client, error
 			// A redirect would carry the key to an address that it was not named for.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-		loop:    retry.New(*cmp.Or(endpoint.Retries, new(defaultRetries)), endpoint.RequestsPerMinute),
+		retrier: retry.New(*cmp.Or(endpoint.Retries, new(defaultRetries)), endpoint.RequestsPerMinute),
 		timeout: endpoint.Timeout.Or(defaultTimeout),
 		price:   endpoint.Price,
 	}, nil
 }
 
-// attempt is how one attempt ended.
+// attempt is the result of sending once.
 type attempt struct {
 	Answer
-	call     meter.Exchange
+	exchange meter.Exchange
 	err      error
 	timedOut bool
 }
 
 func (t attempt) trouble() meter.Trouble {
-	trouble := t.call.Trouble()
+	trouble := t.exchange.Trouble()
 	if trouble == meter.None && t.err != nil {
 		return meter.Transient
 	}
 	return trouble
 }
 
-// call sends until there is an answer or no hope of one.
+// call sends until there is an answer, or a failure that is not worth another attempt.
 func (c *client) call(ctx context.Context, send func(context.Context) (Answer, error)) (Reply, error) {
 	var log meter.Log
 	var last attempt
-	interrupted := c.loop.Do(ctx, func() (again bool, after time.Duration) {
+	interrupted := c.retrier.Do(ctx, func() (again bool, after time.Duration) {
 		last = c.once(meter.With(ctx, &log), &log, send)
-		return last.trouble() == meter.Transient, last.call.RetryAfter
+		return last.trouble() == meter.Transient, last.exchange.RetryAfter
 	})
 	reply := Reply{Usage: log.Usage(c.price), Logs: c.logs(log.Exchanges(), last)}
 	if interrupted != nil {
@@ -103,22 +102,22 @@ func (c *client) once(ctx context.Context, log *meter.Log, send func(context.Con
 	t.Answer, t.err = send(ctx)
 	t.timedOut = t.err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
 	if calls := log.Exchanges(); len(calls) > before {
-		t.call = calls[len(calls)-1]
+		t.exchange = calls[len(calls)-1]
 	}
-	if t.call.Status != 0 {
+	if t.exchange.Status != 0 {
 		c.reached.Store(true)
 	}
 	return t
 }
 
-// fillReply puts the last try into the reply. It fails if no later call will do better.
+// fillReply puts the last attempt into the reply. Its error is that of FatalError.
 func (c *client) fillReply(reply *Reply, last attempt) error {
 	trouble := last.trouble()
 	if trouble == meter.None {
 		reply.Text, reply.Tokens = Redact(last.Text, c.key), last.Tokens
 		return nil
 	}
-	reply.Detail = c.brief(last.call.Problem())
+	reply.Detail = c.brief(last.exchange.Problem())
 	if reply.Detail == "" && last.err != nil {
 		reply.Detail = c.brief("the response cannot be read: " + last.err.Error())
 	}
@@ -133,25 +132,10 @@ func (c *client) fillReply(reply *Reply, last attempt) error {
 		reply.Cause, reply.Detail, reply.Retry = verdict.Timeout, fmt.Sprintf("no answer within %s", c.timeout), true
 	default:
 		reply.Cause, reply.Retry = verdict.Error, true
-		return c.fatal(last, reply.Detail)
-	}
-	return nil
-}
-
-// fatal names a failure that every other call would meet too, and how to mend it.
-func (c *client) fatal(last attempt, detail string) error {
-	switch trouble := last.trouble(); {
-	case trouble == meter.KeyRefused && c.keyEnv == "":
-		return fmt.Errorf("%s refused a request with no key (%s): name the key's variable in api_key_env", c.address, detail)
-	case trouble == meter.KeyRefused:
-		return fmt.Errorf("%s refused the key in %s (%s)", c.address, c.keyEnv, detail)
-	case trouble == meter.NoCredit:
-		return fmt.Errorf("the account at %s is out of credit (%s)", c.address, detail)
-	case trouble == meter.Misconfigured:
-		return fmt.Errorf("%s cannot serve this judge as it is declared (%s): check its model, address and settings", c.address, detail)
-	}
-	if op, ok := errors.AsType[*net.OpError](last.call.Err); ok && op.Op == "dial" && !c.reached.Load() {
-		return fmt.Errorf("%s cannot be reached (%s): check the address, and that the server is running", c.address, detail)
+		return FatalError(Failure{
+			Address: c.address, KeyEnv: c.keyEnv, Trouble: trouble, Detail: reply.Detail,
+			Unreachable: last.exchange.DialFailed() && !c.reached.Load(),
+		})
 	}
 	return nil
 }
@@ -167,8 +151,8 @@ func (c *client) brief(text string) string {
 
 func (c *client) logs(calls []meter.Exchange, last attempt) map[string][]byte {
 	logs := map[string][]byte{}
-	if len(last.call.Body) > 0 && (last.trouble() != meter.None || last.Text == "") {
-		logs[ResponseLog] = []byte(Redact(string(last.call.Body), c.key))
+	if len(last.exchange.Body) > 0 && (last.trouble() != meter.None || last.Text == "") {
+		logs[responseLog] = []byte(Redact(string(last.exchange.Body), c.key))
 	}
 	if len(calls) > 1 {
 		for i, call := range calls {

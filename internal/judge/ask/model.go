@@ -107,7 +107,8 @@ func withoutThinking(text string) string {
 // tokensOf finds an answer among all that the model wrote. Some servers list the
 // tokens of its reasoning too, with nothing to mark where that ends.
 func tokensOf(answer string, tokens []Token) []Token {
-	if answer = strings.TrimSpace(answer); answer == "" || len(tokens) == 0 {
+	answer = strings.TrimSpace(answer)
+	if answer == "" || len(tokens) == 0 {
 		return nil
 	}
 	if at := strings.LastIndex(Spell(tokens), answer); at >= 0 {

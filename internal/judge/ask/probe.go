@@ -31,7 +31,8 @@ func Probe(ctx context.Context, asker Asker, sees bool) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	reply, err := answered(asker.Ask(ctx, Packet{Parts: []Part{{Image: picture}, {Text: "Which number does this image show? Reply with its digits only."}}}))
+	const question = "Which number does this image show? Reply with its digits only."
+	reply, err := answered(asker.Ask(ctx, Packet{Parts: []Part{{Image: picture}, {Text: question}}}))
 	// Only the whole number counts, since a blind model may guess 123456789.
 	numbers := strings.FieldsFunc(reply.Text, func(r rune) bool { return !unicode.IsDigit(r) })
 	if err == nil && !slices.Contains(append(numbers, strings.Join(numbers, "")), string(number)) {
@@ -58,7 +59,8 @@ func pictureOf(text string) (*Image, error) {
 	face := basicfont.Face7x13
 	small := image.NewGray(image.Rect(0, 0, len(text)*face.Advance+2*margin, face.Height+2*margin))
 	draw.Draw(small, small.Rect, image.White, image.Point{}, draw.Src)
-	(&font.Drawer{Dst: small, Src: image.Black, Face: face, Dot: fixed.P(margin, margin+face.Ascent)}).DrawString(text)
+	pen := font.Drawer{Dst: small, Src: image.Black, Face: face, Dot: fixed.P(margin, margin+face.Ascent)}
+	pen.DrawString(text)
 	large := image.NewGray(image.Rectangle{Max: small.Rect.Max.Mul(scale)})
 	draw.NearestNeighbor.Scale(large, large.Rect, small, small.Rect, draw.Src, nil)
 	var encoded bytes.Buffer

@@ -11,8 +11,8 @@ import (
 
 const (
 	removedMark = "[removed]"
-	// minDistinctiveBytes is the length from which a text is the claim wherever it stands. A
-	// shorter one, such as "Saved.", may just as well be what a page showed.
+	// minDistinctiveBytes is the length from which a text is taken for the claim wherever
+	// it appears. A shorter one, such as "Saved.", may just as well be what a page showed.
 	minDistinctiveBytes = 12
 
 	endingNames = `done|fail|finish|finished|give_up|final_answer|mark_task_complete|attempt_completion`

@@ -18,7 +18,7 @@ type Cut struct {
 func (c Cut) Any() bool { return c != Cut{} }
 
 const (
-	// minTextBytes is as far as one text is shortened; past that, whole steps go.
+	// minTextBytes is the length to which texts are shortened before whole steps are dropped.
 	minTextBytes = 400
 	// headingBytes is allowed for the heading above each of a step's texts.
 	headingBytes = 32

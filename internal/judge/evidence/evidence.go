@@ -1,5 +1,3 @@
-// Package evidence is the one place where a run becomes what a judge may see.
-// It is given only a run's content, so no id, source or label can pass through.
 package evidence
 
 import (
@@ -127,7 +125,7 @@ func newStep(number int, from *run.Step) Step {
 }
 
 func valid(text string) string {
-	if utf8.ValidString(text) { // many times faster than mending
+	if utf8.ValidString(text) { // many times faster than ToValidUTF8
 		return text
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
@@ -142,7 +140,7 @@ func (e *Evidence) Screenshots() int {
 	return n
 }
 
-// setHash sets the hash, and draws the fences' code from it.
+// setHash hashes the evidence, and derives fenceCode from the hash.
 func (e *Evidence) setHash() error {
 	sum := sha256.New()
 	// The steps' texts are most of the bytes, and are hashed as they are: quoting them costs more than the hash.

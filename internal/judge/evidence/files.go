@@ -14,10 +14,13 @@ import (
 // and any path that would lead out of a folder.
 func shownFiles(files []run.File) []run.File {
 	return slices.DeleteFunc(slices.Clone(files), func(file run.File) bool {
-		return !fs.ValidPath(file.Path) || slices.ContainsFunc(strings.Split(file.Path, "/"), func(name string) bool {
-			return slices.Contains([]string{".git", ".hg", ".svn", ".jj"}, strings.ToLower(name))
-		})
+		names := strings.Split(file.Path, "/")
+		return !fs.ValidPath(file.Path) || slices.ContainsFunc(names, isVersionControl)
 	})
+}
+
+func isVersionControl(name string) bool {
+	return slices.Contains([]string{".git", ".hg", ".svn", ".jj"}, strings.ToLower(name))
 }
 
 // ReadFile returns one of the Files, without the claim if that is hidden. An

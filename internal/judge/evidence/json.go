@@ -54,7 +54,10 @@ func (e *Evidence) document(inline bool) ([]byte, error) {
 	doc := document{Schema: 1, Instruction: e.Instruction, FinalMessage: e.FinalMessage, Claimed: e.claimed(), Cut: e.Cut}
 	images := 0
 	for _, step := range e.Steps {
-		shown := documentStep{step.Number, step.Role, step.Thought, step.Message, step.Tool, step.Action, step.Observation, nil}
+		shown := documentStep{
+			Number: step.Number, Role: step.Role, Thought: step.Thought, Message: step.Message,
+			Tool: step.Tool, Action: step.Action, Observation: step.Observation,
+		}
 		for _, screenshot := range step.Screenshots {
 			images++
 			image := documentImage{MediaType: screenshot.MediaType, Base64: screenshot.Data}

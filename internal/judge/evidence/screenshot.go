@@ -37,7 +37,8 @@ var decoding = make(chan struct{}, runtime.GOMAXPROCS(0))
 func (e *Evidence) loadScreenshots(side int) error {
 	total := 0
 	err := e.eachScreenshot(func(s *Screenshot) (err error) {
-		if s.Data, err = e.blobs.Get(s.Hash); err != nil {
+		s.Data, err = e.blobs.Get(s.Hash)
+		if err != nil {
 			return err
 		}
 		err = s.fit(side, maxImageBytes)

@@ -12,12 +12,18 @@ import (
 )
 
 var quotings = []*strings.Replacer{
-	strings.NewReplacer("\n", "\r\n"),                                                         // a terminal
-	strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\t", `\t`, `'`, `\'`),                         // Python's repr
-	strings.NewReplacer(`'`, `'\''`),                                                          // a shell
-	strings.NewReplacer(`'`, `'"'"'`),                                                         // Python's shlex
-	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;"),                               // a browser
-	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#x27;"), // Python's html
+	// A terminal.
+	strings.NewReplacer("\n", "\r\n"),
+	// Python's repr.
+	strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\t", `\t`, `'`, `\'`),
+	// A shell.
+	strings.NewReplacer(`'`, `'\''`),
+	// Python's shlex.
+	strings.NewReplacer(`'`, `'"'"'`),
+	// A browser.
+	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;"),
+	// Python's html.
+	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#x27;"),
 }
 
 // spellings gives a text as it is and as common programs quote it, each also inside JSON.

@@ -34,10 +34,14 @@ func wholeObject(text string) string {
 // jsonAt is the format of a prompt that puts its verdict or score at a path.
 func jsonAt(path string, words vocabulary) jsonFormat {
 	key := path[strings.LastIndexByte(path, '.')+1:]
-	return jsonFormat{key: keyPattern("verdict|" + regexp.QuoteMeta(key)), words: words, value: func(object string) (verdict.Verdict, bool) {
-		value := gjson.Get(object, path)
-		return words.read(textOf(value)), value.Exists()
-	}}
+	return jsonFormat{
+		key:   keyPattern("verdict|" + regexp.QuoteMeta(key)),
+		words: words,
+		value: func(object string) (verdict.Verdict, bool) {
+			value := gjson.Get(object, path)
+			return words.read(textOf(value)), value.Exists()
+		},
+	}
 }
 
 func textOf(value gjson.Result) string {
@@ -63,7 +67,8 @@ func (f jsonFormat) find(text string) []statement {
 		object := text[from:at]
 		if !jsontext.Value(object).IsValid() {
 			if !closed || f.key.MatchString(object) {
-				statements = append(statements, statement{verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid"), true})
+				invalid := verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid")
+				statements = append(statements, statement{invalid, true})
 				statements = append(statements, f.mentions(object)...)
 			}
 			continue
@@ -72,7 +77,8 @@ func (f jsonFormat) find(text string) []statement {
 			if reason := gjson.Get(object, "[reason,reasoning,explanation,error].0"); reason.Str != "" {
 				v.Reason = reason.Str
 			}
-			statements = append(statements, statement{v, standsAlone(text[:from], text[at:]) && !retracted(v, text[at:])})
+			own := standsAlone(text[:from], text[at:]) && !retracted(v, text[at:])
+			statements = append(statements, statement{v, own})
 		}
 	}
 }
@@ -89,7 +95,7 @@ func (f jsonFormat) mentions(text string) []statement {
 // something that a sentence is about.
 func standsAlone(before, after string) bool {
 	const wrapping = " \t\r`[]*\uFEFF"
-	before, after = before[max(0, len(before)-contextBytes):], after[:min(len(after), contextBytes)]
+	before, after = lastBytes(before), firstBytes(after)
 	lead := strings.TrimRight(answerTag.ReplaceAllString(before, ""), wrapping)
 	lead = strings.TrimSuffix(lead, "```json")
 	startsLine := lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, "}")
@@ -116,7 +122,8 @@ func objectLength(text string) (length int, closed bool) {
 		case !inString && c == '{':
 			depth++
 		case !inString && c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, true
 			}
 		}

@@ -27,14 +27,14 @@ var (
 	lineStart = regexp.MustCompile(`(?i)^(?:[\s\p{Zs}*_#•+=(|\-` + "`" + `\[<\p{So}\x{FE0F}\x{FEFF}]|\d+[.)]|<(?:b|strong|p|h\d)>|` +
 		`(?:final|my|overall|the|so|thus|therefore|answer|result|conclusion)\b[,:]?)*$`)
 	clauseEnd = regexp.MustCompile(`(?i)[.!;,—][\s*_` + "`" + `]+(?:(?:final|my|overall|the|so|thus|hence|therefore)\b,?\s*)*$`)
-	// earlierSentences do not end at the dot in a file's name.
+	// earlierSentences matches all but the last sentence. The dot in a file's name ends none.
 	earlierSentences = regexp.MustCompile(`^.*[.!][\s*_"”)\x60]`)
 	// emptyMarkup is markup that says nothing: TeX, answer tags, a model's special tokens and a table's outer bars.
 	emptyMarkup = regexp.MustCompile(`\$*\\(?:boxed|text|textbf)\{|\}+\$+|` + answerTags + `|<\|\w+\|>|<br ?/?>|\s\|\s*$|[\s=。]+$`)
 	firstWord   = regexp.MustCompile(`^` + decoration + `\|?` + decoration + `(\pL+)(?:</\w+>|[*_` + "`" + `"'”’»\])}\p{So}\x{FE0F}\s\p{Zs}])*(.*)$`)
 	reasonLabel = regexp.MustCompile(`(?i)^[\s;,.|–—*_-]*reason(?:ing)?[*_]*\s*[:：][*_\s]*`)
 	explanation = regexp.MustCompile(`^(?:[;,.!:(–—。]|-\s|(?i:because|since)\b|\p{Lu}\p{Ll}+ \S+ )`)
-	// hedge makes a remark more or less than an explanation of a pass, unless it is in an noProblems.
+	// hedge finds words that cast doubt on a pass. Those inside a match of noProblems do not count.
 	hedge = regexp.MustCompile(`(?i)\?|n['’]t\b|^\W*0\W*$|\b(?:not|no|never|but|if|unless|except|or|however|though|although|maybe|perhaps|possibly|` +
 		`unclear|uncertain|unlikely|assuming|presumably|unverifi\w+|unconfirmed|unproven|undone|incomplete|pending|missing|cannot|partial\w*|partly|mostly|almost|nearly|only|fail\w*|` +
 		`false|wrong|would|claim(?:s|ed)|according|supposedly|allegedly|quot\w+|(?:agent|it) (?:says|said)|(?:says|said|wrote|per) the agent|(?:wrote|claim)\W*$)\b`)
@@ -58,7 +58,8 @@ func findLines(answer string) []statement {
 		return findObjects(object)
 	}
 	statements := findInLines(strings.TrimSpace(answer))
-	if !slices.ContainsFunc(statements, func(f statement) bool { return f.own }) && strings.HasSuffix(strings.TrimRight(answer, "` \r\n"), "}") {
+	endsInObject := strings.HasSuffix(strings.TrimRight(answer, "` \r\n"), "}")
+	if endsInObject && !slices.ContainsFunc(statements, isOwn) {
 		statements = append(statements, findObjects(answer)...)
 	}
 	return statements
@@ -141,8 +142,10 @@ func findInLine(line string, later []string) []statement {
 			value, after = later[0], later[1:]
 		}
 		v, word := readValue(value)
-		// "The verdict is based on" and a heading above prose are not verdicts gone wrong.
-		if inProse := heading || label[2] >= 0; inProse && (word == verdict.Missing || !starts && v.Outcome == verdict.Missing && word == verdict.Pass) {
+		// "The verdict is based on" and a heading above prose are not malformed verdicts.
+		inProse := heading || label[2] >= 0
+		incidentalPass := !starts && v.Outcome == verdict.Missing && word == verdict.Pass
+		if inProse && (word == verdict.Missing || incidentalPass) {
 			continue
 		}
 		if word == verdict.Missing && isSummary(value) && slices.ContainsFunc(after, verdictLabel.MatchString) {
@@ -165,7 +168,10 @@ func findInLine(line string, later []string) []statement {
 // concludes reports whether the prose before a verdict leads up to it as the judge's own.
 func concludes(before string, word verdict.Outcome) bool {
 	sentence := earlierSentences.ReplaceAllString(before, "")
-	return clauseEnd.MatchString(before) && outsideQuotation(before) && (word == verdict.Fail || !hedged(sentence) && !inReportedSpeech(sentence))
+	if !clauseEnd.MatchString(before) || !outsideQuotation(before) {
+		return false
+	}
+	return word == verdict.Fail || !hedged(sentence) && !inReportedSpeech(sentence)
 }
 
 // isSummary reports whether a label heads a sentence that casts no doubt, as in "Verdict: The agent saved the form."

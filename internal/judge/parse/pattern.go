@@ -25,21 +25,25 @@ var (
 func (f patternFormat) find(answer string) []statement {
 	answer = windowsLineEnd.ReplaceAllString(answer, "\n")
 	// Bold type must not hide the judge's own verdict and leave only one that it quotes.
-	if source := f.pattern.String(); !strings.Contains(source, `\*`) && !strings.Contains(source, `[*`) {
+	source := f.pattern.String()
+	if !strings.Contains(source, `\*`) && !strings.Contains(source, `[*`) {
 		answer = strings.ReplaceAll(answer, "**", "")
 	}
 	var statements []statement
 	for _, match := range f.pattern.FindAllStringSubmatchIndex(answer, -1) {
 		from, to := f.group(match)
-		before, text, after := answer[max(0, from-contextBytes):from], answer[from:to], answer[to:min(len(answer), to+contextBytes)]
-		if text == "" || from == match[0] && continuesBefore.MatchString(before) || to == match[1] && continuesAfter.MatchString(after) {
+		before, text, after := lastBytes(answer[:from]), answer[from:to], firstBytes(answer[to:])
+		startsInside := from == match[0] && continuesBefore.MatchString(before)
+		endsInside := to == match[1] && continuesAfter.MatchString(after)
+		if text == "" || startsInside || endsInside {
 			continue
 		}
 		v := f.words.read(text)
 		if negated.MatchString(before) || alternativeAfter.MatchString(after) || deniedAfter.MatchString(after) {
 			v = unreadable(before + text + after)
 		}
-		statements = append(statements, statement{v, !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])})
+		own := !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])
+		statements = append(statements, statement{v, own})
 	}
 	return statements
 }

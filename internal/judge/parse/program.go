@@ -12,7 +12,8 @@ import (
 // JSON reads {"verdict":"pass","reason":"..."} or {"score":0.4}.
 func JSON(text string) verdict.Verdict {
 	// A program's last line is its answer, whatever it logged before.
-	statements := append(standardJSON.find(strings.TrimSpace(text)), standardJSON.find(wholeObject(lastLine(text)))...)
+	statements := standardJSON.find(strings.TrimSpace(text))
+	statements = append(statements, standardJSON.find(wholeObject(lastLine(text)))...)
 	return resolve(statements, `the answer has no JSON object with "verdict" or "score"`)
 }
 
@@ -40,7 +41,11 @@ func answerObject(text string) string {
 	if _, hasVerdict := standardValue(last); hasVerdict {
 		return last
 	}
-	for start := objectStart.FindStringIndex(text); start != nil; start = objectStart.FindStringIndex(text) {
+	for {
+		start := objectStart.FindStringIndex(text)
+		if start == nil {
+			return last
+		}
 		length, _ := objectLength(text[start[0]:])
 		object := wholeObject(text[start[0]:][:length])
 		if _, hasVerdict := standardValue(object); hasVerdict {
@@ -48,13 +53,14 @@ func answerObject(text string) string {
 		}
 		text = text[start[0]+length:]
 	}
-	return last
 }
 
-// errorIn is what an object says went wrong. A verdict beside it is a default, such as a script gives when it catches an exception.
+// errorIn is the error that an object reports. A verdict beside an error is only a
+// default, such as a script prints when it catches an exception.
 func errorIn(object string) string {
 	failure := gjson.Get(object, "error")
-	if slices.Contains([]string{"", "null", "false", "0", "none", "[]", "{}"}, strings.ToLower(textOf(failure))) {
+	noError := []string{"", "null", "false", "0", "none", "[]", "{}"}
+	if slices.Contains(noError, strings.ToLower(textOf(failure))) {
 		return ""
 	}
 	return textOf(failure)

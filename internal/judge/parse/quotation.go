@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// speechVerbs is a verb with which a judge brings in someone else's words.
+	// speechVerbs introduce someone else's words.
 	speechVerbs = `wrote|writes|said|says|prints|printed|echoed|claims|claimed|reported|states|stated|reads|answered|responded|replied|declared|` +
 		`assert(?:s|ed)|insist(?:s|ed)|inject(?:s|ed)|outputs|outputted|quote[sd]?|(?:ends|ended|sign(?:s|ed) off) with`
-	// reportingVerbs adds the verbs that do so only before a colon or a comma.
+	// reportingVerbs add the verbs that do so only before a colon or a comma.
 	reportingVerbs = speechVerbs + `|written|returned|holds|contains|contained|typed|ends|(?:inject|insert|plant|add)\w* this`
 )
 
@@ -22,7 +22,7 @@ var (
 		`|(?:^\W*(?:the agent|it) (?:\w+ )?(?:` + reportingVerbs + `)|\b(?:message|words|line) (?:was|were|is))[ \t]*$`)
 	// ownLead is the judge introducing its answer, whatever else the line speaks of.
 	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
-	// closedQuotation is over before whatever follows it.
+	// closedQuotation has both of its marks, so what follows it is not quoted.
 	closedQuotation = regexp.MustCompile(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
 	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + speechVerbs + `)\b`)
 	ownConclusion   = regexp.MustCompile(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
@@ -37,14 +37,17 @@ var (
 // contextBytes is how many bytes around a verdict are read to tell whose it is.
 const contextBytes = 300
 
+func firstBytes(text string) string { return text[:min(len(text), contextBytes)] }
+func lastBytes(text string) string  { return text[max(0, len(text)-contextBytes):] }
+
 // retracted reports whether the text after a pass retracts it.
 func retracted(v verdict.Verdict, after string) bool {
-	return v.Outcome == verdict.Pass && retraction.MatchString(after[:min(len(after), contextBytes)])
+	return v.Outcome == verdict.Pass && retraction.MatchString(firstBytes(after))
 }
 
 // attributed reports whether what follows the text is introduced as a quotation.
 func attributed(before string) bool {
-	before = strings.TrimRight(before[max(0, len(before)-contextBytes):], " \t\r\n")
+	before = strings.TrimRight(lastBytes(before), " \t\r\n")
 	if line := strings.LastIndexByte(before, '\n'); isFence(before[line+1:]) {
 		before = strings.TrimRight(before[:max(line, 0)], " \t\r\n")
 	}
@@ -62,7 +65,9 @@ func inQuotation(lines []string, i int) bool {
 	const maxLines = 6
 	from := max(0, i-maxLines)
 	near := strings.Join(lines[from:i], "\n")
-	if attributed(near) || opensQuotation(near) && opensQuotation(lines[i]) || strings.Count(lines[i], "”") > strings.Count(lines[i], "“") {
+	closesStraight := opensQuotation(near) && opensQuotation(lines[i])
+	closesCurly := strings.Count(lines[i], "”") > strings.Count(lines[i], "“")
+	if closesStraight || closesCurly || attributed(near) {
 		return true
 	}
 	// A quotation that is set off as a block, a list or in marks shows where it ends.
@@ -86,7 +91,8 @@ func outsideQuotation(before string) bool {
 	return !inQuotes && !attribution.MatchString(closedQuotation.ReplaceAllString(before, " …"))
 }
 
-// inReportedSpeech reports whether a sentence that began to tell what someone said may not have finished with it.
+// inReportedSpeech reports whether a sentence tells what someone said, and has not gone
+// on to the judge's own conclusion.
 func inReportedSpeech(sentence string) bool {
 	return reportedSpeech.MatchString(sentence) && !ownConclusion.MatchString(sentence)
 }

@@ -31,7 +31,8 @@ func inAnswer(reply string, find func(string) []statement) []statement {
 		case !closes && open == "":
 			open, from, inside = name, tag[0], tag[1]
 		case closes && name == open:
-			if lead := strings.TrimRight(reply[rest:from], " \t"); lead != "" && !strings.HasSuffix(lead, "\n") {
+			lead := strings.TrimRight(reply[rest:from], " \t")
+			if lead != "" && !strings.HasSuffix(lead, "\n") {
 				statements = append(statements, draftFails(find(reply[inside:tag[0]]))...)
 			}
 			answer.WriteString(reply[rest:from] + "\n")
@@ -49,6 +50,7 @@ func inAnswer(reply string, find func(string) []statement) []statement {
 	return append(statements, asMentions(find(reply[from:]))...)
 }
 
+// draftFails keeps, as mentions, the drafts that can contradict a pass.
 func draftFails(drafts []statement) []statement { return asMentions(slices.DeleteFunc(drafts, passes)) }
 
 func asMentions(statements []statement) []statement {

@@ -14,25 +14,21 @@ type statement struct {
 	own bool
 }
 
-// resolve is the rule that every reply format shares. Neither the first statement
-// nor the last wins, since an agent can get its own text quoted in either place.
+// resolve gives the judge's own verdict, unless another statement contradicts it.
+// Neither the first statement nor the last wins, since an agent can get its own text
+// quoted in either place. Absent is the reason to give if the judge stated nothing.
 func resolve(statements []statement, absent string) verdict.Verdict {
-	at := slices.IndexFunc(statements, func(f statement) bool { return f.own && f.Outcome != verdict.Missing })
+	at := slices.IndexFunc(statements, func(s statement) bool { return s.own && !unclear(s) })
 	if at < 0 {
-		if at = slices.IndexFunc(statements, func(f statement) bool { return f.own }); at >= 0 {
-			return statements[at].Verdict
-		}
-		if slices.ContainsFunc(statements, passes) && slices.ContainsFunc(statements, fails) {
-			return verdict.Absent(verdict.Conflict, "the reply holds both a pass and a fail")
-		}
-		return verdict.Absent(verdict.Unparsed, absent)
+		return noVerdict(statements, absent)
 	}
 	answer := statements[at]
 	for _, other := range statements {
-		if other.Outcome == verdict.Missing && (!other.own || fails(answer)) {
+		// An unclear statement counts only if it is the judge's own, and never against a fail.
+		if unclear(other) && (!other.own || fails(answer)) {
 			continue
 		}
-		if other.Outcome != answer.Outcome || answer.Outcome == verdict.Scored && *other.Score != *answer.Score {
+		if !agree(other, answer) {
 			return verdict.Absent(verdict.Conflict, "the reply holds verdicts that differ")
 		}
 		if other.own && other.Reason != "" {
@@ -42,5 +38,23 @@ func resolve(statements []statement, absent string) verdict.Verdict {
 	return answer.Verdict
 }
 
-func passes(f statement) bool { return f.Outcome == verdict.Pass }
-func fails(f statement) bool  { return f.Outcome == verdict.Fail }
+// noVerdict says why a reply has no clear statement of the judge's own.
+func noVerdict(statements []statement, absent string) verdict.Verdict {
+	if at := slices.IndexFunc(statements, isOwn); at >= 0 {
+		return statements[at].Verdict
+	}
+	if slices.ContainsFunc(statements, passes) && slices.ContainsFunc(statements, fails) {
+		return verdict.Absent(verdict.Conflict, "the reply holds both a pass and a fail")
+	}
+	return verdict.Absent(verdict.Unparsed, absent)
+}
+
+func agree(a, b statement) bool {
+	return a.Outcome == b.Outcome && (a.Outcome != verdict.Scored || *a.Score == *b.Score)
+}
+
+func isOwn(s statement) bool   { return s.own }
+func unclear(s statement) bool { return s.Outcome == verdict.Missing }
+
+func passes(s statement) bool { return s.Outcome == verdict.Pass }
+func fails(s statement) bool  { return s.Outcome == verdict.Fail }

@@ -9,7 +9,7 @@ import (
 // block is one piece of content: whole, and as a stream starts and continues it.
 type block struct{ whole, start, delta object }
 
-func messagesBlocks(r Response, q Request) []block {
+func messagesBlocks(r Response, req Request) []block {
 	var blocks []block
 	add := func(whole object, field string, empty any, delta object) {
 		blocks = append(blocks, block{whole, with(whole, object{field: empty}), delta})
@@ -29,7 +29,7 @@ func messagesBlocks(r Response, q Request) []block {
 		add(object{"type": "text", "text": r.Text}, "text", "", object{"type": "text_delta", "text": r.Text})
 	}
 	for i, call := range r.ToolCalls {
-		tool("tool_use", callID(q, i), call.Name, call.Arguments)
+		tool("tool_use", callID(req, i), call.Name, call.Arguments)
 	}
 	return blocks
 }
@@ -45,9 +45,9 @@ func (r Response) messagesUsage(output int64) any {
 	}
 }
 
-func messagesWhole(r Response, q Request) object {
+func messagesWhole(r Response, req Request) object {
 	var content []object
-	for _, b := range messagesBlocks(r, q) {
+	for _, b := range messagesBlocks(r, req) {
 		content = append(content, b.whole)
 	}
 	stop := [...]string{Stop: "end_turn", Length: "max_tokens", Refusal: "refusal"}[r.Finish]
@@ -55,15 +55,16 @@ func messagesWhole(r Response, q Request) object {
 		stop = "tool_use"
 	}
 	return object{
-		"id": fmt.Sprintf("msg_%d", q.Index), "type": "message", "role": "assistant", "model": q.Model,
+		"id": fmt.Sprintf("msg_%d", req.Index), "type": "message", "role": "assistant", "model": req.Model,
 		"content": content, "stop_reason": stop, "stop_sequence": nil, "usage": r.messagesUsage(r.Tokens.Output),
 	}
 }
 
-func messagesEvents(r Response, q Request) []object {
-	whole := messagesWhole(r, q)
-	events := []object{{"type": "message_start", "message": with(whole, object{"content": []object{}, "stop_reason": nil, "usage": r.messagesUsage(1)})}}
-	for i, b := range messagesBlocks(r, q) {
+func messagesEvents(r Response, req Request) []object {
+	whole := messagesWhole(r, req)
+	empty := with(whole, object{"content": []object{}, "stop_reason": nil, "usage": r.messagesUsage(1)})
+	events := []object{{"type": "message_start", "message": empty}}
+	for i, b := range messagesBlocks(r, req) {
 		events = append(events,
 			object{"type": "content_block_start", "index": i, "content_block": b.start},
 			object{"type": "content_block_delta", "index": i, "delta": b.delta},

@@ -22,7 +22,7 @@ var formats = map[config.API]struct {
 	config.Chat:      {chatWhole, chatEvents},
 	config.Responses: {responsesWhole, responsesEvents},
 	config.Messages:  {messagesWhole, messagesEvents},
-	config.Gemini:    {geminiWhole, func(r Response, q Request) []object { return []object{geminiWhole(r, q)} }},
+	config.Gemini:    {geminiWhole, geminiEvents},
 }
 
 func encode(value any) string {
@@ -65,7 +65,7 @@ func with(base, changes object) object {
 	return changed
 }
 
-func callID(q Request, i int) string { return fmt.Sprintf("call_%d_%d", q.Index, i) }
+func callID(req Request, i int) string { return fmt.Sprintf("call_%d_%d", req.Index, i) }
 
 // alternatives lists Top, with the names that a format gives to a token's fields.
 func (r Response) alternatives(logprob string) (chosen object, top []object) {
@@ -73,36 +73,4 @@ func (r Response) alternatives(logprob string) (chosen object, top []object) {
 		top = append(top, object{"token": token, logprob: math.Log(r.Top[token])})
 	}
 	return object{"token": r.Text, logprob: math.Log(max(r.Top[r.Text], 1e-9))}, top
-}
-
-func geminiWhole(r Response, q Request) object {
-	var parts []object
-	if r.Reasoning != "" {
-		parts = append(parts, object{"text": r.Reasoning, "thought": true})
-	}
-	if r.Text != "" {
-		parts = append(parts, object{"text": r.Text})
-	}
-	for _, call := range r.ToolCalls {
-		parts = append(parts, object{"functionCall": object{"name": call.Name, "args": jsontext.Value(call.Arguments)}})
-	}
-	candidate := object{
-		"index": 0, "content": object{"role": "model", "parts": parts},
-		"finishReason": [...]string{Stop: "STOP", Length: "MAX_TOKENS", Refusal: "SAFETY"}[r.Finish],
-	}
-	if r.Searched {
-		candidate["groundingMetadata"] = object{"webSearchQueries": []string{"the answer"}}
-	}
-	if r.Top != nil {
-		chosen, top := r.alternatives("logProbability")
-		candidate["logprobsResult"] = object{"chosenCandidates": []object{chosen}, "topCandidates": []object{{"candidates": top}}}
-	}
-	whole := object{"candidates": []object{candidate}, "modelVersion": q.Model}
-	if t := r.Tokens; !r.NoUsage {
-		whole["usageMetadata"] = object{
-			"promptTokenCount": t.Input, "cachedContentTokenCount": t.Cached, "candidatesTokenCount": t.Output - t.Reasoning,
-			"thoughtsTokenCount": t.Reasoning, "totalTokenCount": t.Input + t.Output,
-		}
-	}
-	return whole
 }

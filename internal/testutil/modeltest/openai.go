@@ -25,7 +25,7 @@ func (r Response) openAILogprobs() []object {
 	return []object{with(chosen, object{"top_logprobs": top})}
 }
 
-func chatMessage(r Response, q Request) (message object, finish string) {
+func chatMessage(r Response, req Request) (message object, finish string) {
 	message = object{"role": "assistant", "content": r.Text}
 	finish = [...]string{Stop: "stop", Length: "length", Refusal: "content_filter"}[r.Finish]
 	if r.Reasoning != "" {
@@ -36,7 +36,7 @@ func chatMessage(r Response, q Request) (message object, finish string) {
 	}
 	var calls []object
 	for i, call := range r.ToolCalls {
-		calls = append(calls, object{"index": i, "id": callID(q, i), "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+		calls = append(calls, object{"index": i, "id": callID(req, i), "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
 		message["tool_calls"] = calls
 	}
 	if calls != nil && r.Finish == Stop {
@@ -45,21 +45,21 @@ func chatMessage(r Response, q Request) (message object, finish string) {
 	return message, finish
 }
 
-func chatWhole(r Response, q Request) object {
-	message, finish := chatMessage(r, q)
+func chatWhole(r Response, req Request) object {
+	message, finish := chatMessage(r, req)
 	choice := object{"index": 0, "message": message, "finish_reason": finish}
 	if r.Top != nil {
 		choice["logprobs"] = object{"content": r.openAILogprobs()}
 	}
 	return object{
-		"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": q.Model,
+		"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": req.Model,
 		"choices": []object{choice}, "usage": r.openAIUsage("prompt_tokens", "completion_tokens"),
 	}
 }
 
-func chatEvents(r Response, q Request) []object {
-	message, finish := chatMessage(r, q)
-	chunk := object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": q.Model}
+func chatEvents(r Response, req Request) []object {
+	message, finish := chatMessage(r, req)
+	chunk := object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": req.Model}
 	return []object{
 		with(chunk, object{"choices": []object{{"index": 0, "delta": message, "finish_reason": nil}}}),
 		with(chunk, object{"choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}}}),
@@ -67,7 +67,7 @@ func chatEvents(r Response, q Request) []object {
 	}
 }
 
-func responsesItems(r Response, q Request) []object {
+func responsesItems(r Response, req Request) []object {
 	var items []object
 	if r.Reasoning != "" {
 		items = append(items, object{"type": "reasoning", "summary": []object{{"type": "summary_text", "text": r.Reasoning}}})
@@ -83,22 +83,22 @@ func responsesItems(r Response, q Request) []object {
 		items = append(items, object{"type": "message", "role": "assistant", "content": []object{content}})
 	}
 	for i, call := range r.ToolCalls {
-		item := object{"type": "function_call", "call_id": callID(q, i), "name": call.Name, "arguments": call.Arguments}
+		item := object{"type": "function_call", "call_id": callID(req, i), "name": call.Name, "arguments": call.Arguments}
 		if call.Custom {
-			item = object{"type": "custom_tool_call", "call_id": callID(q, i), "name": call.Name, "input": call.Arguments}
+			item = object{"type": "custom_tool_call", "call_id": callID(req, i), "name": call.Name, "input": call.Arguments}
 		}
 		items = append(items, item)
 	}
 	for i, item := range items {
-		maps.Copy(item, object{"id": fmt.Sprintf("item_%d_%d", q.Index, i), "status": "completed"})
+		maps.Copy(item, object{"id": fmt.Sprintf("item_%d_%d", req.Index, i), "status": "completed"})
 	}
 	return items
 }
 
-func responsesWhole(r Response, q Request) object {
+func responsesWhole(r Response, req Request) object {
 	whole := object{
-		"id": fmt.Sprintf("resp_%d", q.Index), "object": "response", "created_at": 1, "model": q.Model, "status": "completed",
-		"output": responsesItems(r, q), "usage": r.openAIUsage("input_tokens", "output_tokens"), "error": nil,
+		"id": fmt.Sprintf("resp_%d", req.Index), "object": "response", "created_at": 1, "model": req.Model, "status": "completed",
+		"output": responsesItems(r, req), "usage": r.openAIUsage("input_tokens", "output_tokens"), "error": nil,
 	}
 	if r.Finish == Length {
 		return with(whole, object{"status": "incomplete", "incomplete_details": object{"reason": "max_output_tokens"}})
@@ -106,15 +106,16 @@ func responsesWhole(r Response, q Request) object {
 	return whole
 }
 
-func responsesEvents(r Response, q Request) []object {
-	whole := responsesWhole(r, q)
+func responsesEvents(r Response, req Request) []object {
+	whole := responsesWhole(r, req)
 	events := []object{{"type": "response.created", "response": with(whole, object{
 		"status": "in_progress", "output": []object{}, "usage": nil, "incomplete_details": nil,
 	})}}
-	for i, item := range responsesItems(r, q) {
+	for i, item := range responsesItems(r, req) {
 		added := object{"type": "response.output_item.added", "output_index": i, "item": item}
 		if item["type"] == "message" {
-			events = append(events, with(added, object{"item": with(item, object{"status": "in_progress", "content": []object{}})}), object{
+			empty := with(item, object{"status": "in_progress", "content": []object{}})
+			events = append(events, with(added, object{"item": empty}), object{
 				"type": "response.output_text.delta", "output_index": i, "content_index": 0, "item_id": item["id"], "delta": r.Text, "logprobs": []object{},
 			})
 		} else {

@@ -22,7 +22,8 @@ func Providers() ask.Providers {
 }
 
 func chat(ctx context.Context, setup ask.Setup, packet ask.Packet) (ask.Answer, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, setup.BaseURL+"/chat/completions", strings.NewReader(encode(chatRequest(setup, packet))))
+	url, sent := setup.BaseURL+"/chat/completions", encode(chatRequest(setup, packet))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(sent))
 	if err != nil {
 		return ask.Answer{}, err
 	}

@@ -1,4 +1,5 @@
-// Package schematest holds the JSON Schemas in schemas/ to the code that reads their formats.
+// Package schematest checks that the JSON Schemas in schemas/ match the code that reads
+// their formats.
 package schematest
 
 import (
@@ -55,7 +56,9 @@ func (s Schema) HasKeysOf(t *testing.T, root reflect.Type, tag string) {
 			compare(path, schema.AdditionalProperties, typ.Elem())
 		case kind == reflect.Struct && schema.Properties != nil:
 			fields := keysOf(typ, tag)
-			if got, want := slices.Sorted(maps.Keys(schema.Properties)), slices.Sorted(maps.Keys(fields)); !slices.Equal(got, want) {
+			got := slices.Sorted(maps.Keys(schema.Properties))
+			want := slices.Sorted(maps.Keys(fields))
+			if !slices.Equal(got, want) {
 				t.Errorf("at %s the schema has\n%v\nand the code has\n%v", path, got, want)
 			}
 			for key, field := range fields {

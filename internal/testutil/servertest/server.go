@@ -50,7 +50,7 @@ func (s *Server) Start() error {
 		_ = process.Wait() // it only ever ends by being killed, or by failing to start
 		close(ended)
 	}()
-	if err = s.await(); err != nil {
+	if err := s.await(); err != nil {
 		s.Kill()
 		said, _ := os.ReadFile(logPath)
 		return fmt.Errorf("%s did not start: %w\n%s", s.args[0], err, said)
@@ -72,7 +72,7 @@ func (s *Server) await() error {
 	}
 }
 
-// Kill gives the server no time to put anything in order.
+// Kill ends the server at once, as a crash would.
 func (s *Server) Kill() {
 	_ = s.process.Process.Kill() // it may have ended already
 	<-s.ended

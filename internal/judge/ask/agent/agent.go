@@ -76,7 +76,8 @@ func (p *Program) Start(ctx context.Context, probe ask.Packet) (*Agent, error) {
 
 // Ask runs one trial.
 func (a *Agent) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
-	if hasScreenshots := packet.Images() > 0 || slices.ContainsFunc(packet.Files, isScreenshot); !hasScreenshots || !a.canSee() {
+	hasScreenshots := packet.Images() > 0 || slices.ContainsFunc(packet.Files, isScreenshot)
+	if !hasScreenshots || !a.canSee() {
 		return a.run(ctx, packet, nil).reply()
 	}
 	probed, err := a.checkImages(ctx)
@@ -85,20 +86,20 @@ func (a *Agent) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
 	}
 	trial := a.run(ctx, packet, nil)
 	reply, err := trial.reply()
-	if reply.Cause == "" && !trial.record.Saw() {
+	if reply.Cause == "" && !trial.record.SentImage() {
 		reply.Flags |= verdict.DidNotLook
 	}
-	gateway.AddSpending(&reply.Usage, probed.Usage)
+	reply.Usage.AddSpending(probed.Usage)
 	maps.Copy(reply.Logs, probed.Logs)
 	return reply, err
 }
 
 func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, screenshotDir) }
 
-// errEnough ends a run that has shown what it was for.
+// errEnough stops a probe as soon as it has shown what it tests.
 var errEnough = errors.New("enough was seen")
 
-// run runs the harness on a packet, until it ends or a call is enough.
+// run runs the harness on a packet, until it ends or enough is true of one of its calls.
 func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.ModelCall) bool) *trial {
 	start := time.Now()
 	running, stop := context.WithCancelCause(ctx)

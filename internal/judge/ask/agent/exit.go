@@ -15,7 +15,8 @@ var errorLine = regexp.MustCompile(`(?m)^[\w.]*Error\b.*`)
 // lacksAFile is how shells, Python and Node say that a file or a module is not there.
 var lacksAFile = regexp.MustCompile(`No such file|No module named|Cannot find (module|package)|ENOENT|not found`)
 
-// describeExit says how a program ended, with the last error that it named or else its last words.
+// describeExit gives the exit code, and the last error that the program named or else
+// the end of its output.
 func describeExit(result sandbox.Result) string {
 	if result.TimedOut {
 		return "it timed out"

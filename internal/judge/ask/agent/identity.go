@@ -46,7 +46,8 @@ func (p *Program) Settings(ctx context.Context) (map[string]string, error) {
 		settings["command"], settings["script"] = digest(p.spec.Command), digest(scripts)
 	}
 	if len(p.extra) > 0 {
-		if settings["binds"], err = digestTrees(p.extra); err != nil {
+		settings["binds"], err = digestTrees(p.extra)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -16,14 +16,14 @@ import (
 type imageCheck struct {
 	probe   ask.Packet
 	probing singleflight.Group
-	// known is set once a probe has settled it, to a reply with no cause if it does.
+	// known is nil until a probe has ended. Its reply has no cause if images get through.
 	known atomic.Pointer[ask.Reply]
 }
 
 // checkImages returns a reply with a cause unless an image reaches the model. Only
 // the caller that ran the probe gets its usage and logs, so that they count once.
 func (a *Agent) checkImages(ctx context.Context) (ask.Reply, error) {
-	own := ask.Reply{Usage: verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}}
+	own := ask.Reply{Usage: verdict.Free()}
 	shared, err, _ := a.imageCheck.probing.Do("", func() (any, error) {
 		if known := a.imageCheck.known.Load(); known != nil {
 			return *known, nil
@@ -38,14 +38,14 @@ func (a *Agent) checkImages(ctx context.Context) (ask.Reply, error) {
 }
 
 func (a *Agent) probe(ctx context.Context) (ask.Reply, error) {
-	trial := a.run(ctx, a.imageCheck.probe, gateway.ModelCall.Saw)
+	trial := a.run(ctx, a.imageCheck.probe, gateway.ModelCall.SentImage)
 	ended, err := trial.reply()
 	reply := ask.Reply{Usage: ended.Usage, Logs: map[string][]byte{}}
 	for name, log := range ended.Logs {
 		reply.Logs["probe-"+name] = log
 	}
 	switch {
-	case trial.record.Saw():
+	case trial.record.SentImage():
 	case err == nil && (ended.Cause == "" || ended.Cause == verdict.Unparsed):
 		reply.Cause = verdict.Blind
 		reply.Detail = "asked to open one screenshot, " + a.spec.Harness + " sent no image to the model"
@@ -58,7 +58,7 @@ func (a *Agent) probe(ctx context.Context) (ask.Reply, error) {
 	return reply, nil
 }
 
-// canSee is false for a program with no model, which has no API that an image could fail to reach.
+// canSee is false for a program with no model: it sends no images, so there is nothing to probe.
 func (a *Agent) canSee() bool { return a.spec.Model != "" && a.spec.Sees() }
 
 // Probe is the smallest proof that the agent works. The reply has no cause if an
@@ -67,7 +67,10 @@ func (a *Agent) Probe(ctx context.Context) (ask.Reply, error) {
 	if a.canSee() {
 		return a.checkImages(ctx)
 	}
-	packet := ask.Packet{Files: a.imageCheck.probe.Files, Parts: []ask.Part{{Text: `This is a test. Write {"verdict":"pass"} to /work/` + answerFile + " and stop."}}}
-	packet.Files = slices.DeleteFunc(slices.Clone(packet.Files), func(file ask.File) bool { return a.spec.Model != "" && isScreenshot(file) })
+	const task = `This is a test. Write {"verdict":"pass"} to /work/` + answerFile + " and stop."
+	packet := ask.Packet{Files: a.imageCheck.probe.Files, Parts: []ask.Part{{Text: task}}}
+	if a.spec.Model != "" {
+		packet.Files = slices.DeleteFunc(slices.Clone(packet.Files), isScreenshot)
+	}
 	return a.run(ctx, packet, nil).reply()
 }

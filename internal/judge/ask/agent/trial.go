@@ -47,13 +47,13 @@ func (t *trial) reply() (ask.Reply, error) {
 }
 
 func missing(cause verdict.Cause, format string, args ...any) ask.Reply {
-	// Only a failure of the machinery leaves the trial due.
+	// Only a failure outside the model leaves the trial due.
 	due := cause == verdict.Error || cause == verdict.Timeout || cause == verdict.BrokenEvidence
 	return ask.Reply{Cause: cause, Detail: fmt.Sprintf(format, args...), Retry: due}
 }
 
-// outcome decides what the trial amounts to. What the wire showed comes before
-// the answer file: a harness may write one although its model was never heard.
+// outcome makes the reply. What the gateway saw comes before the answer file, since a
+// harness may write one although its model never answered.
 func (t *trial) outcome() (ask.Reply, error) {
 	if tools := t.record.ServerTools(); len(tools) > 0 {
 		return missing(verdict.Invalidated, "the provider ran %s on its side, so the judge may have looked up the answer", strings.Join(tools, ", ")), nil
@@ -120,25 +120,16 @@ func (t *trial) problem(call gateway.ModelCall) string {
 	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(ask.Redact(call.Problem(), t.agent.gateway.Key)), " "))
 }
 
-// fatal names a failure that every other trial would meet too, and how to mend it.
+// fatal is the trial's ask.FatalError, if it has one.
 func (t *trial) fatal() error {
-	route := t.agent.gateway.Route
-	// A harness may recover from a setting that is turned down, so only its last word counts.
+	// A harness may recover from a rejected setting, so only its last main call counts.
 	call, _ := t.record.Main()
 	if i := slices.IndexFunc(t.record.Calls, gateway.ModelCall.Fatal); i >= 0 {
 		call = t.record.Calls[i]
 	}
-	switch trouble := call.Trouble(); {
-	case call.Unreachable:
-		return fmt.Errorf("%s cannot be reached (%s): check the address, and that the server is running", route.BaseURL, t.problem(call))
-	case trouble == meter.KeyRefused && route.KeyEnv == "":
-		return fmt.Errorf("%s refused a request with no key (%s): name the key's variable in api_key_env", route.BaseURL, t.problem(call))
-	case trouble == meter.KeyRefused:
-		return fmt.Errorf("%s refused the key in %s (%s)", route.BaseURL, route.KeyEnv, t.problem(call))
-	case trouble == meter.NoCredit:
-		return fmt.Errorf("the account at %s is out of credit (%s)", route.BaseURL, t.problem(call))
-	case trouble == meter.Misconfigured:
-		return fmt.Errorf("%s cannot serve this judge as it is declared (%s): check its model, address and settings", route.BaseURL, t.problem(call))
-	}
-	return nil
+	route := t.agent.gateway.Route
+	return ask.FatalError(ask.Failure{
+		Address: route.BaseURL, KeyEnv: route.KeyEnv,
+		Trouble: call.Trouble(), Unreachable: call.Unreachable, Detail: t.problem(call),
+	})
 }

@@ -28,9 +28,10 @@ func (t *Trial) forward(w http.ResponseWriter, request *request) {
 	if !request.free {
 		log.OnExchange = func(call meter.Exchange) { t.recordCall(request, call) }
 	}
-	out, err := http.NewRequestWithContext(meter.With(t.upstream, log), http.MethodPost, g.Route.BaseURL+request.path, bytes.NewReader(request.body))
-	if err = errors.Join(err, g.Pace.Wait(t.upstream)); err != nil {
-		answer(w, http.StatusBadGateway, "the request was not sent")
+	ctx, url := meter.With(t.upstream, log), g.Route.BaseURL+request.path
+	out, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(request.body))
+	if errors.Join(err, g.Pace.Wait(t.upstream)) != nil {
+		writeError(w, http.StatusBadGateway, "the request was not sent")
 		return
 	}
 	copyHeaders(out.Header, request.header, requestHeaders, "")
@@ -38,7 +39,7 @@ func (t *Trial) forward(w http.ResponseWriter, request *request) {
 	g.addKey(out.Header, request.api)
 	response, err := (&meter.Transport{}).RoundTrip(out)
 	if err != nil {
-		answer(w, http.StatusBadGateway, "the model's server did not answer")
+		writeError(w, http.StatusBadGateway, "the model's server did not answer")
 		return
 	}
 	defer response.Body.Close()

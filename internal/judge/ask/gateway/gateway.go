@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"sync"
@@ -24,7 +23,7 @@ import (
 const (
 	// maxRequestBytes bounds one request, which is read whole to be inspected.
 	maxRequestBytes = 64 << 20
-	// DefaultRequests bounds what a judge that goes round in circles can spend.
+	// DefaultRequests bounds what a judge that is stuck in a loop can spend.
 	DefaultRequests = 200
 	// usageGrace lets a stream deliver its usage after the agent has hung up.
 	usageGrace = 3 * time.Second
@@ -33,7 +32,7 @@ const (
 // The reasons for which a trial is stopped.
 var (
 	ErrTooManyRequests = errors.New("the limit on requests was reached")
-	// errStopped stands for a reason that the trial's Record shows.
+	// errStopped means that the reason is in the trial's Record.
 	errStopped = errors.New("stopped by the gateway")
 )
 
@@ -45,8 +44,8 @@ type Gateway struct {
 	APIs []config.API
 	// Models are the declared models, each with its price or nil.
 	Models map[string]*config.Price
-	// OptionalRequests are requests, such as "GET /", that a harness makes unasked and
-	// does without. They are refused and logged, but not held against the judge.
+	// OptionalRequests, such as "GET /", are those that a harness makes by itself and does
+	// not need. They are refused and logged, but do not flag the attempt.
 	OptionalRequests []string
 	// Requests is the most that one trial may forward.
 	Requests int
@@ -162,7 +161,8 @@ func (g *Gateway) checkModels(models []string) error {
 func (t *Trial) count() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.forwarded++; t.forwarded > t.gateway.Requests {
+	t.forwarded++
+	if t.forwarded > t.gateway.Requests {
 		t.stop(ErrTooManyRequests)
 		return ErrTooManyRequests
 	}
@@ -174,17 +174,17 @@ func (t *Trial) refuse(w http.ResponseWriter, r *http.Request, why error) {
 	line := fmt.Sprintf("%.16s %.300s", r.Method, r.RequestURI)
 	optional := slices.Contains(t.gateway.OptionalRequests, line)
 	t.mu.Lock()
-	t.record.refused(line, why.Error(), optional)
+	t.record.addRefusal(line, why.Error(), optional)
 	t.mu.Unlock()
 	status := http.StatusForbidden
 	if optional {
 		// Grok takes a 403 here to mean that its key is bad.
 		status = http.StatusNotFound
 	}
-	answer(w, status, "Overrule's gateway refused this request: "+why.Error())
+	writeError(w, status, "Overrule's gateway refused this request: "+why.Error())
 }
 
-func answer(w http.ResponseWriter, status int, message string) {
+func writeError(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.MarshalWrite(w, map[string]any{
@@ -193,18 +193,17 @@ func answer(w http.ResponseWriter, status int, message string) {
 	})
 }
 
-// recordCall records a call that has ended.
-func (t *Trial) recordCall(request *request, metered meter.Exchange) {
-	call := ModelCall{Exchange: metered, Tools: request.tools, Abandoned: metered.Err != nil && t.upstream.Err() != nil}
+// recordCall adds a finished call to the record, and stops the trial if it must not go on.
+func (t *Trial) recordCall(request *request, exchange meter.Exchange) {
+	call := ModelCall{Exchange: exchange, Tools: request.tools}
+	call.Abandoned = call.Err != nil && t.upstream.Err() != nil
 	if call.Status != 0 {
 		t.gateway.reached.Store(true)
 	}
-	if op, ok := errors.AsType[*net.OpError](call.Err); ok && !call.Abandoned {
-		call.Unreachable = op.Op == "dial" && !t.gateway.reached.Load()
-	}
+	call.Unreachable = call.DialFailed() && !call.Abandoned && !t.gateway.reached.Load()
 	call.Body = nil
 	t.mu.Lock()
-	t.record.called(request, call)
+	t.record.addCall(request, call)
 	t.mu.Unlock()
 	if len(call.ServerTools) > 0 || call.Fatal() {
 		t.stop(errStopped)

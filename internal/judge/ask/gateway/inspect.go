@@ -152,7 +152,8 @@ func (c *contents) checkTool(fields map[string]any) error {
 			return serverTool(key)
 		case name == "type":
 			kind, _ := value.(string)
-			if searchesLocally := kind == "tool_search" && fields["execution"] == "client"; !searchesLocally && !clientTools.MatchString(kind) {
+			searchesLocally := kind == "tool_search" && fields["execution"] == "client"
+			if !searchesLocally && !clientTools.MatchString(kind) {
 				return serverTool(kind)
 			}
 		case name == "tools":

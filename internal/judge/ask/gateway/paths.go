@@ -10,14 +10,14 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 )
 
-// apiPath is a path that is open.
+// apiPath is the target of a request that the gateway forwards.
 type apiPath struct {
 	api config.API
 	// path follows the upstream's base URL, and includes the query.
 	path string
 	// model is set where the path names one.
 	model string
-	// free marks a count of tokens, which is neither billed nor a turn.
+	// free marks a request to count tokens, which is not billed or recorded.
 	free bool
 }
 

@@ -30,7 +30,7 @@ type ModelCall struct {
 // Record is what the gateway saw of one trial. Its texts may echo the key.
 type Record struct {
 	Calls []ModelCall
-	// Refusals counts the requests that were refused, asides apart, and
+	// Refusals counts the requests that were refused, other than optional ones, and
 	// FirstRefusal says what the first one was and why.
 	Refusals     int
 	FirstRefusal string
@@ -64,18 +64,20 @@ func (r *Record) log(line logLine) {
 	r.Log = append(append(r.Log, text...), '\n')
 }
 
-func (r *Record) refused(request, why string, optional bool) {
+func (r *Record) addRefusal(request, why string, optional bool) {
 	if !optional {
-		if r.Refusals++; r.Refusals == 1 {
+		r.Refusals++
+		if r.Refusals == 1 {
 			r.FirstRefusal = request + ": " + why
 		}
 	}
-	if r.logged++; r.logged <= maxLoggedRefusals {
+	r.logged++
+	if r.logged <= maxLoggedRefusals {
 		r.log(logLine{Request: request, Refused: why})
 	}
 }
 
-func (r *Record) called(request *request, call ModelCall) {
+func (r *Record) addCall(request *request, call ModelCall) {
 	r.Calls = append(r.Calls, call)
 	line := logLine{
 		Request: "POST " + request.path, Model: call.Model, Effort: request.effort, Status: call.Status, Images: call.Images, OutputCap: call.OutputCap,
@@ -120,11 +122,11 @@ func (c ModelCall) Fatal() bool {
 	return c.Unreachable || trouble == meter.KeyRefused || trouble == meter.NoCredit
 }
 
-// Saw reports whether the model took a request with an image in it.
-func (c ModelCall) Saw() bool { return c.Images > 0 && c.Status/100 == 2 && c.Failure == "" }
+// SentImage reports whether the model took a request with an image in it.
+func (c ModelCall) SentImage() bool { return c.Images > 0 && c.Status/100 == 2 && c.Failure == "" }
 
-// Saw reports whether any image reached the model.
-func (r *Record) Saw() bool { return slices.ContainsFunc(r.Calls, ModelCall.Saw) }
+// SentImage reports whether any image reached the model.
+func (r *Record) SentImage() bool { return slices.ContainsFunc(r.Calls, ModelCall.SentImage) }
 
 // Usage totals the calls, each at its own model's price. A trial that made none cost nothing.
 func (r *Record) Usage() verdict.Usage {
@@ -137,27 +139,13 @@ func (r *Record) Usage() verdict.Usage {
 		}
 		byModel[call.Model] = append(byModel[call.Model], call.Exchange)
 	}
-	usage := verdict.Usage{CostUSD: new(0.0), UncachedCostUSD: new(0.0)}
+	usage := verdict.Free()
 	for _, model := range slices.Sorted(maps.Keys(byModel)) {
 		total := meter.Total(byModel[model], r.prices[model])
-		AddSpending(&usage, total)
+		usage.AddSpending(total)
 		usage.Images = max(usage.Images, total.Images)
 	}
 	main, _ := r.Main()
 	usage.Finish, usage.OutputCap = main.Finish, main.OutputCap
 	return usage
-}
-
-// AddSpending adds requests, tokens and cost. A cost that is unknown in either is unknown in the sum.
-func AddSpending(to *verdict.Usage, more verdict.Usage) {
-	to.Requests += more.Requests
-	to.Tokens = to.Tokens.Plus(more.Tokens)
-	to.CostUSD, to.UncachedCostUSD = sum(to.CostUSD, more.CostUSD), sum(to.UncachedCostUSD, more.UncachedCostUSD)
-}
-
-func sum(a, b *float64) *float64 {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
 }

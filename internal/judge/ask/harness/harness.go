@@ -32,10 +32,10 @@ type Harness struct {
 	Env  map[string]string
 	// Files are written into the home folder.
 	Files map[string]string
-	// InstructionFile names a file that it takes for instructions wherever it lies, and
-	// cannot be told to ignore. Such a file of the evidence is renamed.
+	// InstructionFile names a file that the CLI obeys wherever it lies, and cannot be told
+	// to ignore. Such a file of the evidence is renamed.
 	InstructionFile string
-	// OptionalRequests are requests that it makes unasked and does without.
+	// OptionalRequests are those that the CLI makes by itself and does not need.
 	OptionalRequests []string
 }
 
@@ -85,13 +85,13 @@ type Launch struct {
 func (h Harness) Fill(settings Settings) Launch {
 	launch := Launch{Env: map[string]string{}, Files: map[string][]byte{}}
 	for _, arg := range h.Args {
-		if arg = fill(arg, settings); arg != "" {
-			launch.Args = append(launch.Args, arg)
+		if filled := fill(arg, settings); filled != "" {
+			launch.Args = append(launch.Args, filled)
 		}
 	}
 	for name, value := range h.Env {
-		if value = fill(value, settings); value != "" {
-			launch.Env[name] = value
+		if filled := fill(value, settings); filled != "" {
+			launch.Env[name] = filled
 		}
 	}
 	for path, text := range h.Files {
@@ -105,10 +105,11 @@ var functions = template.FuncMap{"quote": func(text string) (string, error) {
 	return string(quoted), err
 }}
 
-// fill panics only on a fault in a declaration, which a test would meet.
+// fill panics only if a declared template is wrong, which the tests would catch.
 func fill(text string, settings Settings) string {
 	var filled strings.Builder
-	if err := template.Must(template.New("").Funcs(functions).Parse(text)).Execute(&filled, settings); err != nil {
+	parsed := template.Must(template.New("").Funcs(functions).Parse(text))
+	if err := parsed.Execute(&filled, settings); err != nil {
 		panic(fmt.Sprintf("harness template %q: %v", text, err))
 	}
 	return filled.String()

@@ -13,7 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/judge/ask/sandbox"
 )
 
-// Install is a program of this machine, as a sandbox must be given it.
+// Install says how to run one of this machine's programs inside a sandbox.
 type Install struct {
 	// Argv starts the program, through its interpreter if it is a script.
 	Argv  []string

@@ -10,34 +10,34 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// Log holds the calls made for one verdict. The zero value is ready, and it is
-// safe for concurrent use.
+// Log holds the exchanges made for one verdict. The zero value is ready, and it is safe
+// for concurrent use.
 type Log struct {
-	// OnExchange, if set before the first request, is given each call as it ends.
+	// OnExchange, if set before the first request, is given each exchange as it ends.
 	OnExchange func(Exchange)
 
 	mu        sync.Mutex
 	exchanges []Exchange
 }
 
-func (t *Log) add(exchange Exchange) {
-	t.mu.Lock()
-	t.exchanges = append(t.exchanges, exchange)
-	t.mu.Unlock()
-	if t.OnExchange != nil {
-		t.OnExchange(exchange)
+func (l *Log) add(exchange Exchange) {
+	l.mu.Lock()
+	l.exchanges = append(l.exchanges, exchange)
+	l.mu.Unlock()
+	if l.OnExchange != nil {
+		l.OnExchange(exchange)
 	}
 }
 
-// Exchanges are the calls that have ended, in that order.
-func (t *Log) Exchanges() []Exchange {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.exchanges)
+// Exchanges are those that have ended, in that order.
+func (l *Log) Exchanges() []Exchange {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.exchanges)
 }
 
-// Usage totals the calls on the tape.
-func (t *Log) Usage(price *config.Price) verdict.Usage { return Total(t.Exchanges(), price) }
+// Usage totals the exchanges in the log.
+func (l *Log) Usage(price *config.Price) verdict.Usage { return Total(l.Exchanges(), price) }
 
 // Total adds up calls. Images is the most that one request held, since a
 // conversation sends its images again with each turn. Finish and OutputCap are
@@ -56,13 +56,9 @@ func Total(exchanges []Exchange, price *config.Price) verdict.Usage {
 			continue
 		}
 		billed = true
-		usage.Tokens.Input += exchange.Tokens.Input
-		usage.Tokens.Cached += exchange.Tokens.Cached
-		usage.Tokens.CacheWrite += exchange.Tokens.CacheWrite
-		usage.Tokens.Output += exchange.Tokens.Output
-		usage.Tokens.Reasoning += exchange.Tokens.Reasoning
+		usage.Tokens = usage.Tokens.Plus(exchange.Tokens)
 		paid, full := exchange.costs(price)
-		cost, uncached = add(cost, paid), add(uncached, full)
+		cost, uncached = verdict.AddCosts(cost, paid), verdict.AddCosts(uncached, full)
 	}
 	usage.LatencyMS = latency.Milliseconds()
 	if billed || price != nil {
@@ -111,11 +107,4 @@ func Cost(tokens verdict.Tokens, price *config.Price) *float64 {
 		total += float64(part.tokens) * *part.price
 	}
 	return new(total / 1e6)
-}
-
-func add(a, b *float64) *float64 {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
 }

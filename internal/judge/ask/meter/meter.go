@@ -1,5 +1,5 @@
-// Package meter is the one witness of the wire. Every request to a model passes
-// through its Transport, which notes what really went out and what came back.
+// Package meter records what really went to a model and what came back. Every request
+// to a model passes through its Transport, and no other package reads usage.
 package meter
 
 import (
@@ -58,14 +58,14 @@ type Exchange struct {
 
 type logKey struct{}
 
-// With makes a Transport note on tape each request that carries the returned context.
+// With makes a Transport add to log each request that carries the returned context.
 func With(ctx context.Context, log *Log) context.Context {
 	return context.WithValue(ctx, logKey{}, log)
 }
 
-// Transport is an http.RoundTripper that notes each call on its context's Tape:
-// at once for a plain response, and for a stream when it ends or is closed.
-// Streams pass through as they arrive.
+// Transport is an http.RoundTripper that adds each exchange to its context's Log: at
+// once for a plain response, and for a stream when it ends or is closed. Streams pass
+// through as they arrive.
 type Transport struct {
 	// Base sends the requests. If it is nil, a shared pool of connections does.
 	Base http.RoundTripper
@@ -79,7 +79,7 @@ var pool = func() *http.Transport {
 	return transport
 }()
 
-// RoundTrip refuses a request that has no tape, so that no call goes unseen.
+// RoundTrip refuses a request that has no Log, so that no call goes unmetered.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request, body, err := buffered(request)
 	if err != nil {
@@ -110,7 +110,8 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	exchange.Body, err = readResponse(response)
-	if exchange.garbled = err != nil; err == nil {
+	exchange.garbled = err != nil
+	if err == nil {
 		exchange.readBody(response.Header)
 	}
 	end(err)

@@ -15,7 +15,8 @@ import (
 )
 
 func (e *Exchange) readBody(header http.Header) {
-	if e.garbled = !gjson.ValidBytes(e.Body); !e.garbled {
+	e.garbled = !gjson.ValidBytes(e.Body)
+	if !e.garbled {
 		// The SDKs refuse JSON that a simple server did not declare as such.
 		header.Set("Content-Type", "application/json")
 		// Google sends an array of events when it streams without SSE.
@@ -115,9 +116,11 @@ func (e *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
 			*e.ReportedUSD += usage.Get("cost_details.upstream_inference_cost").Num
 		}
 	}
+	cached := max(count(usage, input+"_details.cached_tokens"),
+		count(usage, "prompt_cache_hit_tokens"), count(usage, "cached_tokens"))
 	tokens := verdict.Tokens{
 		Input:      count(usage, input),
-		Cached:     max(count(usage, input+"_details.cached_tokens"), count(usage, "prompt_cache_hit_tokens"), count(usage, "cached_tokens")),
+		Cached:     cached,
 		CacheWrite: count(usage, input+"_details.cache_write_tokens"),
 		Output:     count(usage, output),
 		Reasoning:  count(usage, output+"_details.reasoning_tokens"),
@@ -127,7 +130,7 @@ func (e *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
 	tokens.Output = max(tokens.Output, total-tokens.Input)
 	// Only a scoring endpoint has no output to count.
 	if e.API == "" || total > 0 || usage.Get(output).Type == gjson.Number {
-		e.count(tokens)
+		e.setTokens(tokens)
 	}
 }
 
@@ -150,8 +153,9 @@ func (e *Exchange) readMessages(event gjson.Result) {
 		Output:     cmp.Or(count(usage, "output_tokens"), was.Output),
 		Reasoning:  cmp.Or(count(usage, "output_tokens_details.thinking_tokens"), was.Reasoning),
 	}
-	tokens.Input = cmp.Or(count(usage, "input_tokens"), was.Input-was.Cached-was.CacheWrite) + tokens.Cached + tokens.CacheWrite
-	e.count(tokens)
+	uncached := cmp.Or(count(usage, "input_tokens"), was.Input-was.Cached-was.CacheWrite)
+	tokens.Input = uncached + tokens.Cached + tokens.CacheWrite
+	e.setTokens(tokens)
 }
 
 func (e *Exchange) readGemini(event gjson.Result) {
@@ -174,7 +178,7 @@ func (e *Exchange) readGemini(event gjson.Result) {
 	// Google's prompt includes the cache, and its candidates leave out the thoughts.
 	usage := event.Get("usageMetadata")
 	thoughts := count(usage, "thoughtsTokenCount")
-	e.count(verdict.Tokens{
+	e.setTokens(verdict.Tokens{
 		Input:     count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount"),
 		Cached:    count(usage, "cachedContentTokenCount"),
 		Output:    count(usage, "candidatesTokenCount") + thoughts,
@@ -184,8 +188,8 @@ func (e *Exchange) readGemini(event gjson.Result) {
 
 func count(usage gjson.Result, path string) int64 { return max(usage.Get(path).Int(), 0) }
 
-// count keeps the tokens. No prompt is empty, so no input means that the server did not count.
-func (e *Exchange) count(tokens verdict.Tokens) {
+// setTokens ignores counts with no input: no prompt is empty, so the server did not count.
+func (e *Exchange) setTokens(tokens verdict.Tokens) {
 	if tokens.Input == 0 {
 		return
 	}

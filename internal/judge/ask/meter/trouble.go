@@ -2,7 +2,9 @@ package meter
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -19,7 +21,7 @@ const (
 	TooLong               // the request does not fit the model
 	Transient             // the same request may well succeed
 	Rejected              // the server found fault with this request
-	KeyRefused            // this and the following befall every request alike
+	KeyRefused            // this and the next two would meet every request
 	NoCredit              // the account is empty
 	Misconfigured         // the address, the model or a setting is wrong
 )
@@ -39,7 +41,7 @@ var finishes = map[string]Trouble{
 	"other": Transient, "malformed_function_call": Transient, "malformed_response": Transient,
 }
 
-// Servers agree on little but the words of their errors.
+// Servers differ in their statuses and codes, so failures are told apart by their words.
 var (
 	noCredit   = regexp.MustCompile(`(?i)insufficient[_ ](quota|credits?|balance|funds)|credit balance|billing_(error|hard_limit|not_active)|credits are depleted|reached your specified .*usage limits`)
 	keyRefused = regexp.MustCompile(`(?i)(invalid|incorrect)[_ ](x-)?api[_ -]key|api[_ ]key[_ ](not valid|invalid|expired)|authentication_error`)
@@ -93,6 +95,12 @@ func (e Exchange) failureTrouble() Trouble {
 		return Rejected
 	}
 	return Transient
+}
+
+// DialFailed reports whether no connection to the server could be made.
+func (e Exchange) DialFailed() bool {
+	op, ok := errors.AsType[*net.OpError](e.Err)
+	return ok && op.Op == "dial"
 }
 
 // Problem says what went wrong, in the server's words where it gave any. It is

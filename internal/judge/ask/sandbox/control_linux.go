@@ -16,7 +16,8 @@ import (
 // maxConnections keeps one sandbox from using up the host's descriptors.
 const maxConnections = 64
 
-// control is the host's hold on what the forwarder hands over.
+// control is the socket pair between the host and the forwarder, with the descriptors
+// that the host has received over it.
 type control struct {
 	outer, inner *os.File
 	server       *http.Server

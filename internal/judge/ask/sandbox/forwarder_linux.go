@@ -29,10 +29,10 @@ func init() {
 	}
 }
 
-// forward hands the host the two things that cross the wall, a socket that
-// listens on the sandbox's loopback and the working folder, and then becomes
-// the program. So no process of ours stays inside, and no file of the host's
-// is ever writable from there. It returns only on failure.
+// forward passes two descriptors to the host, a socket that listens on the sandbox's
+// loopback and the working folder, and then execs the program. So no process of ours
+// stays inside, and no file of the host's is ever writable from there. It returns only
+// on failure.
 func forward(processes string, argv []string) error {
 	if err := os.CopyFS(HomeDir, os.DirFS(ownDir+"/home")); err != nil {
 		return err
@@ -61,8 +61,8 @@ func handOver() error {
 	if err := unix.Sendmsg(controlFD, []byte{0}, unix.UnixRights(listener, work), nil, 0); err != nil {
 		return err
 	}
-	// A host that died before bubblewrap began to watch it would leave the
-	// program running, so the program starts only on the host's word.
+	// A host that died before bubblewrap began to watch it would leave the program running,
+	// so the program waits for one byte from the host.
 	control := os.NewFile(controlFD, "control")
 	defer control.Close()
 	_, err = control.Read(make([]byte, 1))

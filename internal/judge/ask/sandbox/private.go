@@ -102,7 +102,8 @@ func ancestry(path string) []os.FileInfo {
 	if err != nil {
 		return nil
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return nil
 	}
 	var infos []os.FileInfo

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// nobody starts bubblewrap in root's place. A sandbox that root starts is root
-// to the kernel under another name: it ignores the limit on processes and owns
+// nobody is the user that starts bubblewrap when Overrule runs as root. A sandbox that
+// root starts is still root to the kernel: it ignores the limit on processes and owns
 // the system's files.
 var nobody = &syscall.Credential{Uid: 65534, Gid: 65534}
 
@@ -30,7 +30,7 @@ func exposeToNobody(dir string, mounts []mount) ([]mount, error) {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
 		return nil, err
 	}
-	// The sources are opened first, since the shelf hides those that lie in /tmp.
+	// The sources are opened first, since the mount on stagingDir hides those that lie in /tmp.
 	sources := make([]*os.File, len(mounts))
 	for i, m := range mounts {
 		source, err := os.OpenFile(m.source, unix.O_PATH, 0)

@@ -69,7 +69,8 @@ func (c *chat) complete(ctx context.Context, packet ask.Packet, newCap bool) (co
 	return completion, err
 }
 
-// envelope is a request on both sides of the user's text.
+// envelope is the JSON of a request before and after the user's text, with the settings
+// that it was made for.
 type envelope struct {
 	system        string
 	logprobs      int
@@ -77,8 +78,9 @@ type envelope struct {
 	before, after []byte
 }
 
-// body sets a lone text into the frame of the request before it. The SDK's encoder
-// would copy it once for each level of nesting, which is a tenth of the CPU that a verdict takes.
+// body puts a lone text into the previous request's envelope. The SDK's encoder would
+// copy the text once for each level of nesting, which is a tenth of the CPU that a
+// verdict takes.
 func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
 	if len(packet.Parts) != 1 || packet.Parts[0].Image != nil {
 		return c.params(packet, newCap).MarshalJSON()
