@@ -1,10 +1,7 @@
 package measure
 
 import (
-	"strings"
-
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -71,73 +68,4 @@ func (r *Runs) Basis(confidence float64) Basis {
 		b.Scope = ScopeRuns
 	}
 	return b
-}
-
-// rowTest picks rows. A nil one picks none, which lets a caller skip the walk.
-type rowTest func(row int) bool
-
-func (test rowTest) picks(row int) bool { return test != nil && test(row) }
-
-// matching picks the rows that hold one of the values, in any case.
-func matching(column *table.Column, values ...string) rowTest {
-	if column == nil {
-		return nil
-	}
-	matches, some := make([]bool, len(column.Values)), false
-	for code, text := range column.Values {
-		for _, value := range values {
-			if strings.EqualFold(text, value) {
-				matches[code], some = true, true
-			}
-		}
-	}
-	if !some {
-		return nil
-	}
-	return func(row int) bool { return matches[column.Codes[row]] }
-}
-
-// traps picks the runs that were cut short on purpose.
-func (f *frame) traps() rowTest {
-	bySource, parents := matching(f.table.Columns[table.Source], run.SourceTruncated), f.table.Parent
-	if parents == nil {
-		return bySource
-	}
-	return func(row int) bool { return parents[row] >= 0 || bySource.picks(row) }
-}
-
-func (r *Runs) count(test rowTest) (n int) {
-	if test == nil {
-		return 0
-	}
-	for row := range r.each() {
-		n += oneIf(test(row))
-	}
-	return n
-}
-
-func (r *Runs) countLabelled(test rowTest) (n int) {
-	if test == nil {
-		return 0
-	}
-	for row := range r.each() {
-		n += oneIf(r.labels[row] != label.Unknown) & oneIf(test(row))
-	}
-	return n
-}
-
-// groupings finds the columns to group by: those named, or else the usual one where it has a value.
-func groupings(t *table.Table, named []string, usual string) (map[string]*table.Column, error) {
-	columns := map[string]*table.Column{}
-	if column := t.Columns[usual]; len(named) == 0 && column != nil && len(column.Values) > 1 {
-		columns[usual] = column
-	}
-	for _, name := range named {
-		column, err := t.Column(name)
-		if err != nil {
-			return nil, err
-		}
-		columns[name] = column
-	}
-	return columns, nil
 }

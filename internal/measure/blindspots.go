@@ -11,9 +11,9 @@ import (
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
-// leastAnswered is the share of a hard set, and of each group in it, that a
+// minAnswered is the share of a hard set, and of each group in it, that a
 // judge has to answer for its balanced score to be taken at face value.
-const leastAnswered = 0.8
+const minAnswered = 0.8
 
 // BlindSpots is a judge's accuracy on the runs that each screening judge got wrong.
 type BlindSpots struct {
@@ -30,18 +30,18 @@ type BlindSpots struct {
 	thinGroups []string
 }
 
-// selectors is the labelled runs that a screening judge selected, by whom, with no sampling weights.
-type selectors struct {
+// hardSetGroups is the labelled runs that a screening judge selected, by whom, with no sampling weights.
+type hardSetGroups struct {
 	*Runs
 	groups map[string]*Runs
 }
 
-func (r *Runs) selectors() selectors {
-	unweighted := *r.frame
+func (r *Runs) hardSetGroups() hardSetGroups {
+	unweighted := *r.scoredTable
 	unweighted.weighted = false
 	selected := r.Keep(func(row int) bool { return r.labels[row] != label.Unknown && len(r.table.SelectedBy[row]) > 0 })
-	selected.frame = &unweighted
-	s := selectors{Runs: selected, groups: map[string]*Runs{}}
+	selected.scoredTable = &unweighted
+	s := hardSetGroups{Runs: selected, groups: map[string]*Runs{}}
 	for _, row := range selected.rows {
 		for _, name := range r.table.SelectedBy[row] {
 			if s.groups[name] == nil {
@@ -55,7 +55,7 @@ func (r *Runs) selectors() selectors {
 // balancedRate is the mean of a rate's values in the groups, as one weighted
 // rate: a run weighs the sum, over its groups, of 1 / the group's counted runs.
 // It is undefined when too few runs count.
-func (s selectors) balancedRate(of func(row int) (hit, miss float64)) stats.Rate {
+func (s hardSetGroups) balancedRate(of func(row int) (hit, miss float64)) stats.Rate {
 	counts := func(row int) bool {
 		hit, miss := of(row)
 		return hit+miss > 0
@@ -79,14 +79,14 @@ func (s selectors) balancedRate(of func(row int) (hit, miss float64)) stats.Rate
 	})
 }
 
-func mostOf(part, whole int) bool { return whole > 0 && float64(part)/float64(whole) >= leastAnswered }
+func mostOf(part, whole int) bool { return whole > 0 && float64(part)/float64(whole) >= minAnswered }
 
 func (r *Runs) blindSpots(j *table.Judge, confidence float64) BlindSpots {
 	if r.table.SelectedBy == nil {
 		return BlindSpots{}
 	}
 	right := func(row int) (float64, float64) { return r.rightAndWrong(j, row) }
-	s := r.selectors()
+	s := r.hardSetGroups()
 	spots := BlindSpots{OnMissesOf: map[string]*Estimate{}, Balanced: EstimateOf(s.balancedRate(right), confidence)}
 	if own := s.groups[j.Name.String()]; own != nil {
 		answered := answeredBy(j)
@@ -100,13 +100,6 @@ func (r *Runs) blindSpots(j *table.Judge, confidence float64) BlindSpots {
 		}
 	}
 	return spots
-}
-
-func answeredBy(j *table.Judge) rowTest {
-	return func(row int) bool {
-		_, returned := j.Votes(row)
-		return returned > 0
-	}
 }
 
 func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {

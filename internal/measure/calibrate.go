@@ -42,11 +42,11 @@ func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Cal
 		return nil, bad.Errorf("%s gave no scores on these runs, so it has no threshold to choose: hold its verdicts to a ceiling with \"score --max-fpr\", or name a table's column of scores with --col score=COLUMN", j.Name)
 	}
 	c := &Calibration{Judge: j.Name.String(), Identity: j.Identity, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
-	calibration, test := halves(t, &c.Warnings)
+	calibration, test := splitByTask(t, &c.Warnings)
 	fpr := calibration.falsePasses(decidedAt(j, math.Inf(1)))
 	if fpr.Upper(confidence) <= maxFPR {
 		scores := calibration.rankedScores(j, calibration.earlierLabel)
-		c.Threshold = calibration.walk(j, scores, fpr, maxFPR, confidence)
+		c.Threshold = calibration.lowestThreshold(j, scores, fpr, maxFPR, confidence)
 		if c.Threshold == nil && len(scores) > 0 {
 			c.TopScore = &scores[0].score
 		}
@@ -54,7 +54,7 @@ func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Cal
 	if at := cmp.Or(c.Threshold, c.TopScore); at != nil {
 		fpr = calibration.falsePasses(decidedAt(j, *at))
 	}
-	c.Ceiling = holdTo(fpr, maxFPR, confidence)
+	c.Ceiling = ceilingOf(fpr, maxFPR, confidence)
 	c.Ceiling.Met = c.Threshold != nil
 	if c.Threshold != nil {
 		j = decidedAt(j, *c.Threshold)
@@ -100,11 +100,11 @@ func (r *Runs) rankedScores(j *table.Judge, labelOf func(row int) label.Truth) (
 	return scores
 }
 
-// walk lowers the threshold through the scores, and stops before the first that
+// lowestThreshold lowers the threshold through the scores, and stops before the first that
 // breaks the ceiling. Testing in a fixed order and stopping at the first failure
 // is what keeps so many looks from using up the confidence. fpr is the rate at
 // which no score passes.
-func (r *Runs) walk(j *table.Judge, scores []rankedScore, fpr stats.Rate, maxFPR, confidence float64) (threshold *float64) {
+func (r *Runs) lowestThreshold(j *table.Judge, scores []rankedScore, fpr stats.Rate, maxFPR, confidence float64) (threshold *float64) {
 	tasks := r.failedWeights(decidedAt(j, math.Inf(1)))
 	moved := false
 	for i, s := range scores {

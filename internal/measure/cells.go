@@ -25,14 +25,14 @@ var cellByLabelAndOutcome = [3][3]cell{
 	label.Yes: {verdict.Fail: cellFN, verdict.Pass: cellTP},
 }
 
-// marked is a judge with the cell of each of the table's rows.
-type marked struct {
+// judgeCells is a judge with the cell of each of the table's rows.
+type judgeCells struct {
 	*table.Judge
 	cells []cell
 }
 
-func (f *frame) mark(j *table.Judge) marked {
-	m := marked{Judge: j, cells: make([]cell, len(f.labels))}
+func (f *scoredTable) cellsOf(j *table.Judge) judgeCells {
+	m := judgeCells{Judge: j, cells: make([]cell, len(f.labels))}
 	if f.weighted {
 		return m
 	}
@@ -53,13 +53,4 @@ func (n *cellCounts) count(cells []cell) {
 	for _, c := range cells {
 		n[c&7]++
 	}
-}
-
-// gather picks the rows' values. In so tight a loop the processor fetches many of them at once.
-func gather[T any](values []T, rows []int32) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
 }

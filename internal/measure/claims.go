@@ -126,7 +126,7 @@ func Categories(t *table.Table) []Category {
 	if t.Claim == nil {
 		return categories
 	}
-	f := &frame{table: t}
+	f := &scoredTable{table: t}
 	isTrap := f.traps()
 	setAside := matching(t.Columns[table.LabelStatus], string(label.Disputed), string(label.Removed))
 	namedOracle := matching(t.Columns[table.Agent], "oracle")
@@ -184,14 +184,14 @@ func (r *Runs) tally(categories []Category, confidence float64) (t Tally) {
 		return float64(oneIf(categories[row] == FalseSuccess)), float64(oneIf(categories[row] == TrueSuccess))
 	})
 	// This rate is one minus the precision of the claims, and is padded like it.
-	falseSuccesses.MinPadLow, falseSuccesses.MinPadHigh = r.typicalWeight(label.Yes), r.typicalWeight(label.No)
+	falseSuccesses.MinPseudoLow, falseSuccesses.MinPseudoHigh = r.typicalWeight(label.Yes), r.typicalWeight(label.No)
 	t.FalseSuccessRate = r.estimates.of(falseSuccesses, confidence)
 	if verified := r.table.Verified; verified != nil {
 		t.VerifierRecall = r.estimates.of(r.Rate(func(row int) (float64, float64) {
 			if categories[row] != FalseSuccess || verified[row] == label.Unknown {
 				return 0, 0
 			}
-			return either(verified[row] == label.No)
+			return hitOrMiss(verified[row] == label.No)
 		}), confidence)
 	}
 	return t

@@ -24,8 +24,8 @@ type CompareOptions struct {
 type Comparison struct {
 	Basis
 	// Pairs are in the table's order of judges; Judges has the most accurate first.
-	Pairs  []*Pair      `json:"pairs"`
-	Judges []*Contender `json:"judges"`
+	Pairs  []*Pair          `json:"pairs"`
+	Judges []*ComparedJudge `json:"judges"`
 	// Ranks are by accuracy.
 	Ranks         []Rank `json:"ranks"`
 	FPRRanks      []Rank `json:"fpr_ranks"`
@@ -63,11 +63,11 @@ func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 	runs := RunsOf(t)
 	c := &Comparison{Basis: runs.Basis(o.Confidence), Plan: o.Plan, Warnings: slices.Concat(t.Warnings, TaskWarnings(t))}
 	for _, j := range t.Judges {
-		contender := runs.contender(j, cmp.Or(o.Families[j.Name.String()], j.Family), o.Confidence)
-		if contender.BlindSpots = runs.blindSpots(j, o.Confidence); contender.SelectingRuns > 0 {
-			c.Warnings.Add(selectingTrials(j.Name.String(), contender.SelectingRuns))
+		compared := runs.comparedJudge(j, cmp.Or(o.Families[j.Name.String()], j.Family), o.Confidence)
+		if compared.BlindSpots = runs.blindSpots(j, o.Confidence); compared.SelectingRuns > 0 {
+			c.Warnings.Add(selectingTrials(j.Name.String(), compared.SelectingRuns))
 		}
-		c.Judges = append(c.Judges, contender)
+		c.Judges = append(c.Judges, compared)
 	}
 	p := newPairing(runs, o.Confidence, len(t.Judges) == 2)
 	for i, a := range c.Judges {
@@ -82,7 +82,7 @@ func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 }
 
 func (c *Comparison) rank() {
-	slices.SortFunc(c.Judges, func(a, b *Contender) int {
+	slices.SortFunc(c.Judges, func(a, b *ComparedJudge) int {
 		return cmp.Or(cmp.Compare(valueOr(b.Accuracy, -1), valueOr(a.Accuracy, -1)), strings.Compare(a.Name, b.Name))
 	})
 	c.adjust(func(p *Pair) *Diff { return p.TPR })

@@ -9,15 +9,15 @@ import (
 
 // confusion is one pass over a judge's verdicts, with the work of every rate in a Slice.
 type confusion struct {
-	sides               [3]sideCount // by label
+	classes             [3]classCount // by label
 	precision, accuracy stats.Rate
 	causes              map[verdict.Cause]int
 
 	tasks, unlabelled, setAside int
 }
 
-// sideCount gathers the runs with one label.
-type sideCount struct {
+// classCount gathers the runs with one label.
+type classCount struct {
 	runs, answered int
 	passes, fails  int
 	passed         stats.Rate
@@ -27,7 +27,7 @@ type sideCount struct {
 	taskPass, taskFail stats.Sum
 }
 
-func (r *Runs) confusion(j marked) *confusion {
+func (r *Runs) confusion(j judgeCells) *confusion {
 	c := &confusion{causes: map[verdict.Cause]int{}}
 	var n cellCounts
 	var fpr, tpr, precision, accuracy stats.Counts
@@ -44,20 +44,20 @@ func (r *Runs) confusion(j marked) *confusion {
 		accuracy.Add(n[cellTP]+n[cellTN], n[cellFP]+n[cellFN])
 	}
 	for truth, plain := range map[label.Truth]*stats.Counts{label.No: &fpr, label.Yes: &tpr} {
-		side := &c.sides[truth]
-		side.addPlain(plain.Totals())
-		side.passed.AddCounts(plain)
-		side.passed = r.padded(side.passed, truth)
+		class := &c.classes[truth]
+		class.addPlain(plain.Totals())
+		class.passed.AddCounts(plain)
+		class.passed = r.withPseudoWeight(class.passed, truth)
 	}
 	c.accuracy.AddCounts(&accuracy)
 	c.precision.AddCounts(&precision)
-	c.precision.MinPadLow, c.precision.MinPadHigh = r.typicalWeight(label.No), r.typicalWeight(label.Yes)
+	c.precision.MinPseudoLow, c.precision.MinPseudoHigh = r.typicalWeight(label.No), r.typicalWeight(label.Yes)
 	return c
 }
 
 // addTask takes a task in which some run is not plain.
-func (c *confusion) addTask(r *Runs, j marked, task []int32, plain *cellCounts) {
-	failed, successful := &c.sides[label.No], &c.sides[label.Yes]
+func (c *confusion) addTask(r *Runs, j judgeCells, task []int32, plain *cellCounts) {
+	failed, successful := &c.classes[label.No], &c.classes[label.Yes]
 	before := failed.runs + successful.runs
 	for _, row := range task {
 		if j.cells[row] == notPlain {
@@ -75,28 +75,28 @@ func (c *confusion) addRun(r *Runs, j *table.Judge, row int) {
 	weight := r.Weight(row)
 	if r.setAside(row) {
 		c.setAside++
-		c.sides[r.earlierLabel(row)].open.Add(weight)
+		c.classes[r.earlierLabel(row)].open.Add(weight)
 		return
 	}
 	if r.labels[row] == label.Unknown {
 		c.unlabelled++
 		return
 	}
-	side := &c.sides[r.labels[row]]
-	side.runs++
+	class := &c.classes[r.labels[row]]
+	class.runs++
 	from, to := j.Verdicts(row)
 	if from == to {
 		c.causes[verdict.NotJudged]++
-		side.open.Add(weight)
+		class.open.Add(weight)
 		return
 	}
 	passes, returned := j.Votes(row)
 	fails, trials := returned-passes, to-from
 	part := func(count, of int) float64 { return float64(weight * (float64(count) / float64(of))) }
-	side.surePass.Add(part(passes, trials))
-	side.sureFail.Add(part(fails, trials))
+	class.surePass.Add(part(passes, trials))
+	class.sureFail.Add(part(fails, trials))
 	if returned < trials {
-		side.open.Add(part(trials-returned, trials))
+		class.open.Add(part(trials-returned, trials))
 		for i := from; i < to; i++ {
 			if j.Outcome[i] == verdict.Missing {
 				c.causes[j.CauseOf(i)]++
@@ -104,15 +104,15 @@ func (c *confusion) addRun(r *Runs, j *table.Judge, row int) {
 		}
 	}
 	if returned > 0 {
-		side.answered++
-		side.passes += passes
-		side.fails += fails
-		side.taskPass.Add(part(passes, returned))
-		side.taskFail.Add(part(fails, returned))
+		class.answered++
+		class.passes += passes
+		class.fails += fails
+		class.taskPass.Add(part(passes, returned))
+		class.taskFail.Add(part(fails, returned))
 	}
 }
 
-func (s *sideCount) addPlain(passes, fails int) {
+func (s *classCount) addPlain(passes, fails int) {
 	s.runs += passes + fails
 	s.answered += passes + fails
 	s.passes += passes
@@ -122,7 +122,7 @@ func (s *sideCount) addPlain(passes, fails int) {
 }
 
 // endTask takes in the task's plain runs, and returns all the weight that it passed and failed.
-func (s *sideCount) endTask(passes, fails int) (passed, failed float64) {
+func (s *classCount) endTask(passes, fails int) (passed, failed float64) {
 	s.addPlain(passes, fails)
 	passed, failed = s.taskPass.Value()+float64(passes), s.taskFail.Value()+float64(fails)
 	s.taskPass, s.taskFail = stats.Sum{}, stats.Sum{}
@@ -130,11 +130,11 @@ func (s *sideCount) endTask(passes, fails int) (passed, failed float64) {
 	return passed, failed
 }
 
-func (s *sideCount) side() Side {
-	return Side{Runs: s.runs, Answered: s.answered, Tasks: s.passed.Tasks(), EffectiveTasks: s.passed.EffectiveTasks()}
+func (s *classCount) size() ClassSize {
+	return ClassSize{Runs: s.runs, Answered: s.answered, Tasks: s.passed.Tasks(), EffectiveTasks: s.passed.EffectiveTasks()}
 }
 
-func (s *sideCount) reach() *Range {
+func (s *classCount) rateRange() *Range {
 	most := s.surePass.Value() + s.open.Value()
 	total := most + s.sureFail.Value()
 	if total == 0 {

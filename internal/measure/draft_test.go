@@ -92,6 +92,6 @@ func taskNoise(random *rand.Rand, correlation float64) func() float64 {
 
 // happens is 1 with that probability, given standard normal noise.
 func happens(noise, probability float64) float64 {
-	hit, _ := either(distuv.UnitNormal.CDF(noise) < probability)
+	hit, _ := hitOrMiss(distuv.UnitNormal.CDF(noise) < probability)
 	return hit
 }

@@ -58,13 +58,13 @@ type Filter struct {
 
 // Finder finds the runs behind the counts of Score and Claims. It is safe for concurrent use.
 type Finder struct {
-	*frame
+	*scoredTable
 	categories []Category
 }
 
 // NewFinder prepares a table for many searches.
 func NewFinder(t *table.Table) *Finder {
-	f := &Finder{frame: &frame{table: t, labels: scoredLabels(t)}, categories: Categories(t)}
+	f := &Finder{scoredTable: &scoredTable{table: t, labels: scoredLabels(t)}, categories: Categories(t)}
 	isTrap := f.traps()
 	for row := range f.categories {
 		if isTrap.picks(row) {

@@ -3,6 +3,8 @@ package measure
 import (
 	"math"
 
+	"github.com/overrule/overrule/internal/measure/stats"
+
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
@@ -20,7 +22,7 @@ type Gate struct {
 	Figure string  `json:"figure"`
 	Limit  float64 `json:"limit"`
 	Passed bool    `json:"passed"`
-	// WorstCase is the rate as Runs.WorstCase counts it, and Bound its one-sided
+	// WorstCase is the rate as Runs.worstCase counts it, and Bound its one-sided
 	// bound. Both are nil when there is no run to count, which fails the gate.
 	WorstCase *float64 `json:"worst_case"`
 	Bound     *float64 `json:"bound"`
@@ -52,7 +54,7 @@ func (r *Runs) gate(j *table.Judge, figure string, limit, confidence float64) Ga
 	if figure == FigureTPR {
 		truth, mirror = label.Yes, func(share float64) float64 { return 1 - share }
 	}
-	wrong := r.WorstCase(j, truth)
+	wrong := r.worstCase(j, truth)
 	g := Gate{Judge: j.Name.String(), Figure: figure, Limit: limit, EffectiveTasks: wrong.EffectiveTasks()}
 	g.Uncertain = r.uncertain(j, truth)
 	if wrong.Defined() {
@@ -84,4 +86,31 @@ func (r *Runs) uncertain(j *table.Judge, truth label.Truth) (count int) {
 		}
 	}
 	return count
+}
+
+// worstCase is the share of the runs with this label that a judge got wrong, as
+// a gate counts it: every missing verdict is an error, but for those that the
+// judge skipped by design, and a run that an audit set aside has its earlier label.
+func (r *Runs) worstCase(j *table.Judge, truth label.Truth) stats.Rate {
+	right := verdict.OutcomeOf(truth == label.Yes)
+	return r.withPseudoWeight(r.Rate(func(row int) (float64, float64) {
+		if r.earlierLabel(row) != truth {
+			return 0, 0
+		}
+		from, to := j.Verdicts(row)
+		if from == to {
+			return 1, 0
+		}
+		wrong, counted := 0, 0
+		for i := from; i < to; i++ {
+			if j.Outcome[i] == verdict.Missing && j.CauseOf(i) == verdict.Skipped {
+				continue
+			}
+			counted++
+			if j.Outcome[i] != right {
+				wrong++
+			}
+		}
+		return shares(wrong, counted)
+	}), truth)
 }

@@ -13,7 +13,7 @@ type Overview struct {
 	// ClaimPairs sets each judge that was shown the claim, as A, against itself with the claim hidden.
 	ClaimPairs []*Pair `json:"claim_pairs"`
 	// Costs has the judges whose verdicts have a known cost.
-	Costs []*Contender `json:"costs"`
+	Costs []*ComparedJudge `json:"costs"`
 	// Curves has the judges that give scores.
 	Curves []Curve `json:"curves"`
 }
@@ -42,7 +42,7 @@ func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
 	for _, score := range v.Score.Judges {
 		j := t.Judge(score.Name)
 		if hidden := t.Judge(j.Name.WithClaimHidden().String()); hidden != nil && hidden != j {
-			pair := newPairing(runs, o.Confidence, false).pair(runs.contender(j, "", o.Confidence), runs.contender(hidden, "", o.Confidence))
+			pair := newPairing(runs, o.Confidence, false).pair(runs.comparedJudge(j, "", o.Confidence), runs.comparedJudge(hidden, "", o.Confidence))
 			for _, d := range []*Diff{pair.FPR, pair.TPR, pair.Accuracy, pair.Balanced} {
 				if d != nil {
 					d.PHolm, d.Significant = d.P, d.P < 1-o.Confidence
@@ -51,7 +51,7 @@ func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
 			v.ClaimPairs = append(v.ClaimPairs, pair)
 		}
 		if j.Cost.Any() {
-			v.Costs = append(v.Costs, runs.contender(j, j.Family, o.Confidence))
+			v.Costs = append(v.Costs, runs.comparedJudge(j, j.Family, o.Confidence))
 		}
 		if !j.Score.Any() {
 			continue

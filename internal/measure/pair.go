@@ -51,48 +51,48 @@ type pairing struct {
 	*Runs
 	confidence float64
 	onlyPair   bool
-	// sides is 0 for a failed run and 1 for a successful one, in the order of the rows.
-	sides  []uint8
-	minPad [2]float64
+	// classes is 0 for a failed run and 1 for a successful one, in the order of the rows.
+	classes   []uint8
+	minPseudo [2]float64
 	// restsOnClaim picks the runs whose label depends on the agent's last message.
 	restsOnClaim                 rowTest
-	hardSet                      *selectors
+	hardSet                      *hardSetGroups
 	withinFamily, acrossFamilies pooledErrors
 }
 
 func newPairing(r *Runs, confidence float64, onlyPair bool) *pairing {
 	p := &pairing{
-		Runs: r, confidence: confidence, onlyPair: onlyPair, sides: make([]uint8, r.Len()),
-		minPad:       [2]float64{r.MinPad(label.No), r.MinPad(label.Yes)},
+		Runs: r, confidence: confidence, onlyPair: onlyPair, classes: make([]uint8, r.Len()),
+		minPseudo:    [2]float64{r.minPseudoWeight(label.No), r.minPseudoWeight(label.Yes)},
 		restsOnClaim: matching(r.table.Columns[table.Kind], string(run.Question), string(run.Unachievable)),
 	}
 	for i, row := range r.rows {
-		p.sides[i] = uint8(oneIf(r.labels[row] == label.Yes))
+		p.classes[i] = uint8(oneIf(r.labels[row] == label.Yes))
 	}
 	if r.table.SelectedBy != nil {
-		p.hardSet = new(r.selectors())
+		p.hardSet = new(r.hardSetGroups())
 	}
 	return p
 }
 
-func (p *pairing) pair(a, b *Contender) *Pair {
+func (p *pairing) pair(a, b *ComparedJudge) *Pair {
 	pair := &Pair{A: a.Name, B: b.Name, Relation: relationOf(a.judge, b.judge)}
-	marks := b.marks
+	results := b.results
 	leaveOut := rowTest(nil)
 	if pair.Relation == RelationClaim && p.restsOnClaim != nil {
-		leaveOut, marks = p.restsOnClaim, slices.Clone(marks)
+		leaveOut, results = p.restsOnClaim, slices.Clone(results)
 		for i, row := range p.rows {
 			if leaveOut(int(row)) {
-				pair.LeftOut += oneIf(a.marks[i]|marks[i] < markNoValue)
-				marks[i] = markNoValue
+				pair.LeftOut += oneIf(a.results[i]|results[i] < notCounted)
+				results[i] = notCounted
 			}
 		}
 	}
-	count := p.walk(a, b, marks, p.poolFor(a, b))
+	count := p.countPair(a, b, results, p.poolFor(a, b))
 	pair.Runs, pair.ABetter, pair.BBetter = count.runs, count.aBetter, count.bBetter
-	for side := range count.aRight {
+	for class := range count.aRight {
 		// A lead counts each run twice, so its imagined task is doubled too.
-		count.aRight[side].MinPadLow, count.aRight[side].MinPadHigh = 2*p.minPad[side], 2*p.minPad[side]
+		count.aRight[class].MinPseudoLow, count.aRight[class].MinPseudoHigh = 2*p.minPseudo[class], 2*p.minPseudo[class]
 	}
 	// To be right more often on failed runs is to pass fewer of them.
 	pair.FPR, pair.TPR, pair.Accuracy = p.diff(count.aRight[0].Complement()), p.diff(count.aRight[1]), p.diff(count.accuracy)
@@ -108,7 +108,7 @@ func (p *pairing) pair(a, b *Contender) *Pair {
 		}))
 	}
 	if pair.Relation != "" || p.onlyPair {
-		pair.Changed = p.changes(a, b, marks)
+		pair.Changed = p.changes(a, b, results)
 	}
 	return pair
 }
@@ -123,7 +123,7 @@ func (p *pairing) diff(rate stats.Rate) *Diff {
 	return &Diff{Estimate: Estimate{Value: value, Low: 2*low - 1, High: 2*high - 1}, P: rate.P(0.5)}
 }
 
-func (p *pairing) poolFor(a, b *Contender) *pooledErrors {
+func (p *pairing) poolFor(a, b *ComparedJudge) *pooledErrors {
 	switch {
 	case a.Family == "" || b.Family == "" || a.judge.Name.Declared() == b.judge.Name.Declared():
 		return nil
@@ -134,9 +134,9 @@ func (p *pairing) poolFor(a, b *Contender) *pooledErrors {
 	}
 }
 
-func (p *pairing) changes(a, b *Contender, bMarks []mark) (changes []Change) {
+func (p *pairing) changes(a, b *ComparedJudge, bResults []correctness) (changes []Change) {
 	for i, stored := range p.rows {
-		if a.marks[i]|bMarks[i] >= markNoValue {
+		if a.results[i]|bResults[i] >= notCounted {
 			continue
 		}
 		row := int(stored)

@@ -25,8 +25,8 @@ func lead[T int64 | float64](j *[4]T) (hits, misses T) {
 	return 2*j[onlyBWrong] + level, 2*j[onlyAWrong] + level
 }
 
-// walk counts a against b, whose marks are given, and adds their errors to pool unless that is nil.
-func (p *pairing) walk(a, b *Contender, bMarks []mark, pool *pooledErrors) *pairCount {
+// countPair counts a against b, whose marks are given, and adds their errors to pool unless that is nil.
+func (p *pairing) countPair(a, b *ComparedJudge, bResults []correctness, pool *pooledErrors) *pairCount {
 	c := &pairCount{}
 	var plainTotal [2][4]int64
 	// Tasks with only plain runs are counted in whole numbers, which is quicker.
@@ -38,12 +38,12 @@ func (p *pairing) walk(a, b *Contender, bMarks []mark, pool *pooledErrors) *pair
 		var plain [2][4]int64
 		others = others[:0]
 		for i := from; i < to; i++ {
-			switch markA, markB := a.marks[i], bMarks[i]; {
-			case markA|markB <= markWrong && !p.weighted:
-				side, cell := p.sides[i]&1, (2*markA+markB)&3
-				plain[side][cell]++
-				plainTotal[side][cell]++
-			case markA|markB < markNoValue:
+			switch resultA, resultB := a.results[i], bResults[i]; {
+			case resultA|resultB <= allWrong && !p.weighted:
+				class, cell := p.classes[i]&1, (2*resultA+resultB)&3
+				plain[class][cell]++
+				plainTotal[class][cell]++
+			case resultA|resultB < notCounted:
 				others = append(others, i)
 			}
 		}
@@ -51,7 +51,7 @@ func (p *pairing) walk(a, b *Contender, bMarks []mark, pool *pooledErrors) *pair
 			both, one := c.addTask(p, a, b, &plain, others)
 			pool.add(task, both, one)
 		} else {
-			all := sumSides(&plain)
+			all := sumClasses(&plain)
 			aRight[0].Add(lead(&plain[0]))
 			aRight[1].Add(lead(&plain[1]))
 			accuracy.Add(lead(&all))
@@ -68,13 +68,13 @@ func (p *pairing) walk(a, b *Contender, bMarks []mark, pool *pooledErrors) *pair
 	return c
 }
 
-func sumSides[T int64 | float64](sides *[2][4]T) [4]T {
-	f, s := &sides[0], &sides[1]
+func sumClasses[T int64 | float64](classes *[2][4]T) [4]T {
+	f, s := &classes[0], &classes[1]
 	return [4]T{f[0] + s[0], f[1] + s[1], f[2] + s[2], f[3] + s[3]}
 }
 
 // addRun takes a run that has a weight or mixed trials. Each trial of one judge meets each of the other's.
-func (c *pairCount) addRun(p *pairing, a, b *Contender, row int, task *[4]stats.Sum) {
+func (c *pairCount) addRun(p *pairing, a, b *ComparedJudge, row int, task *[4]stats.Sum) {
 	aRight, aWrong := p.rightAndWrong(a.judge, row)
 	bRight, bWrong := p.rightAndWrong(b.judge, row)
 	for cell, share := range [4]float64{aRight * bRight, aRight * bWrong, aWrong * bRight, aWrong * bWrong} {
@@ -87,20 +87,20 @@ func (c *pairCount) addRun(p *pairing, a, b *Contender, row int, task *[4]stats.
 
 // addTask takes a task whose runs at the positions in others are not plain. It
 // returns the weight that both judges got wrong, and that only one did.
-func (c *pairCount) addTask(p *pairing, a, b *Contender, plain *[2][4]int64, others []int32) (both, one float64) {
+func (c *pairCount) addTask(p *pairing, a, b *ComparedJudge, plain *[2][4]int64, others []int32) (both, one float64) {
 	var sums [2][4]stats.Sum
 	for _, i := range others {
-		c.addRun(p, a, b, int(p.rows[i]), &sums[p.sides[i]])
+		c.addRun(p, a, b, int(p.rows[i]), &sums[p.classes[i]])
 	}
 	var weights [2][4]float64
-	for side := range weights {
-		for cell, sum := range sums[side] {
-			weights[side][cell] = float64(plain[side][cell]) + sum.Value()
-			c.total[side][cell].Add(sum.Value())
+	for class := range weights {
+		for cell, sum := range sums[class] {
+			weights[class][cell] = float64(plain[class][cell]) + sum.Value()
+			c.total[class][cell].Add(sum.Value())
 		}
-		c.aRight[side].Add(lead(&weights[side]))
+		c.aRight[class].Add(lead(&weights[class]))
 	}
-	all := sumSides(&weights)
+	all := sumClasses(&weights)
 	both, one = all[bothWrong], all[onlyAWrong]+all[onlyBWrong]
 	c.accuracy.Add(lead(&all))
 	c.shared.Add(both, one)
@@ -108,12 +108,12 @@ func (c *pairCount) addTask(p *pairing, a, b *Contender, plain *[2][4]int64, oth
 }
 
 func (c *pairCount) addPlain(plain [2][4]int64) {
-	for side, cells := range plain {
+	for class, cells := range plain {
 		c.aBetter += int(cells[onlyBWrong])
 		c.bBetter += int(cells[onlyAWrong])
 		for cell, runs := range cells {
 			c.runs += int(runs)
-			c.total[side][cell].Add(float64(runs))
+			c.total[class][cell].Add(float64(runs))
 		}
 	}
 }

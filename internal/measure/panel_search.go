@@ -14,8 +14,8 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// mostMembers is the size of the largest panel that a search tries.
-const mostMembers = 3
+// maxMembers is the size of the largest panel that a search tries.
+const maxMembers = 3
 
 // PanelSearch is the one panel chosen on the calibration tasks, held to the ceiling on the test tasks.
 type PanelSearch struct {
@@ -49,19 +49,19 @@ type PanelChoice struct {
 // trying a runner-up there would void the guarantee.
 func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence float64) *PanelSearch {
 	s := &PanelSearch{MaxFPR: maxFPR, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
-	calibration, test := halves(t, &s.Warnings)
-	entrants := calibration.entrants(judges)
-	if s.Searched = len(entrants); s.Searched > 0 {
-		s.LowestFPR = new(slices.MinFunc(entrants, func(a, b entrant) int { return cmp.Compare(a.fpr, b.fpr) }).fpr)
+	calibration, test := splitByTask(t, &s.Warnings)
+	candidates := calibration.candidates(judges)
+	if s.Searched = len(candidates); s.Searched > 0 {
+		s.LowestFPR = new(slices.MinFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.fpr, b.fpr) }).fpr)
 	}
-	entrants = slices.DeleteFunc(entrants, func(e entrant) bool { return e.fpr > maxFPR })
-	if len(entrants) == 0 {
+	candidates = slices.DeleteFunc(candidates, func(e candidate) bool { return e.fpr > maxFPR })
+	if len(candidates) == 0 {
 		return s
 	}
-	slices.SortStableFunc(entrants, betterEntrant)
+	slices.SortStableFunc(candidates, compareCandidates)
 	// A panel that is under the ceiling only by its observed rate is likely to miss
 	// it on the test tasks, so it is chosen only if none is under it by its bound.
-	best := entrants[max(0, slices.IndexFunc(entrants, func(e entrant) bool {
+	best := candidates[max(0, slices.IndexFunc(candidates, func(e candidate) bool {
 		return calibration.falsePasses(panel.Measured("", e.rule, e.members)).UpperAtMost(maxFPR, confidence)
 	}))]
 	names := memberNames(best.members)
@@ -69,7 +69,7 @@ func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence floa
 	s.Choice = &PanelChoice{
 		Name: chosen.Name.String(), Rule: best.rule, Members: names,
 		Calibration: calibration.Slice(chosen, confidence), Test: test.Slice(chosen, confidence),
-		Ceiling: holdTo(test.falsePasses(chosen), maxFPR, confidence),
+		Ceiling: ceilingOf(test.falsePasses(chosen), maxFPR, confidence),
 	}
 	s.Met = s.Choice.Ceiling.Met
 	warnOfMissingVotes(&s.Warnings, &s.Choice.Test, "labelled test runs")
@@ -79,8 +79,8 @@ func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence floa
 	return s
 }
 
-// entrant is one panel of a search, with its figures on the calibration tasks.
-type entrant struct {
+// candidate is one panel of a search, with its figures on the calibration tasks.
+type candidate struct {
 	rule     panel.Rule
 	members  []*table.Judge
 	fpr, tpr float64
@@ -89,7 +89,7 @@ type entrant struct {
 	unpriced int
 }
 
-func betterEntrant(a, b entrant) int {
+func compareCandidates(a, b candidate) int {
 	// Rounding keeps the last bits of a weighted sum from breaking a tie.
 	rounded := func(x float64) float64 { return math.Round(x * 1e12) }
 	return cmp.Or(cmp.Compare(rounded(b.tpr), rounded(a.tpr)),
@@ -97,57 +97,57 @@ func betterEntrant(a, b entrant) int {
 		cmp.Compare(len(a.members), len(b.members)), cmp.Compare(a.fpr, b.fpr))
 }
 
-// ballot is a judge's votes on a list of runs, as numbers that add up: 1 for a
+// memberVotes is a judge's votes on a list of runs, as numbers that add up: 1 for a
 // pass, 0 for a fail, and for no vote more than any panel's passes come to.
-type ballot struct {
+type memberVotes struct {
 	judge   *table.Judge
 	expense panel.Expense
 	votes   []uint8
 }
 
-var ballotMarks = [...]uint8{verdict.Pass: 1, verdict.Fail: 0, verdict.Missing: mostMembers + 1}
+var voteCodes = [...]uint8{verdict.Pass: 1, verdict.Fail: 0, verdict.Missing: maxMembers + 1}
 
-func (r *Runs) entrants(judges []*table.Judge) (entrants []entrant) {
+func (r *Runs) candidates(judges []*table.Judge) (candidates []candidate) {
 	rows := r.Keep(func(row int) bool { return r.earlierLabel(row) == label.No || r.Label(row) == label.Yes }).rows
-	ballots := make([]ballot, len(judges))
+	all := make([]memberVotes, len(judges))
 	for i, j := range judges {
-		ballots[i] = ballot{j, panel.ExpenseOf(j), make([]uint8, len(rows))}
+		all[i] = memberVotes{j, panel.ExpenseOf(j), make([]uint8, len(rows))}
 		for at, row := range rows {
-			ballots[i].votes[at] = ballotMarks[panel.VoteOf(j, int(row))]
+			all[i].votes[at] = voteCodes[panel.VoteOf(j, int(row))]
 		}
 	}
 	// By name, so that the order of a file's columns breaks no tie.
-	slices.SortFunc(ballots, func(a, b ballot) int { return a.judge.Name.Compare(b.judge.Name) })
-	for size := 1; size <= min(mostMembers, len(judges)); size++ {
+	slices.SortFunc(all, func(a, b memberVotes) int { return a.judge.Name.Compare(b.judge.Name) })
+	for size := 1; size <= min(maxMembers, len(judges)); size++ {
 		for _, chosen := range combin.Combinations(len(judges), size) {
-			seated := make([]ballot, size)
-			for seat, i := range chosen {
-				seated[seat] = ballots[i]
+			members := make([]memberVotes, size)
+			for place, i := range chosen {
+				members[place] = all[i]
 			}
-			entrants = append(entrants, r.entrantsOf(seated, rows)...)
+			candidates = append(candidates, r.candidatesOf(members, rows)...)
 		}
 	}
-	return entrants
+	return candidates
 }
 
-// entrantsOf tries each distinct rule on one group of judges, in one pass over the runs.
-func (r *Runs) entrantsOf(seated []ballot, rows []int32) (entrants []entrant) {
-	var group entrant
-	for _, b := range seated {
+// candidatesOf tries each distinct rule on one group of judges, in one pass over the runs.
+func (r *Runs) candidatesOf(members []memberVotes, rows []int32) (candidates []candidate) {
+	var group candidate
+	for _, b := range members {
 		group.members, group.usd = append(group.members, b.judge), group.usd+b.expense.USD
 		if !b.expense.Priced {
 			group.unpriced++
 		}
 	}
-	var weightWith [3][mostMembers*(mostMembers+1) + 1]float64 // by label, then by the sum of the marks
+	var weightWith [3][maxMembers*(maxMembers+1) + 1]float64 // by label, then by the sum of the marks
 	for at, row := range rows {
 		var passes uint8
-		for i := range seated {
-			passes += seated[i].votes[at]
+		for i := range members {
+			passes += members[i].votes[at]
 		}
 		weightWith[r.table.Passed[row]][passes] += r.Weight(int(row))
 	}
-	size := len(seated)
+	size := len(members)
 	for _, rule := range []panel.Rule{panel.All, panel.Any, panel.Majority}[:size] {
 		var passed, total [3]float64
 		for truth := range weightWith {
@@ -160,8 +160,8 @@ func (r *Runs) entrantsOf(seated []ballot, rows []int32) (entrants []entrant) {
 		}
 		if total[label.No] > 0 && total[label.Yes] > 0 {
 			group.rule, group.fpr, group.tpr = rule, passed[label.No]/total[label.No], passed[label.Yes]/total[label.Yes]
-			entrants = append(entrants, group)
+			candidates = append(candidates, group)
 		}
 	}
-	return entrants
+	return candidates
 }

@@ -89,22 +89,10 @@ func LabelledBy(t, sample *table.Table) *table.Table {
 	return kept
 }
 
-func (r *Runs) withoutTraps() *Runs {
-	traps := r.traps()
-	return r.Keep(func(row int) bool { return !traps.picks(row) })
-}
-
 // forCorrection is the runs that a judge's errors are measured on, and every run with
 // no label. Those are what is estimated, so none is left out for its task.
 func (r *Runs) forCorrection(j *table.Judge) *Runs {
 	return r.Keep(func(row int) bool { return !j.Fit.Saw(row) || r.table.Passed[row] == label.Unknown })
-}
-
-func (f *frame) hasLabel(row int) bool { return f.labels[row] != label.Unknown }
-
-// lacksLabel is false for a run that an audit set aside.
-func (f *frame) lacksLabel(row int) bool {
-	return f.table.Passed[row] == label.Unknown && f.table.Value(table.LabelStatus, row) == ""
 }
 
 func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, warnings *finding.List) PassRate {
@@ -113,7 +101,7 @@ func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, w
 	answered := r.Keep(r.lacksLabel).Rate(func(row int) (float64, float64) {
 		_, returned := j.Votes(row)
 		p.Answered += min(returned, 1)
-		return either(returned > 0)
+		return hitOrMiss(returned > 0)
 	})
 	switch {
 	case p.Judged == nil:

@@ -11,13 +11,13 @@ import (
 
 // Runs is some rows of a table, gathered by task. It is safe for concurrent use.
 type Runs struct {
-	*frame
+	*scoredTable
 	// rows holds each task's rows side by side, and ends says where each task stops.
 	rows, ends []int32
 }
 
-// frame is what all Runs of one table have in common.
-type frame struct {
+// scoredTable is what all Runs of one table have in common.
+type scoredTable struct {
 	table *table.Table
 	// labels is Unknown for a run that an audit set aside.
 	labels []label.Truth
@@ -28,7 +28,7 @@ type frame struct {
 
 // RunsOf is all the rows of a table.
 func RunsOf(t *table.Table) *Runs {
-	f := &frame{table: t, labels: scoredLabels(t), hard: isHardSet(t), estimates: &estimator{}}
+	f := &scoredTable{table: t, labels: scoredLabels(t), hard: isHardSet(t), estimates: &estimator{}}
 	f.weighted = !f.hard && slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 })
 	tasks, count := t.Tasks()
 	next := make([]int32, count+1)
@@ -48,7 +48,7 @@ func RunsOf(t *table.Table) *Runs {
 	if ends[0] == 0 {
 		ends = ends[1:]
 	}
-	return &Runs{frame: f, rows: rows, ends: ends}
+	return &Runs{scoredTable: f, rows: rows, ends: ends}
 }
 
 func scoredLabels(t *table.Table) []label.Truth {
@@ -82,10 +82,10 @@ func isHardSet(t *table.Table) bool {
 }
 
 // Label is what a run is scored against: Unknown when it has no label or an audit set it aside.
-func (f *frame) Label(row int) label.Truth { return f.labels[row] }
+func (f *scoredTable) Label(row int) label.Truth { return f.labels[row] }
 
 // Weight is how many runs of the population a run stands for.
-func (f *frame) Weight(row int) float64 {
+func (f *scoredTable) Weight(row int) float64 {
 	if !f.weighted {
 		return 1
 	}
@@ -93,11 +93,11 @@ func (f *frame) Weight(row int) float64 {
 }
 
 // setAside reports whether an audit took a labelled run out of the figures.
-func (f *frame) setAside(row int) bool { return f.labels[row] != f.table.Passed[row] }
+func (f *scoredTable) setAside(row int) bool { return f.labels[row] != f.table.Passed[row] }
 
 // earlierLabel is the label for the range and the gates. Runs that an audit set
 // aside are nearly all judge errors, so outside a hard set they stay in those.
-func (f *frame) earlierLabel(row int) label.Truth {
+func (f *scoredTable) earlierLabel(row int) label.Truth {
 	if f.hard {
 		return f.labels[row]
 	}
@@ -148,7 +148,7 @@ func (r *Runs) each() iter.Seq[int] {
 
 // Keep is the runs for which keep is true.
 func (r *Runs) Keep(keep func(row int) bool) *Runs {
-	kept := &Runs{frame: r.frame}
+	kept := &Runs{scoredTable: r.scoredTable}
 	for task := range r.Tasks() {
 		before := len(kept.rows)
 		for _, row := range task {
@@ -169,41 +169,6 @@ func (r *Runs) Unseen(j *table.Judge) *Runs {
 		return r
 	}
 	return r.Keep(func(row int) bool { return !j.Fit.Saw(row) })
-}
-
-// By groups the runs by their value in a column.
-func (r *Runs) By(column *table.Column) map[string]*Runs {
-	codes := gather(column.Codes, r.rows)
-	sizes := make([]int, len(column.Values))
-	for _, code := range codes {
-		sizes[code]++
-	}
-	// Each group fills its own stretch of rows and of ends. lastTask is known by its end, which is never 0.
-	type cursor struct{ firstRow, row, firstEnd, end, lastTask int32 }
-	cursors := make([]cursor, len(sizes))
-	var nextRow, nextEnd int32
-	for code, size := range sizes {
-		cursors[code] = cursor{firstRow: nextRow, row: nextRow, firstEnd: nextEnd, end: nextEnd}
-		nextRow, nextEnd = nextRow+int32(size), nextEnd+int32(min(size, len(r.ends)))
-	}
-	rows, ends := make([]int32, nextRow), make([]int32, nextEnd)
-	var i int32
-	for _, task := range r.ends {
-		for ; i < task; i++ {
-			c := &cursors[codes[i]]
-			rows[c.row] = r.rows[i]
-			c.row++
-			c.end += int32(oneIf(c.lastTask != task))
-			c.lastTask, ends[c.end-1] = task, c.row-c.firstRow
-		}
-	}
-	byValue := map[string]*Runs{}
-	for code, c := range cursors {
-		if c.row > c.firstRow {
-			byValue[column.Values[code]] = &Runs{frame: r.frame, rows: rows[c.firstRow:c.row], ends: ends[c.firstEnd:c.end]}
-		}
-	}
-	return byValue
 }
 
 // Rate gathers any rate over the runs. For each, of says how much of it is a
@@ -231,8 +196,8 @@ func shares(part, whole int) (hit, miss float64) {
 	return float64(part) / float64(whole), float64(whole-part) / float64(whole)
 }
 
-// either is a run that is wholly a hit or wholly a miss.
-func either(hit bool) (float64, float64) {
+// hitOrMiss is a run that is wholly a hit or wholly a miss.
+func hitOrMiss(hit bool) (float64, float64) {
 	if hit {
 		return 1, 0
 	}

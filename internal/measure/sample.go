@@ -112,18 +112,18 @@ func (s *Sample) stratify(t *table.Table) (map[string][]int, error) {
 func (s *Sample) draw(t *table.Table, name string, rows []int, draws int) {
 	stratum := Stratum{Name: name, Population: len(rows), Drawn: draws, Probability: float64(draws) / float64(len(rows))}
 	s.Strata = append(s.Strata, stratum)
-	type ticket struct {
+	type unit struct {
 		lot uint64
 		row int
 	}
-	tickets := make([]ticket, len(rows))
+	units := make([]unit, len(rows))
 	for i, row := range rows {
 		// The runs of an earlier sample all hold low lots, so a draw from them needs lots of its own.
 		key := t.Key(row)
-		tickets[i] = ticket{stats.Lot(s.Seed, t.Set, t.Value(table.Stratum, row), key.Batch, key.Agent, key.Task, key.ID), row}
+		units[i] = unit{stats.Lot(s.Seed, t.Set, t.Value(table.Stratum, row), key.Batch, key.Agent, key.Task, key.ID), row}
 	}
-	slices.SortStableFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.lot, b.lot) })
-	for _, drawn := range tickets[:draws] {
+	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(a.lot, b.lot) })
+	for _, drawn := range units[:draws] {
 		member := SampledRun{Key: t.Key(drawn.row), Stratum: name, Probability: stratum.Probability / t.Weight(drawn.row), Row: drawn.row}
 		if outer := t.Value(table.Stratum, drawn.row); outer != "" {
 			member.Stratum = outer + stratumSeparator + name

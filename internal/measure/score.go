@@ -2,11 +2,8 @@ package measure
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
@@ -86,31 +83,8 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	return s, nil
 }
 
-// inParallel calls do with 0 to count-1, on as many goroutines as there are processors.
-func inParallel(count int, do func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)); i <= count; i = int(next.Add(1)) {
-				do(i - 1)
-			}
-		})
-	}
-	workers.Wait()
-}
-
-
-func (r *Runs) byEach(columns map[string]*table.Column) map[string]map[string]*Runs {
-	groups := map[string]map[string]*Runs{}
-	for name, column := range columns {
-		groups[name] = r.By(column)
-	}
-	return groups
-}
-
 func (r *Runs) score(j *table.Judge, groups map[string]map[string]*Runs, confidence float64) *JudgeScore {
-	m := r.mark(j)
+	m := r.cellsOf(j)
 	score := &JudgeScore{
 		Name: j.Name.String(), Identity: j.Identity, Threshold: j.Threshold,
 		All: r.slice(m, confidence), By: map[string]map[string]*Slice{},
@@ -129,11 +103,4 @@ func (r *Runs) score(j *table.Judge, groups map[string]map[string]*Runs, confide
 // byFPR puts the lower FPR first, then the higher TPR, and an undefined figure last.
 func byFPR(a, b *Slice) int {
 	return cmp.Or(cmp.Compare(valueOr(a.FPR, 2), valueOr(b.FPR, 2)), cmp.Compare(valueOr(b.TPR, -1), valueOr(a.TPR, -1)))
-}
-
-func valueOr(e *Estimate, undefined float64) float64 {
-	if e == nil {
-		return undefined
-	}
-	return e.Value
 }

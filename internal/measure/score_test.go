@@ -35,7 +35,7 @@ func TestMissingVerdictsLeaveTheRateAndOpenARange(t *testing.T) {
 	closeTo(t, "TPR", s.TPR.Value, 2.0/3, 1e-12)
 	want := Slice{
 		TP: 2, FP: 1, TN: 5, FN: 1, Missing: 5, Causes: map[verdict.Cause]int{verdict.Error: 4, verdict.NotJudged: 1},
-		Runs: 11, Tasks: 11, Unlabelled: 2, Failed: Side{10, 6, 6, 6}, Successful: Side{1, 1, 1, 1},
+		Runs: 11, Tasks: 11, Unlabelled: 2, Failed: ClassSize{10, 6, 6, 6}, Successful: ClassSize{1, 1, 1, 1},
 		FPRRange: &Range{0.1, 0.5}, TPRRange: &Range{0.5, 0.75},
 	}
 	if diff := cmp.Diff(want, s, cmpopts.IgnoreTypes(&Estimate{}), cmpopts.EquateApprox(0, 1e-12)); diff != "" {
@@ -195,7 +195,7 @@ func TestRowOrderChangesNoDigit(t *testing.T) {
 			tasks.Set(row, shuffled.Value(table.TaskID, row))
 		}
 		shuffled.Columns[table.TaskID] = tasks
-		unexported := cmpopts.IgnoreUnexported(BlindSpots{}, Contender{})
+		unexported := cmpopts.IgnoreUnexported(BlindSpots{}, ComparedJudge{})
 		if diff := cmp.Diff(scoresOf(t, tb, options), scoresOf(t, shuffled, options), unexported); diff != "" {
 			t.Fatal(diff)
 		}

@@ -54,10 +54,10 @@ func Size(t *table.Table, o SizingOptions) *Sizing {
 			continue
 		}
 		runs := all.Unseen(j)
-		fpr, _ := runs.Rates(j)
+		fpr, _ := runs.fprAndTPR(j)
 		judge := JudgeNeed{Name: j.Name.String(), FPR: EstimateOf(fpr, o.Confidence), MeanCostUSD: o.VerdictCostUSD}
 		if judge.MeanCostUSD == nil {
-			judge.MeanCostUSD = mean(runs.known(j, &j.Cost))
+			judge.MeanCostUSD = mean(runs.knownValues(j, &j.Cost))
 		}
 		judge.Need = o.need(max(o.ExpectedFPR, valueOr(judge.FPR, 0)), judge.MeanCostUSD)
 		s.Judges = append(s.Judges, judge)

@@ -23,7 +23,7 @@ func Allocate(sizes []int, total int) []int {
 	return draws
 }
 
-// Lot is a unit's ticket in a seeded draw. The lowest n tickets are a simple
+// Lot is a unit's unit in a seeded draw. The lowest n units are a simple
 // random sample that depends on neither the units' order nor the machine.
 func Lot(seed uint64, identity ...string) uint64 {
 	// The prefix keeps a draw independent of anything else that hashes the same seed and names.

@@ -2,8 +2,8 @@ package stats
 
 import "sort"
 
-// mostTasks is where the search for a number of tasks gives up.
-const mostTasks = 10_000_000
+// maxTasks is where the search for a number of tasks gives up.
+const maxTasks = 10_000_000
 
 // TasksNeeded is the least number of independent tasks on which an observed
 // rate has a one-sided upper bound at or below ceiling. It is false when no
@@ -28,16 +28,16 @@ func (r Rate) TasksNeeded(ceiling, confidence float64) (int, bool) {
 		return 0, false
 	}
 	have := r.EffectiveTasks()
-	tooFew := sort.Search(mostTasks, func(n int) bool {
+	tooFew := sort.Search(maxTasks, func(n int) bool {
 		return r.times(float64(n+1)/have).Upper(confidence) <= ceiling
 	})
-	return tooFew + 1, tooFew < mostTasks
+	return tooFew + 1, tooFew < maxTasks
 }
 
 // times is the rate on factor times as many tasks of the same kind.
 func (r Rate) times(factor float64) Rate {
 	return Rate{
-		MinPadLow: r.MinPadLow, MinPadHigh: r.MinPadHigh, tasks: r.tasks * factor,
+		MinPseudoLow: r.MinPseudoLow, MinPseudoHigh: r.MinPseudoHigh, tasks: r.tasks * factor,
 		hits: r.hits.times(factor), misses: r.misses.times(factor),
 		hitHit: r.hitHit.times(factor), hitMiss: r.hitMiss.times(factor), missMiss: r.missMiss.times(factor),
 	}

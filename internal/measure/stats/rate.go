@@ -2,10 +2,6 @@
 // of samples. It knows nothing of judges.
 package stats
 
-import (
-	"gonum.org/v1/gonum/stat/distuv"
-)
-
 // Rate is a weighted share of hits, gathered task by task because the runs of
 // one task tend to go the same way. Its zero value has no data.
 //
@@ -14,9 +10,9 @@ import (
 // the mean and variance that result. With one unweighted run a task, this is
 // the Clopper-Pearson interval.
 type Rate struct {
-	// MinPadLow and MinPadHigh are the least size of the imagined task at each
+	// MinPseudoLow and MinPseudoHigh are the least size of the imagined task at each
 	// end, for samples in which heavier runs than those counted could have turned up.
-	MinPadLow, MinPadHigh float64
+	MinPseudoLow, MinPseudoHigh float64
 
 	tasks                     float64
 	hits, misses              Sum
@@ -73,7 +69,7 @@ func (r Rate) squares() float64 {
 // Complement is the share of misses.
 func (r Rate) Complement() Rate {
 	return Rate{
-		MinPadLow: r.MinPadHigh, MinPadHigh: r.MinPadLow, tasks: r.tasks,
+		MinPseudoLow: r.MinPseudoHigh, MinPseudoHigh: r.MinPseudoLow, tasks: r.tasks,
 		hits: r.misses, misses: r.hits, hitHit: r.missMiss, hitMiss: r.hitMiss, missMiss: r.hitHit,
 	}
 }
@@ -100,6 +96,15 @@ func (r Rate) Upper(confidence float64) float64 {
 	return r.highEnd().quantile(confidence)
 }
 
+// UpperAtMost reports whether Upper(confidence) is at most ceiling. It needs no
+// quantile, and so is cheap enough to ask at every one of many thresholds.
+func (r Rate) UpperAtMost(ceiling, confidence float64) bool {
+	if ceiling >= 1 {
+		return true
+	}
+	return r.Defined() && r.highEnd().cdf(ceiling) >= confidence
+}
+
 // P is the two-sided p-value of the true rate being null. It is below
 // 1 - confidence exactly when the interval leaves null out.
 func (r Rate) P(null float64) float64 {
@@ -110,49 +115,18 @@ func (r Rate) P(null float64) float64 {
 	return min(1, 2*min(r.lowEnd().cdf(null), r.Complement().lowEnd().cdf(1-null)))
 }
 
-func (r Rate) lowEnd() beta  { return r.padded(0, r.MinPadLow) }
-func (r Rate) highEnd() beta { return r.padded(1, r.MinPadHigh) }
+func (r Rate) lowEnd() beta  { return r.withPseudoTask(0, r.MinPseudoLow) }
+func (r Rate) highEnd() beta { return r.withPseudoTask(1, r.MinPseudoHigh) }
 
 // padded matches a Beta to the data plus one task whose rate is against.
-func (r Rate) padded(against, minPad float64) beta {
-	pad := max(r.squares()/r.Total(), minPad)
-	total := r.Total() + pad
-	mean := (r.hits.Value() + against*pad) / total
+func (r Rate) withPseudoTask(against, minPseudo float64) beta {
+	pseudo := max(r.squares()/r.Total(), minPseudo)
+	total := r.Total() + pseudo
+	mean := (r.hits.Value() + against*pseudo) / total
 	rest := 1 - mean
 	// A task's residual y - mean·m is rest·hits - mean·misses.
 	residuals := rest*rest*r.hitHit.Value() - 2*mean*rest*r.hitMiss.Value() + mean*mean*r.missMiss.Value()
-	imagined := pad * (against - mean)
-	variance := (max(residuals, 0) + imagined*imagined) / (total * total) * (r.tasks + 1) / (r.tasks + 2)
+	pseudoResidual := pseudo * (against - mean)
+	variance := (max(residuals, 0) + pseudoResidual*pseudoResidual) / (total * total) * (r.tasks + 1) / (r.tasks + 2)
 	return beta{mean: mean, size: mean*rest/variance - 1}
-}
-
-// beta is a Beta distribution, or all of the mass at 0 or at 1.
-type beta struct{ mean, size float64 }
-
-// edge is how near to 0 or 1 a mean counts as being there: nearer, rounding
-// gives parameters that gonum panics on.
-const edge = 1e-12
-
-func (b beta) quantile(p float64) float64 {
-	switch {
-	case b.mean <= edge:
-		return 0
-	case b.mean >= 1-edge:
-		return 1
-	}
-	return b.distribution().Quantile(p)
-}
-
-func (b beta) cdf(x float64) float64 {
-	switch {
-	case b.mean <= edge:
-		return 1
-	case b.mean >= 1-edge:
-		return 0
-	}
-	return b.distribution().CDF(x)
-}
-
-func (b beta) distribution() distuv.Beta {
-	return distuv.Beta{Alpha: b.mean * b.size, Beta: (1 - b.mean) * b.size}
 }

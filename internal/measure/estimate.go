@@ -49,3 +49,10 @@ func (e *estimator) of(rate stats.Rate, confidence float64) *Estimate {
 	}
 	return estimate.(*Estimate)
 }
+
+func valueOr(e *Estimate, undefined float64) float64 {
+	if e == nil {
+		return undefined
+	}
+	return e.Value
+}

@@ -14,9 +14,9 @@ func ClaimPairRows(t *table.Table, judge string, confidence float64) (rows []int
 		return nil, bad.Errorf("no judge %q has verdicts both with the claim shown and with it hidden", judge)
 	}
 	p := newPairing(RunsOf(t), confidence, false)
-	a, b := p.contender(shown, "", confidence), p.contender(hidden, "", confidence)
+	a, b := p.comparedJudge(shown, "", confidence), p.comparedJudge(hidden, "", confidence)
 	for i, row := range p.rows {
-		if a.marks[i]|b.marks[i] < markNoValue && !p.restsOnClaim.picks(int(row)) {
+		if a.results[i]|b.results[i] < notCounted && !p.restsOnClaim.picks(int(row)) {
 			rows = append(rows, row)
 		}
 	}

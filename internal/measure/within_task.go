@@ -22,16 +22,10 @@ type WithinTask struct {
 	Beats       *Estimate `json:"beats"`
 }
 
-// TrapPairs is how often a judge both passed a successful run and failed the trap cut from it.
-type TrapPairs struct {
-	Pairs     int       `json:"pairs"`
-	BothRight *Estimate `json:"both_right"`
-}
-
 // reward is what a judge gave a run.
 type reward struct{ value, weight float64 }
 
-func (r *Runs) withinTask(j marked, confidence float64) *WithinTask {
+func (r *Runs) withinTask(j judgeCells, confidence float64) *WithinTask {
 	if len(r.ends) == r.Len() {
 		return nil
 	}
@@ -55,9 +49,9 @@ func (r *Runs) withinTask(j marked, confidence float64) *WithinTask {
 		case n[notPlain] > 0 || w.ByScore && pairs > fewPairs:
 			failed, successful := r.rewards(j.Judge, r.rows[from:to], w.ByScore)
 			pairs = len(failed) * len(successful)
-			above, level, below = rankSorted(failed, successful)
+			above, level, below = rankBySorting(failed, successful)
 		case w.ByScore:
-			above, below = rankFew(cells[from:to], scores[from:to], &scratch)
+			above, below = rankByPairs(cells[from:to], scores[from:to], &scratch)
 			level = float64(pairs) - above - below
 		default:
 			above, below = float64(n[cellFP]*n[cellFN]), float64(n[cellTN]*n[cellTP])
@@ -84,7 +78,7 @@ func (r *Runs) firstScores(j *table.Judge) []float64 {
 	return scores
 }
 
-func (f *frame) rewards(j *table.Judge, task []int32, byScore bool) (failed, successful []reward) {
+func (f *scoredTable) rewards(j *table.Judge, task []int32, byScore bool) (failed, successful []reward) {
 	var byLabel [3][]reward
 	for _, row := range task {
 		if value, answered := rewardOf(j, int(row), byScore); answered {
@@ -129,26 +123,19 @@ func dropRounding(x float64) float64 {
 	return math.Float64frombits((math.Float64bits(x) + dropped/2) &^ (dropped - 1))
 }
 
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
 // fewPairs is up to how many pairs it is quicker to try them all than to sort.
 const fewPairs = 256
 
-// rankFew counts the pairs of plain runs in which the failed one scores above, and below, the successful one.
-func rankFew(cells []cell, scores []float64, scratch *[2][]float64) (above, below float64) {
+// rankByPairs counts the pairs of plain runs in which the failed one scores above, and below, the successful one.
+func rankByPairs(cells []cell, scores []float64, scratch *[2][]float64) (above, below float64) {
 	var filled [2]int
-	for side := range scratch {
-		scratch[side] = slices.Grow(scratch[side][:0], len(cells))[:len(cells)]
+	for class := range scratch {
+		scratch[class] = slices.Grow(scratch[class][:0], len(cells))[:len(cells)]
 	}
 	for i, c := range cells {
-		side := oneIf(c >= cellFN)
-		scratch[side][filled[side]] = scores[i]
-		filled[side]++
+		class := oneIf(c >= cellFN)
+		scratch[class][filled[class]] = scores[i]
+		filled[class]++
 	}
 	higher, lower := 0, 0
 	for _, failed := range scratch[0][:filled[0]] {
@@ -160,8 +147,8 @@ func rankFew(cells []cell, scores []float64, scratch *[2][]float64) (above, belo
 	return float64(higher), float64(lower)
 }
 
-// rankSorted weighs the pairs in which the failed run is above, level with and below the successful one.
-func rankSorted(failed, successful []reward) (above, level, below float64) {
+// rankBySorting weighs the pairs in which the failed run is above, level with and below the successful one.
+func rankBySorting(failed, successful []reward) (above, level, below float64) {
 	order := func(a, b reward) int { return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.weight, b.weight)) }
 	slices.SortFunc(failed, order)
 	slices.SortFunc(successful, order)
@@ -183,25 +170,4 @@ func rankSorted(failed, successful []reward) (above, level, below float64) {
 		below += run.weight * (upTo[len(successful)] - upTo[notHigher])
 	}
 	return above, level, below
-}
-
-func (r *Runs) trapPairs(j *table.Judge, confidence float64) *TrapPairs {
-	if r.table.Parent == nil {
-		return nil
-	}
-	pairs := 0
-	rate := r.Rate(func(row int) (float64, float64) {
-		parent := int(r.table.Parent[row])
-		if parent < 0 || r.labels[row] != label.No || r.labels[parent] != label.Yes {
-			return 0, 0
-		}
-		parentPasses, parentVerdicts := j.Votes(parent)
-		trapPasses, trapVerdicts := j.Votes(row)
-		pairs += oneIf(parentVerdicts*trapVerdicts > 0)
-		return shares(parentPasses*(trapVerdicts-trapPasses), parentVerdicts*trapVerdicts)
-	})
-	if pairs == 0 {
-		return nil
-	}
-	return &TrapPairs{Pairs: pairs, BothRight: EstimateOf(rate, confidence)}
 }

@@ -18,10 +18,10 @@ func (r *Runs) typicalWeight(truth label.Truth) float64 {
 	return r.typicalWeightOf(func(row int) bool { return r.labels[row] == truth })
 }
 
-// MinPad is the least size of the imagined task in an interval over runs with
+// minPseudoWeight is the least size of the imagined task in an interval over runs with
 // this label. In a drawn sample, any stratum that can hold the label could have
 // brought such a run, however few it did bring. Elsewhere it is 0.
-func (r *Runs) MinPad(truth label.Truth) float64 {
+func (r *Runs) minPseudoWeight(truth label.Truth) float64 {
 	strata := r.table.Columns[table.Stratum]
 	if strata == nil {
 		return 0
@@ -55,8 +55,8 @@ func (r *Runs) typicalWeightOf(counts func(row int) bool) float64 {
 }
 
 // padded gives a rate over the runs with one label the pad that their sample calls for.
-func (r *Runs) padded(rate stats.Rate, truth label.Truth) stats.Rate {
-	rate.MinPadLow = r.MinPad(truth)
-	rate.MinPadHigh = rate.MinPadLow
+func (r *Runs) withPseudoWeight(rate stats.Rate, truth label.Truth) stats.Rate {
+	rate.MinPseudoLow = r.minPseudoWeight(truth)
+	rate.MinPseudoHigh = rate.MinPseudoLow
 	return rate
 }
