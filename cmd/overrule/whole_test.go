@@ -35,7 +35,7 @@ func wholeWith(t *testing.T, dir string) (runs int) {
 	if err := s.Verify(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	all, err := s.Table(t.Context(), study.Query{})
+	all, err := s.RawTable(t.Context(), study.Query{Verdicts: true})
 	if err != nil {
 		t.Fatal(err)
 	}

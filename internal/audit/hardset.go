@@ -51,7 +51,7 @@ func hardSets(tx *study.Tx) (hard []storedSet, err error) {
 				return nil, err
 			}
 		}
-		if set.IsHard(s.members) {
+		if IsHard(set, s.members) {
 			hard = append(hard, s)
 		}
 	}
@@ -108,7 +108,7 @@ func HardSet(ctx context.Context, s *study.Study, name string) (h *result.HardSe
 }
 
 func findSet(tx *study.Tx, name string) (storedSet, error) {
-	name = strings.TrimSuffix(name, study.AllCandidates)
+	name = strings.TrimSuffix(name, AllCandidates)
 	sets, err := hardSets(tx)
 	if err != nil {
 		return storedSet{}, err
@@ -145,7 +145,7 @@ func (set storedSet) report(tx *study.Tx) (*result.HardSet, error) {
 	for _, m := range set.members {
 		c := result.Candidate{
 			Run: m.Run, SelectedBy: m.SelectedBy, Direction: directions[m.Passed],
-			Outcome: set.OutcomeOf(m, outcomes),
+			Outcome: candidateOutcome(set.Set, m, outcomes),
 		}
 		c.Key, err = tx.RunKey(m.Run)
 		if err != nil {

@@ -74,7 +74,7 @@ func (f *fixture) addVerdicts(name string, trials ...string) {
 
 func (f *fixture) table() *table.Table {
 	f.t.Helper()
-	t, err := f.study.Table(f.t.Context(), study.Query{})
+	t, err := f.study.RawTable(f.t.Context(), study.Query{Verdicts: true})
 	must(f.t, err)
 	return t
 }

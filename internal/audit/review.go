@@ -39,7 +39,7 @@ func (b Board) Review(
 		})
 	})
 	for _, r := range b {
-		warnings.Add(study.Overlaps([]ledger.Reviewer{r.Reviewer}, t.Judges)...)
+		warnings.Add(overlaps([]ledger.Reviewer{r.Reviewer}, t.Judges)...)
 	}
 	return calls, warnings, err
 }

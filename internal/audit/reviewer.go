@@ -12,7 +12,6 @@ import (
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
-	"github.com/overrule/overrule/internal/study"
 )
 
 //go:embed prompts
@@ -46,7 +45,7 @@ func newReviewer(
 	}
 	family := strings.ToLower(strings.TrimSpace(j.Family))
 	return &reviewer{judge: j, env: env, system: system, Reviewer: ledger.Reviewer{
-		Name: name, Family: family, Model: j.Model, Program: study.ProgramOf(j.JudgeInfo),
+		Name: name, Family: family, Model: j.Model, Program: programOf(j.JudgeInfo),
 		Identity: blob.Hash(fmt.Appendf(nil, "%q", []string{j.Identity, family, system})),
 	}}, nil
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
@@ -76,7 +78,7 @@ func (f *fixture) judge(name, program string) *judge.Judge {
 // campaign gives the order all runs, and the judge j if it names none.
 func (f *fixture) campaign(order Order) *Campaign {
 	f.t.Helper()
-	runs, err := f.study.Table(f.t.Context(), study.Query{NoVerdicts: true})
+	runs, err := f.study.RawTable(f.t.Context(), study.Query{})
 	must(f.t, err)
 	order.Runs = runs
 	if order.Judges == nil {
@@ -154,7 +156,14 @@ func TestVerdictsBelongToAnIdentityAndNotToAName(t *testing.T) {
 }
 
 func TestARunWithNothingRecordedIsNotDue(t *testing.T) {
-	if s := newFixture(t, "a", "").run(Order{Trials: 1}, "a"); !warnsOf(s, "1 of the 2 runs") {
+	f := newFixture(t, "a")
+	labelOnly := &table.Table{Passed: []label.Truth{label.No}}
+	labelOnly.ID.Append([]byte("from a table"))
+	must(t, f.study.Update(t.Context(), func(tx *study.Tx) error {
+		_, err := tx.AddTable(labelOnly, "")
+		return err
+	}))
+	if s := f.run(Order{Trials: 1}, "a"); !warnsOf(s, "1 of the 2 runs") {
 		t.Error(s.Warnings)
 	}
 }

@@ -1,16 +1,9 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"math"
-
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -32,58 +25,6 @@ three families review a hard set's labels blind, and a person rules where they s
 	return cmd
 }
 
-// spendingFlags are the flags of the audit commands that call models.
-type spendingFlags struct {
-	audit.Spending
-	budget float64
-}
-
-func (f *spendingFlags) addSpendingFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.IntVarP(&f.Width, "jobs", "j", 8, "keep `N` calls in flight")
-	flags.IntVar(&f.Limit, "limit", 0, "make at most `N` calls")
-	flags.Float64Var(&f.budget, "budget", 0, "start no call once this command has spent `USD`")
-	flags.BoolVar(&f.DryRun, "dry-run", false, "say what is due and its likely cost, and do nothing")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if flags.Changed("budget") {
-			f.Budget = &runner.Budget{LimitUSD: f.budget}
-		}
-		return checkSpending(f.Width, f.Limit, flags.Changed("limit"), f.budget)
-	}
-}
-
-func checkSpending(jobs, limit int, limited bool, budget float64) error {
-	if limited && limit < 1 {
-		return bad.Errorf("--limit is %d: give 1 or more", limit)
-	}
-	return cmp.Or(checkBudget(budget), checkJobs(jobs))
-}
-
-func checkBudget(usd float64) error {
-	if !(usd >= 0) || math.IsInf(usd, 0) {
-		return bad.Errorf("--budget is %v: give an amount in US dollars, such as 5", usd)
-	}
-	return nil
-}
-
-// withProgress gives the calls a bar, which stop takes away.
-func (a *app) withProgress(spending audit.Spending, doing string) (_ audit.Spending, stop func()) {
-	bar := progress{stop: func() {}}
-	spending.Start = func(due int) func(int) {
-		bar = a.startProgress(doing, due)
-		return bar.set
-	}
-	return spending, func() { bar.stop() }
-}
-
-// showCalls shows a result, and fails if calls that were wanted are still due.
-func (a *app) showCalls(doc *report.Document, calls result.Calls) error {
-	if err := a.show(doc); err != nil || calls.Unfinished == "" {
-		return err
-	}
-	return fmt.Errorf("%s; the same command goes on with what is still due", calls.Unfinished)
-}
-
 func (a *app) auditImportCommand() *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
@@ -95,15 +36,7 @@ does not have the run. Outcomes are stored as given, and never as rulings made h
 		Example: "  overrule audit import outcomes.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			s, err := a.openStudy()
-			if err != nil {
-				return err
-			}
-			outcomes, err := audit.ReadExternal(cmd.Context(), paths, a.In)
-			if err != nil {
-				return err
-			}
-			h, err := outcomes.Import(cmd.Context(), s, name)
+			h, err := a.ws.ImportAudit(cmd.Context(), paths, a.In, name)
 			if err != nil {
 				return err
 			}

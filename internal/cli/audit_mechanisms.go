@@ -2,12 +2,11 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 type mechanismsFlags struct {
@@ -33,44 +32,22 @@ and is yours to edit. --format csv lists the quotes.`,
 	}
 	f.addRunFlags(cmd)
 	f.addJudgeFlag(cmd)
-	f.addSpendingFlags(cmd)
+	f.addAuditSpendingFlags(cmd)
 	cmd.Flags().StringVar(&f.reader, "reader", "", "the reviewer or judge `NAME` reads (default: the first reviewer by name)")
 	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the mechanisms from this `FILE`")
 	return cmd
 }
 
 func (a *app) auditMechanisms(ctx context.Context, f *mechanismsFlags) error {
-	t, err := a.candidateTable(ctx, &f.selectionFlags)
+	selection, err := f.selection()
 	if err != nil {
 		return err
 	}
-	classifier, err := a.classifier(ctx, f)
+	mix, calls, err := a.ws.Mechanisms(ctx, workspace.MechanismsRequest{
+		Selection: selection, Spending: f.auditSpending(), Reader: f.reader, Taxonomy: f.taxonomy,
+	})
 	if err != nil {
 		return err
 	}
-	spending, stop := a.withProgress(f.Spending, "reading")
-	mix, calls, err := classifier.Classify(ctx, a.study, t, spending, a.confidence)
-	if stop(); err != nil {
-		return err
-	}
-	return a.showCalls(report.Mechanisms(mix, calls), calls)
-}
-
-func (a *app) classifier(ctx context.Context, f *mechanismsFlags) (*audit.Classifier, error) {
-	c, err := a.config()
-	if err != nil {
-		return nil, err
-	}
-	path := f.taxonomy
-	if path == "" {
-		path = filepath.Join(a.dir, audit.TaxonomyFile)
-		if err := audit.WriteTaxonomy(path); err != nil {
-			return nil, err
-		}
-	}
-	taxonomy, err := audit.ReadTaxonomy(path)
-	if err != nil {
-		return nil, err
-	}
-	return audit.NewClassifier(ctx, c, f.reader, a.judgeEnv(), taxonomy)
+	return a.showUnfinished(report.Mechanisms(mix, calls), calls.Unfinished)
 }

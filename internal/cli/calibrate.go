@@ -1,15 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
 )
 
 func init() { register(stageMeasure, (*app).calibrateCommand) }
@@ -48,54 +45,26 @@ It exits with 3 when there is too little data or no threshold will do.`,
 }
 
 func (a *app) calibrate(ctx context.Context, f *calibrateFlags, files []string) error {
-	if err := checkCeiling(f.maxFPR); err != nil {
-		return err
-	}
 	if f.judge != "" {
 		f.judges = []string{f.judge}
 	}
-	t, err := a.loadRuns(ctx, &f.sourceFlags, files, tableNeeds{Verdicts: true, Truth: true})
-	if err != nil {
+	source, err := a.source(&f.sourceFlags, files)
+	if err := cmp.Or(checkCeiling(f.maxFPR), err); err != nil {
 		return err
 	}
-	scorers := candidates(t, len(t.Judges) == 1, func(j *table.Judge) bool { return j.Score.Any() })
-	if len(scorers) != 1 {
-		return bad.Errorf("name one judge with --judge; those that give scores are: %s", judgeNames(scorers))
-	}
-	j := scorers[0]
 	if f.forget {
-		return a.forgetThreshold(ctx, j, files)
+		name, err := a.ws.ForgetThreshold(ctx, source)
+		if err != nil {
+			return err
+		}
+		return a.show(report.Forgotten("threshold of", name))
 	}
-	// The scale of the scores is what calibrating is there to deal with.
-	t.Warnings = withoutWarning(t.Warnings, "score_scale")
-	c, err := measure.Calibrate(t, j, *f.maxFPR.value, a.confidence)
+	c, stored, err := a.ws.Calibrate(ctx, source, *f.maxFPR.value, f.dryRun)
 	if err != nil {
 		return err
 	}
-	stored := c.Threshold != nil && len(files) == 0 && !f.dryRun
-	if stored {
-		err = a.update(ctx, func(tx *study.Tx) error {
-			return tx.SetThreshold(j.Identity, study.Threshold{Value: *c.Threshold, MaxFPR: c.Ceiling.MaxFPR, Confidence: a.confidence}, calibrationTasks)
-		})
-	}
-	if c.Threshold == nil && j.Fit.Threshold != nil {
-		c.Warnings.Addf("threshold_kept", "%s keeps its stored threshold of %v, which was chosen for another target or on other runs", j.Name, *j.Fit.Threshold)
-	}
-	if err == nil {
-		err = a.show(report.Calibration(c, stored))
-	}
-	if err == nil && c.Threshold == nil {
-		return unsoundf("%s", report.NoThreshold(c))
-	}
-	return err
-}
-
-func (a *app) forgetThreshold(ctx context.Context, j *table.Judge, files []string) error {
-	if len(files) > 0 || j.Fit.Threshold == nil {
-		return bad.Errorf("no threshold is stored for %s", j.Name)
-	}
-	if err := a.update(ctx, func(tx *study.Tx) error { return tx.ForgetThreshold(j.Identity) }); err != nil {
+	if err := a.show(report.Calibration(c, stored)); err != nil || c.Threshold != nil {
 		return err
 	}
-	return a.show(report.Forgotten("threshold of", j.Name.String()))
+	return unsoundf("%s", report.NoThreshold(c))
 }

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageMeasure, (*app).checkCommand) }
 
 func (a *app) checkCommand() *cobra.Command {
-	f := measureFlags{labelsSuffice: true}
+	var f measureFlags
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",
 		Short: "Look for what would make a measurement unsound",
@@ -19,18 +22,25 @@ and with 0 if it finds only warnings.`,
 		Example: `  overrule check examples/verdicts.jsonl
   overrule check --set pilot`,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			scores, err := a.score(cmd.Context(), &f, files, false)
-			if err != nil {
-				return err
-			}
-			checked := scores.Checked()
-			if err := a.show(report.Check(checked)); err != nil || checked.Errors == 0 {
-				return err
-			}
-			return unsoundf("the measurement is unsound: %s", report.Counted(checked.Errors, "error"))
+			return a.check(cmd.Context(), &f, files)
 		},
 	}
 	f.add(cmd)
 	f.addPlannedFlag(cmd)
 	return cmd
+}
+
+func (a *app) check(ctx context.Context, f *measureFlags, files []string) error {
+	m, err := a.measurement(f, files)
+	if err != nil {
+		return err
+	}
+	checked, err := a.ws.Check(ctx, m)
+	if err != nil {
+		return err
+	}
+	if err := a.show(report.Check(checked)); err != nil || checked.Errors == 0 {
+		return err
+	}
+	return unsoundf("the measurement is unsound: %s", words.Counted(checked.Errors, "error"))
 }

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -46,35 +43,13 @@ func (a *app) compare(ctx context.Context, f *compareFlags, files []string) erro
 		}
 		families[name] = family
 	}
-	m, err := a.loadMeasurement(ctx, &f.measureFlags, files, tableNeeds{Earlier: true}, false)
+	m, err := a.measurement(&f.measureFlags, files)
 	if err != nil {
 		return err
 	}
-	if len(m.Judges) == 0 {
-		return errNoVerdicts
-	}
-	c, err := measure.Compare(m.Table, measure.CompareOptions{Confidence: a.confidence, Families: families, Plan: m.plan})
+	c, err := a.ws.Compare(ctx, m, families)
 	if err != nil {
-		return err
-	}
-	if err := a.warnOfDialogues(ctx, m.Table, c); err != nil {
 		return err
 	}
 	return a.show(report.Compare(c))
-}
-
-// warnOfDialogues looks at the runs' steps, which only a study has.
-func (a *app) warnOfDialogues(ctx context.Context, t *table.Table, c *measure.Comparison) error {
-	if t.Stored == nil || !slices.ContainsFunc(c.Pairs, func(p *measure.Pair) bool { return p.Relation == measure.RelationClaim }) {
-		return nil
-	}
-	s, err := a.openStudy()
-	if err != nil {
-		return err
-	}
-	found, err := s.HasDialogue(ctx, t.Stored)
-	if found {
-		c.WarnOfDialogues()
-	}
-	return err
 }

@@ -2,37 +2,18 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace/doctor"
 )
 
-// checkup is the state of one thing that doctor looked at.
-type checkup struct {
-	Name string
-	// Detail says what was found when all is well.
-	Detail string
-	// Err says what is wrong, and how to mend it.
-	Err error
-}
+func init() { register(stageStart, (*app).doctorCommand) }
 
-// check looks at what the study's config calls for, and at nothing else.
-type check func(ctx context.Context, a *app, c *config.Config) []checkup
-
-// checks are run by doctor in this order, once the config has loaded.
-var checks = []check{checkStore, checkJudges}
-
-func registerCheck(more check) { checks = append(checks, more) }
-
-func init() { register(stageStart, doctorCommand) }
-
-func doctorCommand(a *app) *cobra.Command {
+func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the config, keys, programs and store, and say how to mend each",
@@ -46,57 +27,13 @@ number from an image. No verdict is stored.`,
 }
 
 func (a *app) doctor(ctx context.Context) error {
-	c, err := a.config()
+	checks, err := doctor.Run(ctx, a.ws)
 	if err != nil {
 		return err
 	}
-	if _, err := a.openStudy(); bad.Is(err) {
+	failed := slices.DeleteFunc(slices.Clone(checks), func(c doctor.Check) bool { return c.OK })
+	if err := a.show(report.Doctor(checks)); err != nil || len(failed) == 0 {
 		return err
 	}
-	found := []checkup{{Name: "config", Detail: fmt.Sprintf("judges: %d, reviewers: %d", len(c.Judges), len(c.Reviewers))}}
-	for _, look := range checks {
-		found = append(found, look(ctx, a, c)...)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	doc, failed := doctorDocument(found)
-	if err := a.show(doc); err != nil || failed == 0 {
-		return err
-	}
-	return fmt.Errorf("%d of %d checks failed", failed, len(found))
-}
-
-func doctorDocument(found []checkup) (doc *report.Document, failed int) {
-	type result struct {
-		Name    string `json:"name"`
-		OK      bool   `json:"ok"`
-		Message string `json:"message"`
-	}
-	var value struct {
-		Checks []result `json:"checks"`
-	}
-	table := &report.Table{Header: []string{"check", "state", "finding"}, Labels: 3}
-	for _, one := range found {
-		state, message := "ok", one.Detail
-		if one.Err != nil {
-			state, message = "FAILED", one.Err.Error()
-			failed++
-		}
-		value.Checks = append(value.Checks, result{one.Name, one.Err == nil, message})
-		table.Rows = append(table.Rows, []string{one.Name, state, message})
-	}
-	return &report.Document{Value: value, Blocks: []report.Block{table}}, failed
-}
-
-func checkStore(ctx context.Context, a *app, _ *config.Config) []checkup {
-	s, err := a.openStudy()
-	if err == nil {
-		if err = s.Verify(ctx); errors.Is(err, study.ErrTextsLost) {
-			err = fmt.Errorf("%w: the runs, verdicts and figures are whole, so the study can still be used; only a backup has those texts", err)
-		} else if err != nil {
-			err = fmt.Errorf("%w: restore the study's folder from a backup, or import the runs into a new study", err)
-		}
-	}
-	return []checkup{{Name: "store", Detail: "the database and every blob are whole", Err: err}}
+	return fmt.Errorf("%d of %d checks failed", len(failed), len(checks))
 }

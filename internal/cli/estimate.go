@@ -8,10 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
 )
 
 func init() { register(stageMeasure, (*app).estimateCommand) }
@@ -54,46 +52,20 @@ func (a *app) estimate(ctx context.Context, f *estimateFlags, files []string) er
 	if f.judge != "" {
 		f.judges = append(f.judges, f.judge)
 	}
-	t, err := a.loadRuns(ctx, &f.sourceFlags, files, tableNeeds{Verdicts: true, Truth: true})
+	source, err := a.source(&f.sourceFlags, files)
 	if err != nil {
 		return err
 	}
-	if f.sample != "" {
-		if t, err = a.labelledBySample(ctx, t, f.sample, files); err != nil {
-			return err
-		}
-	}
-	judges := candidates(t, len(f.judges) > 0, func(*table.Judge) bool { return true })
-	if len(judges) == 0 {
-		return errNoVerdicts
-	}
-	p := measure.EstimatePassRates(t, judges, method, a.confidence)
-	if p.Unlabelled == 0 && f.set != "" {
-		return bad.Errorf("the set has no unlabelled run: to correct the other runs with its labels, use --sample %s", f.set)
-	}
-	if p.Unlabelled == 0 {
-		return bad.Errorf("there is no unlabelled run to estimate for: a run is unlabelled when its gt_success is empty")
-	}
-	if err := a.show(report.PassRates(p, a.confidence)); err != nil {
+	p, err := a.ws.Estimate(ctx, source, method, f.sample)
+	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(p.Judges, func(j measure.PassRate) bool { return j.PassRate != nil }) {
+	if err := a.show(report.PassRates(p, a.ws.Confidence)); err != nil {
+		return err
+	}
+	estimated := func(j measure.PassRate) bool { return j.PassRate != nil }
+	if !slices.ContainsFunc(p.Judges, estimated) {
 		return unsoundf("%s gives no estimate: %s", p.Judges[0].Name, p.Judges[0].Refusal)
 	}
 	return nil
-}
-
-func (a *app) labelledBySample(ctx context.Context, t *table.Table, name string, files []string) (*table.Table, error) {
-	if len(files) > 0 {
-		return nil, bad.Errorf("--sample names a sample in a study: in a file, weights come from inclusion_probability")
-	}
-	sample, err := a.studyTable(ctx, study.Query{Selection: table.Selection{Set: name}, NoVerdicts: true})
-	if err != nil {
-		return nil, err
-	}
-	if sample.SelectedBy != nil {
-		return nil, bad.Errorf("%s is a hard set, whose error rates are not those of other runs: name a sample", name)
-	}
-	t.Warnings = withoutWarning(t.Warnings, "set_not_applied")
-	return measure.LabelledBy(t, sample), nil
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/base/input"
-	"github.com/overrule/overrule/internal/importer/native"
-	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { exportCommands = append(exportCommands, (*app).exportRunsCommand) }
@@ -36,11 +36,11 @@ share of the set is expected to have failed.`,
 			if cmd.Flags().Changed("passed-by") {
 				return a.exportPassed(cmd.Context(), passedBy, selection)
 			}
-			t, err := a.studyTable(cmd.Context(), study.Query{Selection: selection, NoVerdicts: true})
+			runs, err := a.ws.Runs(cmd.Context(), selection)
 			if err != nil {
 				return err
 			}
-			return a.write(func(w io.Writer) error { return a.writeRuns(cmd.Context(), w, t.Stored) })
+			return a.writeRuns(cmd.Context(), runs)
 		},
 	}
 	flags.addRunFlags(cmd)
@@ -48,40 +48,25 @@ share of the set is expected to have failed.`,
 	return cmd
 }
 
-// writeRuns streams the runs with these numbers in the study, one in memory at a time.
-func (a *app) writeRuns(ctx context.Context, w io.Writer, stored []int64) error {
-	s, err := a.openStudy()
+// exportPassed writes a training set, and says how clean it is.
+func (a *app) exportPassed(ctx context.Context, name string, selection table.Selection) error {
+	set, runs, err := a.ws.TrainingSet(ctx, name, selection)
 	if err != nil {
 		return err
 	}
-	return s.View(ctx, func(tx *study.Tx) error {
-		for _, id := range stored {
-			r, err := tx.Run(id)
-			if err != nil {
-				return err
-			}
-			truth, err := tx.Label(id)
-			if err != nil {
-				return err
-			}
-			line := &lineLength{Writer: w}
-			if err := native.Encode(line, r, truth, tx.Blobs()); err != nil {
-				return err
-			}
-			if line.bytes > input.MaxLine {
-				a.sayf("warning: the run %s is written, but import will refuse it: %v", r.Key, input.ErrLongLine)
-			}
-		}
-		return nil
-	})
+	if err := a.writeRuns(ctx, runs); err != nil {
+		return err
+	}
+	doc := report.TrainingSet(set)
+	a.warn(doc.Warnings)
+	// Where the runs went to a file, standard output is free for the figures.
+	if a.output != "" && a.output != "-" && a.chosenFormat() != document.Text {
+		return doc.Write(a.Out, a.chosenFormat())
+	}
+	a.Notef("%s", report.TrainingSentence(set))
+	return nil
 }
 
-type lineLength struct {
-	io.Writer
-	bytes int
-}
-
-func (l *lineLength) Write(p []byte) (int, error) {
-	l.bytes += len(p)
-	return l.Writer.Write(p)
+func (a *app) writeRuns(ctx context.Context, runs *table.Table) error {
+	return a.write(func(w io.Writer) error { return a.ws.WriteRuns(ctx, w, runs) })
 }

@@ -6,14 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/export"
-	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { exportCommands = append(exportCommands, (*app).exportVerdictsCommand) }
 
 func (a *app) exportVerdictsCommand() *cobra.Command {
-	var source sourceFlags
+	var f sourceFlags
 	cmd := &cobra.Command{
 		Use:   "verdicts [FILE...]",
 		Short: "Write verdicts, labels and claims as a long table",
@@ -23,13 +23,17 @@ Given files, it writes those in the same shape.`,
 		Example: "  overrule export verdicts | overrule score -\n  overrule export verdicts --format csv -o verdicts.csv",
 		RunE: func(cmd *cobra.Command, files []string) error {
 			encode := export.JSONL
-			switch report.Format(a.format) {
-			case report.CSV:
+			switch a.chosenFormat() {
+			case document.CSV:
 				encode = export.CSV
-			case report.Markdown:
+			case document.Markdown:
 				return bad.Errorf("verdicts are exported as JSONL, or with --format csv")
 			}
-			t, err := a.loadTable(cmd.Context(), &source, files, tableNeeds{Verdicts: true, Texts: true, AllColumns: true})
+			source, err := a.source(&f, files)
+			if err != nil {
+				return err
+			}
+			t, err := a.ws.Verdicts(cmd.Context(), source)
 			if err != nil {
 				return err
 			}
@@ -37,6 +41,6 @@ Given files, it writes those in the same shape.`,
 			return a.write(func(w io.Writer) error { return encode(w, t) })
 		},
 	}
-	source.add(cmd)
+	f.add(cmd)
 	return cmd
 }

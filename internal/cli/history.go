@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/study"
-	"github.com/overrule/overrule/internal/workspace/history"
+	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 func init() { register(stageMeasure, (*app).historyCommand) }
@@ -20,15 +20,12 @@ func (a *app) historyCommand() *cobra.Command {
 change of pass rule, tasks, reader or judge. Nothing here is ever a gate.`,
 		Example: "  overrule history add --note 'new system prompt'\n  overrule history",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			rows, err := history.Read(a.dir)
-			if err == nil && len(rows) == 0 {
-				_, err = a.openStudy()
-			}
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			rows, err := a.ws.History(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return a.show(historyDocument(rows, 0))
+			return a.show(report.History(rows, 0))
 		},
 	}
 	cmd.AddCommand(a.historyAddCommand())
@@ -38,7 +35,7 @@ change of pass rule, tasks, reader or judge. Nothing here is ever a gate.`,
 type historyFlags struct {
 	selectionFlags
 	note, commit string
-	// batch is nil for the latest. The empty name is that of the runs which were given none.
+	// batch is nil unless it is given.
 	batch *string
 }
 
@@ -70,23 +67,11 @@ func (a *app) addHistory(ctx context.Context, f *historyFlags) error {
 	if err != nil {
 		return err
 	}
-	t, err := a.studyTable(ctx, study.Query{Selection: selection, Texts: true})
+	rows, err := a.ws.AddHistory(ctx, workspace.HistoryEntry{
+		Selection: selection, Batch: f.batch, Note: f.note, Commit: f.commit,
+	})
 	if err != nil {
 		return err
 	}
-	rows, err := history.Read(a.dir)
-	if err != nil {
-		return err
-	}
-	row, err := history.Measure(ctx, a.study, t, f.batch, a.confidence)
-	if err != nil {
-		return err
-	}
-	if row.Note = f.note; f.commit != "" {
-		row.Commit, row.Dirty = &f.commit, false
-	}
-	if err := history.Append(a.dir, row); err != nil {
-		return err
-	}
-	return a.show(historyDocument(append(rows, row), len(rows)))
+	return a.show(report.History(rows, len(rows)-1))
 }

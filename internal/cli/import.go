@@ -1,18 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/importer/load"
 	"github.com/overrule/overrule/internal/show/report"
 )
@@ -32,23 +25,13 @@ nothing; in a folder, a broken run is named and the others load.`,
   overrule import logs --scorer match --pass-at 0.5
   overrule import labels.csv --col run=case --col truth=gold`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			if request.Tables, err = a.readOptions(&columns); err != nil {
-				return err
-			}
-			s, err := a.openStudy()
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			layout, err := a.layout(&columns)
 			if err != nil {
 				return err
 			}
-			request.Paths, request.Aliases = slices.Clone(paths), map[string]string{}
-			defer removeSpools(request.Aliases)
-			if err := a.spoolStreams(&request); err != nil {
-				return err
-			}
-			// An import keeps little and allocates much. These bytes, which are never touched,
-			// make the collector run less often, and unlike GOGC they do not multiply a large run's memory.
-			defer runtime.KeepAlive(make([]byte, 48<<20))
-			summary, err := load.Import(cmd.Context(), s, request)
+			request.Paths, request.Tables = paths, layout
+			summary, err := a.ws.Import(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -73,48 +56,9 @@ nothing; in a folder, a broken run is named and the others load.`,
 func (a *app) sayBroken(broken []string) {
 	const most = 20
 	for _, cause := range broken[:min(len(broken), most)] {
-		a.sayf("broken: %s", cause)
+		a.Notef("broken: %s", cause)
 	}
 	if len(broken) > most {
-		a.sayf("broken: %d more, which --format json lists", len(broken)-most)
-	}
-}
-
-// spoolStreams copies standard input and pipes to files, since a file is looked at before it is read.
-func (a *app) spoolStreams(request *load.Request) error {
-	for i, path := range request.Paths {
-		stream, alias := a.In, "standard input"
-		if path != "-" {
-			if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
-				continue
-			}
-			pipe, err := os.Open(path)
-			if err != nil {
-				return bad.At(path, 0, "%w", errors.Unwrap(err))
-			}
-			defer pipe.Close()
-			stream, alias = pipe, path
-		}
-		dir, err := os.MkdirTemp("", "overrule-import-")
-		if err != nil {
-			return err
-		}
-		request.Paths[i] = filepath.Join(dir, "stream")
-		request.Aliases[request.Paths[i]] = alias
-		file, err := os.Create(request.Paths[i])
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(file, stream)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func removeSpools(aliases map[string]string) {
-	for path := range aliases {
-		_ = os.RemoveAll(filepath.Dir(path)) // it lies in the system's temporary folder
+		a.Notef("broken: %d more, which --format json lists", len(broken)-most)
 	}
 }

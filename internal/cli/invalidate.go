@@ -1,9 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -11,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 func init() { register(stageAudit, (*app).invalidateCommand) }
@@ -44,16 +42,13 @@ and shown, are never scored, and are due again at the next "overrule judge".
   overrule invalidate --undo 1`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := a.openStudy()
 			switch {
-			case err != nil:
-				return err
 			case f.list:
-				return a.listInvalidations(cmd.Context(), s)
+				return a.listInvalidations(cmd.Context())
 			case cmd.Flags().Changed("undo"):
-				return a.undoInvalidation(cmd.Context(), s, f.undo)
+				return a.undoInvalidation(cmd.Context(), f.undo)
 			}
-			return a.invalidate(cmd.Context(), s, &f)
+			return a.invalidate(cmd.Context(), &f)
 		},
 	}
 	f.addRunFlags(cmd)
@@ -75,92 +70,60 @@ and shown, are never scored, and are due again at the next "overrule judge".
 	return cmd
 }
 
-func (a *app) invalidate(ctx context.Context, s *study.Study, f *invalidateFlags) error {
+func (a *app) invalidate(ctx context.Context, f *invalidateFlags) error {
 	if strings.TrimSpace(f.reason) == "" {
 		return bad.Errorf("--reason is empty: say why these trials must not count")
 	}
-	filter, err := f.filter(ctx, s)
+	trials, err := f.trialSelection()
 	if err != nil {
 		return err
 	}
-	var inv study.Invalidation
-	if err := s.Update(ctx, func(tx *study.Tx) (err error) {
-		inv, err = tx.Invalidate(filter, f.reason, f.dryRun)
-		return err
-	}); err != nil {
+	inv, err := a.ws.Invalidate(ctx, trials, f.reason, f.dryRun)
+	if err != nil {
 		return err
 	}
-	if f.dryRun {
-		return a.showInvalidations(fmt.Sprintf("This would set aside %s. Nothing was changed.", report.Counted(inv.Trials, "trial")), inv)
-	}
-	return a.showInvalidations(fmt.Sprintf("Set aside %s, now due again. To undo it: overrule invalidate --undo %d", report.Counted(inv.Trials, "trial"), inv.Number), inv)
+	return a.show(report.Invalidated(inv, f.dryRun))
 }
 
-func (f *invalidateFlags) filter(ctx context.Context, s *study.Study) (filter study.AttemptFilter, err error) {
+func (a *app) listInvalidations(ctx context.Context) error {
+	all, err := a.ws.Invalidations(ctx)
+	if err != nil {
+		return err
+	}
+	return a.show(report.Invalidations(all))
+}
+
+func (a *app) undoInvalidation(ctx context.Context, number int64) error {
+	inv, err := a.ws.UndoInvalidation(ctx, number)
+	if err != nil {
+		return err
+	}
+	return a.show(report.Restored(inv))
+}
+
+func (f *invalidateFlags) trialSelection() (workspace.TrialSelection, error) {
 	selection, err := f.selection()
-	if err != nil {
-		return filter, err
+	since, sinceErr := parseMoment("--since", f.since)
+	until, untilErr := parseMoment("--until", f.until)
+	s := workspace.TrialSelection{
+		Selection: selection, RunIDs: f.runs, Trials: f.trials, Since: since, Until: until,
 	}
-	if len(f.runs) > 0 {
-		selection.Where[table.RunID] = append(selection.Where[table.RunID], f.runs...)
-	}
-	picksRuns := selection.Set != "" || selection.Split != "" || len(selection.Where) > 0
-	if !picksRuns && len(f.judges)+len(f.trials)+len(f.causes) == 0 && f.since == "" && f.until == "" {
-		return filter, bad.Errorf("say which trials, with any of --%s", strings.Join(trialFilters, ", --"))
-	}
-	filter.Trials = f.trials
 	for _, cause := range f.causes {
-		filter.Causes = append(filter.Causes, verdict.Cause(strings.TrimSpace(cause)))
+		s.Causes = append(s.Causes, verdict.Cause(strings.TrimSpace(cause)))
 	}
-	if filter.Since, err = parseMoment("--since", f.since); err != nil {
-		return filter, err
+	listed := len(f.runs) + len(f.judges) + len(f.trials) + len(f.causes)
+	if err == nil && listed == 0 && !selection.ChoosesRuns() && f.since+f.until == "" {
+		err = bad.Errorf("say which trials, with any of --%s", strings.Join(trialFilters, ", --"))
 	}
-	if filter.Until, err = parseMoment("--until", f.until); err != nil {
-		return filter, err
-	}
-	if filter.Judges, err = judgeNumbers(ctx, s, selection.Judges); err != nil || !picksRuns {
-		return filter, err
-	}
-	t, err := s.Table(ctx, study.Query{Selection: selection, NoVerdicts: true})
-	if err != nil {
-		return filter, err
-	}
-	filter.Runs = t.Stored
-	return filter, everyRunFound(t, f.runs)
+	return s, cmp.Or(err, sinceErr, untilErr)
 }
 
-func everyRunFound(t *table.Table, runIDs []string) error {
-	ids, err := t.Column(table.RunID)
-	if err != nil {
-		return err
-	}
-	for _, id := range runIDs {
-		if !slices.Contains(ids.Values, id) {
-			return bad.Errorf("there is no run %q among those selected, so nothing was invalidated", id)
-		}
-	}
-	if t.Len() == 0 {
-		return bad.Errorf("no run is selected, so nothing was invalidated")
-	}
-	return nil
+var momentLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
 }
 
-func judgeNumbers(ctx context.Context, s *study.Study, names []string) (numbers []int64, err error) {
-	judges, err := s.Judges(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		j, err := judges.Resolve(name)
-		if err != nil {
-			return nil, err
-		}
-		numbers = append(numbers, j.ID)
-	}
-	return numbers, nil
-}
-
-// parseMoment reads a time, which is local unless it names a zone, or a span before now. The empty text is the zero time.
+// parseMoment reads a span before now, or a time, which is local unless it names a zone.
+// The empty text is the zero time.
 func parseMoment(flag, text string) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
@@ -168,58 +131,11 @@ func parseMoment(flag, text string) (time.Time, error) {
 	if ago, err := time.ParseDuration(text); err == nil && ago > 0 {
 		return time.Now().Add(-ago), nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), time.Local); err == nil {
+	for _, layout := range momentLayouts {
+		moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), time.Local)
+		if err == nil {
 			return moment, nil
 		}
 	}
 	return time.Time{}, bad.Errorf("%s is %q: write it as 2026-03-01, 2026-03-01T14:30, 2026-03-01T14:30:00Z or 2h", flag, text)
-}
-
-func (a *app) listInvalidations(ctx context.Context, s *study.Study) error {
-	var all []study.Invalidation
-	if err := s.View(ctx, func(tx *study.Tx) (err error) {
-		all, err = tx.Invalidations()
-		return err
-	}); err != nil {
-		return err
-	}
-	return a.showInvalidations(report.Counted(len(all), "invalidation")+".", all...)
-}
-
-func (a *app) undoInvalidation(ctx context.Context, s *study.Study, number int64) error {
-	var inv study.Invalidation
-	if err := s.Update(ctx, func(tx *study.Tx) (err error) {
-		inv, err = tx.UndoInvalidation(number)
-		return err
-	}); err != nil {
-		return err
-	}
-	return a.showInvalidations(fmt.Sprintf("Restored %s. Where one has been judged anew since, the newer verdict counts.", report.Counted(inv.Trials, "trial")), inv)
-}
-
-func (a *app) showInvalidations(headline string, all ...study.Invalidation) error {
-	doc := &report.Document{Value: struct {
-		Invalidations []study.Invalidation `json:"invalidations"`
-	}{all}}
-	doc.Add(report.Paragraph(headline))
-	t := &report.Table{Header: []string{"number", "made", "undone", "trials", "reason"}, Labels: 5}
-	for _, inv := range all {
-		var number, undone string
-		var trials []string
-		if inv.Number > 0 {
-			number = fmt.Sprint(inv.Number)
-		}
-		if inv.UndoneAt != nil {
-			undone = inv.UndoneAt.Format(time.RFC3339)
-		}
-		for _, name := range slices.Sorted(maps.Keys(inv.ByJudge)) {
-			trials = append(trials, report.Number(inv.ByJudge[name])+" of "+name)
-		}
-		t.Rows = append(t.Rows, []string{number, inv.At.Format(time.RFC3339), undone, strings.Join(trials, ", "), inv.Reason})
-	}
-	if len(all) > 0 {
-		doc.Add(t)
-	}
-	return a.show(doc)
 }

@@ -3,32 +3,37 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/finding"
-	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 // show writes a command's result in the chosen format, and its warnings to standard error.
-func (a *app) show(doc *report.Document) error {
-	err := a.write(func(w io.Writer) error { return doc.Write(w, report.Format(a.format)) })
+func (a *app) show(doc *document.Document) error {
+	err := a.write(func(w io.Writer) error { return doc.Write(w, a.chosenFormat()) })
 	a.warn(doc.Warnings)
 	return err
 }
 
-func (a *app) warn(warnings finding.List) {
-	for _, warning := range warnings {
-		a.sayf("warning: %s", warning.Message)
+// showUnfinished shows the result of work that may have stopped early, and then fails if it did.
+func (a *app) showUnfinished(doc *document.Document, unfinished ...string) error {
+	if err := a.show(doc); err != nil || strings.Join(unfinished, "") == "" {
+		return err
 	}
+	return errors.New(strings.Join(unfinished, "; ") + "; the same command goes on with what is still due")
 }
 
-// sayf writes one line to standard error.
-func (a *app) sayf(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.Err, report.Plain(fmt.Sprintf(format, args...)))
+func (a *app) chosenFormat() document.Format { return document.Format(a.format) }
+
+func (a *app) warn(warnings finding.List) {
+	for _, warning := range warnings {
+		a.Notef("warning: %s", warning.Message)
+	}
 }
 
 // write gives produce standard output, or the file of -o. That file is replaced
@@ -49,7 +54,8 @@ func (a *app) write(produce func(io.Writer) error) error {
 	if err != nil {
 		return bad.At(a.output, 0, "cannot write here: %w", errors.Unwrap(err))
 	}
-	if err = errors.Join(file.Chmod(0o644), fill(file, produce)); err == nil {
+	err = errors.Join(file.Chmod(0o644), fill(file, produce))
+	if err == nil {
 		err = os.Rename(file.Name(), a.output)
 	}
 	if err != nil {

@@ -132,13 +132,13 @@ func TestEditingThePlansFileChangesNoPlan(t *testing.T) {
 	s := startMeasuring(t)
 	s.run("plan", "--where", "gt_success=true").exits(t, 0)
 	s.judge(0, 10, "--where", "gt_success=true")
-	written, err := os.ReadFile(filepath.Join(s.dir, planFile))
+	written, err := os.ReadFile(filepath.Join(s.dir, "plan.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	writeFile(t, s.dir, planFile, "\ufeff"+strings.ReplaceAll(string(written), "\n", "\r\n"))
+	writeFile(t, s.dir, "plan.json", "\ufeff"+strings.ReplaceAll(string(written), "\n", "\r\n"))
 	s.departs([]string{"score", "--planned"})
-	writeFile(t, s.dir, planFile, strings.Replace(string(written), `"trials": 1`, `"trials": 2`, 1))
+	writeFile(t, s.dir, "plan.json", strings.Replace(string(written), `"trials": 1`, `"trials": 2`, 1))
 	s.departs([]string{"score", "--planned"}, "plan.json has been changed since it was registered, and the registered plan is the one that counts")
 }
 

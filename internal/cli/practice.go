@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/loopback"
 	"github.com/overrule/overrule/internal/recorder/practice"
 	"github.com/overrule/overrule/internal/show/report"
 )
@@ -64,33 +62,23 @@ overrule.yaml runs the other three subcommands.`,
 }
 
 func (a *app) initPractice() error {
-	if err := practice.WriteStudy(a.dir); err != nil {
+	if err := practice.WriteStudy(a.ws.Dir); err != nil {
 		return err
 	}
-	tasks := filepath.Join(a.dir, practice.TasksFile)
-	doc := &report.Document{Value: map[string]any{"tasks": tasks}, Sheet: &report.Sheet{Header: []string{"tasks"}, Rows: [][]any{{tasks}}}}
-	doc.Sayf("The study is ready. Next: overrule record %s -C %s --agent sloppy", shellWord(tasks), shellWord(a.dir))
-	return a.show(doc)
-}
-
-// shellWord quotes a path for a command that the user may paste.
-func shellWord(path string) string {
-	if !strings.ContainsAny(path, " \t'\"$&;|<>()*?[]{}#`!") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	return a.show(report.PracticeReady(a.ws.Dir))
 }
 
 // withPractice opens and resets the application.
 func (a *app) withPractice(ctx context.Context, use func(*practice.App) error) error {
-	if _, err := os.Stat(a.dir); err != nil {
-		return bad.At(a.dir, 0, `there is no such folder: make it with "overrule practice init"`)
+	if _, err := os.Stat(a.ws.Dir); err != nil {
+		return bad.At(a.ws.Dir, 0, `there is no such folder: make it with "overrule practice init"`)
 	}
-	shop, err := practice.Open(a.dir)
+	shop, err := practice.Open(a.ws.Dir)
 	if err != nil {
 		return err
 	}
-	if err = shop.Reset(ctx); err == nil {
+	err = shop.Reset(ctx)
+	if err == nil {
 		err = use(shop)
 	}
 	return errors.Join(err, shop.Close())
@@ -101,11 +89,6 @@ func (a *app) servePractice(ctx context.Context, shop *practice.App, port uint16
 	if err != nil {
 		return err
 	}
-	a.sayf("the practice application is at http://%s/", listener.Addr())
-	server := &http.Server{Handler: shop.Handler(), ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	a.Notef("the practice application is at http://%s/", listener.Addr())
+	return loopback.Serve(ctx, listener, shop.Handler())
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -8,39 +10,46 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/show/document"
 )
+
+// An app is the workspace's observer, and tells the user on standard error.
 
 // plainProgressEvery spaces the lines that stand in for a bar in a log.
 const plainProgressEvery = 10 * time.Second
 
-// progress shows on standard error how far some work is. It is for one goroutine.
-type progress struct {
-	set  func(done int)
-	stop func()
+// Notef writes one line.
+func (a *app) Notef(format string, args ...any) {
+	a.speaking.Lock()
+	defer a.speaking.Unlock()
+	_, _ = fmt.Fprintln(a.Err, document.Plain(fmt.Sprintf(format, args...)))
 }
 
-// startProgress draws a bar on a terminal, and elsewhere writes a line now and then.
-func (a *app) startProgress(doing string, total int) progress {
-	file, isFile := a.Err.(*os.File)
-	if !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" || total == 0 {
+// Progress draws a bar on a terminal, and elsewhere writes a line now and then.
+func (a *app) Progress(doing string, total int) (set func(done int), stop func()) {
+	if !isTerminal(a.Err) || os.Getenv("TERM") == "dumb" || total == 0 {
 		last := time.Now()
-		return progress{stop: func() {}, set: func(done int) {
+		set = func(done int) {
 			if time.Since(last) >= plainProgressEvery {
 				last = time.Now()
-				a.sayf("%s: %s of %s", doing, report.Number(done), report.Number(total))
+				a.Notef("%s: %s of %s", doing, words.Number(done), words.Number(total))
 			}
-		}}
+		}
+		return set, func() {}
 	}
-	bars := mpb.New(mpb.WithOutput(file), mpb.WithWidth(40))
+	bars := mpb.New(mpb.WithOutput(a.Err), mpb.WithWidth(40))
 	bar := bars.AddBar(int64(total), mpb.BarRemoveOnComplete(),
 		mpb.PrependDecorators(decor.Name(doing+" "), decor.CountersNoUnit("%d of %d")),
 		mpb.AppendDecorators(decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")))
-	return progress{
-		set: func(done int) { bar.SetCurrent(int64(done)) },
-		stop: func() {
-			bar.Abort(true)
-			bars.Wait()
-		},
+	set = func(done int) { bar.SetCurrent(int64(done)) }
+	return set, func() {
+		bar.Abort(true)
+		bars.Wait()
 	}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/overrule/overrule/internal/base/bad"
 )
 
 // optionalRate is a flag that holds a share from 0 to 1, and is nil until it is given.
@@ -29,5 +31,13 @@ func (r *optionalRate) Set(text string) error {
 		return errors.New("give a share from 0 to 1, such as 0.05 or 5%")
 	}
 	r.value = &value
+	return nil
+}
+
+// checkCeiling validates --max-fpr where it is a target to choose by.
+func checkCeiling(maxFPR optionalRate) error {
+	if rate := maxFPR.value; rate != nil && (*rate == 0 || *rate == 1) {
+		return bad.Errorf("--max-fpr is %v: give a share above 0 and below 1, such as 0.05", *rate)
+	}
 	return nil
 }

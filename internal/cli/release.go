@@ -2,22 +2,18 @@ package cli
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/show/release"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
 )
 
 func init() { register(stageAudit, (*app).releaseCommand) }
 
 func (a *app) releaseCommand() *cobra.Command {
-	var f sourceFlags
+	var f selectionFlags
 	var o release.Options
 	cmd := &cobra.Command{
 		Use:   "release DIR",
@@ -33,7 +29,7 @@ Anyone can then run "overrule import DIR/public", judge, and score.`,
 			if !(o.PublicShare > 0 && o.PublicShare <= 1) {
 				return bad.Errorf("--public is %v: give a share above 0 and at most 1, such as 0.5", o.PublicShare)
 			}
-			o.Dir, o.Seed, o.Confidence = args[0], a.seed, a.confidence
+			o.Dir, o.Seed, o.Confidence = args[0], a.seed, a.ws.Confidence
 			return a.release(cmd.Context(), &f, o)
 		},
 	}
@@ -46,27 +42,12 @@ Anyone can then run "overrule import DIR/public", judge, and score.`,
 	return cmd
 }
 
-func (a *app) release(ctx context.Context, f *sourceFlags, o release.Options) error {
-	s, err := a.openStudy()
+func (a *app) release(ctx context.Context, f *selectionFlags, o release.Options) error {
+	selection, err := f.selection()
 	if err != nil {
 		return err
 	}
-	h, err := a.disclosedHardSet(ctx, f.set)
-	if err != nil {
-		return err
-	}
-	if strings.HasSuffix(f.set, study.AllCandidates) {
-		return bad.Errorf(`a release holds only the runs that an audit has kept: give --set %s, once "overrule audit run" has reviewed them`, h.Set)
-	}
-	f.set = h.Set
-	t, err := a.loadRuns(ctx, f, nil, tableNeeds{Verdicts: true, Texts: true})
-	if err != nil {
-		return err
-	}
-	// Only these go into the datasheet: others may name a run of the held-out part.
-	unfinished := slices.DeleteFunc(t.Warnings, func(w finding.Warning) bool { return w.Code != study.AuditUnfinished })
-	t.Warnings = append(h.Warnings, unfinished...)
-	released, err := release.Write(ctx, s, h, t, o)
+	released, err := release.Write(ctx, a.ws, selection, o)
 	if err != nil {
 		return err
 	}

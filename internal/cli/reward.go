@@ -16,8 +16,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/base/loopback"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/reward"
-	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageUse, (*app).rewardCommand) }
@@ -92,19 +92,20 @@ func (f *rewardFlags) check() error {
 
 func (a *app) reward(ctx context.Context, f *rewardFlags, name string) error {
 	selection, err := f.selection()
-	if err = cmp.Or(err, f.check()); err != nil {
+	if err := cmp.Or(err, f.check()); err != nil {
 		return err
 	}
 	token := strings.TrimSpace(os.Getenv(f.tokenEnv))
 	if f.tokenEnv != "" && token == "" {
 		return bad.Errorf("the variable that --token-env names is not set: the flag takes a name, never the token itself")
 	}
-	r, err := a.rewarder(ctx, name, selection)
+	r, err := reward.Open(ctx, a.ws, name, selection)
 	if err != nil {
 		return err
 	}
 	if f.root != "" || !f.serve {
-		if r.Root, err = os.OpenRoot(cmp.Or(f.root, ".")); err != nil {
+		r.Root, err = os.OpenRoot(cmp.Or(f.root, "."))
+		if err != nil {
 			return bad.At(f.root, 0, "%w", cmp.Or(errors.Unwrap(err), err))
 		}
 		defer r.Root.Close()
@@ -122,7 +123,7 @@ func (a *app) serveRewards(ctx context.Context, f *rewardFlags, r *reward.Reward
 	if err != nil {
 		return err
 	}
-	a.sayf("Serving %s at http://%s/v1/reward", r.Card.Judge, listener.Addr())
+	a.Notef("Serving %s at http://%s/v1/reward", r.Card.Judge, listener.Addr())
 	limits := reward.Limits{RequestBytes: int64(f.maxRequestMB) << 20, Pending: int64(f.maxPending)}
 	return loopback.Serve(ctx, listener, reward.Handler(r, limits, token))
 }
@@ -135,10 +136,10 @@ func (a *app) streamRewards(ctx context.Context, jobs int, r *reward.Rewarder) e
 		return err
 	})
 	if s.Runs == 0 && s.Err == nil && err == nil {
-		a.sayf("warning: standard input held no run")
+		a.Notef("warning: standard input held no run")
 	}
 	if s.Missing > 0 {
-		a.sayf("warning: no reward for %s of %s", report.Number(s.Missing), report.Counted(s.Runs, "run"))
+		a.Notef("warning: no reward for %s of %s", words.Number(s.Missing), words.Counted(s.Runs, "run"))
 	}
 	return cmp.Or(err, s.Err)
 }

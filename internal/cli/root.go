@@ -9,12 +9,13 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // The exit codes.
@@ -31,17 +32,20 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
+// Plugs are the parts that are slow to link, which only cmd/overrule imports.
+type Plugs = workspace.Plugs
+
 // app is what every command shares.
 type app struct {
 	Streams
-	plugs Plugs
-	study *study.Study
+	// ws has the folder and the confidence level that the flags give.
+	ws *workspace.Workspace
+	// speaking keeps the lines on standard error whole.
+	speaking sync.Mutex
 
-	dir        string
-	format     string
-	output     string
-	seed       uint64
-	confidence float64
+	format string
+	output string
+	seed   uint64
 }
 
 // The stages of the work, which group the commands in the help.
@@ -54,6 +58,10 @@ const (
 	stageAudit   = "Audit"
 	stageShow    = "Show"
 )
+
+var stages = []string{
+	stageStart, stageCollect, stageJudge, stageMeasure, stageUse, stageAudit, stageShow,
+}
 
 // commands is filled by each command's file, through register.
 var commands = map[string][]func(*app) *cobra.Command{}
@@ -69,7 +77,8 @@ func unsoundf(format string, args ...any) error { return unsoundError{fmt.Errorf
 
 // Main runs one command line and returns its exit code. Ending ctx interrupts it.
 func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int {
-	a := &app{Streams: streams, plugs: plugs}
+	a := &app{Streams: streams}
+	a.ws = &workspace.Workspace{Plugs: plugs, Observer: a}
 	root := a.root()
 	// Whatever goes wrong before a command starts lies in the flags or arguments.
 	started := false
@@ -80,21 +89,20 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 	}
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
-	if a.study != nil {
-		err = errors.Join(err, a.study.Close())
-	}
+	err = errors.Join(err, a.ws.Close())
 	if err == nil {
 		return exitDone
 	}
 	if !started {
-		a.sayf("overrule: %s (see %s --help)", strings.Join(strings.Fields(err.Error()), " "), cmd.CommandPath())
+		cause := strings.Join(strings.Fields(err.Error()), " ")
+		a.Notef("overrule: %s (see %s --help)", cause, cmd.CommandPath())
 		return exitBadInput
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		a.sayf("overrule: interrupted")
+		a.Notef("overrule: interrupted")
 		return exitUnfinished
 	}
-	a.sayf("overrule: %v", err)
+	a.Notef("overrule: %v", err)
 	if _, unsound := errors.AsType[unsoundError](err); unsound {
 		return exitUnsound
 	}
@@ -119,12 +127,12 @@ reports how often they are wrong: above all, how often a failed run is passed.`,
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.dir, "dir", "C", ".", "the study's folder")
-	flags.StringVar(&a.format, "format", string(report.Text), "text, json, markdown or csv")
+	flags.StringVarP(&a.ws.Dir, "dir", "C", ".", "the study's folder")
+	flags.StringVar(&a.format, "format", string(document.Text), "text, json, markdown or csv")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to this `FILE`")
 	flags.Uint64Var(&a.seed, "seed", 0, "the seed of anything that is drawn at random")
-	flags.Float64Var(&a.confidence, "confidence", 0.95, "the confidence level of intervals")
-	for _, stage := range []string{stageStart, stageCollect, stageJudge, stageMeasure, stageUse, stageAudit, stageShow} {
+	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the confidence level of intervals")
+	for _, stage := range stages {
 		root.AddGroup(&cobra.Group{ID: stage, Title: stage + ":"})
 		for _, build := range commands[stage] {
 			cmd := build(a)
@@ -143,11 +151,12 @@ func examplesLast(template string) string {
 }
 
 func (a *app) checkFlags() error {
-	if !slices.Contains([]report.Format{report.Text, report.JSON, report.Markdown, report.CSV}, report.Format(a.format)) {
+	if !slices.Contains(document.CommonFormats(), a.chosenFormat()) {
 		return fmt.Errorf("--format is %q: use text, json, markdown or csv", a.format)
 	}
-	if a.confidence >= 0.5 && a.confidence < 1 {
+	if a.ws.Confidence >= 0.5 && a.ws.Confidence < 1 {
 		return nil
 	}
-	return fmt.Errorf("--confidence is %v: give a share from 0.5 to below 1, such as 0.95", a.confidence)
+	return fmt.Errorf(
+		"--confidence is %v: give a share from 0.5 to below 1, such as 0.95", a.ws.Confidence)
 }

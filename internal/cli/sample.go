@@ -1,20 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/report"
-	"github.com/overrule/overrule/internal/study"
 )
 
 func init() { register(stageCollect, (*app).sampleCommand) }
@@ -77,53 +73,20 @@ func (a *app) drawSample(ctx context.Context, f *sampleFlags, files []string) er
 	if strings.TrimSpace(f.name) == "" {
 		return bad.Errorf("--name is empty: give the set a name")
 	}
-	t, err := a.loadRuns(ctx, &f.sourceFlags, files, tableNeeds{Columns: f.by, Truth: slices.Contains(f.by, table.GroundTruth)})
+	source, err := a.source(&f.sourceFlags, files)
 	if err != nil {
 		return err
 	}
-	sample, err := measure.DrawSample(t, measure.SampleDesign{Size: f.size, By: f.by, Seed: a.seed})
-	if err == nil && len(files) == 0 {
-		sample.Set = f.name
-		err = a.storeSample(ctx, f, t, sample)
-	}
+	design := measure.SampleDesign{Size: f.size, By: f.by, Seed: a.seed}
+	sample, err := a.ws.DrawSample(ctx, source, design, f.name)
 	if err != nil {
 		return err
 	}
 	return a.show(report.Sample(sample))
 }
 
-func (a *app) storeSample(ctx context.Context, f *sampleFlags, t *table.Table, sample *measure.Sample) error {
-	s, err := a.openStudy()
-	if err != nil {
-		return err
-	}
-	selection, err := f.selection()
-	if err != nil {
-		return err
-	}
-	design, err := json.Marshal(struct {
-		measure.SampleDesign
-		From   table.Selection   `json:"from"`
-		Strata []measure.Stratum `json:"strata"`
-	}{sample.SampleDesign, selection, sample.Strata}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	members := make([]study.Member, len(sample.Members))
-	for i, m := range sample.Members {
-		members[i] = study.Member{Run: t.Stored[m.Row], Probability: &m.Probability, Stratum: m.Stratum}
-		if t.SelectedBy != nil {
-			members[i].SelectedBy = t.SelectedBy[m.Row]
-		}
-	}
-	return s.Update(ctx, func(tx *study.Tx) error {
-		_, err := tx.AddSet(study.Set{Name: sample.Set, Kind: study.Sample, Design: string(design)}, members)
-		return err
-	})
-}
-
-func (a *app) sizeSample(ctx context.Context, f *sampleFlags, files []string, priced bool) (err error) {
-	o := measure.SizingOptions{MaxFPR: *f.maxFPR.value, Trials: f.trials, Confidence: a.confidence}
+func (a *app) sizeSample(ctx context.Context, f *sampleFlags, files []string, priced bool) error {
+	o := measure.SizingOptions{MaxFPR: *f.maxFPR.value, Trials: f.trials, Confidence: a.ws.Confidence}
 	if f.expectedFPR.value != nil {
 		o.ExpectedFPR = *f.expectedFPR.value
 	}
@@ -133,17 +96,16 @@ func (a *app) sizeSample(ctx context.Context, f *sampleFlags, files []string, pr
 	switch {
 	case o.ExpectedFPR >= o.MaxFPR:
 		return bad.Errorf("no sample shows an FPR under %v for a judge whose FPR is %v: --max-fpr must be the higher", o.MaxFPR, o.ExpectedFPR)
-	case f.trials < 1 || f.trials > mostTrials:
-		return bad.Errorf("--trials is %d: give a number from 1 to %d", f.trials, mostTrials)
 	case !(f.verdictCost >= 0) || f.verdictCost > math.MaxFloat32:
 		return bad.Errorf("--verdict-cost is %v: give an amount in US dollars, such as 0.04", f.verdictCost)
 	}
-	// The number of tasks needs no data, so the question can be asked anywhere.
-	var t *table.Table
-	if len(files) > 0 || study.Exists(a.dir) {
-		if t, err = a.loadTable(ctx, &f.sourceFlags, files, tableNeeds{Truth: true, Verdicts: len(files) == 0}); err != nil {
-			return err
-		}
+	source, err := a.source(&f.sourceFlags, files)
+	if err := cmp.Or(checkTrials(f.trials), err); err != nil {
+		return err
 	}
-	return a.show(report.Sizing(measure.Size(t, o)))
+	sizing, err := a.ws.SizeSample(ctx, source, o)
+	if err != nil {
+		return err
+	}
+	return a.show(report.Sizing(sizing))
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/loopback"
-	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/show/page"
 	"github.com/overrule/overrule/internal/show/web"
 )
 
@@ -45,15 +43,12 @@ and verdicts; and the audit queue, to rule on blind. It follows a running judge.
 }
 
 func (a *app) view(ctx context.Context, f *viewFlags) (err error) {
-	s, err := a.openStudy()
+	m, err := a.measurement(&f.measureFlags, nil)
 	if err != nil {
 		return err
 	}
 	viewer, err := web.New(ctx, web.Options{
-		Study: s, Narrowed: f.describe() != "", Person: personOr(f.person), Seed: a.seed,
-		Load: func(ctx context.Context, scope web.Scope) (*table.Table, *page.Findings, error) {
-			return a.findings(ctx, f.within(scope), nil)
-		},
+		Workspace: a.ws, Measurement: m, Person: personOr(f.person), Seed: a.seed,
 	})
 	if err != nil {
 		return err
@@ -64,16 +59,6 @@ func (a *app) view(ctx context.Context, f *viewFlags) (err error) {
 		return fmt.Errorf("%w: choose another --port, or leave it out for any free one", err)
 	}
 	_, _ = fmt.Fprintf(a.Out, "http://%s/\n", listener.Addr())
-	a.sayf("The study is at that address until you interrupt this.")
+	a.Notef("The study is at that address until you interrupt this.")
 	return loopback.Serve(ctx, listener, viewer)
-}
-
-// within is the flags, with the runs of a scope in place of their own.
-func (f viewFlags) within(scope web.Scope) *measureFlags {
-	if scope.Whole {
-		f.set, f.where, f.split = "", nil, ""
-	} else if scope.Set != "" {
-		f.set = scope.Set
-	}
-	return &f.measureFlags
 }

@@ -65,6 +65,11 @@ func (tx *Tx) eachOutcome(rest string, args []any, visit func(runID int64, o led
 		})
 }
 
+// EachOutcome visits every outcome of every run, oldest first.
+func (tx *Tx) EachOutcome(visit func(runID int64, o ledger.Outcome)) error {
+	return tx.eachOutcome(`ORDER BY id`, nil, visit)
+}
+
 // OutcomeHistory lists a run's outcomes, oldest first.
 func (tx *Tx) OutcomeHistory(runID int64) (history []ledger.Outcome, err error) {
 	err = tx.eachOutcome(`WHERE run = ? ORDER BY id`, []any{runID}, func(_ int64, o ledger.Outcome) { history = append(history, o) })

@@ -44,7 +44,8 @@ func addRun(t *testing.T, s *Study, key run.Key) (id int64) {
 
 func fill(t *testing.T, s *Study, q Query) *table.Table {
 	t.Helper()
-	filled, err := s.Table(t.Context(), q)
+	q.Verdicts = true
+	filled, err := s.RawTable(t.Context(), q)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +128,6 @@ func TestImportingAgainNeverUndoesARuling(t *testing.T) {
 		origin label.Origin
 	}{
 		"now":              {Query{}, label.Yes, label.Ruled},
-		"as of the first":  {Query{LabelsAsOf: 1}, label.No, label.Checked},
 		"before the audit": {Query{BeforeAudit: true}, label.No, label.Given},
 	} {
 		filled := fill(t, s, c.query)

@@ -1,9 +1,7 @@
 package study
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/overrule/overrule/internal/data/label"
@@ -11,67 +9,47 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// Query says which table to fill.
+// Query says what to read into a table beside the runs and their labels.
 type Query struct {
-	table.Selection
 	// Texts asks for expected answers and final messages.
 	Texts bool
+	// Verdicts asks for those of every judge's present identity.
+	Verdicts bool
 	// Details asks for each verdict's tokens, latency, evidence and flags.
 	Details bool
-	// NoVerdicts is for commands that read runs alone.
-	NoVerdicts bool
 	// Earlier adds NAME@previous for each judge that has one.
 	Earlier bool
-	// LabelsAsOf reads the labels as they stood at that sequence number; 0 is now.
-	LabelsAsOf int64
+	// Judges adds the earlier identities among these names, such as NAME@HASH.
+	Judges []string
 	// BeforeAudit reads the labels as if there had been no audit.
 	BeforeAudit bool
-	// Prepare, if set, may change the table of all runs before the selection is made.
-	Prepare func(*Tx, *table.Table) error
 }
 
-// Table fills a table with the runs and judges of a selection, in the order in
-// which the runs were stored.
-func (s *Study) Table(ctx context.Context, q Query) (*table.Table, error) {
-	if q.NoVerdicts {
-		q.Judges = nil
-	}
-	// One transaction, so that a set or an audit that arrives meanwhile is seen whole or not at all.
-	t, err := view(ctx, s, func(tx *Tx) (*table.Table, error) { return tx.tableOfSet(q) })
-	if err != nil {
-		return nil, err
-	}
-	return t.Select(q.Selection)
-}
-
-func (tx *Tx) tableOfSet(q Query) (*table.Table, error) {
-	t, err := tx.wholeTable(q)
-	if err != nil {
-		return nil, err
-	}
-	if q.Prepare != nil {
-		if err := tx.freshTrialsOf(t, q.Set); err != nil {
-			return nil, err
-		}
-		if err := q.Prepare(tx, t); err != nil {
-			return nil, err
-		}
-	}
-	return tx.applySet(t, q.Set, q.Judges)
-}
-
-func (tx *Tx) wholeTable(q Query) (*table.Table, error) {
-	f := &filler{tx: tx, query: q, Table: &table.Table{Seed: tx.study.Seed, Columns: map[string]*table.Column{}}}
-	for _, fill := range []func() error{f.startAttempts, f.runs, f.labels, f.claimReadings, f.verdicts} {
+// RawTable reads every run, in the order in which they were stored. The verdicts are
+// as the judges gave them: no threshold, panel or set applies. To measure a study,
+// use the workspace package, which applies those.
+func (tx *Tx) RawTable(q Query) (*table.Table, error) {
+	t := &table.Table{Seed: tx.study.Seed, Columns: map[string]*table.Column{}}
+	f := &filler{tx: tx, query: q, Table: t}
+	steps := []func() error{f.startAttempts, f.runs, f.labels, f.claimReadings, f.verdicts}
+	for _, fill := range steps {
 		if err := fill(); err != nil {
 			return nil, err
 		}
 	}
-	for _, column := range f.Columns {
-		column.Grow(f.Len())
+	for _, column := range t.Columns {
+		column.Grow(t.Len())
 	}
-	return f.Table, nil
+	return t, nil
 }
+
+// RawTable is [Tx.RawTable] in a transaction of its own.
+func (s *Study) RawTable(ctx context.Context, q Query) (*table.Table, error) {
+	return view(ctx, s, func(tx *Tx) (*table.Table, error) { return tx.RawTable(q) })
+}
+
+// RowOf finds a stored run in a raw table. Runs are numbered from 1 and never deleted.
+func RowOf(runID int64) int { return int(runID - 1) }
 
 // filler reads a study into a table.
 type filler struct {
@@ -80,23 +58,6 @@ type filler struct {
 	query Query
 	// attempts waits for every attempt in the study, by judge.
 	attempts func() (map[int64][]digested, error)
-}
-
-// rowOf finds a stored run in a table of all runs. Runs are numbered from 1 and never deleted.
-func rowOf(runID int64) int { return int(runID - 1) }
-
-// setText makes a column only for a value, so that the table has the columns that the runs have.
-func setText(t *table.Table, name string, row int, text string) {
-	column := t.Columns[name]
-	if column == nil {
-		if text == "" {
-			return
-		}
-		column = &table.Column{}
-		column.Grow(t.Len())
-		t.Columns[name] = column
-	}
-	column.Set(row, text)
 }
 
 func (f *filler) runs() error {
@@ -117,15 +78,15 @@ func (f *filler) runs() error {
 			return err
 		}
 		for name, text := range extra {
-			setText(f.Table, name, row, text)
+			f.SetValue(name, row, text)
 		}
 		for _, cell := range [...][2]string{{table.Batch, r.Batch}, {table.Agent, r.Agent}, {table.TaskID, r.Task},
 			{table.Source, r.source}, {table.Model, r.model}, {table.Kind, kind}} {
-			setText(f.Table, cell[0], row, cell[1])
+			f.SetValue(cell[0], row, cell[1])
 		}
 		hasParents = hasParents || parentID != 0
 		f.ID.Append([]byte(r.ID))
-		f.Stored, f.Parent, f.Actions = append(f.Stored, r.id), append(f.Parent, int32(rowOf(parentID))), append(f.Actions, int32(actions))
+		f.Stored, f.Parent, f.Actions = append(f.Stored, r.id), append(f.Parent, int32(RowOf(parentID))), append(f.Actions, int32(actions))
 		f.Passed, f.Claim, f.Verified = append(f.Passed, label.Unknown), append(f.Claim, run.Claim(claim)), append(f.Verified, label.Truth(verified))
 		if f.query.Texts {
 			f.FinalMessage = append(f.FinalMessage, r.finalMessage)
@@ -150,17 +111,17 @@ func (f *filler) labels() error {
 	ranks := make([]int64, f.Len())
 	var runID, rank, passed, achieved int64
 	var rule, status, origin, expected string
-	return f.tx.each(`SELECT run, rank, passed, achieved, iif(rule, rule, ''), status, origin, expected FROM labels WHERE seq <= ? AND rank <= ? ORDER BY seq`,
-		[]any{cmp.Or(f.query.LabelsAsOf, math.MaxInt64), highestRank},
+	return f.tx.each(`SELECT run, rank, passed, achieved, iif(rule, rule, ''), status, origin, expected FROM labels WHERE rank <= ? ORDER BY seq`,
+		[]any{highestRank},
 		[]any{&runID, &rank, &passed, &achieved, &rule, &status, &origin, &expected}, func() error {
-			row := rowOf(runID)
+			row := RowOf(runID)
 			if rank < ranks[row] {
 				return nil
 			}
 			ranks[row], f.Passed[row], f.Achieved[row] = rank, label.Truth(passed), label.Truth(achieved)
-			setText(f.Table, table.LabelStatus, row, status)
-			setText(f.Table, table.LabelOrigin, row, origin)
-			setText(f.Table, table.PassRule, row, rule)
+			f.SetValue(table.LabelStatus, row, status)
+			f.SetValue(table.LabelOrigin, row, origin)
+			f.SetValue(table.PassRule, row, rule)
 			if f.query.Texts {
 				f.Expected[row] = expected
 			}
@@ -174,9 +135,9 @@ func (f *filler) claimReadings() error {
 	var claim run.Claim
 	var reader string
 	return f.tx.each(`SELECT run, claim, reader FROM claim_readings WHERE claim != 0 ORDER BY id`, nil, []any{&runID, &claim, &reader}, func() error {
-		if row := rowOf(runID); explicit[row] == run.ClaimNotRecorded {
+		if row := RowOf(runID); explicit[row] == run.ClaimNotRecorded {
 			f.Claim[row] = claim
-			setText(f.Table, table.ClaimReader, row, reader)
+			f.SetValue(table.ClaimReader, row, reader)
 		}
 		return nil
 	})

@@ -47,13 +47,10 @@ func TestIdentitiesAreNeverPooled(t *testing.T) {
 		})
 	}
 	for name, want := range map[string]verdict.Outcome{"strict": verdict.Fail, "strict@previous": verdict.Pass, "strict@0l": verdict.Pass} {
-		judges := fill(t, s, Query{Selection: table.Selection{Judges: []string{name}}}).Judges
-		if len(judges) != 1 || !slices.Equal(judges[0].Outcome, []verdict.Outcome{want}) {
-			t.Errorf("%s: %+v", name, judges)
+		j := fill(t, s, Query{Judges: []string{name}}).Judge(name)
+		if j == nil || !slices.Equal(j.Outcome, []verdict.Outcome{want}) {
+			t.Errorf("%s: %+v", name, j)
 		}
-	}
-	if _, err := s.Table(t.Context(), Query{Selection: table.Selection{Judges: []string{"strict@abc"}}}); !bad.Is(err) {
-		t.Errorf("an unknown identity: %v", err)
 	}
 }
 
@@ -91,7 +88,7 @@ func TestTableJoinsRunsInEitherOrderAndIsAddedOnce(t *testing.T) {
 	}
 	addRun(t, s, run.Key{Agent: "a", Task: "t2", ID: "late"})
 	filled := fill(t, s, Query{})
-	if filled.Len() != 2 || filled.Key(1).Task != "t2" || filled.Weight(0) != 2 || len(filled.Judge("vlm").Outcome) != 2 {
+	if filled.Len() != 2 || filled.Key(1).Task != "t2" || len(filled.Judge("vlm").Outcome) != 2 {
 		t.Errorf("got %+v", filled)
 	}
 }
@@ -102,25 +99,6 @@ func TestRowThatMatchesTwoRunsIsRefused(t *testing.T) {
 	addRun(t, s, run.Key{Task: "t2", ID: "0"})
 	if _, err := addTable(t, s, failedRuns("0")); !bad.Is(err) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestVerdictsOnASampleNeedItsSet(t *testing.T) {
-	s := newStudy(t)
-	addRun(t, s, run.Key{ID: "not drawn"})
-	if _, err := addTable(t, s, failedRuns("drawn")); err != nil {
-		t.Fatal(err)
-	}
-	update(t, s, func(tx *Tx) error {
-		_, err := tx.AddSet(Set{Name: "half", Kind: Sample}, []Member{{Run: 2, Probability: new(0.5), Stratum: "fail"}})
-		return err
-	})
-	if all := fill(t, s, Query{}); all.Len() != 2 || !all.Warnings.Has("set_not_applied") {
-		t.Errorf("%d runs, warnings %v", all.Len(), all.Warnings)
-	}
-	half := fill(t, s, Query{Selection: table.Selection{Set: "half"}})
-	if half.Len() != 1 || half.ID.At(0) != "drawn" || half.Weight(0) != 2 || half.Value(table.Stratum, 0) != "fail" || len(half.Warnings) != 0 {
-		t.Errorf("got %+v", half)
 	}
 }
 

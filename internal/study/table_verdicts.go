@@ -10,14 +10,14 @@ import (
 
 // startAttempts comes first, so that the digests are unpacked while the runs and labels are read.
 func (f *filler) startAttempts() (err error) {
-	if !f.query.NoVerdicts {
+	if f.query.Verdicts {
 		f.attempts, err = f.tx.attemptsByJudge()
 	}
 	return err
 }
 
 func (f *filler) verdicts() error {
-	if f.query.NoVerdicts {
+	if !f.query.Verdicts {
 		return nil
 	}
 	judges, err := f.tx.Judges()
@@ -117,7 +117,7 @@ func (t *trial) addTo(b *table.JudgeBuilder) {
 	if a.digest != nil {
 		v = a.verdict()
 	}
-	i := b.Add(rowOf(int64(t.run)), int(t.number), v)
+	i := b.Add(RowOf(int64(t.run)), int(t.number), v)
 	if t.priced && !t.unpriced {
 		b.Cost.Set(i, t.cost)
 	}

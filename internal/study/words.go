@@ -63,7 +63,7 @@ func (w Words) Holding(text string) func(runID int64) bool {
 		}
 	}
 	return func(runID int64) bool {
-		r := w.runs[rowOf(runID)]
+		r := w.runs[RowOf(runID)]
 		return instructed[r.instruction] || strings.Contains(r.own, text)
 	}
 }

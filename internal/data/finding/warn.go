@@ -33,3 +33,17 @@ func (l *List) Add(warnings ...Warning) {
 func (l List) Has(code string) bool {
 	return slices.ContainsFunc(l, func(w Warning) bool { return w.Code == code })
 }
+
+// Without is the list less the warnings that have one of the codes.
+func (l List) Without(codes ...string) List {
+	return slices.DeleteFunc(slices.Clone(l), func(w Warning) bool {
+		return slices.Contains(codes, w.Code)
+	})
+}
+
+// Only is the warnings that have one of the codes.
+func (l List) Only(codes ...string) List {
+	return slices.DeleteFunc(slices.Clone(l), func(w Warning) bool {
+		return !slices.Contains(codes, w.Code)
+	})
+}

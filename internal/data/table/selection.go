@@ -31,6 +31,9 @@ type Selection struct {
 	Judges []string            `json:"judges,omitempty"`
 }
 
+// ChoosesRuns reports whether the selection may leave out any run.
+func (s Selection) ChoosesRuns() bool { return s.Set != "" || s.Split != "" || len(s.Where) > 0 }
+
 // Select applies all of the selection but its set. A column or judge that the
 // table lacks is bad input. The result may share memory with t.
 func (t *Table) Select(s Selection) (*Table, error) {

@@ -178,3 +178,18 @@ func take[T any](values []T, rows []int32) []T {
 	}
 	return taken
 }
+
+// SetValue sets a run's value in a column. An empty value makes no new column,
+// so that the table has only the columns that its runs have.
+func (t *Table) SetValue(name string, row int, value string) {
+	column := t.Columns[name]
+	if column == nil {
+		if value == "" {
+			return
+		}
+		column = &Column{}
+		column.Grow(t.Len())
+		t.Columns[name] = column
+	}
+	column.Set(row, value)
+}

@@ -98,7 +98,7 @@ func importInto(t testing.TB, s *study.Study, request Request, paths ...string) 
 }
 
 func storedRuns(t testing.TB, s *study.Study) (runs []*run.Run, labels []label.Label) {
-	for _, id := range must(s.Table(t.Context(), study.Query{})).Stored {
+	for _, id := range must(s.RawTable(t.Context(), study.Query{})).Stored {
 		runs, labels = append(runs, must(s.Run(t.Context(), id))), append(labels, must(s.Label(t.Context(), id)))
 	}
 	return runs, labels

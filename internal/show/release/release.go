@@ -18,6 +18,7 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // The folders of a release.
@@ -59,9 +60,19 @@ type release struct {
 	table *table.Table
 }
 
-// Write releases the runs of t, which is the study's table for the set. The
-// folder must be new or empty, and is filled whole or not at all.
-func Write(ctx context.Context, s *study.Study, set *result.HardSet, t *table.Table, o Options) (*result.Release, error) {
+// Write releases the selected runs of a hard set, or with no set named of the latest one.
+// The folder must be new or empty, and is filled whole or not at all.
+func Write(
+	ctx context.Context, w *workspace.Workspace, selection table.Selection, o Options,
+) (*result.Release, error) {
+	set, t, err := w.Releasable(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	s, err := w.Study(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if entries, err := os.ReadDir(o.Dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, bad.At(o.Dir, 0, "a release needs a new or an empty folder, so that nothing of another is left in it")
 	}

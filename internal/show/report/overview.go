@@ -6,13 +6,13 @@ import (
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/chart"
 	"github.com/overrule/overrule/internal/show/document"
-	"github.com/overrule/overrule/internal/show/page"
 	"github.com/overrule/overrule/internal/show/runlist"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // overview lays out everything that is known about a study.
 type overview struct {
-	*page.Findings
+	*workspace.Summary
 	names PageNames
 	// linked makes each count a link to its runs in the viewer.
 	linked bool
@@ -20,8 +20,8 @@ type overview struct {
 
 // Overview is the report of a study or of some files: the answer, the reasons to doubt it,
 // and a section for each question that the data can answer.
-func Overview(f *page.Findings) *document.Document {
-	d := (&overview{Findings: f, names: PageNamesOf(f.Score)}).document()
+func Overview(f *workspace.Summary) *document.Document {
+	d := (&overview{Summary: f, names: PageNamesOf(f.Score)}).document()
 	if len(f.Score.Judges) > 0 {
 		d.Sheet = scoreSheet(f.Score)
 	} else {
@@ -31,12 +31,12 @@ func Overview(f *page.Findings) *document.Document {
 }
 
 // LinkedOverview is Overview for the viewer: its counts link to their runs, and it has no sheet.
-func LinkedOverview(f *page.Findings) *document.Document {
-	return (&overview{Findings: f, names: PageNamesOf(f.Score), linked: true}).document()
+func LinkedOverview(f *workspace.Summary) *document.Document {
+	return (&overview{Summary: f, names: PageNamesOf(f.Score), linked: true}).document()
 }
 
 func (o *overview) document() *document.Document {
-	d := &document.Document{Title: o.Subject, Value: o.Findings, Warnings: o.AllWarnings()}
+	d := &document.Document{Title: o.Subject, Value: o.Summary, Warnings: o.AllWarnings()}
 	d.Add(o.answer())
 	// A section that has nothing to show comes back empty.
 	for _, section := range []*document.Section{

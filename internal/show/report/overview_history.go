@@ -22,7 +22,7 @@ func (o *overview) history() *document.Section {
 				"is not comparable with those before it."))
 		}
 	}
-	s.Add(o.HistoryBlocks...)
+	s.Add(History(o.History, 0).Blocks...)
 	return s
 }
 

@@ -49,7 +49,7 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := attemptPage{RunNumber: s.table.Stored[row], RunID: s.table.ID.At(row)}
-	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) error {
+	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
 		judges, err := s.judgeViews(tx, row)
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func (v *Viewer) blob(w http.ResponseWriter, r *http.Request) error {
 	if !blob.Valid(r.PathValue("hash")) {
 		return errNotFound
 	}
-	data, err := v.options.Study.Blobs.Get(r.PathValue("hash"))
+	data, err := v.study.Blobs.Get(r.PathValue("hash"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return errNotFound
 	} else if err != nil {

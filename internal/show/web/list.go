@@ -147,7 +147,7 @@ func (v *Viewer) list(w http.ResponseWriter, r *http.Request) error {
 	for _, j := range judges {
 		p.Judges = append(p.Judges, document.Cell{Text: f.names.Short(j.Name.String()), Title: j.Name.String()})
 	}
-	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) error {
+	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
 		for _, row := range rows {
 			listed := f.listRow(int(row), judges)
 			if listed.Instruction, err = tx.Instruction(listed.Number); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
@@ -16,11 +17,11 @@ func (v *Viewer) overview(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	var sets []string
-	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) error {
+	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
 		stored, err := tx.Sets()
 		for _, set := range stored {
 			if sets = append(sets, set.Name); set.Kind == study.HardSet {
-				sets = append(sets, set.Name+study.AllCandidates)
+				sets = append(sets, set.Name+audit.AllCandidates)
 			}
 		}
 		return err
@@ -33,7 +34,7 @@ func (v *Viewer) overview(w http.ResponseWriter, r *http.Request) error {
 		Sets     []string
 		Set      string
 		Narrowed bool
-	}{frameOf(r, s, scopeOf(r), "overview", "Overview"), report.LinkedOverview(s.Findings), sets, scopeOf(r).Set, v.options.Narrowed})
+	}{frameOf(r, s, scopeOf(r), "overview", "Overview"), report.LinkedOverview(s.Summary), sets, scopeOf(r).Set, v.options.narrowed()})
 }
 
 // status lets a page follow the study. It measures the study again if it has changed.
@@ -44,7 +45,7 @@ func (v *Viewer) status(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	inFlight, err := v.options.Study.InFlight(r.Context())
+	inFlight, err := v.study.InFlight(r.Context())
 	if err != nil {
 		return err
 	}

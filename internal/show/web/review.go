@@ -77,7 +77,7 @@ func (v *Viewer) showReview(w http.ResponseWriter, r *http.Request, status int, 
 	if err != nil {
 		return err
 	}
-	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) (err error) {
+	if err := v.study.View(r.Context(), func(tx *study.Tx) (err error) {
 		if p.Run, err = s.runView(tx, row); err == nil && p.Run.Ruled() {
 			p.Judges, err = s.judgeViews(tx, row)
 		}
@@ -119,7 +119,7 @@ func (v *Viewer) rule(w http.ResponseWriter, r *http.Request) error {
 	}
 	ruling := audit.Ruling{Run: s.table.Stored[row], By: v.options.Person, Reason: r.PostForm.Get("reason")}
 	if ruling.Decision, err = audit.ParseDecision(r.PostForm.Get("ruling")); err == nil {
-		err = v.options.Study.Update(r.Context(), func(tx *study.Tx) error {
+		err = v.study.Update(r.Context(), func(tx *study.Tx) error {
 			_, _, err := audit.Rule(tx, ruling)
 			return err
 		})

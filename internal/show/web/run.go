@@ -154,7 +154,7 @@ func (v *Viewer) run(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := runPage{Frame: frameOf(r, s, Scope{Whole: true}, "runs", "Run "+s.table.ID.At(row))}
-	if err := v.options.Study.View(r.Context(), func(tx *study.Tx) (err error) {
+	if err := v.study.View(r.Context(), func(tx *study.Tx) (err error) {
 		if p.Run, err = s.runView(tx, row); err != nil {
 			return err
 		}
@@ -205,7 +205,7 @@ func (v *Viewer) stepText(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	stored, err := v.options.Study.Run(r.Context(), s.table.Stored[row])
+	stored, err := v.study.Run(r.Context(), s.table.Stored[row])
 	if err != nil {
 		return err
 	}

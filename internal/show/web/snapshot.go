@@ -14,15 +14,15 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/show/page"
 	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
 	"github.com/overrule/overrule/internal/workspace/history"
 )
 
 // snapshot is the study as it was measured at one moment. It never changes.
 type snapshot struct {
-	*page.Findings
+	*workspace.Summary
 	table  *table.Table
 	finder *measure.Finder
 	names  report.PageNames
@@ -61,6 +61,7 @@ const mostSnapshots = 4
 // snapshots keeps the study measured until it changes.
 type snapshots struct {
 	Options
+	study   *study.Study
 	watcher *study.Watcher
 	loading sync.Mutex
 
@@ -75,7 +76,7 @@ func (s *snapshots) look(ctx context.Context, scope Scope) (last *snapshot, now 
 	last, now.rulings = s.kept[scope], s.rulings
 	s.mu.Unlock()
 	for _, name := range []string{config.FileName, history.FileName} {
-		if info, err := os.Stat(filepath.Join(s.Study.Dir, name)); err == nil {
+		if info, err := os.Stat(filepath.Join(s.study.Dir, name)); err == nil {
 			now.files += fmt.Sprint(info.ModTime().UnixNano(), "/", info.Size(), "/")
 		}
 	}
@@ -85,7 +86,7 @@ func (s *snapshots) look(ctx context.Context, scope Scope) (last *snapshot, now 
 
 func (s *snapshots) simplest(scope Scope) Scope {
 	if scope.Whole {
-		return Scope{Whole: s.Narrowed}
+		return Scope{Whole: s.narrowed()}
 	}
 	return scope
 }
@@ -100,7 +101,7 @@ func (s *snapshots) recent(ctx context.Context, scope Scope) (*snapshot, error) 
 		return last, err
 	}
 	if last != nil && last.took > slow && last.version.rulings == now.rulings {
-		if inFlight, err := s.Study.InFlight(ctx); err != nil || inFlight > 0 {
+		if inFlight, err := s.study.InFlight(ctx); err != nil || inFlight > 0 {
 			return last, err
 		}
 	}
@@ -118,15 +119,16 @@ func (s *snapshots) fresh(ctx context.Context, scope Scope) (*snapshot, error) {
 	}
 	// The next request wants the result too, even if this one is given up.
 	ctx, started := context.WithoutCancel(ctx), time.Now()
-	t, findings, err := s.Load(ctx, scope)
+	summary, err := s.Workspace.Summarise(ctx, s.within(scope))
 	if err != nil {
 		return nil, err
 	}
-	made := &snapshot{Findings: findings, table: t, finder: measure.NewFinder(t), names: report.PageNamesOf(findings.Score), version: now, took: time.Since(started)}
+	t := summary.Table
+	made := &snapshot{Summary: summary, table: t, finder: measure.NewFinder(t), names: report.PageNamesOf(summary.Score), version: now, took: time.Since(started)}
 	made.queue = sync.OnceValues(func() (*result.Queue, error) {
-		return audit.Queue(ctx, s.Study, t, audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed})
+		return audit.Queue(ctx, s.study, t, audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed})
 	})
-	made.words = sync.OnceValues(func() (study.Words, error) { return s.Study.Words(ctx) })
+	made.words = sync.OnceValues(func() (study.Words, error) { return s.study.Words(ctx) })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if last == nil && len(s.kept) == mostSnapshots {

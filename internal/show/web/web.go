@@ -7,8 +7,8 @@ import (
 	"net/http"
 
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/show/page"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // Scope says which of the study's runs are measured.
@@ -21,32 +21,50 @@ type Scope struct {
 
 // Options say what a viewer shows.
 type Options struct {
-	Study *study.Study
-	// Load measures the study as the commands do. It is not called concurrently.
-	Load func(context.Context, Scope) (*table.Table, *page.Findings, error)
-	// Narrowed means that the zero Scope is not all runs.
-	Narrowed bool
+	Workspace *workspace.Workspace
+	// Measurement is what the zero Scope shows.
+	Measurement workspace.Measurement
 	// Person is who rulings are recorded under.
 	Person string
 	// Seed draws the random part of the audit queue.
 	Seed uint64
 }
 
+// narrowed reports whether the zero Scope leaves out some runs.
+func (o Options) narrowed() bool { return o.Measurement.ChoosesRuns() }
+
+// within is the viewer's measurement, with the runs of a scope in place of its own.
+func (o Options) within(scope Scope) workspace.Measurement {
+	m := o.Measurement
+	if scope.Whole {
+		m.Selection = table.Selection{Judges: m.Judges}
+	} else if scope.Set != "" {
+		m.Set = scope.Set
+	}
+	return m
+}
+
 // Viewer is an http.Handler that answers only requests which name this machine.
 type Viewer struct {
 	http.Handler
 	options   Options
+	study     *study.Study
 	snapshots *snapshots
 }
 
 // New measures the study once, so that a wrong selection shows before a page is
 // asked for. The caller closes the viewer before the study.
 func New(ctx context.Context, o Options) (*Viewer, error) {
-	watcher, err := o.Study.Watch(ctx)
+	s, err := o.Workspace.Study(ctx)
 	if err != nil {
 		return nil, err
 	}
-	v := &Viewer{options: o, snapshots: &snapshots{Options: o, watcher: watcher, kept: map[Scope]*snapshot{}}}
+	watcher, err := s.Watch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kept := &snapshots{Options: o, study: s, watcher: watcher, kept: map[Scope]*snapshot{}}
+	v := &Viewer{options: o, study: s, snapshots: kept}
 	if _, err := v.snapshots.fresh(ctx, Scope{}); err != nil {
 		_ = watcher.Close()
 		return nil, err

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/overrule/overrule/internal/audit"
+	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/show/report"
+)
+
+func (a *app) auditQueueCommand() *cobra.Command {
+	var f selectionFlags
+	var sample int
+	var by string
+	cmd := &cobra.Command{
+		Use:   "queue [SHEET]",
+		Short: "List what deserves a person's time, or take the filled-in sheet back",
+		Long: `Lists, in order: split votes, defects and incomplete reviews; runs on which judges
+of different families disagree; false successes on questions; and a seeded sample
+of the other runs on which a judge disagrees with the label.
+
+--format csv writes a sheet. Fill in its columns ruling (keep, relabel, pass, fail,
+remove or dispute) and reason, and give it as SHEET. A bad row changes nothing.`,
+		Example: "  overrule audit queue --format csv -o queue.csv\n  overrule audit queue queue.csv",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, sheet []string) error {
+			if len(sheet) == 0 {
+				return a.showQueue(cmd.Context(), &f, audit.QueueOptions{Sample: sample, Seed: a.seed})
+			}
+			ruled, err := a.ws.RuleFromSheet(cmd.Context(), sheet[0], a.In, personOr(by))
+			if err != nil {
+				return err
+			}
+			return a.show(report.Ruled(ruled))
+		},
+	}
+	f.addRunFlags(cmd)
+	f.addJudgeFlag(cmd)
+	cmd.Flags().IntVar(&sample, "sample", audit.DefaultSample, "draw `N` of the judge-label disagreements")
+	addByFlag(cmd, &by)
+	return cmd
+}
+
+func (a *app) showQueue(ctx context.Context, f *selectionFlags, o audit.QueueOptions) error {
+	if o.Sample < 0 {
+		return bad.Errorf("--sample is %d: give 0 or more", o.Sample)
+	}
+	selection, err := f.selection()
+	if err != nil {
+		return err
+	}
+	q, err := a.ws.Queue(ctx, selection, o)
+	if err != nil {
+		return err
+	}
+	var briefs []result.Brief
+	if a.chosenFormat() == document.CSV {
+		briefs, err = a.ws.Briefs(ctx, q)
+	}
+	if err != nil {
+		return err
+	}
+	return a.show(report.Queue(q, briefs))
+}

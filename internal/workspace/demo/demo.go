@@ -1,0 +1,118 @@
+// Package demo builds and measures a study of the shipped runs.
+package demo
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/recorder/practice"
+	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
+)
+
+// Result holds what score and claims would print for the demo's study.
+type Result struct {
+	Dir    string                `json:"dir"`
+	Score  *measure.Scores       `json:"score"`
+	Claims *measure.ClaimTallies `json:"claims"`
+
+	// Example is one false success, and Detail what its checker found.
+	Example *run.Run `json:"-"`
+	Detail  string   `json:"-"`
+	// These come from judging.
+	Unfinished []string     `json:"-"`
+	Warnings   finding.List `json:"-"`
+}
+
+// Run makes the workspace a study of the shipped runs, has the keyless judges judge them,
+// and measures the result. If the endpoint names a model, that judges too.
+func Run(
+	ctx context.Context, w *workspace.Workspace, seed uint64, model config.Endpoint,
+) (*Result, error) {
+	judges, err := prepare(ctx, w, seed, model)
+	if err != nil {
+		return nil, err
+	}
+	order := workspace.Order{
+		Selection: table.Selection{Judges: judges}, Claim: workspace.ClaimShown, Trials: 1,
+	}
+	judged, err := w.Judge(ctx, order, workspace.Execution{Width: 8})
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Dir: w.Dir, Unfinished: judged.Unfinished}
+	for _, warning := range judged.Warnings {
+		// The demo's own text says where self-report has no verdict.
+		if !strings.HasPrefix(warning.Message, verdict.SelfReport+":") {
+			r.Warnings.Add(warning)
+		}
+	}
+	if err := r.measure(ctx, w); err != nil {
+		return nil, err
+	}
+	s, err := w.Study(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r, s.View(ctx, r.loadExample)
+}
+
+// prepare writes the study, and returns the names of its judges.
+func prepare(
+	ctx context.Context, w *workspace.Workspace, seed uint64, model config.Endpoint,
+) ([]string, error) {
+	if model.Model != "" {
+		if err := checkModel(ctx, w, model); err != nil {
+			return nil, err
+		}
+	}
+	if err := practice.WriteStudy(w.Dir); err != nil {
+		return nil, err
+	}
+	s, err := w.Create(ctx, seed)
+	if err != nil {
+		return nil, err
+	}
+	if err := practice.AddRecorded(ctx, s); err != nil {
+		return nil, err
+	}
+	judges := []string{verdict.SelfReport, judge.LastScreen}
+	if model.Model == "" {
+		return judges, nil
+	}
+	name, err := declareModel(w, model)
+	return append(judges, name), err
+}
+
+func (r *Result) measure(ctx context.Context, w *workspace.Workspace) error {
+	t, err := w.Table(ctx, table.Selection{})
+	if err != nil {
+		return err
+	}
+	byAgent := measure.ClaimsOptions{By: []string{table.Agent}, Confidence: w.Confidence}
+	r.Claims, err = measure.Claims(t, byAgent)
+	if err != nil {
+		return err
+	}
+	r.Score, err = measure.Score(t, measure.ScoreOptions{Confidence: w.Confidence})
+	return err
+}
+
+func (r *Result) loadExample(tx *study.Tx) error {
+	id, _, err := tx.FindRun(practice.Example)
+	if err != nil {
+		return err
+	}
+	example, runErr := tx.Run(id)
+	truth, labelErr := tx.Label(id)
+	r.Example, r.Detail = example, truth.Detail
+	return errors.Join(runErr, labelErr)
+}

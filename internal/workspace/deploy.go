@@ -1,0 +1,213 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// Deployment is a judge or a stored panel, opened to judge new runs, with how it was measured.
+type Deployment struct {
+	Identity string
+	// Rule is empty for a single judge, which is then the only member.
+	Rule panel.Rule
+	// Threshold is that of a single judge.
+	Threshold *float64
+	// Members has the cheapest first, and those of unknown cost last.
+	Members []*DeployedJudge
+	// FPR and TPR are nil unless this very identity was measured.
+	FPR, TPR *measure.Estimate
+	Warnings finding.List
+}
+
+// DeployedJudge is a judge as the config has it now, with what the study knows of that identity.
+type DeployedJudge struct {
+	*judge.Judge
+	Threshold *float64
+	Expense   panel.Expense
+
+	// storedAs names its verdicts in the study, and verdicts are those.
+	// Both are empty if it has none.
+	storedAs string
+	verdicts *table.Judge
+}
+
+// Deploy opens a judge, or the members of a stored panel, and measures it on the selected runs.
+func (w *Workspace) Deploy(
+	ctx context.Context, name string, selection table.Selection,
+) (*Deployment, error) {
+	settings, err := w.settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := w.storedJudges(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d, names := &Deployment{}, []string{name}
+	p, isPanel := settings.panels[name]
+	if isPanel && !settings.namesJudge(name, stored) {
+		d.Rule, names = p.Rule, p.Members
+	}
+	for _, member := range names {
+		if err := w.addMember(ctx, d, member, settings, stored); err != nil {
+			return nil, err
+		}
+	}
+	t, err := w.loadVerdicts(ctx, d.Members, selection)
+	if err != nil {
+		return nil, err
+	}
+	var measured *table.Judge
+	if d.Rule == "" {
+		measured = d.identifyJudge()
+	} else if verdicts := d.identifyPanel(p); !slices.Contains(verdicts, nil) {
+		measured = settings.measuredPanel(t, p, verdicts)
+	}
+	if measured != nil {
+		d.addErrorRates(name, t, measured, w.Confidence)
+	}
+	slices.SortStableFunc(d.Members, func(a, b *DeployedJudge) int {
+		return a.Expense.Compare(b.Expense)
+	})
+	return d, nil
+}
+
+func (w *Workspace) addMember(
+	ctx context.Context, d *Deployment, name string, s *settings, stored study.Judges,
+) error {
+	j, err := judge.Named(ctx, s.config, verdict.NameOf(name), w.JudgeEnv())
+	if err != nil {
+		return err
+	}
+	if err := j.Open(ctx); err != nil {
+		return err
+	}
+	member := &DeployedJudge{
+		Judge: j, Threshold: s.threshold(j.JudgeInfo), Expense: panel.Expense{Trials: 1},
+		storedAs: storedName(stored, j.JudgeInfo),
+	}
+	d.Members = append(d.Members, member)
+	d.Warnings.Add(j.Warnings...)
+	member.warn(&d.Warnings, stored[name], s)
+	return nil
+}
+
+// storedName finds an identity under its own name, or under one that it had before.
+func storedName(stored study.Judges, j verdict.JudgeInfo) string {
+	same := func(s study.StoredJudge) bool { return s.Identity == j.Identity }
+	for _, name := range append([]string{j.Name.String()}, stored.Names()...) {
+		age := slices.IndexFunc(stored[name], same)
+		if age == 0 {
+			return name
+		}
+		if age > 0 {
+			return stored[name][0].Name.At(j.Identity).String()
+		}
+	}
+	return ""
+}
+
+// warn says how the judge differs from what was measured under its name.
+func (j *DeployedJudge) warn(warnings *finding.List, earlier []study.StoredJudge, s *settings) {
+	switch {
+	case j.storedAs != "":
+		if declared := j.Spec.Threshold; declared != nil && *declared != *j.Threshold {
+			warnings.Addf("threshold_calibrated",
+				"%s is used at its calibrated threshold of %v, not at the %v in overrule.yaml",
+				j.Name, *j.Threshold, *declared)
+		}
+	case len(earlier) == 0:
+		warnings.Addf("not_measured", "%s has not been measured, so its error rates are unknown: "+
+			`run "overrule judge" on labelled runs`, j.Name)
+	default:
+		was := earlier[0].Identity
+		warnings.Addf("judge_changed", "%s has changed since it was measured (it was %s and is %s), "+
+			`so its error rates are unknown: run "overrule judge" again`,
+			j.Name, verdict.ShortIdentity(was), verdict.ShortIdentity(j.Identity))
+		if dropped := s.calibratedThreshold(was); dropped != nil {
+			warnings.Addf("threshold_dropped", "the calibrated threshold of %v belongs to %s as it "+
+				`was, and scores now pass at %v: run "overrule calibrate" again`,
+				*dropped, j.Name, *cmp.Or(j.Threshold, new(verdict.DefaultThreshold)))
+		}
+	}
+}
+
+// loadVerdicts gives each member its stored verdicts, decided at the threshold that it will use.
+func (w *Workspace) loadVerdicts(
+	ctx context.Context, members []*DeployedJudge, selection table.Selection,
+) (*table.Table, error) {
+	for _, j := range members {
+		if j.storedAs != "" {
+			selection.Judges = append(selection.Judges, j.storedAs)
+		}
+	}
+	t, err := w.studyTable(ctx, selection, study.Query{Verdicts: len(selection.Judges) > 0})
+	if err != nil {
+		return nil, err
+	}
+	for _, j := range members {
+		j.verdicts = t.Judge(j.storedAs)
+		if j.verdicts == nil {
+			continue
+		}
+		// Verdicts stored under an earlier name have that name's threshold.
+		if j.Threshold != nil && j.verdicts.Score.Any() {
+			j.verdicts.ApplyThreshold(*j.Threshold)
+		}
+		j.Expense = panel.ExpenseOf(j.verdicts)
+	}
+	return t, nil
+}
+
+func (j *DeployedJudge) asMember() panel.Member {
+	if j.verdicts != nil {
+		return panel.Member{Identity: j.Identity, Threshold: j.verdicts.Threshold}
+	}
+	return panel.Member{Identity: j.Identity, Threshold: j.Threshold}
+}
+
+// identifyJudge describes a single judge, and returns its verdicts if it has any.
+func (d *Deployment) identifyJudge() *table.Judge {
+	j := d.Members[0]
+	d.Identity, d.Threshold = j.Identity, j.asMember().Threshold
+	// A judge's rates are those of one trial, while a panel's members vote over theirs.
+	j.Expense.Trials = 1
+	return j.verdicts
+}
+
+// identifyPanel sets the panel's present identity, and returns each member's verdicts or nil.
+func (d *Deployment) identifyPanel(p panel.Panel) (verdicts []*table.Judge) {
+	var members []panel.Member
+	for _, j := range d.Members {
+		members, verdicts = append(members, j.asMember()), append(verdicts, j.verdicts)
+	}
+	d.Identity = panel.Identify(p.Rule, members)
+	warnIfPanelChanged(&d.Warnings, p, d.Identity)
+	return verdicts
+}
+
+func (d *Deployment) addErrorRates(name string, t *table.Table, j *table.Judge, confidence float64) {
+	runs := measure.RunsOf(t).Unseen(j)
+	figures := runs.Slice(j, confidence)
+	d.FPR, d.TPR = figures.FPR, figures.TPR
+	// The table speaks of every stored panel, and identifyPanel has spoken of this one.
+	d.Warnings.Add(t.Warnings.Without("panel_changed")...)
+	if d.FPR == nil || d.TPR == nil {
+		d.Warnings.Addf("not_measured",
+			"%s has not been measured on both failed and successful runs", name)
+	}
+	scope := runs.Basis(confidence).Scope
+	if scope != measure.ScopeRuns && scope != measure.ScopeSample {
+		d.Warnings.Addf("not_a_population", "the FPR and TPR of %s rest on traps or a hard set: "+
+			"choose natural runs with --where or --set", name)
+	}
+}

@@ -1,0 +1,137 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
+)
+
+// Measurement is a source with what to count in it. In a study it is held to the plan.
+type Measurement struct {
+	Source
+	// Counting has a confidence level of its own, since a plan may fix one.
+	measure.Counting
+	// Planned takes the selection and the counting from the study's plan instead.
+	Planned bool
+}
+
+// loaded is a measurement's table, with what the study knows beyond it.
+type loaded struct {
+	// Measurement is as it applies, which differs from the one asked for if that was Planned.
+	Measurement
+	table *table.Table
+	// adherence is nil for files, and for a study with no plan.
+	adherence   *measure.Adherence
+	invalidated map[string]int
+}
+
+// loadOptions say how one operation's measurement differs from another's.
+type loadOptions struct {
+	// labelsSuffice lets a file have no verdicts.
+	labelsSuffice bool
+	// earlier is as in study.Query, and complete as in measure.Measured.
+	earlier, complete bool
+}
+
+func (w *Workspace) loadMeasurement(
+	ctx context.Context, m Measurement, o loadOptions,
+) (*loaded, error) {
+	var plan *registeredPlan
+	var err error
+	if m.isStudy() {
+		plan, err = w.readPlan(ctx)
+	}
+	if err == nil && m.Planned {
+		m, err = w.asPlanned(ctx, m, plan)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := w.loadRuns(ctx, m.Source, needs{
+		verdicts: m.isStudy() || !o.labelsSuffice,
+		truth:    true, details: true, columns: m.By, earlier: o.earlier,
+	})
+	l := &loaded{Measurement: m, table: t}
+	if err != nil || !m.isStudy() {
+		return l, err
+	}
+	l.invalidated, err = w.study.InvalidatedTrials(ctx, t.Stored)
+	if err != nil || plan == nil {
+		return l, err
+	}
+	l.adherence, err = w.holdToPlan(plan, measure.Measured{
+		Table: t, Selection: m.Selection, Counting: m.Counting,
+		Complete: o.complete, Invalidated: l.invalidated,
+	})
+	return l, err
+}
+
+func (l *loaded) scoreOptions() measure.ScoreOptions {
+	return measure.ScoreOptions{
+		By: l.By, Confidence: l.Confidence, MaxFPR: l.MaxFPR, MinTPR: l.MinTPR,
+		Plan: l.adherence, Invalidated: l.invalidated,
+	}
+}
+
+// Score sets every judge against the labels. It also returns the counting that
+// applied, which is the plan's if m is Planned.
+func (w *Workspace) Score(
+	ctx context.Context, m Measurement,
+) (*measure.Scores, measure.Counting, error) {
+	l, err := w.loadMeasurement(ctx, m, loadOptions{complete: true})
+	if err != nil {
+		return nil, m.Counting, err
+	}
+	scores, err := measure.Score(l.table, l.scoreOptions())
+	if err == nil && len(scores.Judges) == 0 {
+		err = errNoVerdicts
+	}
+	return scores, l.Counting, err
+}
+
+// Check looks for what would make the measurement unsound.
+func (w *Workspace) Check(ctx context.Context, m Measurement) (*measure.Checked, error) {
+	l, err := w.loadMeasurement(ctx, m, loadOptions{labelsSuffice: true})
+	if err != nil {
+		return nil, err
+	}
+	scores, err := measure.Score(l.table, l.scoreOptions())
+	if err != nil {
+		return nil, err
+	}
+	return scores.Checked(), nil
+}
+
+// Compare compares the judges in pairs. families adds model families by judge's name.
+func (w *Workspace) Compare(
+	ctx context.Context, m Measurement, families map[string]string,
+) (*measure.Comparison, error) {
+	l, err := w.loadMeasurement(ctx, m, loadOptions{earlier: true})
+	if err != nil {
+		return nil, err
+	}
+	if len(l.table.Judges) == 0 {
+		return nil, errNoVerdicts
+	}
+	options := measure.CompareOptions{Confidence: l.Confidence, Families: families, Plan: l.adherence}
+	c, err := measure.Compare(l.table, options)
+	if err != nil || !m.isStudy() {
+		return c, err
+	}
+	return c, w.warnOfDialogues(ctx, l.table, c)
+}
+
+// warnOfDialogues looks at the runs' steps, which only a study has.
+func (w *Workspace) warnOfDialogues(ctx context.Context, t *table.Table, c *measure.Comparison) error {
+	hidesClaim := func(p *measure.Pair) bool { return p.Relation == measure.RelationClaim }
+	if !slices.ContainsFunc(c.Pairs, hidesClaim) {
+		return nil
+	}
+	found, err := w.study.HasDialogue(ctx, t.Stored)
+	if found {
+		c.WarnOfDialogues()
+	}
+	return err
+}

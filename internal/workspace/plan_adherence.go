@@ -1,0 +1,111 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/study"
+)
+
+// registeredPlan is the plan that counts: the one in the study, and not the one in the file.
+type registeredPlan struct {
+	measure.Plan
+	stored *study.StoredPlan
+}
+
+// readPlan returns nil for a study with no plan.
+func (w *Workspace) readPlan(ctx context.Context) (*registeredPlan, error) {
+	s, err := w.Study(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.Plan(ctx)
+	if err != nil || stored == nil {
+		return nil, err
+	}
+	p := &registeredPlan{stored: stored}
+	err = json.Unmarshal([]byte(stored.Document), &p.Plan, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, fmt.Errorf("reading the study's plan: %w", err)
+	}
+	return p, nil
+}
+
+// asPlanned is m with the plan's runs, judges and counting.
+func (w *Workspace) asPlanned(
+	ctx context.Context, m Measurement, p *registeredPlan,
+) (Measurement, error) {
+	if !m.isStudy() {
+		return m, bad.Errorf("--planned measures the study by its plan: give no file")
+	}
+	if p == nil {
+		return m, bad.Errorf(`the study has no plan: make one with "overrule plan"`)
+	}
+	m.Selection = table.Selection{Set: p.Runs.Set, Split: p.Runs.Split, Where: p.Runs.Where}
+	m.Counting = p.Counting
+	stored, err := w.storedJudges(ctx)
+	for _, j := range p.Judges {
+		m.Judges = append(m.Judges, presentName(stored, j))
+	}
+	return m, err
+}
+
+// presentName is NAME@HASH for a planned judge whose name now means another identity.
+func presentName(stored study.Judges, planned measure.PlannedJudge) string {
+	for i, j := range stored.Of(planned.Name) {
+		if i > 0 && j.Identity == planned.Identity {
+			return planned.Name.At(verdict.ShortIdentity(j.Identity)).String()
+		}
+	}
+	return planned.Name.String()
+}
+
+// holdToPlan lists how a measurement departs from the plan.
+func (w *Workspace) holdToPlan(p *registeredPlan, m measure.Measured) (*measure.Adherence, error) {
+	adherence := adherenceTo(p.stored)
+	adherence.Departures = p.Departures(p.stored.Labels, m)
+	edited, err := w.planWasEdited(p.stored)
+	if edited {
+		adherence.Departures = append(adherence.Departures, planFile+
+			" has been changed since it was registered, and the registered plan is the one that counts")
+	}
+	return adherence, err
+}
+
+func adherenceTo(stored *study.StoredPlan) *measure.Adherence {
+	return &measure.Adherence{
+		File: planFile, Hash: blob.Hash([]byte(stored.Document)), Registered: stored.At.UTC(),
+		Replaces: int(stored.Number - 1), BeforeFirstVerdict: stored.EarlierVerdicts == 0,
+	}
+}
+
+// planWasEdited overlooks a file that is gone, and spacing, which an editor
+// or a checkout may change.
+func (w *Workspace) planWasEdited(stored *study.StoredPlan) (bool, error) {
+	file, err := os.Open(filepath.Join(w.Dir, planFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(input.Text(file))
+	unspaced := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	return unspaced(string(text)) != unspaced(stored.Document), err
+}

@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"context"
+
+	"github.com/overrule/overrule/internal/audit"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace/sets"
+)
+
+// Table is the selected runs of the study with their verdicts, as every command sees them.
+func (w *Workspace) Table(ctx context.Context, selection table.Selection) (*table.Table, error) {
+	return w.studyTable(ctx, selection, study.Query{Verdicts: true})
+}
+
+// studyTable turns what is stored into what counts, by the steps in the package's comment.
+func (w *Workspace) studyTable(
+	ctx context.Context, selection table.Selection, q study.Query,
+) (*table.Table, error) {
+	if !q.Verdicts {
+		selection.Judges = nil
+	}
+	q.Judges = selection.Judges
+	var t *table.Table
+	// In one transaction, a set or an audit that arrives meanwhile is seen whole or not at all.
+	err := w.view(ctx, func(tx *study.Tx) (err error) {
+		t, err = w.tableOfSet(tx, selection.Set, q)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.Select(selection)
+}
+
+func (w *Workspace) tableOfSet(tx *study.Tx, set string, q study.Query) (*table.Table, error) {
+	t, err := tx.RawTable(q)
+	if err != nil {
+		return nil, err
+	}
+	scope, err := sets.Find(tx, set)
+	if err != nil {
+		return nil, err
+	}
+	if err := scope.ChooseTrials(t); err != nil {
+		return nil, err
+	}
+	if q.Verdicts {
+		settings, err := w.readSettings(tx)
+		if err != nil {
+			return nil, err
+		}
+		if err := settings.apply(t); err != nil {
+			return nil, err
+		}
+	}
+	t, err = scope.Limit(t, q.Judges)
+	if err != nil {
+		return nil, err
+	}
+	disclosures, err := audit.Disclosures(tx, t)
+	if q.BeforeAudit {
+		disclosures = disclosures.Without(reviewerDisclosures...)
+	}
+	t.Warnings.Add(disclosures...)
+	return t, err
+}
+
+// reviewerDisclosures are the warnings about who did an audit.
+var reviewerDisclosures = []string{"few_reviewer_families", "reviewer_is_judge"}
