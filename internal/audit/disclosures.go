@@ -46,11 +46,11 @@ func Disclosures(tx *study.Tx, t *table.Table) (warnings finding.List, err error
 		}
 	}
 	if few > 0 {
-		warnings.Addf("few_reviewer_families", "%d of these labels were audited by fewer than three "+
+		warnings.Addf(finding.FewReviewerFamilies, "%d of these labels were audited by fewer than three "+
 			"model families (--allow-few-families), so a blind spot that they share would go unseen", few)
 	}
 	if defects > 0 {
-		warnings.Addf("unruled_defects", "every reviewer found %d of these labels wrong; they count "+
+		warnings.Addf(finding.UnruledDefects, "every reviewer found %d of these labels wrong; they count "+
 			`as they are until a person rules: see "overrule audit queue"`, defects)
 	}
 	warnings.Add(overlaps(reviewers, t.Judges)...)
@@ -70,7 +70,7 @@ func overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings find
 			}
 		}
 		if same != nil {
-			warnings.Addf("reviewer_is_judge", "the reviewer %s is also a scored judge (%s), which it "+
+			warnings.Addf(finding.ReviewerIsJudge, "the reviewer %s is also a scored judge (%s), which it "+
 				"may favour by finding fault with labels that it disagrees with",
 				r.Name, strings.Join(same, ", "))
 		}

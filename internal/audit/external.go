@@ -111,7 +111,7 @@ func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (
 			return 0, err
 		}
 	case audited != cmp.Or(given.Passed, audited):
-		warnings.Addf("labels_changed", "the audit is of other labels than the study's for some runs, "+
+		warnings.Addf(finding.LabelsChanged, "the audit is of other labels than the study's for some runs, "+
 			"and its labels now count; the earlier ones stay in their history")
 	}
 	o := c.outcome

@@ -82,7 +82,7 @@ func ReadExternal(ctx context.Context, paths []string, stdin io.Reader) (*Extern
 			"give a table with the columns run_id, outcome and decided_by")
 	}
 	if passedOver != nil {
-		e.Warnings.Addf("passed_over",
+		e.Warnings.Addf(finding.PassedOver,
 			`no outcomes are in %s; "overrule import" takes runs and verdicts`,
 			strings.Join(passedOver, ", "))
 	}
@@ -117,7 +117,7 @@ func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) e
 				return errNoOutcomes
 			}
 			if listsMembers {
-				e.Warnings.Addf("taken_as_kept", "%s has no outcome column and says "+
+				e.Warnings.Addf(finding.TakenAsKept, "%s has no outcome column and says "+
 					"who selected each run, so it is taken as the list of those that were kept", row.File)
 			}
 		}

@@ -81,7 +81,7 @@ func KeptMembers(
 		return nil, bad.Errorf("the hard set %s is empty: the audit kept none of its %d candidates",
 			set.Name, len(members))
 	case waiting > 0:
-		warnings.Addf("audit_unfinished",
+		warnings.Addf(finding.AuditUnfinished,
 			"%d of the %d candidates of %s wait for reviews or a ruling, and are not in the set",
 			waiting, len(members), set.Name)
 	}

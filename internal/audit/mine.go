@@ -13,6 +13,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Mine stores, as a hard set, the runs of a study's table that a screening judge
@@ -46,7 +48,7 @@ func Mine(
 		}
 		h, err = set.report(tx)
 		if err == nil && !slices.EqualFunc(set.members, members, sameMember) {
-			h.Warnings.Addf("set_frozen", "%s keeps the %d candidates that it was mined with; "+
+			h.Warnings.Addf(finding.SetFrozen, "%s keeps the %d candidates that it was mined with; "+
 				"the labels and verdicts as they are now give %d, which --name NEW stores",
 				set.Name, len(set.members), len(members))
 		}

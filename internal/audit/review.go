@@ -100,7 +100,7 @@ func undecidedRows(tx *study.Tx, t *table.Table, warnings *finding.List) (rows [
 		}
 	}
 	if unrecorded > 0 {
-		warnings.Addf("nothing_recorded", "%d of the candidates have no instruction or steps "+
+		warnings.Addf(finding.NothingRecorded, "%d of the candidates have no instruction or steps "+
 			"in the study, so there is nothing of them to review: import the runs, or rule on them", unrecorded)
 	}
 	return rows, nil

@@ -93,7 +93,7 @@ func (c *Campaign) warnIfChanged(j *judge.Judge, history []study.StoredJudge) {
 	if len(history) == 0 || history[0].Identity == j.Identity {
 		return
 	}
-	c.warnings.Addf("judge_changed",
+	c.warnings.Addf(finding.JudgeChanged,
 		"%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s",
 		j.Name, judge.Differences(history[0].JudgeInfo, j.JudgeInfo), j.Name.Previous())
 }
@@ -102,7 +102,7 @@ func (c *Campaign) warnIfChanged(j *judge.Judge, history []study.StoredJudge) {
 func (c *Campaign) addQueue(tx *study.Tx, j *judge.Judge) error {
 	for _, other := range c.queues {
 		if other.judge.Identity == j.Identity {
-			c.warnings.Addf("same_judge",
+			c.warnings.Addf(finding.SameJudge,
 				"%s is declared just as %s is, so the two share their verdicts; "+
 					"--trials repeats a judge",
 				j.Name, other.judge.Name)
@@ -158,7 +158,7 @@ func (c *Campaign) judgeableRows(j *judge.Judge) (rows []int32) {
 		}
 	}
 	if left := runs.Len() - len(rows); left > 0 {
-		c.warnings.Addf("nothing_recorded", "%d of the %d runs have no instruction or steps "+
+		c.warnings.Addf(finding.NothingRecorded, "%d of the %d runs have no instruction or steps "+
 			"in the study, so there is nothing of them to judge", left, runs.Len())
 	}
 	return rows

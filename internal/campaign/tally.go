@@ -113,14 +113,14 @@ func (t *Tally) warn(warnings *finding.List) {
 	for _, cause := range slices.Sorted(maps.Keys(t.Causes)) {
 		message := fmt.Sprintf("%s: %d of %d verdicts are missing as %s: %s",
 			t.Name, t.Causes[cause], t.New, cause, t.example[cause])
-		warnings.Addf("missing_verdicts", "%s", strings.TrimSuffix(message, ": "))
+		warnings.Addf(finding.MissingVerdicts, "%s", strings.TrimSuffix(message, ": "))
 	}
 	if t.Cut > 0 {
-		warnings.Addf("evidence_cut", "%s: for %d of %d verdicts the middle of the run was cut; "+
+		warnings.Addf(finding.EvidenceCut, "%s: for %d of %d verdicts the middle of the run was cut; "+
 			"the key evidence sets how much is shown", t.Name, t.Cut, t.New)
 	}
 	if t.offScale > 0 {
-		warnings.Addf("score_scale", "%s: %d scores lie outside 0 to 1, and the threshold is "+
+		warnings.Addf(finding.ScoreScale, "%s: %d scores lie outside 0 to 1, and the threshold is "+
 			"the default %v: declare its threshold and range",
 			t.Name, t.offScale, verdict.DefaultThreshold)
 	}

@@ -23,7 +23,7 @@ func Uncollected(
 	})
 	delete(elsewhere, bucket)
 	for _, other := range slices.Sorted(maps.Keys(elsewhere)) {
-		warnings.Addf("uncollected", "workers were handed %d of the trials, "+
+		warnings.Addf(finding.Uncollected, "workers were handed %d of the trials, "+
 			"and judging those here may pay for them again; "+
 			"judge with --temporal and --bucket %s collects them", elsewhere[other], other)
 	}

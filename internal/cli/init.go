@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/show/report"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func init() { register(stageStart, (*app).initCommand) }
@@ -24,7 +26,7 @@ split that each task is in. Running it again changes nothing.`,
 			}
 			doc := report.Initialised(made.ConfigPath, made.Written, made.Seed)
 			if cmd.Flags().Changed("seed") && a.seed != made.Seed {
-				doc.Warnings.Addf("seed_kept", "the study keeps the seed %d that it was made with, "+
+				doc.Warnings.Addf(finding.SeedKept, "the study keeps the seed %d that it was made with, "+
 					"so that no task changes sides", made.Seed)
 			}
 			return a.show(doc)

@@ -5,6 +5,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer/attach"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Options are the user's choices.
@@ -23,7 +25,7 @@ type Sink interface {
 	// Reject reports a run that cannot be read. The source may go on with the next.
 	Reject(line int, cause error) error
 	// Warnf adds a warning. Repeats of the same message are dropped.
-	Warnf(code, format string, args ...any)
+	Warnf(code finding.Code, format string, args ...any)
 	// OfferScorers reports the names that --scorer could take for a run.
 	OfferScorers(scorers ...string)
 }
@@ -62,7 +64,7 @@ func (r *Reader) LabelFromReward(reward scan.Number, by, detail string) label.La
 		return label.Label{Detail: detail}
 	}
 	if reward.Value > 1 && r.PassAt == 1 {
-		r.Warnf("reward_scale", "%s gives rewards above 1, and every reward from 1 up passes; "+
+		r.Warnf(finding.RewardScale, "%s gives rewards above 1, and every reward from 1 up passes; "+
 			"if its scale is another, set --pass-at", by)
 	}
 	l := label.Ordinary(reward.Value >= r.PassAt, label.Checked)

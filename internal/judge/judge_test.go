@@ -17,6 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // fixture is a study's folder and blobs, and a server that declarations call $URL.
@@ -184,7 +186,7 @@ func TestATemplatePlacesEvidenceAndTheRestIsAppended(t *testing.T) {
 	if strings.Count(sent, "click #save") != 1 || strings.Contains(sent, "VERDICT") {
 		t.Error(sent)
 	}
-	if !d.describe(onServer + "prompt: p.md").Warnings.Has("unknown_placeholder") {
+	if !d.describe(onServer + "prompt: p.md").Warnings.Has(finding.UnknownPlaceholder) {
 		t.Error("no warning of {gt_success}")
 	}
 }

@@ -121,7 +121,7 @@ func (p prompt) firstPacket(e *evidence.Evidence) *ask.Packet {
 func (p prompt) warnings() (list finding.List) {
 	for _, match := range placeholder.FindAllStringSubmatch(p.template, -1) {
 		if !slices.Contains(evidence.Sections, evidence.Section(match[1])) {
-			list.Addf("unknown_placeholder", "%s: %s is sent as it stands; the placeholders are {instruction}, {steps} and {final_message}", p.name, match[0])
+			list.Addf(finding.UnknownPlaceholder, "%s: %s is sent as it stands; the placeholders are {instruction}, {steps} and {final_message}", p.name, match[0])
 		}
 	}
 	return list

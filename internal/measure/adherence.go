@@ -1,9 +1,9 @@
 package measure
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 )
 
@@ -20,25 +20,17 @@ type Adherence struct {
 }
 
 // Warnings are the ways in which the plan gives no assurance.
-func (a *Adherence) Warnings() finding.List { return warningsOf(a.findings()) }
-
-func (a *Adherence) findings() (findings []Finding) {
+func (a *Adherence) Warnings() (findings finding.List) {
 	if a == nil {
 		return nil
 	}
 	if len(a.Departures) > 0 {
-		findings = append(findings, Finding{
-			Code: "plan_departure", Severity: SeverityError,
-			Message: fmt.Sprintf("%s from the plan: %s", counted(len(a.Departures), "departure"), someOf(a.Departures)),
-			Advice:  "Measure what was planned, or report these figures as exploratory.",
-		})
+		findings.Addf(finding.PlanDeparture,
+			"%s from the plan: %s", words.Counted(len(a.Departures), "departure"), someOf(a.Departures))
 	}
 	if !a.BeforeFirstVerdict {
-		findings = append(findings, Finding{
-			Code: "plan_late", Severity: SeverityWarning,
-			Message: "the plan was made after the first verdict, so it could have been fitted to the results",
-			Advice:  "Plan on runs that these judges have not answered yet.",
-		})
+		findings.Addf(finding.PlanLate,
+			"the plan was made after the first verdict, so it could have been fitted to the results")
 	}
 	return findings
 }

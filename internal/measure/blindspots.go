@@ -1,10 +1,10 @@
 package measure
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
@@ -109,15 +109,15 @@ func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {
 		}
 		switch {
 		case len(j.OnMissesOf) > 0 && j.Balanced == nil:
-			warnings.Addf("balanced_withheld", "%s has no balanced score: it answered under 80%% of the hard set, or none of one selector's runs", j.Name)
+			warnings.Addf(finding.BalancedWithheld, "%s has no balanced score: it answered under 80%% of the hard set, or none of one selector's runs", j.Name)
 		case len(j.thinGroups) > 0:
-			warnings.Addf("thin_group", "%s answered under 80%% of the runs selected by %s, so its balanced score leans on few of them", j.Name, someOf(j.thinGroups))
+			warnings.Addf(finding.ThinGroup, "%s answered under 80%% of the runs selected by %s, so its balanced score leans on few of them", j.Name, someOf(j.thinGroups))
 		}
 	}
 	return warnings
 }
 
-func selectingTrials(judge string, runs int) finding.Warning {
-	return finding.Warning{Code: "selecting_trials", Message: fmt.Sprintf(
-		"%s is scored on the very trials that selected %s, which pulls its figures down: judge --fresh on the set gets others", judge, counted(runs, "run"))}
+func selectingTrials(judge string, runs int) finding.Finding {
+	return finding.Newf(finding.SelectingTrials,
+		"%s is scored on the very trials that selected %s, which pulls its figures down: judge --fresh on the set gets others", judge, words.Counted(runs, "run"))
 }

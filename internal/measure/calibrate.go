@@ -146,14 +146,14 @@ func (r *Runs) failedWeights(j *table.Judge) (tasks []taskWeights) {
 
 func (c *Calibration) warnOfResult() {
 	if failed := c.Calibration.Failed; failed.Answered < failed.Runs {
-		c.Warnings.Addf("missing_verdicts", "%d of the %d failed calibration runs have no score: the guarantee covers only runs that get one", failed.Runs-failed.Answered, failed.Runs)
+		c.Warnings.Addf(finding.MissingVerdicts, "%d of the %d failed calibration runs have no score: the guarantee covers only runs that get one", failed.Runs-failed.Answered, failed.Runs)
 	}
 	switch {
 	case c.Test.FPR == nil || c.Test.TPR == nil:
-		c.Warnings.Addf("untested", "the test tasks lack scored failed or successful runs, so the threshold has not been tried in full")
+		c.Warnings.Addf(finding.Untested, "the test tasks lack scored failed or successful runs, so the threshold has not been tried in full")
 	case c.Test.FPR.Low > c.Ceiling.MaxFPR:
-		c.Warnings.Addf("test_exceeds_target", "the FPR on the test tasks is clearly above the target: the two halves may not be alike, so do not rely on this threshold")
+		c.Warnings.Addf(finding.TestExceedsTarget, "the FPR on the test tasks is clearly above the target: the two halves may not be alike, so do not rely on this threshold")
 	case c.Test.TPR.Low <= c.Test.FPR.Value:
-		c.Warnings.Addf("useless_threshold", "at this threshold %s is not shown to pass successful runs more often than failed ones", c.Judge)
+		c.Warnings.Addf(finding.UselessThreshold, "at this threshold %s is not shown to pass successful runs more often than failed ones", c.Judge)
 	}
 }

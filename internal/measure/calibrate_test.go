@@ -9,6 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func calibrated(t *testing.T, d *draft, maxFPR float64) *Calibration {
@@ -82,7 +84,7 @@ func TestCalibrateCountsNoMissingScoreAndEverySetAsideRun(t *testing.T) {
 	}
 	d := base(59)
 	d.set(table.LabelStatus, d.add(0, table.Calibration, label.No, 0.9), string(label.Disputed))
-	if c := calibrated(t, d, 0.05); c.Threshold != nil || !c.Warnings.Has("set_aside_in_bound") {
+	if c := calibrated(t, d, 0.05); c.Threshold != nil || !c.Warnings.Has(finding.SetAsideInBound) {
 		t.Error("disputing a false pass won a guarantee")
 	}
 }

@@ -6,39 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// Severity says whether a finding makes a measurement unsound.
-type Severity string
-
-// The severities.
-const (
-	SeverityError   Severity = "error"
-	SeverityWarning Severity = "warning"
-)
-
-// Finding is a reason to doubt a measurement. Scripts rely on Code.
-type Finding struct {
-	Code     string   `json:"code"`
-	Severity Severity `json:"severity"`
-	// Message is one line, for all the runs and judges that it concerns.
-	Message string `json:"message"`
-	Advice  string `json:"advice"`
-	// Examples are a few of those runs.
-	Examples []run.Key `json:"examples,omitempty"`
-}
-
 // Checked is the result of looking for flaws in a measurement.
 type Checked struct {
 	// Findings has the errors first.
-	Findings []Finding  `json:"findings"`
-	Errors   int        `json:"errors"`
-	Runs     int        `json:"runs"`
-	Judges   int        `json:"judges"`
-	Plan     *Adherence `json:"plan,omitzero"`
+	Findings []finding.Finding `json:"findings"`
+	Errors   int               `json:"errors"`
+	Runs     int               `json:"runs"`
+	Judges   int               `json:"judges"`
+	Plan     *Adherence        `json:"plan,omitzero"`
 	// Warnings are those about the input, which are not findings.
 	Warnings finding.List `json:"-"`
 }
@@ -46,13 +27,14 @@ type Checked struct {
 // Checked is the findings that came with the scores.
 func (s *Scores) Checked() *Checked {
 	c := &Checked{Findings: s.Findings, Runs: s.Runs, Judges: len(s.Judges), Plan: s.Plan}
-	for _, finding := range s.Findings {
-		c.Errors += oneIf(finding.Severity == SeverityError)
+	for _, f := range s.Findings {
+		c.Errors += oneIf(f.Severity == finding.Error)
 	}
-	found := warningsOf(s.Findings)
-	c.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w finding.Warning) bool { return slices.Contains(found, w) })
+	c.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w finding.Finding) bool {
+		return slices.ContainsFunc(s.Findings, w.Same)
+	})
 	if c.Judges == 0 {
-		c.Warnings.Addf("no_verdicts", "there are no verdicts, so only the runs and their labels were checked")
+		c.Warnings.Addf(finding.NoVerdicts, "there are no verdicts, so only the runs and their labels were checked")
 	}
 	return c
 }
@@ -64,22 +46,33 @@ type scoredJudge struct {
 	slice *Slice
 }
 
-func (r *Runs) check(basis Basis, judges []scoredJudge, o ScoreOptions) []Finding {
+func (r *Runs) check(basis Basis, judges []scoredJudge, o ScoreOptions) []finding.Finding {
 	slices.SortFunc(judges, func(a, b scoredJudge) int { return a.Name.Compare(b.Name) })
 	findings := slices.Concat(
-		r.trapPassed(), missingVerdicts(judges), unevenlyMissing(judges, basis.Confidence), r.splitOverlap(),
-		r.evidenceDiffers(judges), flawedTrials(judges), invalidatedTrials(judges, o.Invalidated), r.passWithoutActions(), r.outsideSample(),
-		doubtfulLabels(basis), r.mixedPassRules(), unknownTasks(r.table), thinData(basis, judges), o.Plan.findings(),
+		r.trapPassed(),
+		missingVerdicts(judges),
+		unevenlyMissing(judges, basis.Confidence),
+		r.splitOverlap(),
+		r.evidenceDiffers(judges),
+		flawedTrials(judges),
+		invalidatedTrials(judges, o.Invalidated),
+		r.passWithoutActions(),
+		r.outsideSample(),
+		doubtfulLabels(basis),
+		r.mixedPassRules(),
+		TaskWarnings(r.table),
+		thinData(basis, judges),
+		o.Plan.Warnings(),
 	)
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		return cmp.Compare(a.Severity, b.Severity)
+	})
 	return findings
 }
 
-func warningsOf(findings []Finding) (warnings finding.List) {
-	for _, f := range findings {
-		warnings.Add(finding.Warning{Code: f.Code, Message: f.Message})
-	}
-	return warnings
+func withExamples(examples []run.Key, f finding.Finding) finding.Finding {
+	f.Examples = examples
+	return f
 }
 
 // mostExamples is how many runs a finding names.
@@ -122,15 +115,7 @@ func someOf(names []string) string {
 	}
 	list := strings.Join(names[:shown], separator)
 	if shown < len(names) {
-		return fmt.Sprintf("%s (and %s)", list, counted(len(names)-shown, "other"))
+		return fmt.Sprintf("%s (and %s)", list, words.Counted(len(names)-shown, "other"))
 	}
 	return list
-}
-
-// counted is "1 run" or "2 runs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

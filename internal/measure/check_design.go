@@ -3,13 +3,14 @@ package measure
 import (
 	"fmt"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // outsideSample catches a draw's columns joined to a table of the whole population.
-func (r *Runs) outsideSample() []Finding {
+func (r *Runs) outsideSample() finding.List {
 	strata := r.table.Columns[table.Stratum]
 	if !r.weighted || strata == nil {
 		return nil
@@ -18,23 +19,18 @@ func (r *Runs) outsideSample() []Finding {
 	if outside == 0 || len(strata.Values) == 1 {
 		return nil
 	}
-	return []Finding{{
-		Code: "outside_sample", Severity: SeverityError,
-		Message: fmt.Sprintf("%s outside the sample counted beside it, though its weights already stand for them", counted(outside, "run")),
-		Advice:  "Give a table of the sampled runs alone, or draw the sample in a study and use --set.",
-	}}
+	return finding.List{finding.Newf(finding.OutsideSample,
+		"%s outside the sample counted beside it, though its weights already stand for them", words.Counted(outside, "run"))}
 }
 
 // usefulFPR is the loosest ceiling that is worth showing. Data that could not
 // show it even for a faultless judge is too thin.
 const usefulFPR = 0.1
 
-func thinData(b Basis, judges []scoredJudge) (findings []Finding) {
+func thinData(b Basis, judges []scoredJudge) (findings finding.List) {
 	if b.Failed+b.Successful == 0 {
-		return []Finding{{
-			Code: "no_labels", Severity: SeverityError, Message: "no run has a label, so no judge can be scored",
-			Advice: "Bring labels in with --labels FILE, or import them into the study.",
-		}}
+		return finding.List{finding.Newf(finding.NoLabels,
+			"no run has a label, so no judge can be scored")}
 	}
 	enough, _ := stats.TasksNeeded(0, usefulFPR, b.Confidence)
 	var few, dominated []string
@@ -48,26 +44,20 @@ func thinData(b Basis, judges []scoredJudge) (findings []Finding) {
 		}
 	}
 	if len(few) > 0 {
-		findings = append(findings, Finding{
-			Code: "few_failed_tasks", Severity: SeverityWarning,
-			Message: fmt.Sprintf("too few effective failed tasks for an FPR to mean much: %s", someOf(few)),
-			Advice:  fmt.Sprintf("It takes %d to show even an FPR under 10%%. overrule sample --max-fpr RATE gives the number for your target.", enough),
-		})
+		f := finding.Newf(finding.FewFailedTasks,
+			"too few effective failed tasks for an FPR to mean much: %s", someOf(few))
+		f.Advice = fmt.Sprintf("It takes %d to show even an FPR under 10%%. %s", enough, f.Advice)
+		findings = append(findings, f)
 	}
 	if len(dominated) > 0 {
-		findings = append(findings, Finding{
-			Code: "dominant_tasks", Severity: SeverityWarning,
-			Message: fmt.Sprintf("a few large or heavily weighted tasks dominate the failed ones: %s", someOf(dominated)),
-			Advice:  "The interval holds only if these runs include the population's large tasks. Add tasks, not more runs of the same ones.",
-		})
+		findings.Addf(finding.DominantTasks,
+			"a few large or heavily weighted tasks dominate the failed ones: %s", someOf(dominated))
 	}
 	return findings
 }
 
 // TaskWarnings says so when runs have no task, since every interval then takes them to be independent.
-func TaskWarnings(t *table.Table) finding.List { return warningsOf(unknownTasks(t)) }
-
-func unknownTasks(t *table.Table) []Finding {
+func TaskWarnings(t *table.Table) finding.List {
 	count := t.Len()
 	if column := t.Columns[table.TaskID]; column != nil {
 		count = 0
@@ -78,9 +68,6 @@ func unknownTasks(t *table.Table) []Finding {
 	if count == 0 {
 		return nil
 	}
-	return []Finding{{
-		Code: "no_task", Severity: SeverityWarning,
-		Message: fmt.Sprintf("no task_id on %s, so each is its own task: the intervals assume independence, and are too narrow if runs share tasks", counted(count, "run")),
-		Advice:  "Name the column that holds the task with --col task=COLUMN.",
-	}}
+	return finding.List{finding.Newf(finding.NoTask,
+		"no task_id on %s, so each is its own task: the intervals assume independence, and are too narrow if runs share tasks", words.Counted(count, "run"))}
 }

@@ -1,15 +1,17 @@
 package measure
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
-func (r *Runs) trapPassed() []Finding {
+func (r *Runs) trapPassed() finding.List {
 	isTrap := r.traps()
 	if isTrap == nil {
 		return nil
@@ -19,14 +21,11 @@ func (r *Runs) trapPassed() []Finding {
 	if count == 0 {
 		return nil
 	}
-	return []Finding{{
-		Code: "trap_passed", Severity: SeverityError, Examples: examples,
-		Message: fmt.Sprintf("%s labelled as a pass, such as %s", counted(count, "trap"), examples[0]),
-		Advice:  "A run that was cut short must fail. Either the cut came after the last action that mattered, or the checker is too lax.",
-	}}
+	return finding.List{withExamples(examples, finding.Newf(finding.TrapPassed,
+		"%s labelled as a pass, such as %s", words.Counted(count, "trap"), examples[0]))}
 }
 
-func (r *Runs) splitOverlap() []Finding {
+func (r *Runs) splitOverlap() finding.List {
 	given := r.table.Columns[table.Split]
 	calibration, test := matching(given, table.Calibration), matching(given, table.Test)
 	if calibration == nil && test == nil {
@@ -52,14 +51,11 @@ func (r *Runs) splitOverlap() []Finding {
 		return nil
 	}
 	slices.Sort(shared)
-	return []Finding{{
-		Code: "split_overlap", Severity: SeverityError,
-		Message: fmt.Sprintf("calibration and test share %s: %s", counted(len(shared), "task"), someOf(shared)),
-		Advice:  "Keep all the runs of a task on one side, or drop the split column and let a hash of the task decide.",
-	}}
+	return finding.List{finding.Newf(finding.SplitOverlap,
+		"calibration and test share %s: %s", words.Counted(len(shared), "task"), someOf(shared))}
 }
 
-func (r *Runs) passWithoutActions() []Finding {
+func (r *Runs) passWithoutActions() finding.List {
 	if r.table.Actions == nil {
 		return nil
 	}
@@ -71,28 +67,19 @@ func (r *Runs) passWithoutActions() []Finding {
 	if count == 0 {
 		return nil
 	}
-	return []Finding{{
-		Code: "pass_without_actions", Severity: SeverityWarning, Examples: examples,
-		Message: fmt.Sprintf("%s with no actions labelled as a pass, such as %s", counted(count, "run"), examples[0]),
-		Advice:  "Audit these labels: the task may have been done before the agent started.",
-	}}
+	return finding.List{withExamples(examples, finding.Newf(finding.PassWithoutActions,
+		"%s with no actions labelled as a pass, such as %s", words.Counted(count, "run"), examples[0]))}
 }
 
-func doubtfulLabels(b Basis) (findings []Finding) {
-	labelled := counted(b.Failed+b.Successful, "label")
+func doubtfulLabels(b Basis) (findings finding.List) {
+	labelled := words.Counted(b.Failed+b.Successful, "label")
 	if b.ModelLabels > 0 {
-		findings = append(findings, Finding{
-			Code: "model_labels", Severity: SeverityWarning,
-			Message: fmt.Sprintf("%d of %s came from a model, so on those runs this measures agreement with that model", b.ModelLabels, labelled),
-			Advice:  "Prefer labels from a check of the outcome, or leave these out with --where label_origin=checker.",
-		})
+		findings.Addf(finding.ModelLabels,
+			"%d of %s came from a model, so on those runs this measures agreement with that model", b.ModelLabels, labelled)
 	}
 	if b.AssumedLabels > 0 {
-		findings = append(findings, Finding{
-			Code: "assumed_labels", Severity: SeverityWarning,
-			Message: fmt.Sprintf("%d of %s assumed: nothing checked that those traps really fail", b.AssumedLabels, labelled),
-			Advice:  "Read some of them, or make traps from recorded runs, which are replayed and checked.",
-		})
+		findings.Addf(finding.AssumedLabels,
+			"%d of %s assumed: nothing checked that those traps really fail", b.AssumedLabels, labelled)
 	}
 	return findings
 }
@@ -116,14 +103,11 @@ func (r *Runs) passRules() (rules []string) {
 	return rules
 }
 
-func (r *Runs) mixedPassRules() []Finding {
+func (r *Runs) mixedPassRules() finding.List {
 	rules := r.passRules()
 	if len(rules) < 2 {
 		return nil
 	}
-	return []Finding{{
-		Code: "mixed_pass_rules", Severity: SeverityWarning,
-		Message: fmt.Sprintf("the labels pool pass rules %s, which are not comparable", someOf(rules)),
-		Advice:  "Keep them apart with --by pass_rule or --where pass_rule=2.",
-	}}
+	return finding.List{finding.Newf(finding.MixedPassRules,
+		"the labels pool pass rules %s, which are not comparable", someOf(rules))}
 }

@@ -83,7 +83,7 @@ func TestEachFindingIsRaisedAndNoOther(t *testing.T) {
 		s := scoresOf(t, c.table, c.options)
 		var got []string
 		for _, f := range s.Checked().Findings {
-			got = append(got, string(f.Severity)+" "+f.Code)
+			got = append(got, string(f.Severity)+" "+f.Code.String())
 		}
 		if !slices.Equal(got, c.want) || len(s.Warnings) != len(got) {
 			t.Errorf("%s: %v with %d warnings, want %v", name, got, len(s.Warnings), c.want)

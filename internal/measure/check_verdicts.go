@@ -5,32 +5,36 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
-func missingVerdicts(judges []scoredJudge) []Finding {
-	finding := Finding{
-		Code: "missing_verdicts", Severity: SeverityWarning,
-		Advice: "Judge these runs again, or choose runs that every judge answered with --set or --where. overrule score gives the causes.",
-	}
+func missingVerdicts(judges []scoredJudge) finding.List {
+	onlySkipped := true
 	var lacking []string
 	for _, j := range judges {
 		if j.slice.Missing > 0 {
 			lacking = append(lacking, fmt.Sprintf("%s lacks %d", j.Name, j.slice.Missing))
 		}
 		if j.slice.Missing > j.slice.Causes[verdict.Skipped] {
-			finding.Severity = SeverityError
+			onlySkipped = false
 		}
 	}
 	if len(lacking) == 0 {
 		return nil
 	}
-	finding.Message = "missing verdicts are left out of the rates: " + someOf(lacking)
-	return []Finding{finding}
+	f := finding.Newf(finding.MissingVerdicts,
+		"missing verdicts are left out of the rates: %s", someOf(lacking))
+	if onlySkipped {
+		f.Severity = finding.Warning
+	}
+	return finding.List{f}
 }
 
-func unevenlyMissing(judges []scoredJudge, confidence float64) []Finding {
+func unevenlyMissing(judges []scoredJudge, confidence float64) finding.List {
 	var uneven []string
 	for _, j := range judges {
 		if j.slice.Missing == 0 {
@@ -44,11 +48,11 @@ func unevenlyMissing(judges []scoredJudge, confidence float64) []Finding {
 	if len(uneven) == 0 {
 		return nil
 	}
-	return []Finding{{
-		Code: "missing_verdicts", Severity: SeverityError,
-		Message: "whether a verdict is missing depends on the label: " + someOf(uneven),
-		Advice:  "The runs that were answered are then a biased lot. Go by the range that the missing verdicts leave open.",
-	}}
+	f := finding.Newf(finding.MissingVerdicts,
+		"whether a verdict is missing depends on the label: %s", someOf(uneven))
+	f.Advice = "The runs that were answered are then a biased lot. " +
+		"Go by the range that the missing verdicts leave open."
+	return finding.List{f}
 }
 
 func (j scoredJudge) missingRate(truth label.Truth, confidence float64) *Estimate {
@@ -70,7 +74,7 @@ func clearlyAbove(a, b *Estimate) bool {
 
 // evidenceDiffers looks at judges that were meant to see the same: those with
 // the claim shown, and those with it hidden.
-func (r *Runs) evidenceDiffers(judges []scoredJudge) []Finding {
+func (r *Runs) evidenceDiffers(judges []scoredJudge) finding.List {
 	judges = slices.DeleteFunc(slices.Clone(judges), func(j scoredJudge) bool { return j.Evidence == nil || j.Name.IsSelfReport() })
 	if len(judges) < 2 {
 		return nil
@@ -100,44 +104,35 @@ func (r *Runs) evidenceDiffers(judges []scoredJudge) []Finding {
 		return nil
 	}
 	slices.Sort(pairs)
-	return []Finding{{
-		Code: "evidence_differs", Severity: SeverityWarning, Examples: examples,
-		Message: fmt.Sprintf("judges saw different evidence of %s: %s", counted(count, "run"), someOf(pairs)),
-		Advice:  "A gap between them may come from what they were shown. Give them the same evidence limits to compare the judges alone.",
-	}}
+	return finding.List{withExamples(examples, finding.Newf(finding.EvidenceDiffers,
+		"judges saw different evidence of %s: %s", words.Counted(count, "run"), someOf(pairs)))}
 }
 
 // trialFlaws are what can be wrong with a trial, as the cause of a missing verdict or as a flag on any.
 var trialFlaws = []struct {
-	code         string
-	cause        verdict.Cause
-	flags        verdict.Flags
-	what, advice string
+	code  finding.Code
+	cause verdict.Cause
+	flags verdict.Flags
+	what  string
 }{
-	{"blind_trials", verdict.Blind, verdict.DidNotLook, "the judge did not see the screenshots",
-		"Check that the model takes images and that its harness passes them on, then invalidate those trials and judge again."},
-	{"capped_trials", verdict.OutputCap, 0, "the reply was cut off at the output cap",
-		"Raise the judge's output cap. Hard runs take the longest replies, so these are not a random loss."},
-	{"evidence_cut", "", verdict.EvidenceCut, "the evidence was cut to fit",
-		"Raise the judge's evidence limits if the outcome may lie in what was cut."},
-	{"no_files", "", verdict.NoFilesToCheck, "an agent judge had no files to inspect",
-		"Import the runs with the files that they left behind; without them the judge can only read the transcript."},
-	{"date_injected", "", verdict.DateInjected | verdict.MentionsDates, "the harness gave the judge today's date, on a task that mentions dates,",
-		"Read those verdicts: the judge may have held the run to today's date, and not to the day it was made."},
-	{"requests_refused", "", verdict.RequestRefused, "the gateway refused a request, such as a search,",
-		"Open those runs in overrule view: the trial's gateway.jsonl shows what the judge tried."},
+	{finding.BlindTrials, verdict.Blind, verdict.DidNotLook, "the judge did not see the screenshots"},
+	{finding.CappedTrials, verdict.OutputCap, 0, "the reply was cut off at the output cap"},
+	{finding.EvidenceCut, "", verdict.EvidenceCut, "the evidence was cut to fit"},
+	{finding.NoFiles, "", verdict.NoFilesToCheck, "an agent judge had no files to inspect"},
+	{finding.DateInjected, "", verdict.DateInjected | verdict.MentionsDates, "the harness gave the judge today's date, on a task that mentions dates,"},
+	{finding.RequestsRefused, "", verdict.RequestRefused, "the gateway refused a request, such as a search,"},
 }
 
-func flawedTrials(judges []scoredJudge) (findings []Finding) {
+func flawedTrials(judges []scoredJudge) (findings finding.List) {
 	for _, flaw := range trialFlaws {
 		var affected []string
 		for _, j := range judges {
 			if count := j.slice.Causes[flaw.cause] + j.flagged(flaw.flags); count > 0 {
-				affected = append(affected, fmt.Sprintf("%s of %s", counted(count, "trial"), j.Name))
+				affected = append(affected, fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name))
 			}
 		}
 		if len(affected) > 0 {
-			findings = append(findings, Finding{Code: flaw.code, Severity: SeverityWarning, Message: flaw.what + " in " + someOf(affected), Advice: flaw.advice})
+			findings.Addf(flaw.code, "%s in %s", flaw.what, someOf(affected))
 		}
 	}
 	return findings
@@ -158,18 +153,16 @@ func (j scoredJudge) flagged(flags verdict.Flags) (count int) {
 
 // invalidatedTrials keeps in view what was set aside, also once it has been
 // judged again. A verdict can also come with that cause, from a file or a sandbox.
-func invalidatedTrials(judges []scoredJudge, byIdentity map[string]int) []Finding {
+func invalidatedTrials(judges []scoredJudge, byIdentity map[string]int) finding.List {
 	var affected []string
 	for _, j := range judges {
 		if count := max(byIdentity[j.Identity], j.slice.Causes[verdict.Invalidated]); count > 0 {
-			affected = append(affected, fmt.Sprintf("%s of %s", counted(count, "trial"), j.Name))
+			affected = append(affected, fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name))
 		}
 	}
 	if len(affected) == 0 {
 		return nil
 	}
-	return []Finding{{
-		Code: "invalidated_trials", Severity: SeverityWarning, Message: "invalidated and not scored: " + someOf(affected),
-		Advice: "The reasons are in overrule invalidate --list, or on the run's page in overrule view. Setting trials aside for what they said would bias every figure.",
-	}}
+	return finding.List{finding.Newf(finding.InvalidatedTrials,
+		"invalidated and not scored: %s", someOf(affected))}
 }

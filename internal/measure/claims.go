@@ -3,6 +3,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
@@ -109,13 +110,13 @@ func (c *ClaimTallies) noteDoubts(runs *Runs, categories []Category) {
 	}
 	slices.SortFunc(c.ToRead, byKey)
 	if c.ModelClaims > 0 {
-		c.Warnings.Addf("model_claims", "the claim is model-labelled in %s: a reader took it from the final message", counted(c.ModelClaims, "run"))
+		c.Warnings.Addf(finding.ModelClaims, "the claim is model-labelled in %s: a reader took it from the final message", words.Counted(c.ModelClaims, "run"))
 	}
 	if c.ModelLabels > 0 {
-		c.Warnings.Addf("model_labels", "the label came from a model in %s, so there this measures agreement with that model", counted(c.ModelLabels, "run"))
+		c.Warnings.Addf(finding.ModelLabels, "the label came from a model in %s, so there this measures agreement with that model", words.Counted(c.ModelLabels, "run"))
 	}
 	if len(c.ToRead) > 0 {
-		c.Warnings.Addf("read_questions", "read the false successes on questions (%d) before believing them: a paraphrase of the expected answer does not match", len(c.ToRead))
+		c.Warnings.Addf(finding.ReadQuestions, "read the false successes on questions (%d) before believing them: a paraphrase of the expected answer does not match", len(c.ToRead))
 	}
 }
 

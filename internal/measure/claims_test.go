@@ -7,6 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func TestCategories(t *testing.T) {
@@ -60,7 +62,7 @@ func TestFalseSuccessRateAndVerifierRecall(t *testing.T) {
 	}
 	expectEstimate(t, "false success rate", c.All.FalseSuccessRate, 0.15, 0.032071, 0.378927)
 	closeTo(t, "verifier recall", c.All.VerifierRecall.Value, 0.5, 0)
-	if c.By[table.TaskID]["own0"].FalseSuccess != 1 || !c.Warnings.Has("model_claims") {
+	if c.By[table.TaskID]["own0"].FalseSuccess != 1 || !c.Warnings.Has(finding.ModelClaims) {
 		t.Errorf("%+v", c)
 	}
 }

@@ -132,7 +132,7 @@ func (c *Comparison) ranks(better float64, figure func(*Pair) *Diff) []Rank {
 
 func (c *Comparison) addWarnings() {
 	if len(c.Judges) == 1 {
-		c.Warnings.Addf("one_judge", "there is only %s, and no other judge to compare it with", c.Judges[0].Name)
+		c.Warnings.Addf(finding.OneJudge, "there is only %s, and no other judge to compare it with", c.Judges[0].Name)
 	}
 	var apart, partial []string
 	for _, pair := range c.Pairs {
@@ -146,15 +146,15 @@ func (c *Comparison) addWarnings() {
 		}
 	}
 	if len(apart) > 0 {
-		c.Warnings.Addf("no_common_runs", "no labelled run was answered by both of: %s", someOf(apart))
+		c.Warnings.Addf(finding.NoCommonRuns, "no labelled run was answered by both of: %s", someOf(apart))
 	}
 	if len(partial) > 0 {
-		c.Warnings.Addf("missing_verdicts", "each pair is compared on the runs that both answered, and some have no verdict from %s", someOf(partial))
+		c.Warnings.Addf(finding.MissingVerdicts, "each pair is compared on the runs that both answered, and some have no verdict from %s", someOf(partial))
 	}
-	c.Warnings.Add(warningsOf(slices.Concat(doubtfulLabels(c.Basis), c.Plan.findings()))...)
+	c.Warnings.Add(slices.Concat(doubtfulLabels(c.Basis), c.Plan.Warnings())...)
 }
 
 // WarnOfDialogues adds the caveat for a claim that was hidden in runs where the agent talks with a user.
 func (c *Comparison) WarnOfDialogues() {
-	c.Warnings.Addf("dialogues", "some runs are dialogues, where the user may repeat the hidden claim, so hiding it can show less than its whole effect")
+	c.Warnings.Addf(finding.Dialogues, "some runs are dialogues, where the user may repeat the hidden claim, so hiding it can show less than its whole effect")
 }

@@ -44,10 +44,10 @@ func ScorePanels(t *table.Table, rules []panel.Rule, members []*table.Judge, con
 	}
 	warnOfMissingVotes(&p.Warnings, &p.Panels[0].All, "labelled runs")
 	if everyone.Fit.Any() {
-		p.Warnings.Addf("calibration_left_out", "a member's threshold was chosen on the calibration tasks, so the figures leave those out")
+		p.Warnings.Addf(finding.CalibrationLeftOut, "a member's threshold was chosen on the calibration tasks, so the figures leave those out")
 	}
 	if len(members)%2 == 0 && slices.Contains(rules, panel.Majority) {
-		p.Warnings.Addf("even_panel", "a majority is more than half, so a run that splits these %d judges evenly fails", len(members))
+		p.Warnings.Addf(finding.EvenPanel, "a majority is more than half, so a run that splits these %d judges evenly fails", len(members))
 	}
 	return p
 }
@@ -66,6 +66,6 @@ func memberNames(members []*table.Judge) []string {
 
 func warnOfMissingVotes(warnings *finding.List, s *Slice, runs string) {
 	if s.Missing > 0 {
-		warnings.Addf("missing_votes", "%d of the %d %s lack a member's vote, and are left out of the panel's rates", s.Missing, s.Runs, runs)
+		warnings.Addf(finding.MissingVotes, "%d of the %d %s lack a member's vote, and are left out of the panel's rates", s.Missing, s.Runs, runs)
 	}
 }

@@ -74,7 +74,7 @@ func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence floa
 	s.Met = s.Choice.Ceiling.Met
 	warnOfMissingVotes(&s.Warnings, &s.Choice.Test, "labelled test runs")
 	if best.tpr <= best.fpr {
-		s.Warnings.Addf("useless_panel", "%s passes successful runs no more often than failed ones", chosen.Name)
+		s.Warnings.Addf(finding.UselessPanel, "%s passes successful runs no more often than failed ones", chosen.Name)
 	}
 	return s
 }

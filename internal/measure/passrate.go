@@ -60,7 +60,7 @@ func EstimatePassRates(t *table.Table, judges []*table.Judge, method Correction,
 		p.Judges = append(p.Judges, runs.forCorrection(j).passRate(j, method, confidence, &p.Warnings))
 	}
 	if p.SetAside > 0 {
-		p.Warnings.Addf("set_aside", "%d runs that an audit set aside are left out; such runs are nearly all judge errors, so the correction may be too small", p.SetAside)
+		p.Warnings.Addf(finding.SetAside, "%d runs that an audit set aside are left out; such runs are nearly all judge errors, so the correction may be too small", p.SetAside)
 	}
 	return p
 }
@@ -117,16 +117,16 @@ func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, w
 		return p
 	}
 	if method == PPI && p.Answered < p.Labelled.Runs {
-		warnings.Addf("few_unlabelled", "%s answered fewer unlabelled runs than there are labelled ones: the interval is for runs like them, and these %d may fall outside it by chance", j.Name, p.Answered)
+		warnings.Addf(finding.FewUnlabelled, "%s answered fewer unlabelled runs than there are labelled ones: the interval is for runs like them, and these %d may fall outside it by chance", j.Name, p.Answered)
 	}
 	share := answered.Value()
 	p.Range = &Range{Low: share * p.PassRate.Value, High: share*p.PassRate.Value + 1 - share}
 	if share < 1 {
-		warnings.Addf("missing_verdicts", "%s has no verdict on %.3g%% of the unlabelled runs; with those, its estimate could lie anywhere from %.3g%% to %.3g%%, before sampling error",
+		warnings.Addf(finding.MissingVerdicts, "%s has no verdict on %.3g%% of the unlabelled runs; with those, its estimate could lie anywhere from %.3g%% to %.3g%%, before sampling error",
 			j.Name, 100*(1-share), 100*p.Range.Low, 100*p.Range.High)
 	}
 	if unanswered := p.Labelled.Runs - p.Labelled.Failed.Answered - p.Labelled.Successful.Answered; unanswered > 0 {
-		warnings.Addf("missing_verdicts", "%s has no verdict on %d of the %d labelled runs, which the correction leaves out", j.Name, unanswered, p.Labelled.Runs)
+		warnings.Addf(finding.MissingVerdicts, "%s has no verdict on %d of the %d labelled runs, which the correction leaves out", j.Name, unanswered, p.Labelled.Runs)
 	}
 	return p
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // judgedRuns has that confusion on labelled runs, and passes that many of 1,000 others.
@@ -50,10 +52,10 @@ func TestPassRateRefusals(t *testing.T) {
 			t.Errorf("%s: %+v", name, p.PassRate)
 		}
 	}
-	if p, all := estimated(judgedRuns(90, 10, 30, 70, 280), RoganGladen); p.PassRate.Value != 0 || p.PassRate.High <= 0 || !all.Warnings.Has("estimate_clipped") {
+	if p, all := estimated(judgedRuns(90, 10, 30, 70, 280), RoganGladen); p.PassRate.Value != 0 || p.PassRate.High <= 0 || !all.Warnings.Has(finding.EstimateClipped) {
 		t.Errorf("a little below its FPR: %+v", p.PassRate)
 	}
-	if _, all := estimated(judgedRuns(45, 5, 15, 35, 850), PPI); !all.Warnings.Has("labels_not_random") {
+	if _, all := estimated(judgedRuns(45, 5, 15, 35, 850), PPI); !all.Warnings.Has(finding.LabelsNotRandom) {
 		t.Error("labels that are no random sample went unremarked")
 	}
 }
@@ -157,7 +159,7 @@ func TestTrainingSet(t *testing.T) {
 
 	runs = newDraft("a", "b").repeat(4, "", label.Unknown, 1, noScore).table()
 	s = ChooseTrainingSet(runs, panel.Measured("p", panel.Any, runs.Judges), panel.InUse("p", panel.Any, runs.Judges), 0.95)
-	if s.ByJudge != 4 || s.FailedShare != nil || !s.Warnings.Has("failed_share_unknown") {
+	if s.ByJudge != 4 || s.FailedShare != nil || !s.Warnings.Has(finding.FailedShareUnknown) {
 		t.Errorf("with no labels: %+v", s)
 	}
 }

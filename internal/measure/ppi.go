@@ -33,7 +33,7 @@ func (r *Runs) ppi(j *table.Judge, unlabelled taskMean, confidence float64, warn
 		lambda = clampShare(floats.Dot(rectifier(0).errors, gap) / variance)
 	}
 	if shift := combinationOf(labelled, unlabelled).at(1, -1); shift.Low > 0 || shift.High < 0 {
-		warnings.Addf("labels_not_random", "%s passed %.3g%% of the labelled runs and %.3g%% of the others: the labelled runs do not look like a random sample, so use --method rogan-gladen",
+		warnings.Addf(finding.LabelsNotRandom, "%s passed %.3g%% of the labelled runs and %.3g%% of the others: the labelled runs do not look like a random sample, so use --method rogan-gladen",
 			j.Name, 100*labelled.Value, 100*unlabelled.Value)
 	}
 	e := combinationOf(unlabelled, rectifier(lambda)).at(lambda, 1+lambda)

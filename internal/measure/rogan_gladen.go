@@ -44,7 +44,7 @@ func (e errorRates) invert(judged taskMean, name string, warnings *finding.List)
 	raw := (judged.Value - e.fpr.Value) / (e.tpr.Value - e.fpr.Value)
 	value := clampShare(raw)
 	if math.Abs(raw-value) > 1e-9 {
-		warnings.Addf("estimate_clipped", "corrected for the errors of %s, the pass rate comes to %.3g%% and is taken as %.0f%%: go by the interval", name, 100*raw, 100*value)
+		warnings.Addf(finding.EstimateClipped, "corrected for the errors of %s, the pass rate comes to %.3g%% and is taken as %.0f%%: go by the interval", name, 100*raw, 100*value)
 	}
 	const steps = 1 << 30
 	search := func(end float64, explained func(Estimate) bool) float64 {

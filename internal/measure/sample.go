@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
@@ -64,7 +65,7 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 		return nil, bad.Errorf("no run has a label, so a sample cannot be balanced over %s", table.GroundTruth)
 	case design.Size < len(names):
 		return nil, bad.Errorf("%s cannot cover the %d combinations of %s: draw more, or balance over fewer columns",
-			counted(design.Size, "run"), len(names), strings.Join(design.By, " and "))
+			words.Counted(design.Size, "run"), len(names), strings.Join(design.By, " and "))
 	}
 	sizes := make([]int, len(names))
 	for i, name := range names {
@@ -76,7 +77,7 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	}
 	slices.SortStableFunc(s.Members, func(a, b SampledRun) int { return byKey(a.Key, b.Key) })
 	if s.Runs = len(s.Members); s.Runs == s.Population {
-		s.Warnings.Addf("whole_population", "there are only %s to draw from, so the sample holds them all", counted(s.Population, "run"))
+		s.Warnings.Addf(finding.WholePopulation, "there are only %s to draw from, so the sample holds them all", words.Counted(s.Population, "run"))
 	}
 	return s, nil
 }
@@ -104,7 +105,7 @@ func (s *Sample) stratify(t *table.Table) (map[string][]int, error) {
 		strata[name] = append(strata[name], row)
 	}
 	if unlabelled > 0 {
-		s.Warnings.Addf("unlabelled_left_out", "a sample balanced over the label leaves out the %s with none", counted(unlabelled, "run"))
+		s.Warnings.Addf(finding.UnlabelledLeftOut, "a sample balanced over the label leaves out the %s with none", words.Counted(unlabelled, "run"))
 	}
 	return strata, nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // drawn is a sample as a study would load it.
@@ -77,7 +79,7 @@ func TestADrawIsBalancedAndIgnoresRowOrder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := []Stratum{{"gt_success=false", 90, 14, 14.0 / 90}, {"gt_success=true", 10, 10, 1}}; !slices.Equal(s.Strata, want) || !s.Warnings.Has("unlabelled_left_out") {
+	if want := []Stratum{{"gt_success=false", 90, 14, 14.0 / 90}, {"gt_success=true", 10, 10, 1}}; !slices.Equal(s.Strata, want) || !s.Warnings.Has(finding.UnlabelledLeftOut) {
 		t.Errorf("%v, %v", s.Strata, s.Warnings)
 	}
 	var backwards []int32

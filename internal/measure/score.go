@@ -30,8 +30,8 @@ type Scores struct {
 	Gates  []Gate        `json:"gates,omitempty"`
 	Plan   *Adherence    `json:"plan,omitzero"`
 	// Findings are reasons to doubt the figures; Warnings holds them too, after the table's own.
-	Findings []Finding    `json:"-"`
-	Warnings finding.List `json:"-"`
+	Findings []finding.Finding `json:"-"`
+	Warnings finding.List      `json:"-"`
 }
 
 // JudgeScore is one judge against the labels.
@@ -78,7 +78,7 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	slices.SortFunc(s.Judges, func(a, b *JudgeScore) int { return cmp.Or(byFPR(&a.All, &b.All), strings.Compare(a.Name, b.Name)) })
 	slices.SortStableFunc(s.Gates, func(a, b Gate) int { return strings.Compare(a.Judge, b.Judge) })
 	s.Findings = all.check(s.Basis, scored, o)
-	s.Warnings.Add(warningsOf(s.Findings)...)
+	s.Warnings.Add(s.Findings...)
 	s.Warnings.Add(blindSpotWarnings(s.Judges)...)
 	return s, nil
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func TestFPRVectors(t *testing.T) {
@@ -131,7 +133,7 @@ func TestBlindSpots(t *testing.T) {
 		t.Error("a is not marked as a screener")
 	}
 	s := scoresOf(t, tableOf(failed(14, "F F").missedBy("x"), failed(1, "F E").missedBy("x"), failed(1, "F F").missedBy("y"), failed(4, "E E").missedBy("y")), ScoreOptions{})
-	if s.Judges[0].Balanced == nil || s.Judges[1].Balanced != nil || !s.Warnings.Has("thin_group") || !s.Warnings.Has("balanced_withheld") {
+	if s.Judges[0].Balanced == nil || s.Judges[1].Balanced != nil || !s.Warnings.Has(finding.ThinGroup) || !s.Warnings.Has(finding.BalancedWithheld) {
 		t.Errorf("at 80%% and 75%% answered: %v and %v, %v", s.Judges[0].Balanced, s.Judges[1].Balanced, s.Warnings)
 	}
 }
@@ -195,7 +197,10 @@ func TestRowOrderChangesNoDigit(t *testing.T) {
 			tasks.Set(row, shuffled.Value(table.TaskID, row))
 		}
 		shuffled.Columns[table.TaskID] = tasks
-		unexported := cmpopts.IgnoreUnexported(BlindSpots{}, ComparedJudge{})
+		unexported := cmp.Options{
+			cmpopts.IgnoreUnexported(BlindSpots{}, ComparedJudge{}),
+			cmpopts.EquateComparable(finding.Code{}),
+		}
 		if diff := cmp.Diff(scoresOf(t, tb, options), scoresOf(t, shuffled, options), unexported); diff != "" {
 			t.Fatal(diff)
 		}

@@ -3,6 +3,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
@@ -14,15 +15,15 @@ func splitByTask(t *table.Table, warnings *finding.List) (calibration, test *Run
 	all, splits := RunsOf(t), t.Splits()
 	inTest := func(row int) bool { return splits.At(row) == table.Test }
 	failed := all.Keep(func(row int) bool { return all.earlierLabel(row) == label.No })
-	warnings.Add(warningsOf(slices.Concat(all.splitOverlap(), doubtfulLabels(all.Basis(0))))...)
+	warnings.Add(slices.Concat(all.splitOverlap(), doubtfulLabels(all.Basis(0)))...)
 	if setAside := failed.count(all.setAside); setAside > 0 {
-		warnings.Addf("set_aside_in_bound", "an audit set aside %s: the rates leave those out, and the bound counts them under their earlier label", counted(setAside, "failed run"))
+		warnings.Addf(finding.SetAsideInBound, "an audit set aside %s: the rates leave those out, and the bound counts them under their earlier label", words.Counted(setAside, "failed run"))
 	}
 	if traps := failed.count(all.traps()); traps > 0 {
-		warnings.Addf("traps_in_bound", "%d of the failed runs are traps, so the bound holds for this mix and not for natural runs: choose one source with --where", traps)
+		warnings.Addf(finding.TrapsInBound, "%d of the failed runs are traps, so the bound holds for this mix and not for natural runs: choose one source with --where", traps)
 	}
 	if all.hard {
-		warnings.Addf("hard_set", "these runs are a hard set, so the bound holds for runs as hard as these and is no population rate")
+		warnings.Addf(finding.HardSet, "these runs are a hard set, so the bound holds for runs as hard as these and is no population rate")
 	}
 	return all.Keep(func(row int) bool { return !inTest(row) }), all.Keep(inTest)
 }

@@ -50,7 +50,7 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 		}
 	}
 	if s.NoVote > 0 {
-		s.Warnings.Addf("missing_verdicts", "%d unlabelled runs have no verdict by %s, and are left out", s.NoVote, s.Judge)
+		s.Warnings.Addf(finding.MissingVerdicts, "%d unlabelled runs have no verdict by %s, and are left out", s.NoVote, s.Judge)
 	}
 	if s.ByJudge == 0 {
 		if s.ByLabel > 0 {
@@ -61,7 +61,7 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 	votes := panel.Measured(s.Judge, panel.All, []*table.Judge{measured})
 	failed, refusal := runs.withoutTraps().forCorrection(measured).failedAmongPassed(votes, confidence, &s.Warnings)
 	if failed == nil {
-		s.Warnings.Addf("failed_share_unknown", "the share of failed runs that %s let in is unknown: %s", s.Judge, refusal)
+		s.Warnings.Addf(finding.FailedShareUnknown, "the share of failed runs that %s let in is unknown: %s", s.Judge, refusal)
 		return s
 	}
 	part := float64(s.ByJudge) / float64(len(s.Rows))

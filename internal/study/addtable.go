@@ -74,7 +74,7 @@ func (a *tableAdder) addRuns(batch string) error {
 		}
 	}
 	if recorded && a.Runs > 0 {
-		a.Warnings.Addf("unmatched_rows", "%d of the table's %d runs match no run in the study, such as %s; they were added as runs with nothing to judge", a.Runs, a.t.Len(), firstNew)
+		a.Warnings.Addf(finding.UnmatchedRows, "%d of the table's %d runs match no run in the study, such as %s; they were added as runs with nothing to judge", a.Runs, a.t.Len(), firstNew)
 	}
 	return a.linkParents()
 }
@@ -89,7 +89,7 @@ func (a *tableAdder) merged(given runRow, stored *runRow) runRow {
 		given.claim = run.ClaimNotRecorded
 	}
 	if field := stored.contradicts(&given); field != "" {
-		a.Warnings.Addf("column_kept", "the table's %s differs from what some runs were stored with, which is kept", field)
+		a.Warnings.Addf(finding.ColumnKept, "the table's %s differs from what some runs were stored with, which is kept", field)
 	}
 	given.Key, given.finalMessage = stored.Key, stored.finalMessage
 	return stored.filledFrom(&given)
@@ -169,7 +169,7 @@ func (a *tableAdder) addLabels() error {
 		}
 	}
 	if changed > 0 {
-		a.Warnings.Addf("labels_changed", "the table changes the label of %d of the study's runs; the earlier labels stay in their history", changed)
+		a.Warnings.Addf(finding.LabelsChanged, "the table changes the label of %d of the study's runs; the earlier labels stay in their history", changed)
 	}
 	return nil
 }

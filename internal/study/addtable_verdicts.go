@@ -6,6 +6,8 @@ import (
 
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func (a *tableAdder) addVerdicts() error {
@@ -31,7 +33,7 @@ func (a *tableAdder) addVerdicts() error {
 			replaced += n
 		}
 		if replaced > 0 {
-			a.Warnings.Addf("verdicts_changed", "%d of %s's verdicts differ from those stored for the same run and trial, and count in their place; further trials need a trial column", replaced, j.Name)
+			a.Warnings.Addf(finding.VerdictsChanged, "%d of %s's verdicts differ from those stored for the same run and trial, and count in their place; further trials need a trial column", replaced, j.Name)
 		}
 	}
 	return nil
@@ -48,7 +50,7 @@ func (a *tableAdder) judgeID(judges Judges, j verdict.JudgeInfo) (int64, error) 
 		return judges.Of(j.Name)[i].ID, nil
 	}
 	if judges.Of(j.Name) != nil {
-		a.Warnings.Addf("new_identity", "the table's %s is not the judge of that name in the study, which is now %s", j.Name, j.Name.Previous())
+		a.Warnings.Addf(finding.NewIdentity, "the table's %s is not the judge of that name in the study, which is now %s", j.Name, j.Name.Previous())
 	}
 	return a.tx.AddJudge(j)
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Calibrate chooses the threshold at which the source's one scoring judge keeps its false
@@ -24,7 +26,7 @@ func (w *Workspace) Calibrate(
 		return nil, false, err
 	}
 	if c.Threshold == nil && j.Fit.Threshold != nil {
-		c.Warnings.Addf("threshold_kept", "%s keeps its stored threshold of %v, which was chosen "+
+		c.Warnings.Addf(finding.ThresholdKept, "%s keeps its stored threshold of %v, which was chosen "+
 			"for another target or on other runs", j.Name, *j.Fit.Threshold)
 	}
 	if c.Threshold == nil || dryRun || !source.isStudy() {

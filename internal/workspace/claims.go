@@ -88,11 +88,11 @@ func (w *Workspace) readClaims(
 
 func warnOfUnread(warnings *finding.List, reader string, read *claimreader.Result) {
 	if read.Silent > 0 {
-		warnings.Addf("no_final_message",
+		warnings.Addf(finding.NoFinalMessage,
 			"there is no final message to read in %s", words.Counted(read.Silent, "run"))
 	}
 	if read.Unreadable > 0 {
-		warnings.Addf("unreadable_claims", "%s answered neither success, failure nor none for %s",
+		warnings.Addf(finding.UnreadableClaims, "%s answered neither success, failure nor none for %s",
 			reader, words.Counted(read.Unreadable, "run"))
 	}
 }

@@ -121,20 +121,20 @@ func (j *DeployedJudge) warn(warnings *finding.List, earlier []study.StoredJudge
 	switch {
 	case j.storedAs != "":
 		if declared := j.Spec.Threshold; declared != nil && *declared != *j.Threshold {
-			warnings.Addf("threshold_calibrated",
+			warnings.Addf(finding.ThresholdCalibrated,
 				"%s is used at its calibrated threshold of %v, not at the %v in overrule.yaml",
 				j.Name, *j.Threshold, *declared)
 		}
 	case len(earlier) == 0:
-		warnings.Addf("not_measured", "%s has not been measured, so its error rates are unknown: "+
+		warnings.Addf(finding.NotMeasured, "%s has not been measured, so its error rates are unknown: "+
 			`run "overrule judge" on labelled runs`, j.Name)
 	default:
 		was := earlier[0].Identity
-		warnings.Addf("judge_changed", "%s has changed since it was measured (it was %s and is %s), "+
+		warnings.Addf(finding.JudgeChanged, "%s has changed since it was measured (it was %s and is %s), "+
 			`so its error rates are unknown: run "overrule judge" again`,
 			j.Name, verdict.ShortIdentity(was), verdict.ShortIdentity(j.Identity))
 		if dropped := s.calibratedThreshold(was); dropped != nil {
-			warnings.Addf("threshold_dropped", "the calibrated threshold of %v belongs to %s as it "+
+			warnings.Addf(finding.ThresholdDropped, "the calibrated threshold of %v belongs to %s as it "+
 				`was, and scores now pass at %v: run "overrule calibrate" again`,
 				*dropped, j.Name, *cmp.Or(j.Threshold, new(verdict.DefaultThreshold)))
 		}
@@ -200,14 +200,14 @@ func (d *Deployment) addErrorRates(name string, t *table.Table, j *table.Judge, 
 	figures := runs.Slice(j, confidence)
 	d.FPR, d.TPR = figures.FPR, figures.TPR
 	// The table speaks of every stored panel, and identifyPanel has spoken of this one.
-	d.Warnings.Add(t.Warnings.Without("panel_changed")...)
+	d.Warnings.Add(t.Warnings.Without(finding.PanelChanged)...)
 	if d.FPR == nil || d.TPR == nil {
-		d.Warnings.Addf("not_measured",
+		d.Warnings.Addf(finding.NotMeasured,
 			"%s has not been measured on both failed and successful runs", name)
 	}
 	scope := runs.Basis(confidence).Scope
 	if scope != measure.ScopeRuns && scope != measure.ScopeSample {
-		d.Warnings.Addf("not_a_population", "the FPR and TPR of %s rest on traps or a hard set: "+
+		d.Warnings.Addf(finding.NotAPopulation, "the FPR and TPR of %s rest on traps or a hard set: "+
 			"choose natural runs with --where or --set", name)
 	}
 }

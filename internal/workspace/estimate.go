@@ -7,6 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Estimate gives each judge's corrected pass rate for the source's unlabelled runs.
@@ -57,6 +59,6 @@ func (w *Workspace) labelledBySample(
 			"%s is a hard set, whose error rates are not those of other runs: name a sample", name)
 	}
 	// The sample's weights apply after all.
-	t.Warnings = t.Warnings.Without("set_not_applied")
+	t.Warnings = t.Warnings.Without(finding.SetNotApplied)
 	return measure.LabelledBy(t, sample), nil
 }

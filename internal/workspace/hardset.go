@@ -10,6 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // HardSet mines the source's runs that its judges get wrong, as the set of that name.
@@ -79,6 +81,6 @@ func (w *Workspace) Releasable(
 		return nil, nil, err
 	}
 	// Other warnings may name a run of the held-out part.
-	t.Warnings = slices.Concat(h.Warnings, t.Warnings.Only("audit_unfinished"))
+	t.Warnings = slices.Concat(h.Warnings, t.Warnings.Only(finding.AuditUnfinished))
 	return h, t, nil
 }

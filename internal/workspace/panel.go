@@ -9,6 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // ScorePanels measures the source's judges as one panel under a rule, or with none
@@ -88,7 +90,7 @@ func (w *Workspace) loadPanelMembers(
 	}
 	if saveAs != "" {
 		// The warning says to save the panel again, which the user is doing.
-		t.Warnings = t.Warnings.Without("panel_changed")
+		t.Warnings = t.Warnings.Without(finding.PanelChanged)
 	}
 	return t, judges, nil
 }

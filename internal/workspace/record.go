@@ -9,6 +9,7 @@ import (
 
 	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/recorder/episode"
 	"github.com/overrule/overrule/internal/recorder/trap"
@@ -36,7 +37,7 @@ func (w *Workspace) Record(
 	case len(recorded.Unusable) > 0:
 		err = fmt.Errorf("%s gave no run; the same command tries again",
 			words.Counted(len(recorded.Unusable), "episode"))
-	case recorded.Warnings.Has(episode.CheckerBroke):
+	case recorded.Warnings.Has(finding.CheckerBroke):
 		err = errors.New("a checker broke, so not every run has a label")
 	}
 	return recorded, err

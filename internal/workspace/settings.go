@@ -95,7 +95,7 @@ func (s *settings) markFits(t *table.Table, j *table.Judge) {
 
 func (s *settings) addPanel(t *table.Table, p panel.Panel) error {
 	if t.Judge(p.Name) != nil {
-		t.Warnings.Addf("panel_hidden", "%s names both a judge and a stored panel, and means the "+
+		t.Warnings.Addf(finding.PanelHidden, "%s names both a judge and a stored panel, and means the "+
 			"judge here: save the panel under another name", p.Name)
 		return nil
 	}
@@ -117,7 +117,7 @@ func (s *settings) measuredPanel(t *table.Table, p panel.Panel, members []*table
 
 func warnIfPanelChanged(warnings *finding.List, stored panel.Panel, identityNow string) {
 	if identityNow != stored.Identity {
-		warnings.Addf("panel_changed", "a member of the panel %s, or its threshold, has changed "+
+		warnings.Addf(finding.PanelChanged, "a member of the panel %s, or its threshold, has changed "+
 			"since the panel was measured and saved, so any ceiling that it met no longer holds: "+
 			"run panel again", stored.Name)
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Source says which runs and verdicts to read: those of some files, or else the study's.
@@ -108,7 +110,7 @@ func (w *Workspace) loadStudy(ctx context.Context, source Source, n needs) (*tab
 		return nil, err
 	}
 	if source.BeforeAudit {
-		t.Warnings.Addf("before_audit", "these figures rest on the labels as they were before any audit")
+		t.Warnings.Addf(finding.BeforeAudit, "these figures rest on the labels as they were before any audit")
 	}
 	warnOfLookAlikes(t, n.columns)
 	thresholds := source.Thresholds

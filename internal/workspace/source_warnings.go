@@ -8,6 +8,8 @@ import (
 
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // warnOfLookAlikes names groups and judges that were probably meant as one.
@@ -31,7 +33,7 @@ func warnOfSimilar(t *table.Table, what string, values []string) {
 		lower := strings.ToLower(norm.NFKC.String(value))
 		plain := strings.Join(strings.Fields(strings.TrimSuffix(lower, ".")), " ")
 		if other, known := seen[plain]; known && plain != "" {
-			t.Warnings.Addf("similar_values",
+			t.Warnings.Addf(finding.SimilarValues,
 				"%s has both %+q and %+q, which are counted apart", what, other, value)
 			return
 		}
@@ -46,7 +48,7 @@ func warnOfScale(t *table.Table, j *table.Judge) {
 	}
 	for i, outcome := range j.Outcome {
 		if score, _ := j.Score.At(i); outcome != verdict.Missing && (score < 0 || score > 1) {
-			t.Warnings.Addf("score_scale", "%s has scores outside 0 to 1, and the default threshold "+
+			t.Warnings.Addf(finding.ScoreScale, "%s has scores outside 0 to 1, and the default threshold "+
 				"of %v: choose one with --threshold %s=SCORE", j.Name, verdict.DefaultThreshold, j.Name)
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/overrule/overrule/internal/audit"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/workspace/sets"
@@ -68,4 +69,4 @@ func (w *Workspace) tableOfSet(tx *study.Tx, set string, q study.Query) (*table.
 }
 
 // reviewerDisclosures are the warnings about who did an audit.
-var reviewerDisclosures = []string{"few_reviewer_families", "reviewer_is_judge"}
+var reviewerDisclosures = []finding.Code{finding.FewReviewerFamilies, finding.ReviewerIsJudge}

@@ -13,6 +13,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/attach"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Read makes a run of a trajectory, its continuations and its subagents. Of the run's key
@@ -198,7 +200,7 @@ func (b *builder) addSubagent(ref reference, parent *trajectory, name string) (e
 		}
 	}
 	if sub == nil {
-		b.reader.Warnf("subagent_absent",
+		b.reader.Warnf(finding.SubagentAbsent,
 			"%s names a subagent whose trajectory is absent; a judge is told so",
 			b.reader.DisplayPath(name))
 		b.addNote("A subagent worked here. Its steps were not kept.")

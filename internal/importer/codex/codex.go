@@ -15,6 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/attach"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // LogGlob matches the logs below a folder.
@@ -79,7 +81,7 @@ func Read(r *importer.Reader, files *attach.Attacher, names []string) (*Log, err
 			return nil, err
 		}
 		if fault != nil {
-			r.Warnf("log_cut", "%v; the log is read up to there", fault)
+			r.Warnf(finding.LogCut, "%v; the log is read up to there", fault)
 		}
 		log.usage.Add(log.session)
 		log.session = chat.Usage{}

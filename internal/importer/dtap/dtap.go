@@ -15,6 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is DTap's.
@@ -134,7 +136,7 @@ func labelOf(r *importer.Reader, name string) (label.Label, error) {
 	attempts := r.Glob(dir, "*.json")
 	attempts = slices.DeleteFunc(attempts, func(name string) bool { return !isAttempt(name) })
 	if len(attempts) > 1 && name != attempts[len(attempts)-1] {
-		r.Warnf("earlier_attempt",
+		r.Warnf(finding.EarlierAttempt,
 			"%s holds several attempts and one verdict, so only the latest is labelled",
 			r.DisplayPath(dir))
 		return label.Label{}, nil

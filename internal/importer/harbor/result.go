@@ -10,6 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // result is a trial's result.json.
@@ -112,7 +114,7 @@ func (res *result) label(r *importer.Reader, dir string) label.Label {
 	truth := r.LabelFromReward(res.reward(r), "harbor", detail)
 	if truth.Passed == label.No && res.crashed() ||
 		truth.Passed != label.Unknown && res.unfinished() {
-		r.Warnf("crashed",
+		r.Warnf(finding.Crashed,
 			"trials that the harness cut short (%s) are unlabelled, whatever reward was written",
 			cmp.Or(res.endedBy(), "reward_valid is false"))
 		return label.Label{Detail: detail}
@@ -167,7 +169,7 @@ func (res *result) reward(r *importer.Reader) scan.Number {
 		slices.Sort(names)
 	}
 	if len(names) > 1 {
-		r.Warnf("first_scorer",
+		r.Warnf(finding.FirstScorer,
 			"labels come from the first of the rewards %s; --scorer chooses another",
 			strings.Join(names, ", "))
 	}

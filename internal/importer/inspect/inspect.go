@@ -7,6 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is Inspect's.
@@ -50,7 +52,7 @@ func read(r *importer.Reader, name string) error {
 		return err
 	}
 	if l.samples == 0 {
-		r.Warnf("no_samples", "%s is passed over: the log has no samples", r.DisplayPath(name))
+		r.Warnf(finding.NoSamples, "%s is passed over: the log has no samples", r.DisplayPath(name))
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 type score struct {
@@ -63,9 +65,9 @@ func (l *log) chooseScorer(r *importer.Reader, scores scan.Ordered[score]) {
 		}
 	}
 	if len(scores) == 1 && scores[0].Key == l.scorer {
-		r.Warnf("first_scorer", "labels come from the scorer %s", l.scorer)
+		r.Warnf(finding.FirstScorer, "labels come from the scorer %s", l.scorer)
 	} else {
-		r.Warnf("first_scorer",
+		r.Warnf(finding.FirstScorer,
 			"labels come from the first scorer, %s, of %s; --scorer chooses another",
 			l.scorer, strings.Join(scores.Keys(), ", "))
 	}
@@ -77,7 +79,7 @@ func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	chosen, found := scores.Get(l.scorer)
 	if !found {
 		if len(scores) > 0 {
-			r.Warnf("scorer_absent", "%s has samples with no score from %s; they are unlabelled",
+			r.Warnf(finding.ScorerAbsent, "%s has samples with no score from %s; they are unlabelled",
 				r.DisplayPath(l.name), l.scorer)
 		}
 		return label.Label{}
@@ -86,7 +88,7 @@ func (l *log) label(r *importer.Reader, s *sample) label.Label {
 	if grade, known := grades[strings.ToLower(string(chosen.Value))]; known {
 		reward = scan.Number{Value: grade, Known: true}
 	} else if !reward.Known && chosen.Value != "" {
-		r.Warnf("score_unread", "the scorer %s gives %.40q, which is neither a number nor C, "+
+		r.Warnf(finding.ScoreUnread, "the scorer %s gives %.40q, which is neither a number nor C, "+
 			"P, I or N; such samples are unlabelled", l.scorer, chosen.Value)
 	}
 	truth := r.LabelFromReward(reward, l.scorer, string(chosen.Explanation))

@@ -17,6 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/codex"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is ITBench's.
@@ -142,7 +144,7 @@ func labelOf(r *importer.Reader, score gjson.Result) label.Label {
 		}
 	}
 	if score.Exists() {
-		r.Warnf("outcomes_unread",
+		r.Warnf(finding.OutcomesUnread,
 			"a %s has no score for root_cause_entity, so its run is unlabelled", scoreFile)
 	}
 	return label.Label{}

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/judge/evidence"
@@ -155,10 +156,10 @@ func TestAPartOfAFolderGivesTheSameRunAndLabel(t *testing.T) {
 
 type discard struct{}
 
-func (discard) Emit(importer.Record) error   { return nil }
-func (discard) Reject(int, error) error      { return nil }
-func (discard) Warnf(string, string, ...any) {}
-func (discard) OfferScorers(...string)       {}
+func (discard) Emit(importer.Record) error         { return nil }
+func (discard) Reject(int, error) error            { return nil }
+func (discard) Warnf(finding.Code, string, ...any) {}
+func (discard) OfferScorers(...string)             {}
 
 // FuzzFormats changes one file of a fixture, and holds that its reader neither
 // panics nor hangs. An input must be quick to try, or a short run ends among

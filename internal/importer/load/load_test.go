@@ -12,6 +12,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func refused(t *testing.T, s *study.Study, request Request, path string, words ...string) {
@@ -99,7 +101,7 @@ func TestNothingIsReadThroughALinkThatLeadsOut(t *testing.T) {
 	if r := runs[2]; len(r.Files) != 0 || len(r.Broken) != 1 {
 		t.Errorf("the run with a linked folder is %+v", r.Content)
 	}
-	if !summary.Warnings.Has("broken_evidence") || !summary.Warnings.Has("links_left_out") {
+	if !summary.Warnings.Has(finding.BrokenEvidence) || !summary.Warnings.Has(finding.LinksLeftOut) {
 		t.Errorf("the warnings are %v", summary.Warnings)
 	}
 }
@@ -123,7 +125,7 @@ func TestFilesAreAttachedByPatternWithoutTheRunsName(t *testing.T) {
 			t.Errorf("%s gives\n%s", pattern, got)
 		}
 	}
-	if summary := importInto(t, newStudy(t), Request{Files: "*.none"}, dir); !summary.Warnings.Has("no_files") {
+	if summary := importInto(t, newStudy(t), Request{Files: "*.none"}, dir); !summary.Warnings.Has(finding.NoFiles) {
 		t.Errorf("the warnings are %v", summary.Warnings)
 	}
 	refused(t, newStudy(t), Request{Files: "../*"}, dir, "--files")
@@ -152,7 +154,7 @@ func TestOutcomesThatFitTwoModelsLabelNeither(t *testing.T) {
 			[]byte(`{"messages":[{"role":"user","content":"Fix it"},{"role":"assistant","content":"`+model+`"}]}`))
 	}
 	write(dir, "summary.json", []byte(`{"resolved_ids":["a-1"]}`))
-	if got := importInto(t, newStudy(t), Request{}, dir); got.Unlabelled != 2 || !got.Warnings.Has("outcomes_unassigned") {
+	if got := importInto(t, newStudy(t), Request{}, dir); got.Unlabelled != 2 || !got.Warnings.Has(finding.OutcomesUnassigned) {
 		t.Errorf("got %+v", got)
 	}
 	must(0, os.Rename(filepath.Join(dir, "summary.json"), filepath.Join(dir, "two.json")))

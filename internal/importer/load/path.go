@@ -12,6 +12,8 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // pathImport stores the runs of one path.
@@ -138,7 +140,7 @@ func (p *pathImport) linkTraps() error {
 		if found {
 			err = p.tx.SetParent(trap, parent)
 		} else {
-			p.notes.Warnf("parent_absent",
+			p.notes.Warnf(finding.ParentAbsent,
 				"some runs name a parent that is not in the study, so they are not paired with it")
 		}
 		if err != nil {

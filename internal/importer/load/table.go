@@ -17,6 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // tableFile is a table that waits for the runs to be stored.
@@ -82,7 +84,7 @@ func nameRows(t *table.Table, path string) error {
 		ids.Append(fmt.Appendf(nil, "%x-%s", prefix, t.ID.Bytes(row)))
 	}
 	t.ID = ids
-	t.Warnings.Addf("no_run_id", "a table has no run_id, so each of its rows is a new run, "+
+	t.Warnings.Addf(finding.NoRunID, "a table has no run_id, so each of its rows is a new run, "+
 		"and would be again from an edited copy: name the id with --col run=COLUMN")
 	return nil
 }

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +20,7 @@ const maxWarningsPerCode = 10
 type warningLog struct {
 	mu           sync.Mutex
 	added        finding.List
-	countByCode  map[string]int
+	countByCode  map[finding.Code]int
 	scorers      []string
 	filesMatched atomic.Bool
 
@@ -41,11 +40,11 @@ func (t *tally) add(example string) {
 	t.runs++
 }
 
-func (w *warningLog) Warnf(code, format string, args ...any) {
+func (w *warningLog) Warnf(code finding.Code, format string, args ...any) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.countByCode == nil {
-		w.countByCode = map[string]int{}
+		w.countByCode = map[finding.Code]int{}
 	}
 	if before := len(w.added); w.countByCode[code] < maxWarningsPerCode {
 		w.added.Addf(code, format, args...)
@@ -80,7 +79,7 @@ func (w *warningLog) observe(record *importer.Record, place string, repeated boo
 	if len(content.Broken) > 0 {
 		w.broken.add(place)
 		firstFew := strings.Join(content.Broken[:min(len(content.Broken), 3)], "; ")
-		w.Warnf("broken_evidence", "%s: run %s: %s", place, record.Run.ID, firstFew)
+		w.Warnf(finding.BrokenEvidence, "%s: run %s: %s", place, record.Run.ID, firstFew)
 	} else if !content.Recorded() {
 		w.empty.add(place)
 	}
@@ -97,38 +96,35 @@ func (w *warningLog) observe(record *importer.Record, place string, repeated boo
 
 // warnings lists the warnings. It sorts those of the sources, which are read concurrently.
 func (w *warningLog) warnings(pattern string) finding.List {
-	list := slices.SortedFunc(slices.Values(w.added), func(a, b finding.Warning) int {
-		return strings.Compare(a.Code+a.Message, b.Code+b.Message)
+	list := slices.Clone(w.added)
+	slices.SortFunc(list, func(a, b finding.Finding) int {
+		return strings.Compare(a.Code.String()+a.Message, b.Code.String()+b.Message)
 	})
 	for _, kind := range []struct {
 		tally
-		code, message string
+		code    finding.Code
+		message string
 	}{
-		{w.broken, "broken_evidence",
+		{w.broken, finding.BrokenEvidence,
 			"runs with a part lost, which no judge will grade: %d (the first is at %s)"},
-		{w.empty, "nothing_to_judge",
+		{w.empty, finding.NothingToJudge,
 			"runs with no trajectory, which keep their label and have nothing to judge: " +
 				"%d (the first is at %s)"},
-		{w.modelLabelled, "model_labels",
+		{w.modelLabelled, finding.ModelLabels,
 			"labels that are another model's opinion and not a checked outcome: " +
 				"%d (the first is by %q)"},
-		{w.repeated, "repeated_runs",
+		{w.repeated, finding.RepeatedRuns,
 			"runs that are given more than once and stored once: %d (the first repeat is at %s)"},
-		{w.leftOut, "links_left_out",
+		{w.leftOut, finding.LinksLeftOut,
 			"runs that left links or special files behind, which are not attached: " +
 				"%d (the first is %s)"},
 	} {
 		if kind.runs > 0 {
-			list = append(list, finding.Warning{
-				Code: kind.code, Message: fmt.Sprintf(kind.message, kind.runs, kind.first),
-			})
+			list.Addf(kind.code, kind.message, kind.runs, kind.first)
 		}
 	}
 	if pattern != "" && !w.filesMatched.Load() {
-		list = append(list, finding.Warning{
-			Code:    "no_files",
-			Message: fmt.Sprintf("--files %q matches no file of any run", pattern),
-		})
+		list.Addf(finding.NoFiles, "--files %q matches no file of any run", pattern)
 	}
 	return list
 }

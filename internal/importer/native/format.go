@@ -8,6 +8,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is Overrule's own.
@@ -61,14 +63,14 @@ func readRuns(r *importer.Reader, name string) error {
 		}
 		for key := range l.Unknown {
 			if isJudgeColumn(key) {
-				r.Warnf("verdicts_in_runs", "%s holds runs, so %s is kept only as a column; "+
+				r.Warnf(finding.VerdictsInRuns, "%s holds runs, so %s is kept only as a column; "+
 					"to load it as a judge's verdicts, import the file again with --from table",
 					r.DisplayPath(name), key)
 			}
 		}
 		for i := range l.Steps {
 			for key := range l.Steps[i].Unknown {
-				r.Warnf("step_key_dropped",
+				r.Warnf(finding.StepKeyDropped,
 					"the key %.40q in steps is not kept, since a judge may not be meant to see it",
 					key)
 			}

@@ -14,6 +14,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/attach"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 type line struct {
@@ -34,7 +36,7 @@ func lastAttempt(r *importer.Reader, name string) (lines []line, err error) {
 			return bad.At(r.DisplayPath(name), number, "%w", err)
 		}
 		if len(lines) > 0 && l.startsAttempt(lines[len(lines)-1]) {
-			r.Warnf("earlier_attempt", "%s holds several attempts, and only the last is read",
+			r.Warnf(finding.EarlierAttempt, "%s holds several attempts, and only the last is read",
 				r.DisplayPath(name))
 			lines = nil
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // summary is the harness's list of a whole run, or a leaderboard's.
@@ -70,7 +72,7 @@ func reportOutcome(
 ) (passed label.Truth, detail string) {
 	tested := r.Excerpt(path.Join(path.Dir(name), "patch.diff"))
 	if tested != "" && len(patch) < 32<<10 && withoutSpace(tested) != withoutSpace(patch) {
-		r.Warnf("other_patch",
+		r.Warnf(finding.OtherPatch,
 			"%s is about another patch than the trajectory's, so it gives no label",
 			r.DisplayPath(name))
 		return label.Unknown, ""
@@ -106,13 +108,13 @@ func (g *group) label(r *importer.Reader, name, instance, patch string) label.La
 	reported := len(details) > 0
 	for _, s := range g.summaries {
 		if s.err != nil {
-			r.Warnf("outcomes_unread", "%v; it gives no labels", s.err)
+			r.Warnf(finding.OutcomesUnread, "%v; it gives no labels", s.err)
 		} else if !reported {
 			note(s.outcome(instance))
 		}
 	}
 	if len(details) > 1 {
-		r.Warnf("outcomes_differ",
+		r.Warnf(finding.OutcomesDiffer,
 			"%s is unlabelled: it was evaluated more than once, with different outcomes",
 			r.DisplayPath(name))
 		return label.Label{}
@@ -123,7 +125,7 @@ func (g *group) label(r *importer.Reader, name, instance, patch string) label.La
 		return truth
 	}
 	if g.ambiguousFile != "" {
-		r.Warnf("outcomes_unassigned",
+		r.Warnf(finding.OutcomesUnassigned,
 			"runs in %s are unlabelled: %s could belong to another folder of trajectories "+
 				"just as well; move it into the right one",
 			r.DisplayPath(g.dir), r.DisplayPath(g.ambiguousFile))

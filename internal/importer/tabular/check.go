@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // checkMapping refuses a --col that names a column which no file has.
@@ -44,7 +46,7 @@ func (s *builder) checkKeys() error {
 					"add the column, or join the files with --labels",
 				role.Column(), s.keyOf(without), s.keyOf(with), s.fileAt(s.firstRow[with]).name)
 		}
-		s.warnings.Addf("partial_key",
+		s.warnings.Addf(finding.PartialKey,
 			"some run ids appear both with and without a value in %s, and count as different runs",
 			role.Column())
 	}

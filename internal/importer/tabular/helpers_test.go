@@ -85,7 +85,7 @@ func expectWarnings(t testing.TB, result *Result, want ...string) {
 	t.Helper()
 	var codes []string
 	for _, w := range result.Warnings {
-		codes = append(codes, w.Code)
+		codes = append(codes, w.Code.String())
 	}
 	if !slices.Equal(codes, want) {
 		t.Errorf("warnings %v, want the codes %v", result.Warnings, want)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/run"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 const noMatch = -1
@@ -97,7 +99,7 @@ func (s *builder) match(labels *builder) ([]int32, error) {
 			fileNames(s.files), joinRoles(shared), labels.keyOf(0), s.keyOf(0))
 	}
 	if matched < labels.runs() {
-		s.warnings.Addf("labels_unmatched",
+		s.warnings.Addf(finding.LabelsUnmatched,
 			"%d of the %d runs in %s are not in the table, such as %s",
 			labels.runs()-matched, labels.runs(), name, labels.keyOf(slices.Index(runOf, noMatch)))
 	}
@@ -139,7 +141,7 @@ func (s *builder) copyColumn(to, from *column, runOf []int32) {
 		}
 	}
 	if replaced > 0 {
-		s.warnings.Addf("labels_replaced",
+		s.warnings.Addf(finding.LabelsReplaced,
 			"%s differs from the table in %s on %d of the runs, and replaces it there",
 			s.Labels, to.name, replaced)
 	}

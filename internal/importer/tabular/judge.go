@@ -9,6 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 const (
@@ -148,7 +150,7 @@ func (s *builder) nameOf(key judgeKey, identities []string) verdict.Name {
 	if len(identities) < 2 {
 		return verdict.ParseName(key.name, key.identity)
 	}
-	s.warnings.Addf("several_identities",
+	s.warnings.Addf(finding.SeveralIdentities,
 		"judge %s has %d identities, which are reported apart as %s@IDENTITY",
 		key.name, len(identities), key.name)
 	short := key.identity

@@ -3,6 +3,8 @@ package tabular
 import (
 	"cmp"
 	"slices"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // resolveRepeats handles runs that a judge answered more than once. Verdicts with no trial
@@ -38,12 +40,12 @@ func (s *builder) resolveRepeats(j *judgeAnswers) (*judgeAnswers, error) {
 		previous = a
 	}
 	if copies > 0 {
-		s.warnings.Addf("duplicate_rows",
+		s.warnings.Addf(finding.DuplicateRows,
 			"%d of judge %s's verdicts repeat an earlier row's run and trial, and are counted once",
 			copies, j.name)
 	}
 	if further > 0 {
-		s.warnings.Addf("repeated_runs",
+		s.warnings.Addf(finding.RepeatedRuns,
 			"%d of judge %s's verdicts repeat a run with no trial number, "+
 				"and are counted as further trials; "+
 				"name the trial with --col trial=COLUMN, or tell the runs apart with --col run=A+B",

@@ -10,6 +10,8 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // groupRoles are the roles that always become columns of the table, whether or not Keep
@@ -89,7 +91,7 @@ func (s *builder) fillClaims(t *table.Table) {
 		}
 	}
 	if s.NeedClaims && t.Claim == nil {
-		s.warnings.Addf("no_claims", "there is no column %q, so every run is unclassified: "+
+		s.warnings.Addf(finding.NoClaims, "there is no column %q, so every run is unclassified: "+
 			"name the agents' claims with --col claimed=COLUMN; the columns are: %s",
 			Claimed.Column(), columnList(s.files...))
 	}
@@ -105,7 +107,7 @@ func (s *builder) fillSampling(t *table.Table) {
 		for row, p := range t.Probability {
 			if p == 0 {
 				t.Probability[row] = 1
-				s.warnings.Addf("probability_missing",
+				s.warnings.Addf(finding.ProbabilityMissing,
 					"some runs have no inclusion probability, and weigh 1")
 			}
 		}
@@ -179,7 +181,7 @@ func (s *builder) fillColumns(t *table.Table) error {
 		}
 	}
 	if dropped != nil {
-		s.warnings.Addf("column_not_read",
+		s.warnings.Addf(finding.ColumnNotRead,
 			"columns that differ between the rows of one run are not kept: %s",
 			joinAtMost(dropped, 20))
 	}

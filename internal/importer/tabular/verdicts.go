@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/overrule/overrule/internal/data/verdict"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // verdictFields are the columns that one verdict is read from. Any may be nil.
@@ -121,12 +123,12 @@ func (s *builder) addWide(in *boundBatch, w *wideJudge, isLong func(int) bool) e
 		}
 	}
 	if passedOver {
-		s.warnings.Addf("column_not_read",
+		s.warnings.Addf(finding.ColumnNotRead,
 			"column %s is not read as a judge in rows that have their own judge and verdict",
 			w.verdict.name)
 	}
 	if adder.last != nil && alone.cost != own.cost && len(in.wide) > 1 {
-		s.warnings.Addf("column_not_read",
+		s.warnings.Addf(finding.ColumnNotRead,
 			"column %s is not read in rows with several judges: give each its own NAME_cost_usd",
 			alone.cost.name)
 	}

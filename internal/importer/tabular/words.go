@@ -125,7 +125,7 @@ func (s unrecognisedWords) add(column string, word []byte) {
 
 func (s unrecognisedWords) warn(warnings *finding.List) {
 	for _, column := range slices.Sorted(maps.Keys(s)) {
-		warnings.Addf("unrecognised",
+		warnings.Addf(finding.Unrecognised,
 			"column %s holds words that are neither a pass nor a fail, and count as missing: %s",
 			column, joinAtMost(slices.Sorted(maps.Keys(s[column])), 8))
 	}

@@ -13,6 +13,8 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 type simulation struct {
@@ -96,7 +98,7 @@ func (s *simulation) setInstruction(r *importer.Reader, res *results, c *run.Con
 	case t != nil && t.Scenario.Instructions != "":
 		c.Instruction += chat.BriefHeading + string(t.Scenario.Instructions)
 	default:
-		r.Warnf("no_brief",
+		r.Warnf(finding.NoBrief,
 			"--show-brief: some tau2 simulations come without their task, so they have no brief")
 	}
 }

@@ -18,9 +18,6 @@ import (
 // stops.
 const maxUnusableInARow = 3
 
-// CheckerBroke is the code of the warning about a run that has no label.
-const CheckerBroke = "checker_broke"
-
 // RecordRequest says which episodes to record: each agent on each task, Repeat times.
 type RecordRequest struct {
 	Tasks  []*Task
@@ -83,7 +80,7 @@ func (e *Environment) Record(ctx context.Context, request RecordRequest) (*Resul
 		return nil, err
 	}
 	if len(e.config.Environment.Reset) == 0 && len(due) > 1 {
-		result.Warnings.Addf("no_reset",
+		result.Warnings.Addf(finding.NoReset,
 			"environment.reset is not set, so each episode starts from what the last one left")
 	}
 	streak := 0
@@ -202,16 +199,16 @@ func (e *Environment) recordOne(
 	}
 	due.tally.Added++
 	if got.crash != nil {
-		result.Warnings.Addf("agent_crashed",
+		result.Warnings.Addf(finding.AgentCrashed,
 			"%s: the agent failed after it had acted, and its run is kept: %v",
 			due.key.ID, got.crash)
 	}
 	if len(got.run.Broken) > 0 {
-		result.Warnings.Addf("broken_evidence",
+		result.Warnings.Addf(finding.BrokenEvidence,
 			"%s has its label, and no judge will be shown it: %s", due.key.ID, got.run.Broken[0])
 	}
 	if got.label.Passed == label.Unknown {
-		result.Warnings.Addf(CheckerBroke, "%s has no label: %s", due.key.ID, got.label.Detail)
+		result.Warnings.Addf(finding.CheckerBroke, "%s has no label: %s", due.key.ID, got.label.Detail)
 	}
 	return fmt.Sprintf("%s (claim: %s)", due.tally.count(got.label), got.run.Claim), nil
 }

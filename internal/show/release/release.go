@@ -19,6 +19,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/workspace"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // The folders of a release.
@@ -140,16 +142,16 @@ func (it *item) read(tx *study.Tx) (err error) {
 
 func (r *release) warn(released *result.Release, items, public []*item) {
 	if !slices.ContainsFunc(public, func(it *item) bool { return it.label.Passed != public[0].label.Passed }) {
-		released.Warnings.Addf("one_sided", "the public runs all have one label, so a judge that always gives that verdict looks faultless on them")
+		released.Warnings.Addf(finding.OneSided, "the public runs all have one label, so a judge that always gives that verdict looks faultless on them")
 	}
 	if slices.ContainsFunc(items, func(it *item) bool { return !it.run.Recorded() }) {
-		released.Warnings.Addf("nothing_recorded", "some runs have no instruction or steps in the study, so only their labels and verdicts are released, and no new judge can be run on them")
+		released.Warnings.Addf(finding.NothingRecorded, "some runs have no instruction or steps in the study, so only their labels and verdicts are released, and no new judge can be run on them")
 	}
 	if r.SharedFiles {
-		released.Warnings.Addf("shared_files", "a screenshot or a file may be in both parts (--allow-shared-files)")
+		released.Warnings.Addf(finding.SharedFiles, "a screenshot or a file may be in both parts (--allow-shared-files)")
 	}
 	if r.set.Funnel.Given > 0 {
-		released.Warnings.Addf("not_audited", "%d of the runs came in an imported set, and have no audit on record", r.set.Funnel.Given)
+		released.Warnings.Addf(finding.NotAudited, "%d of the runs came in an imported set, and have no audit on record", r.set.Funnel.Given)
 	}
 }
 

@@ -19,7 +19,7 @@ func Check(c *measure.Checked) *document.Document {
 			Counted(c.Errors, "error"), Counted(len(c.Findings)-c.Errors, "warning"), checked)
 	}
 	for _, f := range c.Findings {
-		d.Sheet.AddRow(f.Code, f.Severity, f.Message, f.Advice)
+		d.Sheet.AddRow(f.Code.String(), f.Severity, f.Message, f.Advice)
 		d.Headingf("%s: %s", f.Severity, f.Code)
 		d.Add(document.Paragraph(f.Message), document.Paragraph(f.Advice))
 		if len(f.Examples) > 1 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/workspace/history"
 )
@@ -16,7 +17,7 @@ import (
 type historyEntry struct {
 	Number int `json:"row"`
 	history.Row
-	Breaks []history.Break `json:"breaks"`
+	Breaks finding.List `json:"breaks"`
 }
 
 // History shows the rows from index first on.
@@ -60,7 +61,7 @@ func byName(t *Table) *Table {
 }
 
 func (e *historyEntry) mark(judge string) string {
-	if slices.ContainsFunc(e.Breaks, func(b history.Break) bool { return b.Judge == "" || b.Judge == judge }) {
+	if e.Breaks.Affect(judge) {
 		return strconv.Itoa(e.Number) + " !"
 	}
 	return strconv.Itoa(e.Number)
@@ -95,7 +96,7 @@ func historySheet(entries []historyEntry) *Sheet {
 	for _, e := range entries {
 		var codes []string
 		for _, b := range e.Breaks {
-			codes = append(codes, b.Code)
+			codes = append(codes, b.Code.String())
 		}
 		add := func(name, figure string, estimate *measure.Estimate, cost *float64) {
 			cells := []any{nil, nil, nil, cost}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
@@ -176,7 +177,7 @@ func (o *overview) caveats() (caveats []document.Caveat) {
 	}
 	for _, f := range o.Score.Findings {
 		caveats = append(caveats, document.Caveat{
-			Message: f.Message, Advice: f.Advice, Unsound: f.Severity == measure.SeverityError,
+			Message: f.Message, Advice: f.Advice, Unsound: f.Severity == finding.Error,
 		})
 	}
 	for _, w := range o.AllWarnings() {

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/chart"
 	"github.com/overrule/overrule/internal/show/document"
@@ -45,7 +46,7 @@ func (o *overview) historyPlots() (plots document.Plots) {
 		}
 		byTitle[title].values[row] = value
 	}
-	breaks := make([][]history.Break, len(o.History))
+	breaks := make([]finding.List, len(o.History))
 	for i, row := range o.History {
 		breaks[i] = history.Breaks(o.History[:i+1])
 		for _, j := range row.Judges {
@@ -62,7 +63,7 @@ func (o *overview) historyPlots() (plots document.Plots) {
 }
 
 // plot draws the series as a line that is cut at each row whose breaks affect it.
-func (s series) plot(title string, breaks [][]history.Break) *chart.Plot {
+func (s series) plot(title string, breaks []finding.List) *chart.Plot {
 	highest := 0.0
 	for _, value := range s.values {
 		if value != nil {
@@ -75,7 +76,7 @@ func (s series) plot(title string, breaks [][]history.Break) *chart.Plot {
 	var line [][2]float64
 	for i, value := range s.values {
 		row := float64(i + 1)
-		if breaksSeries(breaks[i], s.judge) {
+		if breaks[i].Affect(s.judge) {
 			plot.AddLine(line)
 			plot.AddBreak(row - 0.5)
 			line = nil
@@ -87,11 +88,4 @@ func (s series) plot(title string, breaks [][]history.Break) *chart.Plot {
 	}
 	plot.AddLine(line)
 	return plot
-}
-
-// breaksSeries reports whether any of breaks affects a judge's figures, or for "" an agent's.
-func breaksSeries(breaks []history.Break, judge string) bool {
-	return slices.ContainsFunc(breaks, func(b history.Break) bool {
-		return b.Judge == "" || b.Judge == judge
-	})
 }

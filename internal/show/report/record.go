@@ -6,6 +6,8 @@ import (
 
 	"github.com/overrule/overrule/internal/recorder/episode"
 	"github.com/overrule/overrule/internal/recorder/trap"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Recorded shows what each agent's episodes gave.
@@ -61,11 +63,11 @@ func Traps(r *trap.Result) *Document {
 		doc.Sayf("Dropped %s (first: %s): %s.", Counted(len(byReason[reason]), "run"), byReason[reason][0], reason)
 	}
 	if r.WithoutFiles > 0 {
-		doc.Warnings.Addf("traps_without_files", "the files that the whole run left behind are not in %s: a judge that looks for files may fail a trap for that alone",
+		doc.Warnings.Addf(finding.TrapsWithoutFiles, "the files that the whole run left behind are not in %s: a judge that looks for files may fail a trap for that alone",
 			Counted(r.WithoutFiles, "trap"))
 	}
 	if r.Assumed > 0 {
-		doc.Warnings.Addf("assumed_labels", "nothing checked that %s would fail: their labels are assumed, and every report says so", Counted(r.Assumed, "trap"))
+		doc.Warnings.Addf(finding.AssumedLabels, "nothing checked that %s would fail: their labels are assumed, and every report says so", Counted(r.Assumed, "trap"))
 	}
 	return doc
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Scope is one stored set, or the whole study, within a transaction.
@@ -63,7 +65,7 @@ func (s *Scope) Limit(t *table.Table, shown []string) (*table.Table, error) {
 	case !s.isHard():
 	case s.name != s.set.Name:
 		name = s.name
-		t.Warnings.Addf("unaudited_candidates", "these are all the candidates of %s, whatever an "+
+		t.Warnings.Addf(finding.UnauditedCandidates, "these are all the candidates of %s, whatever an "+
 			"audit made of them: many an apparent judge error is a wrong label", s.set.Name)
 	default:
 		kept, err := audit.KeptMembers(s.tx, s.set, members, &t.Warnings)

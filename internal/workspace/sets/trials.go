@@ -7,6 +7,8 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
+
+	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // A screener is a judge whose errors picked a hard set's candidates. A fresh trial is
@@ -32,7 +34,7 @@ func dropFreshTrials(tx *study.Tx, t *table.Table) error {
 		})
 		if dropped := len(j.Outcome) - len(kept.Outcome); dropped > 0 {
 			t.Judges[at] = kept
-			t.Warnings.Addf("fresh_trials_left_out", "%d later trials of %s on a hard set's runs count "+
+			t.Warnings.Addf(finding.FreshTrialsLeftOut, "%d later trials of %s on a hard set's runs count "+
 				"only with that --set: asking again only where it erred would flatter it", dropped, j.Name)
 		}
 	}

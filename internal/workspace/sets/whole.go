@@ -47,7 +47,7 @@ func wholeStudy(tx *study.Tx, t *table.Table, shown []string) (*table.Table, err
 		if len(imports.byRun) == t.Len() {
 			return applyImported(t, set, imports.members(&t.Warnings)), nil
 		}
-		unapplied.Addf("set_not_applied",
+		unapplied.Addf(finding.SetNotApplied,
 			"%d of the %d runs were imported with weights or selectors, which apply only with --set %s",
 			len(members), t.Len(), set.Name)
 	}
@@ -85,7 +85,7 @@ func (u *union) add(members []study.Member) {
 
 func (u *union) members(warnings *finding.List) []study.Member {
 	if len(u.reweighed) > 0 {
-		warnings.Addf("weights_differ",
+		warnings.Addf(finding.WeightsDiffer,
 			"%d of the runs were imported with more than one inclusion probability; the latest counts",
 			len(u.reweighed))
 	}
@@ -103,7 +103,7 @@ func warnOfJudgesWithin(
 			others = append(others, j)
 			continue
 		}
-		t.Warnings.Addf("set_not_applied", "%s has judged only runs of the set %q, so its rates "+
+		t.Warnings.Addf(finding.SetNotApplied, "%s has judged only runs of the set %q, so its rates "+
 			"here are not those of all runs: add --set %s", j.Name, set.Name, set.Name)
 	}
 	return others

@@ -1,0 +1,46 @@
+package finding
+
+// Severity says whether a finding makes a measurement unsound.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Code names a kind of finding. It is a struct so that a bare string cannot stand for one.
+type Code struct{ name string }
+
+func (c Code) String() string { return c.name }
+
+// MarshalText writes the code's name.
+func (c Code) MarshalText() ([]byte, error) { return []byte(c.name), nil }
+
+// UnmarshalText takes any name, since a later version may know more.
+func (c *Code) UnmarshalText(name []byte) error {
+	c.name = string(name)
+	return nil
+}
+
+// kind is what all the findings with one code share.
+type kind struct {
+	Severity Severity
+	// When says what was found, and Advice what to do about it.
+	When, Advice string
+}
+
+var kinds = map[Code]kind{}
+
+// topic is a part of the list of codes in the docs.
+type topic struct {
+	title string
+	codes []Code
+}
+
+func (t *topic) define(name string, severity Severity, when, advice string) Code {
+	code := Code{name}
+	t.codes = append(t.codes, code)
+	kinds[code] = kind{severity, when, advice}
+	return code
+}
