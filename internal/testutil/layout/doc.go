@@ -1,3 +1,3 @@
-// Package layout has no code. Its test holds the rules on what may import what,
+// Package layout has no code. Its tests hold the rules on what may import and call what,
 // which ARCHITECTURE.md explains.
 package layout

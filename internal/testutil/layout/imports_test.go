@@ -9,7 +9,10 @@ import (
 	"testing"
 )
 
-const module = "github.com/overrule/overrule/"
+const (
+	module = "github.com/overrule/overrule/"
+	root   = "../../../"
+)
 
 var (
 	modelSDKs = []string{"github.com/openai/openai-go", "github.com/anthropics/anthropic-sdk-go", "google.golang.org/genai"}
@@ -26,6 +29,21 @@ type rule struct {
 }
 
 var rules = []rule{
+	{
+		why:  "only the command line has flags",
+		from: []string{"internal"}, except: []string{"internal/cli"},
+		to: []string{"github.com/spf13/cobra", "github.com/spf13/pflag"}, direct: true,
+	},
+	{
+		why:  "commands and rewards reach a study and its judges through the workspace",
+		from: []string{"internal/cli", "internal/reward"},
+		to:   []string{"internal/study", "internal/judge$", "internal/campaign$"}, direct: true,
+	},
+	{
+		why:  "only tests use the tests' helpers",
+		from: []string{"internal", "cmd"}, except: []string{"internal/testutil"},
+		to: []string{"internal/testutil"},
+	},
 	{
 		why:  "a judge never sees the answer",
 		from: []string{"internal/judge"},
@@ -76,38 +94,87 @@ func under(path string, roots []string) bool {
 	})
 }
 
-func TestImportRules(t *testing.T) {
+// stages are the folders of internal, in the order in which data flows through them.
+var stages = []string{
+	"base", "data", "study", "importer", "recorder", "judge", "campaign",
+	"measure", "audit", "workspace", "show", "reward", "cli", "testutil",
+}
+
+// pkg is one of the module's packages. Paths inside the module lack its prefix.
+type pkg struct {
+	path          string
+	imports, deps []string
+}
+
+func listPackages(t *testing.T) (packages []pkg) {
+	t.Helper()
 	// The test cache knows only of files that the test itself looked at.
-	if err := filepath.WalkDir("../..", func(string, fs.DirEntry, error) error { return nil }); err != nil {
+	if err := filepath.WalkDir(root+"internal", func(string, fs.DirEntry, error) error { return nil }); err != nil {
 		t.Fatal(err)
 	}
-	out, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`, module+"...").Output()
+	format := `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`
+	out, err := exec.Command("go", "list", "-f", format, module+"...").Output()
 	if err != nil {
 		t.Fatalf("go list: %v", err)
 	}
-	listing := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(out), module, "./")), "\n")
+	paths := func(list string) (kept []string) {
+		for path := range strings.FieldsSeq(list) {
+			// The standard library has a folder called internal too.
+			if !strings.HasPrefix(path, "internal/") {
+				kept = append(kept, strings.TrimPrefix(path, module))
+			}
+		}
+		return kept
+	}
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Split(line, ";")
+		packages = append(packages, pkg{paths(fields[0])[0], paths(fields[1]), paths(fields[2])})
+	}
+	return packages
+}
+
+func TestImportRules(t *testing.T) {
+	packages := listPackages(t)
 	for _, r := range rules {
 		covered := 0
-		for _, line := range listing {
-			fields := strings.Split(line, ";")
-			name, ours := strings.CutPrefix(fields[0], "./")
-			if !ours || !under(name, r.from) || under(name, r.except) {
+		for _, p := range packages {
+			if !under(p.path, r.from) || under(p.path, r.except) {
 				continue
 			}
 			covered++
-			used := fields[2]
+			used := p.deps
 			if r.direct {
-				used = fields[1]
+				used = p.imports
 			}
-			for path := range strings.FieldsSeq(used) {
-				// The standard library has a folder called internal too.
-				if !strings.HasPrefix(path, "internal/") && under(strings.TrimPrefix(path, "./"), r.to) {
-					t.Errorf("%s uses %s, but %s", name, path, r.why)
+			for _, path := range used {
+				if under(path, r.to) {
+					t.Errorf("%s uses %s, but %s", p.path, path, r.why)
 				}
 			}
 		}
 		if covered == 0 {
 			t.Errorf("no package is held to the rule that %s", r.why)
+		}
+	}
+}
+
+func TestNoPackageImportsALaterStage(t *testing.T) {
+	stageOf := func(path string) int {
+		return slices.IndexFunc(stages, func(stage string) bool {
+			return under(path, []string{"internal/" + stage})
+		})
+	}
+	for _, p := range listPackages(t) {
+		if !under(p.path, []string{"internal"}) {
+			continue
+		}
+		if stageOf(p.path) < 0 {
+			t.Errorf("%s is in none of the stages %v", p.path, stages)
+		}
+		for _, path := range p.imports {
+			if stageOf(path) > stageOf(p.path) {
+				t.Errorf("%s imports %s, of a later stage", p.path, path)
+			}
 		}
 	}
 }
