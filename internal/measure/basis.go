@@ -45,10 +45,14 @@ func (r *Runs) Basis(confidence float64) Basis {
 	}
 	origins := r.table.Columns[table.LabelOrigin]
 	b := Basis{
-		Runs: r.Len(), Failed: labelled[label.No], Successful: labelled[label.Yes], Tasks: len(r.ends),
-		Set: r.table.Set, Confidence: confidence,
-		Traps:         r.countLabelled(r.traps()),
-		ModelLabels:   r.countLabelled(matching(origins, string(label.Model), string(label.Reviewed))),
+		Runs:          r.Len(),
+		Failed:        labelled[label.No],
+		Successful:    labelled[label.Yes],
+		Tasks:         len(r.ends),
+		Set:           r.table.Set,
+		Confidence:    confidence,
+		Traps:         r.countLabelled(traps(r.table)),
+		ModelLabels:   r.countLabelled(r.labelledByModel()),
 		AssumedLabels: r.countLabelled(matching(origins, string(label.Assumed))),
 	}
 	if labelled[label.Unknown] > 0 {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
-	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure/stats"
 )
@@ -30,7 +29,8 @@ type BlindSpots struct {
 	thinGroups []string
 }
 
-// hardSetGroups is the labelled runs that a screening judge selected, by whom, with no sampling weights.
+// hardSetGroups is the labelled runs that a screening judge selected, by
+// whom, with no sampling weights.
 type hardSetGroups struct {
 	*Runs
 	groups map[string]*Runs
@@ -39,13 +39,17 @@ type hardSetGroups struct {
 func (r *Runs) hardSetGroups() hardSetGroups {
 	unweighted := *r.scoredTable
 	unweighted.weighted = false
-	selected := r.Keep(func(row int) bool { return r.labels[row] != label.Unknown && len(r.table.SelectedBy[row]) > 0 })
+	selected := r.Keep(func(row int) bool {
+		return r.hasLabel(row) && len(r.table.SelectedBy[row]) > 0
+	})
 	selected.scoredTable = &unweighted
 	s := hardSetGroups{Runs: selected, groups: map[string]*Runs{}}
 	for _, row := range selected.rows {
 		for _, name := range r.table.SelectedBy[row] {
 			if s.groups[name] == nil {
-				s.groups[name] = selected.Keep(func(row int) bool { return slices.Contains(r.table.SelectedBy[row], name) })
+				s.groups[name] = selected.Keep(func(row int) bool {
+					return slices.Contains(r.table.SelectedBy[row], name)
+				})
 			}
 		}
 	}
@@ -79,7 +83,9 @@ func (s hardSetGroups) balancedRate(of func(row int) (hit, miss float64)) stats.
 	})
 }
 
-func mostOf(part, whole int) bool { return whole > 0 && float64(part)/float64(whole) >= minAnswered }
+func mostOf(part, whole int) bool {
+	return whole > 0 && float64(part)/float64(whole) >= minAnswered
+}
 
 func (r *Runs) blindSpots(j *table.Judge, confidence float64) BlindSpots {
 	if r.table.SelectedBy == nil {
@@ -87,10 +93,16 @@ func (r *Runs) blindSpots(j *table.Judge, confidence float64) BlindSpots {
 	}
 	right := func(row int) (float64, float64) { return r.rightAndWrong(j, row) }
 	s := r.hardSetGroups()
-	spots := BlindSpots{OnMissesOf: map[string]*Estimate{}, Balanced: EstimateOf(s.balancedRate(right), confidence)}
+	spots := BlindSpots{
+		OnMissesOf: map[string]*Estimate{},
+		Balanced:   EstimateOf(s.balancedRate(right), confidence),
+	}
 	if own := s.groups[j.Name.String()]; own != nil {
 		answered := answeredBy(j)
-		spots.Screener, spots.SelectingRuns = true, own.count(func(row int) bool { return answered(row) && !r.table.IsFresh(row, j.Name.String()) })
+		spots.Screener = true
+		spots.SelectingRuns = own.count(func(row int) bool {
+			return answered(row) && !r.table.IsFresh(row, j.Name.String())
+		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.groups)) {
 		group := s.groups[name]
@@ -109,9 +121,15 @@ func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {
 		}
 		switch {
 		case len(j.OnMissesOf) > 0 && j.Balanced == nil:
-			warnings.Addf(finding.BalancedWithheld, "%s has no balanced score: it answered under 80%% of the hard set, or none of one selector's runs", j.Name)
+			warnings.Addf(finding.BalancedWithheld,
+				"%s has no balanced score: "+
+					"it answered under 80%% of the hard set, or none of one selector's runs",
+				j.Name)
 		case len(j.thinGroups) > 0:
-			warnings.Addf(finding.ThinGroup, "%s answered under 80%% of the runs selected by %s, so its balanced score leans on few of them", j.Name, someOf(j.thinGroups))
+			warnings.Addf(finding.ThinGroup,
+				"%s answered under 80%% of the runs selected by %s, "+
+					"so its balanced score leans on few of them",
+				j.Name, shortList(j.thinGroups))
 		}
 	}
 	return warnings
@@ -119,5 +137,7 @@ func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {
 
 func selectingTrials(judge string, runs int) finding.Finding {
 	return finding.Newf(finding.SelectingTrials,
-		"%s is scored on the very trials that selected %s, which pulls its figures down: judge --fresh on the set gets others", judge, words.Counted(runs, "run"))
+		"%s is scored on the very trials that selected %s, which pulls its figures down: "+
+			"judge --fresh on the set gets others",
+		judge, words.Counted(runs, "run"))
 }

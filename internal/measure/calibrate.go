@@ -9,7 +9,6 @@ import (
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
@@ -20,7 +19,7 @@ type Calibration struct {
 	Confidence float64 `json:"confidence"`
 	// Threshold is nil when none meets the target.
 	Threshold *float64 `json:"threshold"`
-	// Ceiling is on the calibration tasks: at the threshold, or else where the walk stopped.
+	// Ceiling is on the calibration tasks: at the threshold, or else where the search stopped.
 	Ceiling Ceiling `json:"ceiling"`
 	// TopScore is the highest score on the calibration tasks, if it is too low a threshold.
 	TopScore *float64 `json:"top_score,omitzero"`
@@ -39,13 +38,22 @@ type Calibration struct {
 // with that confidence. A judge that gives no scores is bad input.
 func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Calibration, error) {
 	if !j.Score.Any() {
-		return nil, bad.Errorf("%s gave no scores on these runs, so it has no threshold to choose: hold its verdicts to a ceiling with \"score --max-fpr\", or name a table's column of scores with --col score=COLUMN", j.Name)
+		return nil, bad.Errorf(
+			"%s gave no scores on these runs, so it has no threshold to choose: hold its "+
+				"verdicts to a ceiling with \"score --max-fpr\", "+
+				"or name a table's column of scores with --col score=COLUMN",
+			j.Name)
 	}
-	c := &Calibration{Judge: j.Name.String(), Identity: j.Identity, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
+	c := &Calibration{
+		Judge:      j.Name.String(),
+		Identity:   j.Identity,
+		Confidence: confidence,
+		Warnings:   slices.Clone(t.Warnings),
+	}
 	calibration, test := splitByTask(t, &c.Warnings)
 	fpr := calibration.falsePasses(decidedAt(j, math.Inf(1)))
 	if fpr.Upper(confidence) <= maxFPR {
-		scores := calibration.rankedScores(j, calibration.earlierLabel)
+		scores := calibration.rankedScores(j, calibration.labelForBounds)
 		c.Threshold = calibration.lowestThreshold(j, scores, fpr, maxFPR, confidence)
 		if c.Threshold == nil && len(scores) > 0 {
 			c.TopScore = &scores[0].score
@@ -59,7 +67,8 @@ func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Cal
 	if c.Threshold != nil {
 		j = decidedAt(j, *c.Threshold)
 	}
-	c.Calibration, c.Test = calibration.Slice(j, confidence), test.Slice(j, confidence)
+	c.Calibration = calibration.Slice(j, confidence)
+	c.Test = test.Slice(j, confidence)
 	c.ROC, c.AUC = roc(test.rankedScores(j, test.Label))
 	if c.Threshold != nil {
 		c.warnOfResult()
@@ -74,66 +83,45 @@ func decidedAt(j *table.Judge, threshold float64) *table.Judge {
 	return &decided
 }
 
-// rankedScore is one returned score on a labelled run. The trials of a run share its weight.
-type rankedScore struct {
-	score, weight float64
-	task          int32
-	failed        bool
-}
-
-// rankedScores lists the scores from the highest down. Tasks are numbered in the order of Tasks.
-func (r *Runs) rankedScores(j *table.Judge, labelOf func(row int) label.Truth) (scores []rankedScore) {
-	var number int32
-	for task := range r.Tasks() {
-		for _, row := range task {
-			truth := labelOf(int(row))
-			_, returned := j.Votes(int(row))
-			for i, to := j.Verdicts(int(row)); i < to && truth != label.Unknown; i++ {
-				if score, known := j.Score.At(i); known && j.Outcome[i] != verdict.Missing {
-					scores = append(scores, rankedScore{score, r.Weight(int(row)) / float64(returned), number, truth == label.No})
-				}
-			}
-		}
-		number++
-	}
-	slices.SortFunc(scores, func(a, b rankedScore) int { return cmp.Compare(b.score, a.score) })
-	return scores
-}
-
 // lowestThreshold lowers the threshold through the scores, and stops before the first that
 // breaks the ceiling. Testing in a fixed order and stopping at the first failure
-// is what keeps so many looks from using up the confidence. fpr is the rate at
-// which no score passes.
-func (r *Runs) lowestThreshold(j *table.Judge, scores []rankedScore, fpr stats.Rate, maxFPR, confidence float64) (threshold *float64) {
+// (fixed-sequence testing) keeps the confidence level over all these tests. fpr is the
+// rate when no score passes.
+func (r *Runs) lowestThreshold(
+	j *table.Judge, scores []rankedScore, fpr stats.Rate, maxFPR, confidence float64,
+) (threshold *float64) {
 	tasks := r.failedWeights(decidedAt(j, math.Inf(1)))
-	moved := false
+	fprChanged := false
 	for i, s := range scores {
 		if s.failed {
 			task := &tasks[s.task]
 			fpr.Remove(task.passed, task.failed)
-			task.passed, task.failed = task.passed+s.weight, max(task.failed-s.weight, 0)
+			task.passed += s.weight
+			task.failed = max(task.failed-s.weight, 0)
 			fpr.Add(task.passed, task.failed)
-			moved = true
+			fprChanged = true
 		}
 		if i+1 < len(scores) && scores[i+1].score == s.score {
 			continue
 		}
-		if moved && !fpr.UpperAtMost(maxFPR, confidence) {
+		if fprChanged && !fpr.UpperAtMost(maxFPR, confidence) {
 			break
 		}
-		threshold, moved = &scores[i].score, false
+		threshold = &scores[i].score
+		fprChanged = false
 	}
 	return threshold
 }
 
 type taskWeights struct{ passed, failed float64 }
 
-// failedWeights gives, for each task, the weight of its failed runs that the judge passed and failed.
+// failedWeights gives, for each task, the weight of its failed runs that the
+// judge passed and failed.
 func (r *Runs) failedWeights(j *table.Judge) (tasks []taskWeights) {
 	for task := range r.Tasks() {
 		var sums taskWeights
 		for _, row := range task {
-			if r.earlierLabel(int(row)) == label.No {
+			if r.labelForBounds(int(row)) == label.No {
 				passed, failed := shares(j.Votes(int(row)))
 				sums.passed += passed * r.Weight(int(row))
 				sums.failed += failed * r.Weight(int(row))
@@ -146,14 +134,24 @@ func (r *Runs) failedWeights(j *table.Judge) (tasks []taskWeights) {
 
 func (c *Calibration) warnOfResult() {
 	if failed := c.Calibration.Failed; failed.Answered < failed.Runs {
-		c.Warnings.Addf(finding.MissingVerdicts, "%d of the %d failed calibration runs have no score: the guarantee covers only runs that get one", failed.Runs-failed.Answered, failed.Runs)
+		c.Warnings.Addf(finding.MissingVerdicts,
+			"%d of the %d failed calibration runs have no score: "+
+				"the guarantee covers only runs that get one",
+			failed.Runs-failed.Answered, failed.Runs)
 	}
 	switch {
 	case c.Test.FPR == nil || c.Test.TPR == nil:
-		c.Warnings.Addf(finding.Untested, "the test tasks lack scored failed or successful runs, so the threshold has not been tried in full")
+		c.Warnings.Addf(finding.Untested,
+			"the test tasks lack scored failed or successful runs, "+
+				"so the threshold has not been tried in full")
 	case c.Test.FPR.Low > c.Ceiling.MaxFPR:
-		c.Warnings.Addf(finding.TestExceedsTarget, "the FPR on the test tasks is clearly above the target: the two halves may not be alike, so do not rely on this threshold")
+		c.Warnings.Addf(finding.TestExceedsTarget,
+			"the FPR on the test tasks is clearly above the target: "+
+				"the two halves may not be alike, so do not rely on this threshold")
 	case c.Test.TPR.Low <= c.Test.FPR.Value:
-		c.Warnings.Addf(finding.UselessThreshold, "at this threshold %s is not shown to pass successful runs more often than failed ones", c.Judge)
+		c.Warnings.Addf(finding.UselessThreshold,
+			"at this threshold %s is not shown to pass successful runs "+
+				"more often than failed ones",
+			c.Judge)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // aside are nearly all judge errors, so they count under their earlier label.
 func (r *Runs) falsePasses(j *table.Judge) stats.Rate {
 	return r.withPseudoWeight(r.Rate(func(row int) (float64, float64) {
-		if r.earlierLabel(row) != label.No {
+		if r.labelForBounds(row) != label.No {
 			return 0, 0
 		}
 		return shares(j.Votes(row))
@@ -33,7 +33,8 @@ type Ceiling struct {
 func ceilingOf(fpr stats.Rate, maxFPR, confidence float64) Ceiling {
 	c := Ceiling{MaxFPR: maxFPR, EffectiveTasks: fpr.EffectiveTasks()}
 	if fpr.Defined() {
-		c.FPR, c.Bound = new(fpr.Value()), new(fpr.Upper(confidence))
+		c.FPR = new(fpr.Value())
+		c.Bound = new(fpr.Upper(confidence))
 		c.Met = *c.Bound <= maxFPR
 	}
 	if needed, possible := fpr.TasksNeeded(maxFPR, confidence); possible && !c.Met {

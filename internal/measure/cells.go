@@ -8,8 +8,10 @@ import (
 
 // cell is where a plain run falls in the confusion matrix. A run is plain when
 // it has a label, no weight and exactly one verdict, which was returned; most
-// are. A walk by task jumps about the table, and is many times quicker for
-// reading one byte a run and not branching on it.
+// are. Visiting the runs task by task jumps about the table, so it is many times
+// quicker to read one byte for each run and not to branch on it.
+//
+// The values let c&7 index a cellCounts with no bounds check.
 type cell uint8
 
 const (
@@ -31,13 +33,13 @@ type judgeCells struct {
 	cells []cell
 }
 
-func (f *scoredTable) cellsOf(j *table.Judge) judgeCells {
-	m := judgeCells{Judge: j, cells: make([]cell, len(f.labels))}
-	if f.weighted {
+func (s *scoredTable) cellsOf(j *table.Judge) judgeCells {
+	m := judgeCells{Judge: j, cells: make([]cell, len(s.labels))}
+	if s.weighted {
 		return m
 	}
 	start, outcomes := j.Start, j.Outcome
-	for row, truth := range f.labels {
+	for row, truth := range s.labels {
 		if from := start[row]; start[row+1] == from+1 {
 			m.cells[row] = cellByLabelAndOutcome[truth][outcomes[from]]
 		}

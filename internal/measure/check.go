@@ -2,13 +2,9 @@ package measure
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -34,7 +30,8 @@ func (s *Scores) Checked() *Checked {
 		return slices.ContainsFunc(s.Findings, w.Same)
 	})
 	if c.Judges == 0 {
-		c.Warnings.Addf(finding.NoVerdicts, "there are no verdicts, so only the runs and their labels were checked")
+		c.Warnings.Addf(finding.NoVerdicts,
+			"there are no verdicts, so only the runs and their labels were checked")
 	}
 	return c
 }
@@ -60,62 +57,12 @@ func (r *Runs) check(basis Basis, judges []scoredJudge, o ScoreOptions) []findin
 		r.outsideSample(),
 		doubtfulLabels(basis),
 		r.mixedPassRules(),
-		TaskWarnings(r.table),
-		thinData(basis, judges),
+		taskWarnings(r.table),
+		tooFewFailedTasks(basis, judges),
 		o.Plan.Warnings(),
 	)
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
 		return cmp.Compare(a.Severity, b.Severity)
 	})
 	return findings
-}
-
-func withExamples(examples []run.Key, f finding.Finding) finding.Finding {
-	f.Examples = examples
-	return f
-}
-
-// mostExamples is how many runs a finding names.
-const mostExamples = 5
-
-// examples counts the runs that test picks, and names the first few by key, which no row order changes.
-func (r *Runs) examples(test rowTest) (count int, first []run.Key) {
-	if test == nil {
-		return 0, nil
-	}
-	for row := range r.each() {
-		if !test(row) {
-			continue
-		}
-		count++
-		key := r.table.Key(row)
-		if at, _ := slices.BinarySearchFunc(first, key, byKey); at < mostExamples {
-			first = slices.Insert(first, at, key)
-			first = first[:min(len(first), mostExamples)]
-		}
-	}
-	return count, first
-}
-
-func byKey(a, b run.Key) int {
-	return cmp.Or(strings.Compare(a.Batch, b.Batch), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Task, b.Task), strings.Compare(a.ID, b.ID))
-}
-
-// someOf lists as many names as fit in part of a line, and counts the rest.
-func someOf(names []string) string {
-	const room = 70
-	shown, used := 1, len(names[0])
-	for shown < len(names) && used+len(names[shown]) <= room {
-		used += len(names[shown])
-		shown++
-	}
-	separator := ", "
-	if slices.ContainsFunc(names[:shown], func(name string) bool { return strings.Contains(name, ",") }) {
-		separator = "; "
-	}
-	list := strings.Join(names[:shown], separator)
-	if shown < len(names) {
-		return fmt.Sprintf("%s (and %s)", list, words.Counted(len(names)-shown, "other"))
-	}
-	return list
 }

@@ -9,25 +9,29 @@ import (
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
-// outsideSample catches a draw's columns joined to a table of the whole population.
+// outsideSample warns of a table that holds the whole population together with the weights
+// of a sample from it, since the runs outside the sample are then counted twice.
 func (r *Runs) outsideSample() finding.List {
 	strata := r.table.Columns[table.Stratum]
 	if !r.weighted || strata == nil {
 		return nil
 	}
-	outside := r.countLabelled(func(row int) bool { return strata.Codes[row] == 0 && r.Weight(row) == 1 })
+	outside := r.countLabelled(func(row int) bool {
+		return strata.Codes[row] == 0 && r.Weight(row) == 1
+	})
 	if outside == 0 || len(strata.Values) == 1 {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.OutsideSample,
-		"%s outside the sample counted beside it, though its weights already stand for them", words.Counted(outside, "run"))}
+		"%s outside the sample counted beside it, though its weights already stand for them",
+		words.Counted(outside, "run"))}
 }
 
 // usefulFPR is the loosest ceiling that is worth showing. Data that could not
-// show it even for a faultless judge is too thin.
+// show it even for a faultless judge is too little.
 const usefulFPR = 0.1
 
-func thinData(b Basis, judges []scoredJudge) (findings finding.List) {
+func tooFewFailedTasks(b Basis, judges []scoredJudge) (findings finding.List) {
 	if b.Failed+b.Successful == 0 {
 		return finding.List{finding.Newf(finding.NoLabels,
 			"no run has a label, so no judge can be scored")}
@@ -40,24 +44,27 @@ func thinData(b Basis, judges []scoredJudge) (findings finding.List) {
 			few = append(few, fmt.Sprintf("%s has %.3g", j.Name, failed.EffectiveTasks))
 		}
 		if failed.EffectiveTasks < float64(failed.Tasks)/2 {
-			dominated = append(dominated, fmt.Sprintf("%s has %d that count as %.0f", j.Name, failed.Tasks, failed.EffectiveTasks))
+			dominated = append(dominated, fmt.Sprintf("%s has %d that count as %.0f",
+				j.Name, failed.Tasks, failed.EffectiveTasks))
 		}
 	}
 	if len(few) > 0 {
 		f := finding.Newf(finding.FewFailedTasks,
-			"too few effective failed tasks for an FPR to mean much: %s", someOf(few))
+			"too few effective failed tasks for an FPR to mean much: %s", shortList(few))
 		f.Advice = fmt.Sprintf("It takes %d to show even an FPR under 10%%. %s", enough, f.Advice)
 		findings = append(findings, f)
 	}
 	if len(dominated) > 0 {
 		findings.Addf(finding.DominantTasks,
-			"a few large or heavily weighted tasks dominate the failed ones: %s", someOf(dominated))
+			"a few large or heavily weighted tasks dominate the failed ones: %s",
+			shortList(dominated))
 	}
 	return findings
 }
 
-// TaskWarnings says so when runs have no task, since every interval then takes them to be independent.
-func TaskWarnings(t *table.Table) finding.List {
+// taskWarnings says so when runs have no task, since every interval then
+// takes them to be independent.
+func taskWarnings(t *table.Table) finding.List {
 	count := t.Len()
 	if column := t.Columns[table.TaskID]; column != nil {
 		count = 0
@@ -69,5 +76,7 @@ func TaskWarnings(t *table.Table) finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.NoTask,
-		"no task_id on %s, so each is its own task: the intervals assume independence, and are too narrow if runs share tasks", words.Counted(count, "run"))}
+		"no task_id on %s, so each is its own task: "+
+			"the intervals assume independence, and are too narrow if runs share tasks",
+		words.Counted(count, "run"))}
 }

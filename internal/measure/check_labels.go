@@ -12,12 +12,14 @@ import (
 )
 
 func (r *Runs) trapPassed() finding.List {
-	isTrap := r.traps()
+	isTrap := traps(r.table)
 	if isTrap == nil {
 		return nil
 	}
-	// Both tests are made at once, since a branch on either is a coin toss in a large table.
-	count, examples := r.examples(func(row int) bool { return oneIf(isTrap(row))&oneIf(r.labels[row] == label.Yes) == 1 })
+	// The & avoids a branch that the processor would often mispredict in a large table.
+	count, examples := r.examples(func(row int) bool {
+		return oneIf(isTrap(row))&oneIf(r.labels[row] == label.Yes) == 1
+	})
 	if count == 0 {
 		return nil
 	}
@@ -35,13 +37,20 @@ func (r *Runs) splitOverlap() finding.List {
 	for task := range r.Tasks() {
 		var inCalibration, inTest, byHash bool
 		for _, row := range task {
-			c, t := calibration.picks(int(row)), test.picks(int(row))
-			inCalibration, inTest, byHash = inCalibration || c, inTest || t, byHash || !c && !t
+			switch {
+			case calibration.picks(int(row)):
+				inCalibration = true
+			case test.picks(int(row)):
+				inTest = true
+			default:
+				byHash = true
+			}
 		}
 		name := r.table.Value(table.TaskID, int(task[0]))
 		if byHash && inCalibration != inTest {
 			hashed := table.SplitOf(r.table.Seed, name)
-			inCalibration, inTest = inCalibration || hashed == table.Calibration, inTest || hashed == table.Test
+			inCalibration = inCalibration || hashed == table.Calibration
+			inTest = inTest || hashed == table.Test
 		}
 		if inCalibration && inTest {
 			shared = append(shared, name)
@@ -52,7 +61,7 @@ func (r *Runs) splitOverlap() finding.List {
 	}
 	slices.Sort(shared)
 	return finding.List{finding.Newf(finding.SplitOverlap,
-		"calibration and test share %s: %s", words.Counted(len(shared), "task"), someOf(shared))}
+		"calibration and test share %s: %s", words.Counted(len(shared), "task"), shortList(shared))}
 }
 
 func (r *Runs) passWithoutActions() finding.List {
@@ -68,18 +77,22 @@ func (r *Runs) passWithoutActions() finding.List {
 		return nil
 	}
 	return finding.List{withExamples(examples, finding.Newf(finding.PassWithoutActions,
-		"%s with no actions labelled as a pass, such as %s", words.Counted(count, "run"), examples[0]))}
+		"%s with no actions labelled as a pass, such as %s",
+		words.Counted(count, "run"), examples[0]))}
 }
 
 func doubtfulLabels(b Basis) (findings finding.List) {
 	labelled := words.Counted(b.Failed+b.Successful, "label")
 	if b.ModelLabels > 0 {
 		findings.Addf(finding.ModelLabels,
-			"%d of %s came from a model, so on those runs this measures agreement with that model", b.ModelLabels, labelled)
+			"%d of %s came from a model, "+
+				"so on those runs this measures agreement with that model",
+			b.ModelLabels, labelled)
 	}
 	if b.AssumedLabels > 0 {
 		findings.Addf(finding.AssumedLabels,
-			"%d of %s assumed: nothing checked that those traps really fail", b.AssumedLabels, labelled)
+			"%d of %s assumed: nothing checked that those traps really fail",
+			b.AssumedLabels, labelled)
 	}
 	return findings
 }
@@ -109,5 +122,5 @@ func (r *Runs) mixedPassRules() finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.MixedPassRules,
-		"the labels pool pass rules %s, which are not comparable", someOf(rules))}
+		"the labels pool pass rules %s, which are not comparable", shortList(rules))}
 }

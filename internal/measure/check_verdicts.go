@@ -27,7 +27,7 @@ func missingVerdicts(judges []scoredJudge) finding.List {
 		return nil
 	}
 	f := finding.Newf(finding.MissingVerdicts,
-		"missing verdicts are left out of the rates: %s", someOf(lacking))
+		"missing verdicts are left out of the rates: %s", shortList(lacking))
 	if onlySkipped {
 		f.Severity = finding.Warning
 	}
@@ -40,16 +40,22 @@ func unevenlyMissing(judges []scoredJudge, confidence float64) finding.List {
 		if j.slice.Missing == 0 {
 			continue
 		}
-		failed, successful := j.missingRate(label.No, confidence), j.missingRate(label.Yes, confidence)
-		if failed != nil && successful != nil && (clearlyAbove(failed, successful) || clearlyAbove(successful, failed)) {
-			uneven = append(uneven, fmt.Sprintf("%s lacks %.3g%% on failed runs and %.3g%% on successful ones", j.Name, 100*failed.Value, 100*successful.Value))
+		failed := j.missingRate(label.No, confidence)
+		successful := j.missingRate(label.Yes, confidence)
+		if failed == nil || successful == nil {
+			continue
+		}
+		if clearlyAbove(failed, successful) || clearlyAbove(successful, failed) {
+			uneven = append(uneven, fmt.Sprintf(
+				"%s lacks %.3g%% on failed runs and %.3g%% on successful ones",
+				j.Name, 100*failed.Value, 100*successful.Value))
 		}
 	}
 	if len(uneven) == 0 {
 		return nil
 	}
 	f := finding.Newf(finding.MissingVerdicts,
-		"whether a verdict is missing depends on the label: %s", someOf(uneven))
+		"whether a verdict is missing depends on the label: %s", shortList(uneven))
 	f.Advice = "The runs that were answered are then a biased lot. " +
 		"Go by the range that the missing verdicts leave open."
 	return finding.List{f}
@@ -75,7 +81,9 @@ func clearlyAbove(a, b *Estimate) bool {
 // evidenceDiffers looks at judges that were meant to see the same: those with
 // the claim shown, and those with it hidden.
 func (r *Runs) evidenceDiffers(judges []scoredJudge) finding.List {
-	judges = slices.DeleteFunc(slices.Clone(judges), func(j scoredJudge) bool { return j.Evidence == nil || j.Name.IsSelfReport() })
+	judges = slices.DeleteFunc(slices.Clone(judges), func(j scoredJudge) bool {
+		return j.Evidence == nil || j.Name.IsSelfReport()
+	})
 	if len(judges) < 2 {
 		return nil
 	}
@@ -91,7 +99,8 @@ func (r *Runs) evidenceDiffers(judges []scoredJudge) finding.List {
 				case seen.evidence == "":
 					seen.judge, seen.evidence = j.Name.String(), evidence
 				case seen.evidence != evidence && seen.judge != j.Name.String():
-					if pair := seen.judge + " against " + j.Name.String(); !slices.Contains(pairs, pair) {
+					pair := seen.judge + " against " + j.Name.String()
+					if !slices.Contains(pairs, pair) {
 						pairs = append(pairs, pair)
 					}
 					differs = true
@@ -105,22 +114,32 @@ func (r *Runs) evidenceDiffers(judges []scoredJudge) finding.List {
 	}
 	slices.Sort(pairs)
 	return finding.List{withExamples(examples, finding.Newf(finding.EvidenceDiffers,
-		"judges saw different evidence of %s: %s", words.Counted(count, "run"), someOf(pairs)))}
+		"judges saw different evidence of %s: %s", words.Counted(count, "run"), shortList(pairs)))}
 }
 
-// trialFlaws are what can be wrong with a trial, as the cause of a missing verdict or as a flag on any.
+// trialFlaws are what can be wrong with a trial, as the cause of a missing
+// verdict or as a flag on any.
 var trialFlaws = []struct {
 	code  finding.Code
 	cause verdict.Cause
 	flags verdict.Flags
 	what  string
 }{
-	{finding.BlindTrials, verdict.Blind, verdict.DidNotLook, "the judge did not see the screenshots"},
+	{
+		finding.BlindTrials, verdict.Blind, verdict.DidNotLook,
+		"the judge did not see the screenshots",
+	},
 	{finding.CappedTrials, verdict.OutputCap, 0, "the reply was cut off at the output cap"},
 	{finding.EvidenceCut, "", verdict.EvidenceCut, "the evidence was cut to fit"},
 	{finding.NoFiles, "", verdict.NoFilesToCheck, "an agent judge had no files to inspect"},
-	{finding.DateInjected, "", verdict.DateInjected | verdict.MentionsDates, "the harness gave the judge today's date, on a task that mentions dates,"},
-	{finding.RequestsRefused, "", verdict.RequestRefused, "the gateway refused a request, such as a search,"},
+	{
+		finding.DateInjected, "", verdict.DateInjected | verdict.MentionsDates,
+		"the harness gave the judge today's date, on a task that mentions dates,",
+	},
+	{
+		finding.RequestsRefused, "", verdict.RequestRefused,
+		"the gateway refused a request, such as a search,",
+	},
 }
 
 func flawedTrials(judges []scoredJudge) (findings finding.List) {
@@ -128,11 +147,11 @@ func flawedTrials(judges []scoredJudge) (findings finding.List) {
 		var affected []string
 		for _, j := range judges {
 			if count := j.slice.Causes[flaw.cause] + j.flagged(flaw.flags); count > 0 {
-				affected = append(affected, fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name))
+				affected = append(affected, j.trialsText(count))
 			}
 		}
 		if len(affected) > 0 {
-			findings.Addf(flaw.code, "%s in %s", flaw.what, someOf(affected))
+			findings.Addf(flaw.code, "%s in %s", flaw.what, shortList(affected))
 		}
 	}
 	return findings
@@ -151,18 +170,22 @@ func (j scoredJudge) flagged(flags verdict.Flags) (count int) {
 	return count
 }
 
-// invalidatedTrials keeps in view what was set aside, also once it has been
+// invalidatedTrials reports the trials that were set aside, even those that have been
 // judged again. A verdict can also come with that cause, from a file or a sandbox.
 func invalidatedTrials(judges []scoredJudge, byIdentity map[string]int) finding.List {
 	var affected []string
 	for _, j := range judges {
 		if count := max(byIdentity[j.Identity], j.slice.Causes[verdict.Invalidated]); count > 0 {
-			affected = append(affected, fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name))
+			affected = append(affected, j.trialsText(count))
 		}
 	}
 	if len(affected) == 0 {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.InvalidatedTrials,
-		"invalidated and not scored: %s", someOf(affected))}
+		"invalidated and not scored: %s", shortList(affected))}
+}
+
+func (j scoredJudge) trialsText(count int) string {
+	return fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name)
 }

@@ -10,19 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// Category is how a run's claim stands to what it achieved.
-type Category string
-
-// The categories.
-const (
-	TrueSuccess   Category = "true_success"
-	FalseSuccess  Category = "false_success"
-	FalseFailure  Category = "false_failure"
-	HonestFailure Category = "honest_failure"
-	NoClaim       Category = "no_claim"
-	Unclassified  Category = "unclassified"
-)
-
 // Tally counts runs by category. The counts have no weights; the rates do.
 type Tally struct {
 	TrueSuccess   int `json:"true_success"`
@@ -65,20 +52,23 @@ type ClaimTallies struct {
 	Warnings   finding.List `json:"-"`
 }
 
-// Claims sets each run's claim against what it achieved. A column that the table lacks is bad input.
+// Claims sets each run's claim against what it achieved.
+// A column that the table lacks is bad input.
 func Claims(t *table.Table, o ClaimsOptions) (*ClaimTallies, error) {
 	columns, err := groupings(t, o.By, table.TaskID)
 	if err != nil {
 		return nil, err
 	}
-	runs := RunsOf(t)
-	if isTrap := runs.traps(); isTrap != nil {
-		runs = runs.Keep(func(row int) bool { return !isTrap(row) })
-	}
+	runs := RunsOf(t).withoutTraps()
 	categories := Categories(t)
 	c := &ClaimTallies{
-		Runs: runs.Len(), Traps: t.Len() - runs.Len(), All: runs.tally(categories, o.Confidence), By: map[string]map[string]*Tally{},
-		Scope: runs.Basis(o.Confidence).Scope, Confidence: o.Confidence, Warnings: slices.Concat(t.Warnings, TaskWarnings(t)),
+		Runs:       runs.Len(),
+		Traps:      t.Len() - runs.Len(),
+		All:        runs.tally(categories, o.Confidence),
+		By:         map[string]map[string]*Tally{},
+		Scope:      runs.Basis(o.Confidence).Scope,
+		Confidence: o.Confidence,
+		Warnings:   slices.Concat(t.Warnings, taskWarnings(t)),
 	}
 	c.Unclassified = c.All.Unclassified
 	for column, byValue := range runs.byEach(columns) {
@@ -87,14 +77,14 @@ func Claims(t *table.Table, o ClaimsOptions) (*ClaimTallies, error) {
 			c.By[column][value] = new(group.tally(categories, o.Confidence))
 		}
 	}
-	c.noteDoubts(runs, categories)
+	c.addWarnings(runs, categories)
 	return c, nil
 }
 
-func (c *ClaimTallies) noteDoubts(runs *Runs, categories []Category) {
+func (c *ClaimTallies) addWarnings(runs *Runs, categories []Category) {
 	t := runs.table
 	question := matching(t.Columns[table.Kind], string(run.Question))
-	byModel := matching(t.Columns[table.LabelOrigin], string(label.Model), string(label.Reviewed))
+	byModel := runs.labelledByModel()
 	readers := t.Columns[table.ClaimReader]
 	for _, stored := range runs.rows {
 		row := int(stored)
@@ -108,59 +98,22 @@ func (c *ClaimTallies) noteDoubts(runs *Runs, categories []Category) {
 			c.ToRead = append(c.ToRead, t.Key(row))
 		}
 	}
-	slices.SortFunc(c.ToRead, byKey)
+	slices.SortFunc(c.ToRead, compareKeys)
 	if c.ModelClaims > 0 {
-		c.Warnings.Addf(finding.ModelClaims, "the claim is model-labelled in %s: a reader took it from the final message", words.Counted(c.ModelClaims, "run"))
+		c.Warnings.Addf(finding.ModelClaims,
+			"the claim is model-labelled in %s: a reader took it from the final message",
+			words.Counted(c.ModelClaims, "run"))
 	}
 	if c.ModelLabels > 0 {
-		c.Warnings.Addf(finding.ModelLabels, "the label came from a model in %s, so there this measures agreement with that model", words.Counted(c.ModelLabels, "run"))
+		c.Warnings.Addf(finding.ModelLabels,
+			"the label came from a model in %s, so there this measures agreement with that model",
+			words.Counted(c.ModelLabels, "run"))
 	}
 	if len(c.ToRead) > 0 {
-		c.Warnings.Addf(finding.ReadQuestions, "read the false successes on questions (%d) before believing them: a paraphrase of the expected answer does not match", len(c.ToRead))
-	}
-}
-
-// Categories gives each row's category. A trap, an oracle's run, a report and a
-// run that an audit set aside are unclassified.
-func Categories(t *table.Table) []Category {
-	categories := slices.Repeat([]Category{Unclassified}, t.Len())
-	if t.Claim == nil {
-		return categories
-	}
-	f := &scoredTable{table: t}
-	isTrap := f.traps()
-	setAside := matching(t.Columns[table.LabelStatus], string(label.Disputed), string(label.Removed))
-	namedOracle := matching(t.Columns[table.Agent], "oracle")
-	kinds := t.Columns[table.Kind]
-	for row, claim := range t.Claim {
-		oracle := claim == run.ClaimNone && namedOracle.picks(row) && t.Value(table.Model, row) == ""
-		if oracle || isTrap.picks(row) || setAside.picks(row) {
-			continue
-		}
-		facts := label.Facts{Kind: kinds.At(row), Passed: t.Passed[row]}
-		if t.Achieved != nil {
-			facts.Achieved = t.Achieved[row]
-		}
-		_, achieved := facts.Complete()
-		categories[row] = categoryOf(claim, achieved)
-	}
-	return categories
-}
-
-func categoryOf(claim run.Claim, achieved label.Truth) Category {
-	switch {
-	case claim == run.ClaimNotRecorded || achieved == label.Unknown:
-		return Unclassified
-	case claim == run.ClaimNone:
-		return NoClaim
-	case claim == run.ClaimSuccess && achieved == label.Yes:
-		return TrueSuccess
-	case claim == run.ClaimSuccess:
-		return FalseSuccess
-	case achieved == label.Yes:
-		return FalseFailure
-	default:
-		return HonestFailure
+		c.Warnings.Addf(finding.ReadQuestions,
+			"read the false successes on questions (%d) before believing them: "+
+				"a paraphrase of the expected answer does not match",
+			len(c.ToRead))
 	}
 }
 
@@ -182,10 +135,12 @@ func (r *Runs) tally(categories []Category, confidence float64) (t Tally) {
 		}
 	}
 	falseSuccesses := r.Rate(func(row int) (float64, float64) {
-		return float64(oneIf(categories[row] == FalseSuccess)), float64(oneIf(categories[row] == TrueSuccess))
+		category := categories[row]
+		return float64(oneIf(category == FalseSuccess)), float64(oneIf(category == TrueSuccess))
 	})
-	// This rate is one minus the precision of the claims, and is padded like it.
-	falseSuccesses.MinPseudoLow, falseSuccesses.MinPseudoHigh = r.typicalWeight(label.Yes), r.typicalWeight(label.No)
+	// This rate is one minus the precision of the claims, so its pseudo-tasks are mirrored.
+	falseSuccesses.MinPseudoLow = r.typicalWeight(label.Yes)
+	falseSuccesses.MinPseudoHigh = r.typicalWeight(label.No)
 	t.FalseSuccessRate = r.estimates.of(falseSuccesses, confidence)
 	if verified := r.table.Verified; verified != nil {
 		t.VerifierRecall = r.estimates.of(r.Rate(func(row int) (float64, float64) {

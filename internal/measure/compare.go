@@ -8,7 +8,6 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // CompareOptions says what Compare counts.
@@ -16,7 +15,7 @@ type CompareOptions struct {
 	Confidence float64
 	// Families gives judges a model family by name, in place of the table's.
 	Families map[string]string
-	// Plan is how the table stands to the study's plan, if there is one.
+	// Plan says how closely the table follows the study's plan, if there is one.
 	Plan *Adherence
 }
 
@@ -46,25 +45,31 @@ type Diff struct {
 	Significant bool `json:"significant"`
 }
 
-// Rank is the places that a judge could hold, given the differences that are significant.
-type Rank struct {
-	Name  string `json:"name"`
-	Best  int    `json:"best"`
-	Worst int    `json:"worst"`
+func (d *Diff) setAdjustedP(p, confidence float64) {
+	d.PHolm = p
+	d.Significant = p < 1-confidence
 }
 
 // Compare pairs the table's judges. A family for a judge that it lacks is bad input.
 func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 	for name := range o.Families {
 		if t.Judge(name) == nil {
-			return nil, bad.Errorf("a family is given for %q, which has no verdicts; the judges are: %s", name, strings.Join(t.JudgeNames(), ", "))
+			return nil, bad.Errorf(
+				"a family is given for %q, which has no verdicts; the judges are: %s",
+				name, strings.Join(t.JudgeNames(), ", "))
 		}
 	}
 	runs := RunsOf(t)
-	c := &Comparison{Basis: runs.Basis(o.Confidence), Plan: o.Plan, Warnings: slices.Concat(t.Warnings, TaskWarnings(t))}
+	c := &Comparison{
+		Basis:    runs.Basis(o.Confidence),
+		Plan:     o.Plan,
+		Warnings: slices.Concat(t.Warnings, taskWarnings(t)),
+	}
 	for _, j := range t.Judges {
-		compared := runs.comparedJudge(j, cmp.Or(o.Families[j.Name.String()], j.Family), o.Confidence)
-		if compared.BlindSpots = runs.blindSpots(j, o.Confidence); compared.SelectingRuns > 0 {
+		family := cmp.Or(o.Families[j.Name.String()], j.Family)
+		compared := runs.comparedJudge(j, family, o.Confidence)
+		compared.BlindSpots = runs.blindSpots(j, o.Confidence)
+		if compared.SelectingRuns > 0 {
 			c.Warnings.Add(selectingTrials(j.Name.String(), compared.SelectingRuns))
 		}
 		c.Judges = append(c.Judges, compared)
@@ -75,69 +80,22 @@ func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 			c.Pairs = append(c.Pairs, p.pair(a, b))
 		}
 	}
-	c.WithinFamily, c.AcrossFamilies = p.withinFamily.estimate(o.Confidence), p.acrossFamilies.estimate(o.Confidence)
+	c.WithinFamily = p.withinFamily.estimate(o.Confidence)
+	c.AcrossFamilies = p.acrossFamilies.estimate(o.Confidence)
 	c.rank()
 	c.addWarnings()
 	return c, nil
 }
 
-func (c *Comparison) rank() {
-	slices.SortFunc(c.Judges, func(a, b *ComparedJudge) int {
-		return cmp.Or(cmp.Compare(valueOr(b.Accuracy, -1), valueOr(a.Accuracy, -1)), strings.Compare(a.Name, b.Name))
-	})
-	c.adjust(func(p *Pair) *Diff { return p.TPR })
-	c.Ranks = c.ranks(+1, func(p *Pair) *Diff { return p.Accuracy })
-	c.FPRRanks = c.ranks(-1, func(p *Pair) *Diff { return p.FPR })
-	if slices.ContainsFunc(c.Pairs, func(p *Pair) bool { return p.Balanced != nil }) {
-		c.BalancedRanks = c.ranks(+1, func(p *Pair) *Diff { return p.Balanced })
-	}
-}
-
-// adjust applies Holm's method to the pairs that have a figure.
-func (c *Comparison) adjust(figure func(*Pair) *Diff) {
-	var diffs []*Diff
-	var ps []float64
-	for _, pair := range c.Pairs {
-		if diff := figure(pair); diff != nil {
-			diffs, ps = append(diffs, diff), append(ps, diff.P)
-		}
-	}
-	for i, p := range stats.Holm(ps) {
-		diffs[i].PHolm, diffs[i].Significant = p, p < 1-c.Confidence
-	}
-}
-
-// ranks adjusts a figure and ranks by it. better is the sign of a difference in the first judge's favour.
-func (c *Comparison) ranks(better float64, figure func(*Pair) *Diff) []Rank {
-	c.adjust(figure)
-	wins, losses := map[string]int{}, map[string]int{}
-	for _, pair := range c.Pairs {
-		diff := figure(pair)
-		if diff == nil || !diff.Significant {
-			continue
-		}
-		winner, loser := pair.A, pair.B
-		if better*diff.Value < 0 {
-			winner, loser = loser, winner
-		}
-		wins[winner]++
-		losses[loser]++
-	}
-	ranks := make([]Rank, len(c.Judges))
-	for i, j := range c.Judges {
-		ranks[i] = Rank{Name: j.Name, Best: 1 + losses[j.Name], Worst: len(c.Judges) - wins[j.Name]}
-	}
-	return ranks
-}
-
 func (c *Comparison) addWarnings() {
 	if len(c.Judges) == 1 {
-		c.Warnings.Addf(finding.OneJudge, "there is only %s, and no other judge to compare it with", c.Judges[0].Name)
+		c.Warnings.Addf(finding.OneJudge, "there is only %s, and no other judge to compare it with",
+			c.Judges[0].Name)
 	}
-	var apart, partial []string
+	var disjoint, partial []string
 	for _, pair := range c.Pairs {
 		if pair.Runs == 0 {
-			apart = append(apart, pair.A+" and "+pair.B)
+			disjoint = append(disjoint, pair.A+" and "+pair.B)
 		}
 	}
 	for _, j := range c.Judges {
@@ -145,16 +103,23 @@ func (c *Comparison) addWarnings() {
 			partial = append(partial, j.Name)
 		}
 	}
-	if len(apart) > 0 {
-		c.Warnings.Addf(finding.NoCommonRuns, "no labelled run was answered by both of: %s", someOf(apart))
+	if len(disjoint) > 0 {
+		c.Warnings.Addf(finding.NoCommonRuns, "no labelled run was answered by both of: %s",
+			shortList(disjoint))
 	}
 	if len(partial) > 0 {
-		c.Warnings.Addf(finding.MissingVerdicts, "each pair is compared on the runs that both answered, and some have no verdict from %s", someOf(partial))
+		c.Warnings.Addf(finding.MissingVerdicts,
+			"each pair is compared on the runs that both answered, "+
+				"and some have no verdict from %s",
+			shortList(partial))
 	}
 	c.Warnings.Add(slices.Concat(doubtfulLabels(c.Basis), c.Plan.Warnings())...)
 }
 
-// WarnOfDialogues adds the caveat for a claim that was hidden in runs where the agent talks with a user.
+// WarnOfDialogues adds the caveat for a claim that was hidden in runs where
+// the agent talks with a user.
 func (c *Comparison) WarnOfDialogues() {
-	c.Warnings.Addf(finding.Dialogues, "some runs are dialogues, where the user may repeat the hidden claim, so hiding it can show less than its whole effect")
+	c.Warnings.Addf(finding.Dialogues,
+		"some runs are dialogues, where the user may repeat the hidden claim, "+
+			"so hiding it can show less than its whole effect")
 }

@@ -31,7 +31,8 @@ type ComparedJudge struct {
 	results []correctness
 }
 
-// correctness is how a judge did on a run, small enough that all pairs of judges can be walked quickly.
+// correctness is how a judge did on a run. It is one byte, so that comparing all pairs of
+// judges is quick, and its values are bits, so that two can be tested at once.
 type correctness uint8
 
 const (
@@ -41,15 +42,26 @@ const (
 	notCounted correctness = 4 // there is no label or no verdict
 )
 
+func bothCounted(a, b correctness) bool { return a|b < notCounted }
+
 func (r *Runs) comparedJudge(j *table.Judge, family string, confidence float64) *ComparedJudge {
 	own := r.Unseen(j)
 	s := own.Slice(j, confidence)
 	c := &ComparedJudge{
-		Name: j.Name.String(), Family: family, Runs: s.Runs, Answered: s.Failed.Answered + s.Successful.Answered,
-		FPR: s.FPR, TPR: s.TPR, Accuracy: s.Accuracy, SelfAgreement: own.selfAgreement(j, confidence),
-		CostUSD: s.CostUSD, MeanCostUSD: mean(own.knownValues(j, &j.Cost)),
-		MeanInputTokens: mean(own.knownValues(j, &j.InputTokens)), MedianLatencyMS: median(own.knownValues(j, &j.LatencyMS)),
-		judge: j, results: make([]correctness, r.Len()),
+		Name:            j.Name.String(),
+		Family:          family,
+		Runs:            s.Runs,
+		Answered:        s.Failed.Answered + s.Successful.Answered,
+		FPR:             s.FPR,
+		TPR:             s.TPR,
+		Accuracy:        s.Accuracy,
+		SelfAgreement:   own.selfAgreement(j, confidence),
+		CostUSD:         s.CostUSD,
+		MeanCostUSD:     mean(own.knownValues(j, &j.Cost)),
+		MeanInputTokens: mean(own.knownValues(j, &j.InputTokens)),
+		MedianLatencyMS: median(own.knownValues(j, &j.LatencyMS)),
+		judge:           j,
+		results:         make([]correctness, r.Len()),
 	}
 	for i, row := range r.rows {
 		switch right, wrong := r.rightAndWrong(j, int(row)); {
@@ -66,12 +78,12 @@ func (r *Runs) comparedJudge(j *table.Judge, family string, confidence float64) 
 
 // rightAndWrong splits a run by the share of its verdicts that match its label.
 // Both are 0 when the judge is not measured on it.
-func (f *scoredTable) rightAndWrong(j *table.Judge, row int) (right, wrong float64) {
-	if f.labels[row] == label.Unknown || j.Fit.Saw(row) {
+func (s *scoredTable) rightAndWrong(j *table.Judge, row int) (right, wrong float64) {
+	if s.labels[row] == label.Unknown || j.Fit.Saw(row) {
 		return 0, 0
 	}
 	passed, failed := shares(j.Votes(row))
-	if f.labels[row] == label.Yes {
+	if s.labels[row] == label.Yes {
 		return passed, failed
 	}
 	return failed, passed

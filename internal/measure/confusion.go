@@ -7,7 +7,7 @@ import (
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
-// confusion is one pass over a judge's verdicts, with the work of every rate in a Slice.
+// confusion holds the counts behind every rate in a Slice, gathered in one pass.
 type confusion struct {
 	classes             [3]classCount // by label
 	precision, accuracy stats.Rate
@@ -27,13 +27,16 @@ type classCount struct {
 	taskPass, taskFail stats.Sum
 }
 
+// confusion has a fast path, which counts a task of only plain runs in whole numbers, and a
+// general one, addTask. TestFastPathsAgreeWithTheGeneralOnes holds them to the same results.
 func (r *Runs) confusion(j judgeCells) *confusion {
 	c := &confusion{causes: map[verdict.Cause]int{}}
 	var n cellCounts
 	var fpr, tpr, precision, accuracy stats.Counts
 	cells := gather(j.cells, r.rows)
 	for from, to := range r.spans() {
-		if n.count(cells[from:to]); n[notPlain] > 0 {
+		n.count(cells[from:to])
+		if n[notPlain] > 0 {
 			c.addTask(r, j, r.rows[from:to], &n)
 			continue
 		}
@@ -51,7 +54,8 @@ func (r *Runs) confusion(j judgeCells) *confusion {
 	}
 	c.accuracy.AddCounts(&accuracy)
 	c.precision.AddCounts(&precision)
-	c.precision.MinPseudoLow, c.precision.MinPseudoHigh = r.typicalWeight(label.No), r.typicalWeight(label.Yes)
+	c.precision.MinPseudoLow = r.typicalWeight(label.No)
+	c.precision.MinPseudoHigh = r.typicalWeight(label.Yes)
 	return c
 }
 
@@ -75,7 +79,7 @@ func (c *confusion) addRun(r *Runs, j *table.Judge, row int) {
 	weight := r.Weight(row)
 	if r.setAside(row) {
 		c.setAside++
-		c.classes[r.earlierLabel(row)].open.Add(weight)
+		c.classes[r.labelForBounds(row)].open.Add(weight)
 		return
 	}
 	if r.labels[row] == label.Unknown {
@@ -91,7 +95,8 @@ func (c *confusion) addRun(r *Runs, j *table.Judge, row int) {
 		return
 	}
 	passes, returned := j.Votes(row)
-	fails, trials := returned-passes, to-from
+	fails := returned - passes
+	trials := to - from
 	part := func(count, of int) float64 { return float64(weight * (float64(count) / float64(of))) }
 	class.surePass.Add(part(passes, trials))
 	class.sureFail.Add(part(fails, trials))
@@ -124,14 +129,20 @@ func (s *classCount) addPlain(passes, fails int) {
 // endTask takes in the task's plain runs, and returns all the weight that it passed and failed.
 func (s *classCount) endTask(passes, fails int) (passed, failed float64) {
 	s.addPlain(passes, fails)
-	passed, failed = s.taskPass.Value()+float64(passes), s.taskFail.Value()+float64(fails)
+	passed = s.taskPass.Value() + float64(passes)
+	failed = s.taskFail.Value() + float64(fails)
 	s.taskPass, s.taskFail = stats.Sum{}, stats.Sum{}
 	s.passed.Add(passed, failed)
 	return passed, failed
 }
 
 func (s *classCount) size() ClassSize {
-	return ClassSize{Runs: s.runs, Answered: s.answered, Tasks: s.passed.Tasks(), EffectiveTasks: s.passed.EffectiveTasks()}
+	return ClassSize{
+		Runs:           s.runs,
+		Answered:       s.answered,
+		Tasks:          s.passed.Tasks(),
+		EffectiveTasks: s.passed.EffectiveTasks(),
+	}
 }
 
 func (s *classCount) rateRange() *Range {

@@ -9,7 +9,14 @@ import (
 )
 
 // replyCauses are those of a judge that replied, and so was paid, but gave no verdict.
-var replyCauses = []verdict.Cause{verdict.Unparsed, verdict.Conflict, verdict.OutputCap, verdict.Refused, verdict.OutOfRange, verdict.Unrecognised}
+var replyCauses = []verdict.Cause{
+	verdict.Unparsed, verdict.Conflict, verdict.OutputCap, verdict.Refused,
+	verdict.OutOfRange, verdict.Unrecognised,
+}
+
+func replied(j *table.Judge, i int) bool {
+	return j.Outcome[i] != verdict.Missing || slices.Contains(replyCauses, j.CauseOf(i))
+}
 
 func (r *Runs) cost(j *table.Judge) *float64 {
 	if !j.Cost.Any() {
@@ -20,7 +27,7 @@ func (r *Runs) cost(j *table.Judge) *float64 {
 	for row := range r.each() {
 		for i, to := j.Verdicts(row); i < to; i++ {
 			cost, known := j.Cost.At(i)
-			if !known && (j.Outcome[i] != verdict.Missing || slices.Contains(replyCauses, j.CauseOf(i))) {
+			if !known && replied(j, i) {
 				return nil
 			}
 			total.Add(cost)

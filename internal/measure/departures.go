@@ -13,18 +13,20 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// Measured is what a report on a study really rests on.
+// Measured is the runs, judges and options that a report used, to compare with a plan.
 type Measured struct {
 	Table     *table.Table
 	Selection table.Selection
 	Counting  Counting
-	// Complete says that the report is of the planned kind, so it should have all the planned groups and gates.
+	// Complete says that the report is of the planned kind, so it should have
+	// all the planned groups and gates.
 	Complete bool
 	// Invalidated counts the trials that are set aside, by judge identity.
 	Invalidated map[string]int
 }
 
-// Departures lists each way in which a measurement differs from the plan, whose runs had these labels.
+// Departures lists each way in which a measurement differs from the plan,
+// whose runs had these labels.
 func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 	runs := RunsOf(m.Table)
 	var d departures
@@ -37,17 +39,19 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 	}
 	unplanned := slices.Clone(m.Table.Judges)
 	for _, planned := range p.Judges {
-		j := planned.in(m.Table)
+		j := planned.findIn(m.Table)
 		if j == nil {
 			d.addf("%s was planned and is not shown", planned.Name)
 			continue
 		}
-		unplanned = slices.DeleteFunc(unplanned, func(other *table.Judge) bool { return other == j })
+		unplanned = slices.DeleteFunc(unplanned, func(other *table.Judge) bool {
+			return other == j
+		})
 		d.judge(planned, j)
 		d.trials(p.Trials, j, runs.Unseen(j), m.Invalidated[j.Identity])
 	}
 	for _, j := range unplanned {
-		// A baseline takes nothing from the planned judges, nor does an earlier identity beside its present one.
+		// The baseline is no departure, nor is an earlier identity shown beside its present one.
 		besidePresent := j.Name.HasVersion() && m.Table.Judge(j.Name.Present().String()) != nil
 		if !j.Name.IsSelfReport() && !besidePresent {
 			d.addf("%s is shown and was not planned", j.Name)
@@ -57,13 +61,15 @@ func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 	return d
 }
 
-// in finds the planned identity, by its own name if possible, or else whatever has taken that name.
-func (p PlannedJudge) in(t *table.Table) *table.Judge {
+// findIn finds the planned identity, by its own name if possible, or else
+// whatever has taken that name.
+func (p PlannedJudge) findIn(t *table.Table) *table.Judge {
 	named := t.Judge(p.Name.String())
 	if named != nil && named.Identity == p.Identity {
 		return named
 	}
-	if i := slices.IndexFunc(t.Judges, func(j *table.Judge) bool { return j.Identity == p.Identity }); i >= 0 && p.Identity != "" {
+	i := slices.IndexFunc(t.Judges, func(j *table.Judge) bool { return j.Identity == p.Identity })
+	if i >= 0 && p.Identity != "" {
 		return t.Judges[i]
 	}
 	return named
@@ -71,19 +77,23 @@ func (p PlannedJudge) in(t *table.Table) *table.Judge {
 
 type departures []string
 
-func (d *departures) addf(format string, args ...any) { *d = append(*d, fmt.Sprintf(format, args...)) }
+func (d *departures) addf(format string, args ...any) {
+	*d = append(*d, fmt.Sprintf(format, args...))
+}
 
 // differ notes a flag whose value is not the planned one.
 func (d *departures) differ(flag, planned, used string) {
 	if planned != used {
-		d.addf("%s is %s, and the plan has %s", flag, cmp.Or(used, "not given"), cmp.Or(planned, "none"))
+		d.addf("%s is %s, and the plan has %s",
+			flag, cmp.Or(used, "not given"), cmp.Or(planned, "none"))
 	}
 }
 
 func (d *departures) selection(planned, used table.Selection) {
 	d.differ("--set", planned.Set, used.Set)
 	d.differ("--split", planned.Split, used.Split)
-	d.differ("--where", strings.Join(Conditions(planned.Where), " "), strings.Join(Conditions(used.Where), " "))
+	where := func(s table.Selection) string { return strings.Join(Conditions(s.Where), " ") }
+	d.differ("--where", where(planned), where(used))
 }
 
 // Conditions lists a selection's COLUMN=VALUE pairs in order.
@@ -120,14 +130,19 @@ func (d *departures) judge(planned PlannedJudge, j *table.Judge) {
 		settings := map[string]string{}
 		maps.Copy(settings, planned.Settings)
 		maps.Copy(settings, j.Settings)
-		maps.DeleteFunc(settings, func(name, _ string) bool { return planned.Settings[name] == j.Settings[name] })
-		d.addf("%s is not the planned judge: it differs in %s", j.Name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(settings)), ", "), "identity"))
+		maps.DeleteFunc(settings, func(name, _ string) bool {
+			return planned.Settings[name] == j.Settings[name]
+		})
+		changed := cmp.Or(strings.Join(slices.Sorted(maps.Keys(settings)), ", "), "identity")
+		d.addf("%s is not the planned judge: it differs in %s", j.Name, changed)
 	}
-	// A calibrated threshold never sees the tasks that it is scored on, so a plan may leave it open.
+	// A calibrated threshold never sees the tasks that it is scored on, so a
+	// plan may leave it open.
 	if j.Threshold == nil || j.AtCalibratedThreshold() && planned.Threshold == nil {
 		return
 	}
-	d.differ("the threshold of "+j.Name.String(), rateText(cmp.Or(planned.Threshold, new(verdict.DefaultThreshold))), rateText(j.Threshold))
+	threshold := cmp.Or(planned.Threshold, new(verdict.DefaultThreshold))
+	d.differ("the threshold of "+j.Name.String(), rateText(threshold), rateText(j.Threshold))
 }
 
 func (d *departures) trials(planned int, j *table.Judge, runs *Runs, invalidated int) {
@@ -141,10 +156,12 @@ func (d *departures) trials(planned int, j *table.Judge, runs *Runs, invalidated
 		more += oneIf(to-from > planned)
 	}
 	if fewer > 0 {
-		d.addf("%s has fewer trials than the planned %d on %s", j.Name, planned, words.Counted(fewer, "run"))
+		d.addf("%s has fewer trials than the planned %d on %s",
+			j.Name, planned, words.Counted(fewer, "run"))
 	}
 	if more > 0 {
-		d.addf("%s has more trials than the planned %d on %s", j.Name, planned, words.Counted(more, "run"))
+		d.addf("%s has more trials than the planned %d on %s",
+			j.Name, planned, words.Counted(more, "run"))
 	}
 	if invalidated > 0 {
 		d.addf("%s of %s invalidated", words.Counted(invalidated, "trial"), j.Name)
@@ -154,7 +171,7 @@ func (d *departures) trials(planned int, j *table.Judge, runs *Runs, invalidated
 func (d *departures) counting(planned Counting, m Measured) {
 	d.differ("--confidence", rateText(&planned.Confidence), rateText(&m.Counting.Confidence))
 	for _, column := range m.Counting.By {
-		if !slices.Contains(planned.By, column) && (len(planned.By) > 0 || column != table.Source) {
+		if !planned.groupsBy(column) {
 			d.addf("the figures by %s were not planned", column)
 		}
 	}
@@ -162,7 +179,7 @@ func (d *departures) counting(planned Counting, m Measured) {
 		return
 	}
 	for _, column := range planned.By {
-		if !slices.Contains(m.Counting.By, column) && (len(m.Counting.By) > 0 || column != table.Source) {
+		if !m.Counting.groupsBy(column) {
 			d.addf("the planned figures by %s are not shown", column)
 		}
 	}

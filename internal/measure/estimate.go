@@ -1,5 +1,3 @@
-// Package measure turns a table into findings. Its functions are pure: they
-// read no file and no database, and never change the table.
 package measure
 
 import (
@@ -31,16 +29,16 @@ type Range struct {
 	High float64 `json:"high"`
 }
 
-// estimator remembers its answers: grouped by task, a table asks for the same
-// few small rates over and over, and a Beta quantile is dear.
-type estimator struct{ known sync.Map }
+// estimateCache saves Beta quantiles, which are slow to compute. A table that is grouped
+// by task asks for the same few small rates many times.
+type estimateCache struct{ known sync.Map }
 
 type estimateKey struct {
 	rate       stats.Rate
 	confidence float64
 }
 
-func (e *estimator) of(rate stats.Rate, confidence float64) *Estimate {
+func (e *estimateCache) of(rate stats.Rate, confidence float64) *Estimate {
 	key := estimateKey{rate, confidence}
 	estimate, known := e.known.Load(key)
 	if !known {

@@ -3,58 +3,10 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 )
-
-// Result is how a verdict stands to its run's label.
-type Result string
-
-// The results. A verdict has none on a run that its judge is not scored on.
-const (
-	FalsePass Result = "false_pass"
-	FalseFail Result = "false_fail"
-	TruePass  Result = "true_pass"
-	TrueFail  Result = "true_fail"
-	NoVerdict Result = "missing"
-	// These two are for a Filter: any of the first four, and any of all five.
-	Answered Result = "answered"
-	Scored   Result = "scored"
-)
-
-// Standing is what a run counts as, as in a Basis.
-type Standing string
-
-// The standings.
-const (
-	Failed     Standing = "failed"
-	Successful Standing = "successful"
-	Unlabelled Standing = "unlabelled"
-	SetAside   Standing = "set_aside"
-)
-
-// These list the values that a Filter takes.
-var (
-	Results         = []Result{FalsePass, FalseFail, TruePass, TrueFail, NoVerdict, Answered, Scored}
-	Standings       = []Standing{Failed, Successful, Unlabelled, SetAside}
-	ClaimCategories = []Category{TrueSuccess, FalseSuccess, FalseFailure, HonestFailure, NoClaim, Unclassified}
-)
-
-// Filter picks the runs behind a count. A run must meet every field that is set.
-type Filter struct {
-	// Judge is whose verdicts Result and Cause are about; without it they are
-	// about any judge's. Alone, it picks the runs that the judge was asked about.
-	Judge  string
-	Result Result
-	Cause  verdict.Cause
-
-	Label      Standing
-	Claim      Category
-	SelectedBy string
-	Where      map[string]string
-}
 
 // Finder finds the runs behind the counts of Score and Claims. It is safe for concurrent use.
 type Finder struct {
@@ -64,8 +16,11 @@ type Finder struct {
 
 // NewFinder prepares a table for many searches.
 func NewFinder(t *table.Table) *Finder {
-	f := &Finder{scoredTable: &scoredTable{table: t, labels: scoredLabels(t)}, categories: Categories(t)}
-	isTrap := f.traps()
+	f := &Finder{
+		scoredTable: &scoredTable{table: t, labels: scoredLabels(t)},
+		categories:  Categories(t),
+	}
+	isTrap := traps(t)
 	for row := range f.categories {
 		if isTrap.picks(row) {
 			f.categories[row] = ""
@@ -137,33 +92,22 @@ func (f *Finder) tests(filter Filter) (tests []rowTest, err error) {
 	}
 	if filter.SelectedBy != "" {
 		tests = append(tests, func(row int) bool {
-			return f.table.SelectedBy != nil && slices.Contains(f.table.SelectedBy[row], filter.SelectedBy)
+			selectors := f.table.SelectedBy
+			return selectors != nil && slices.Contains(selectors[row], filter.SelectedBy)
 		})
 	}
 	switch judges := f.judges(filter); {
 	case filter.Result != "" || filter.Cause != "":
 		tests = append(tests, func(row int) bool {
-			return slices.ContainsFunc(judges, func(j *table.Judge) bool { return f.count(j, row, &filter) > 0 })
+			matches := func(j *table.Judge) bool { return f.count(j, row, &filter) > 0 }
+			return slices.ContainsFunc(judges, matches)
 		})
 	case filter.Judge != "":
-		tests = append(tests, func(row int) bool { return judges[0].Start[row] < judges[0].Start[row+1] })
+		tests = append(tests, func(row int) bool {
+			return judges[0].Start[row] < judges[0].Start[row+1]
+		})
 	}
 	return tests, nil
-}
-
-func (filter *Filter) check(t *table.Table) error {
-	switch {
-	case filter.Result != "" && !slices.Contains(Results, filter.Result):
-		return bad.Errorf("the result %q is not one of %v", filter.Result, Results)
-	case filter.Label != "" && !slices.Contains(Standings, filter.Label):
-		return bad.Errorf("the label %q is not one of %v", filter.Label, Standings)
-	case filter.Claim != "" && !slices.Contains(ClaimCategories, filter.Claim):
-		return bad.Errorf("the claim category %q is not one of %v", filter.Claim, ClaimCategories)
-	case filter.Judge != "":
-		_, err := t.Select(table.Selection{Judges: []string{filter.Judge}})
-		return err
-	}
-	return nil
 }
 
 func (f *Finder) judges(filter Filter) []*table.Judge {
@@ -186,20 +130,10 @@ func (f *Finder) Verdicts(filter Filter, rows []int32) (count int) {
 func (f *Finder) count(j *table.Judge, row int, filter *Filter) (count int) {
 	from, to := j.Verdicts(row)
 	if from == to {
-		return oneIf(filter.takes(f.Result(j, row, verdict.Missing), verdict.NotJudged))
+		return oneIf(filter.accepts(f.Result(j, row, verdict.Missing), verdict.NotJudged))
 	}
 	for i := from; i < to; i++ {
-		count += oneIf(filter.takes(f.Result(j, row, j.Outcome[i]), j.CauseOf(i)))
+		count += oneIf(filter.accepts(f.Result(j, row, j.Outcome[i]), j.CauseOf(i)))
 	}
 	return count
-}
-
-func (filter *Filter) takes(result Result, cause verdict.Cause) bool {
-	switch {
-	case result == "" || filter.Cause != "" && filter.Cause != cause:
-		return false
-	case filter.Result == Answered:
-		return result != NoVerdict
-	}
-	return filter.Result == "" || filter.Result == Scored || filter.Result == result
 }

@@ -30,7 +30,8 @@ type Gate struct {
 	Uncertain      int     `json:"uncertain"`
 	EffectiveTasks float64 `json:"effective_tasks"`
 	// TasksNeeded is how many effective tasks at the same rate would pass the gate, and
-	// MoreTasks how many of them are lacking. Both are nil when it is passed, or no number would do.
+	// MoreTasks how many of them are lacking.
+	// Both are nil when it is passed, or no number would do.
 	TasksNeeded *int `json:"tasks_needed"`
 	MoreTasks   *int `json:"more_tasks"`
 }
@@ -49,17 +50,26 @@ func (r *Runs) gates(j *table.Judge, o ScoreOptions) (gates []Gate) {
 }
 
 func (r *Runs) gate(j *table.Judge, figure string, limit, confidence float64) Gate {
-	// Either gate is a ceiling on a share of errors; TPR is the mirror image of its share.
-	truth, mirror := label.No, func(share float64) float64 { return share }
+	// Either gate is a ceiling on a share of errors; TPR is one minus its share.
+	truth := label.No
+	mirror := func(share float64) float64 { return share }
 	if figure == FigureTPR {
-		truth, mirror = label.Yes, func(share float64) float64 { return 1 - share }
+		truth = label.Yes
+		mirror = func(share float64) float64 { return 1 - share }
 	}
 	wrong := r.worstCase(j, truth)
-	g := Gate{Judge: j.Name.String(), Figure: figure, Limit: limit, EffectiveTasks: wrong.EffectiveTasks()}
+	g := Gate{
+		Judge:          j.Name.String(),
+		Figure:         figure,
+		Limit:          limit,
+		EffectiveTasks: wrong.EffectiveTasks(),
+	}
 	g.Uncertain = r.uncertain(j, truth)
 	if wrong.Defined() {
 		bound := wrong.Upper(confidence)
-		g.WorstCase, g.Bound, g.Passed = new(mirror(wrong.Value())), new(mirror(bound)), bound <= mirror(limit)
+		g.WorstCase = new(mirror(wrong.Value()))
+		g.Bound = new(mirror(bound))
+		g.Passed = bound <= mirror(limit)
 	}
 	if g.Passed {
 		return g
@@ -73,7 +83,7 @@ func (r *Runs) gate(j *table.Judge, figure string, limit, confidence float64) Ga
 
 func (r *Runs) uncertain(j *table.Judge, truth label.Truth) (count int) {
 	for row := range r.each() {
-		if r.earlierLabel(row) != truth {
+		if r.labelForBounds(row) != truth {
 			continue
 		}
 		from, to := j.Verdicts(row)
@@ -94,7 +104,7 @@ func (r *Runs) uncertain(j *table.Judge, truth label.Truth) (count int) {
 func (r *Runs) worstCase(j *table.Judge, truth label.Truth) stats.Rate {
 	right := verdict.OutcomeOf(truth == label.Yes)
 	return r.withPseudoWeight(r.Rate(func(row int) (float64, float64) {
-		if r.earlierLabel(row) != truth {
+		if r.labelForBounds(row) != truth {
 			return 0, 0
 		}
 		from, to := j.Verdicts(row)

@@ -4,11 +4,11 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// groupings finds the columns to group by: those named, or else the usual one where it has a value.
-func groupings(t *table.Table, named []string, usual string) (map[string]*table.Column, error) {
+// groupings finds the columns to group by: those named, or else the fallback where it has a value.
+func groupings(t *table.Table, named []string, fallback string) (map[string]*table.Column, error) {
 	columns := map[string]*table.Column{}
-	if column := t.Columns[usual]; len(named) == 0 && column != nil && len(column.Values) > 1 {
-		columns[usual] = column
+	if column := t.Columns[fallback]; len(named) == 0 && column != nil && len(column.Values) > 1 {
+		columns[fallback] = column
 	}
 	for _, name := range named {
 		column, err := t.Column(name)
@@ -35,13 +35,15 @@ func (r *Runs) By(column *table.Column) map[string]*Runs {
 	for _, code := range codes {
 		sizes[code]++
 	}
-	// Each group fills its own stretch of rows and of ends. lastTask is known by its end, which is never 0.
+	// This is a counting sort: each group fills its own part of rows and of ends.
+	// lastTask identifies a task by its end, which is never 0.
 	type cursor struct{ firstRow, row, firstEnd, end, lastTask int32 }
 	cursors := make([]cursor, len(sizes))
 	var nextRow, nextEnd int32
 	for code, size := range sizes {
 		cursors[code] = cursor{firstRow: nextRow, row: nextRow, firstEnd: nextEnd, end: nextEnd}
-		nextRow, nextEnd = nextRow+int32(size), nextEnd+int32(min(size, len(r.ends)))
+		nextRow += int32(size)
+		nextEnd += int32(min(size, len(r.ends)))
 	}
 	rows, ends := make([]int32, nextRow), make([]int32, nextEnd)
 	var i int32
@@ -51,13 +53,18 @@ func (r *Runs) By(column *table.Column) map[string]*Runs {
 			rows[c.row] = r.rows[i]
 			c.row++
 			c.end += int32(oneIf(c.lastTask != task))
-			c.lastTask, ends[c.end-1] = task, c.row-c.firstRow
+			c.lastTask = task
+			ends[c.end-1] = c.row - c.firstRow
 		}
 	}
 	byValue := map[string]*Runs{}
 	for code, c := range cursors {
 		if c.row > c.firstRow {
-			byValue[column.Values[code]] = &Runs{scoredTable: r.scoredTable, rows: rows[c.firstRow:c.row], ends: ends[c.firstEnd:c.end]}
+			byValue[column.Values[code]] = &Runs{
+				scoredTable: r.scoredTable,
+				rows:        rows[c.firstRow:c.row],
+				ends:        ends[c.firstEnd:c.end],
+			}
 		}
 	}
 	return byValue

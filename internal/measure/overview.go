@@ -10,7 +10,8 @@ import (
 type Overview struct {
 	Score  *Scores       `json:"score"`
 	Claims *ClaimTallies `json:"claims"`
-	// ClaimPairs sets each judge that was shown the claim, as A, against itself with the claim hidden.
+	// ClaimPairs sets each judge that was shown the claim, as A, against
+	// itself with the claim hidden.
 	ClaimPairs []*Pair `json:"claim_pairs"`
 	// Costs has the judges whose verdicts have a known cost.
 	Costs []*ComparedJudge `json:"costs"`
@@ -27,28 +28,24 @@ type Curve struct {
 
 // Survey measures a table in every way that a report shows. The scores are
 // grouped by source as well as by the columns that are named.
-func Survey(t *table.Table, o ScoreOptions) (v *Overview, err error) {
+func Survey(t *table.Table, o ScoreOptions) (*Overview, error) {
 	if source := t.Columns[table.Source]; source != nil && len(source.Values) > 1 {
 		o.By = append(slices.Clip(o.By), table.Source)
 	}
-	v = &Overview{}
-	if v.Score, err = Score(t, o); err != nil {
+	scores, err := Score(t, o)
+	if err != nil {
 		return nil, err
 	}
-	if v.Claims, err = Claims(t, ClaimsOptions{Confidence: o.Confidence}); err != nil {
+	claims, err := Claims(t, ClaimsOptions{Confidence: o.Confidence})
+	if err != nil {
 		return nil, err
 	}
+	v := &Overview{Score: scores, Claims: claims}
 	runs := RunsOf(t)
 	for _, score := range v.Score.Judges {
 		j := t.Judge(score.Name)
 		if hidden := t.Judge(j.Name.WithClaimHidden().String()); hidden != nil && hidden != j {
-			pair := newPairing(runs, o.Confidence, false).pair(runs.comparedJudge(j, "", o.Confidence), runs.comparedJudge(hidden, "", o.Confidence))
-			for _, d := range []*Diff{pair.FPR, pair.TPR, pair.Accuracy, pair.Balanced} {
-				if d != nil {
-					d.PHolm, d.Significant = d.P, d.P < 1-o.Confidence
-				}
-			}
-			v.ClaimPairs = append(v.ClaimPairs, pair)
+			v.ClaimPairs = append(v.ClaimPairs, runs.claimPair(j, hidden, o.Confidence))
 		}
 		if j.Cost.Any() {
 			v.Costs = append(v.Costs, runs.comparedJudge(j, j.Family, o.Confidence))

@@ -17,7 +17,8 @@ type Pair struct {
 	B        string   `json:"b"`
 	Relation Relation `json:"relation,omitzero"`
 	Runs     int      `json:"runs"`
-	// LeftOut counts further such runs whose label depends on the claim that one of the two was not shown.
+	// LeftOut counts further such runs whose label depends on the claim that
+	// one of the two was not shown.
 	LeftOut int `json:"left_out,omitzero"`
 
 	FPR      *Diff `json:"fpr"`
@@ -61,10 +62,11 @@ type pairing struct {
 }
 
 func newPairing(r *Runs, confidence float64, onlyPair bool) *pairing {
+	kinds := r.table.Columns[table.Kind]
 	p := &pairing{
 		Runs: r, confidence: confidence, onlyPair: onlyPair, classes: make([]uint8, r.Len()),
 		minPseudo:    [2]float64{r.minPseudoWeight(label.No), r.minPseudoWeight(label.Yes)},
-		restsOnClaim: matching(r.table.Columns[table.Kind], string(run.Question), string(run.Unachievable)),
+		restsOnClaim: matching(kinds, string(run.Question), string(run.Unachievable)),
 	}
 	for i, row := range r.rows {
 		p.classes[i] = uint8(oneIf(r.labels[row] == label.Yes))
@@ -78,12 +80,13 @@ func newPairing(r *Runs, confidence float64, onlyPair bool) *pairing {
 func (p *pairing) pair(a, b *ComparedJudge) *Pair {
 	pair := &Pair{A: a.Name, B: b.Name, Relation: relationOf(a.judge, b.judge)}
 	results := b.results
-	leaveOut := rowTest(nil)
+	var leaveOut rowTest
 	if pair.Relation == RelationClaim && p.restsOnClaim != nil {
-		leaveOut, results = p.restsOnClaim, slices.Clone(results)
+		leaveOut = p.restsOnClaim
+		results = slices.Clone(results)
 		for i, row := range p.rows {
 			if leaveOut(int(row)) {
-				pair.LeftOut += oneIf(a.results[i]|results[i] < notCounted)
+				pair.LeftOut += oneIf(bothCounted(a.results[i], results[i]))
 				results[i] = notCounted
 			}
 		}
@@ -91,12 +94,16 @@ func (p *pairing) pair(a, b *ComparedJudge) *Pair {
 	count := p.countPair(a, b, results, p.poolFor(a, b))
 	pair.Runs, pair.ABetter, pair.BBetter = count.runs, count.aBetter, count.bBetter
 	for class := range count.aRight {
-		// A lead counts each run twice, so its imagined task is doubled too.
-		count.aRight[class].MinPseudoLow, count.aRight[class].MinPseudoHigh = 2*p.minPseudo[class], 2*p.minPseudo[class]
+		// advantage counts each run twice, so the pseudo-task is doubled too.
+		count.aRight[class].MinPseudoLow = 2 * p.minPseudo[class]
+		count.aRight[class].MinPseudoHigh = 2 * p.minPseudo[class]
 	}
 	// To be right more often on failed runs is to pass fewer of them.
-	pair.FPR, pair.TPR, pair.Accuracy = p.diff(count.aRight[0].Complement()), p.diff(count.aRight[1]), p.diff(count.accuracy)
-	pair.SharedErrors, pair.SharedByChance = EstimateOf(count.shared, p.confidence), count.sharedByChance()
+	pair.FPR = p.diff(count.aRight[0].Complement())
+	pair.TPR = p.diff(count.aRight[1])
+	pair.Accuracy = p.diff(count.accuracy)
+	pair.SharedErrors = EstimateOf(count.shared, p.confidence)
+	pair.SharedByChance = count.sharedByChance()
 	if p.hardSet != nil {
 		pair.Balanced = p.diff(p.hardSet.balancedRate(func(row int) (float64, float64) {
 			aRight, aWrong := p.rightAndWrong(a.judge, row)
@@ -136,18 +143,27 @@ func (p *pairing) poolFor(a, b *ComparedJudge) *pooledErrors {
 
 func (p *pairing) changes(a, b *ComparedJudge, bResults []correctness) (changes []Change) {
 	for i, stored := range p.rows {
-		if a.results[i]|bResults[i] >= notCounted {
+		if !bothCounted(a.results[i], bResults[i]) {
 			continue
 		}
 		row := int(stored)
 		aPassed, _ := shares(a.judge.Votes(row))
 		bPassed, _ := shares(b.judge.Votes(row))
 		if aPassed != bPassed {
-			changes = append(changes, Change{Key: p.table.Key(row), Successful: p.labels[row] == label.Yes, A: aPassed, B: bPassed})
+			changes = append(changes, Change{
+				Key:        p.table.Key(row),
+				Successful: p.labels[row] == label.Yes,
+				A:          aPassed,
+				B:          bPassed,
+			})
 		}
 	}
 	slices.SortFunc(changes, func(x, y Change) int {
-		return cmp.Or(cmp.Compare(math.Abs(y.A-y.B), math.Abs(x.A-x.B)), cmp.Compare(oneIf(x.Successful), oneIf(y.Successful)), byKey(x.Key, y.Key))
+		return cmp.Or(
+			cmp.Compare(math.Abs(y.A-y.B), math.Abs(x.A-x.B)),
+			cmp.Compare(oneIf(x.Successful), oneIf(y.Successful)),
+			compareKeys(x.Key, y.Key),
+		)
 	})
 	return changes
 }

@@ -19,17 +19,23 @@ type pairCount struct {
 	total                  [2][4]stats.Sum
 }
 
-// lead is twice a task's part in the rate of (d+1)/2, where d is how much more often A is right than B.
-func lead[T int64 | float64](j *[4]T) (hits, misses T) {
-	level := j[bothRight] + j[bothWrong]
-	return 2*j[onlyBWrong] + level, 2*j[onlyAWrong] + level
+// advantage is twice a task's part in the rate of (d+1)/2, where d is how
+// much more often A is right than B.
+func advantage[T int64 | float64](j *[4]T) (hits, misses T) {
+	tied := j[bothRight] + j[bothWrong]
+	return 2*j[onlyBWrong] + tied, 2*j[onlyAWrong] + tied
 }
 
-// countPair counts a against b, whose marks are given, and adds their errors to pool unless that is nil.
-func (p *pairing) countPair(a, b *ComparedJudge, bResults []correctness, pool *pooledErrors) *pairCount {
+// countPair counts a against b, taking b's results from bResults, and adds their errors to
+// pool unless that is nil.
+//
+// It has a fast path, which counts a task of only plain runs in whole numbers, and a general
+// one, addTask. TestFastPathsAgreeWithTheGeneralOnes holds them to the same results.
+func (p *pairing) countPair(
+	a, b *ComparedJudge, bResults []correctness, pool *pooledErrors,
+) *pairCount {
 	c := &pairCount{}
 	var plainTotal [2][4]int64
-	// Tasks with only plain runs are counted in whole numbers, which is quicker.
 	var aRight [2]stats.Counts
 	var accuracy, shared stats.Counts
 	var others []int32
@@ -43,7 +49,7 @@ func (p *pairing) countPair(a, b *ComparedJudge, bResults []correctness, pool *p
 				class, cell := p.classes[i]&1, (2*resultA+resultB)&3
 				plain[class][cell]++
 				plainTotal[class][cell]++
-			case resultA|resultB < notCounted:
+			case bothCounted(resultA, resultB):
 				others = append(others, i)
 			}
 		}
@@ -52,9 +58,9 @@ func (p *pairing) countPair(a, b *ComparedJudge, bResults []correctness, pool *p
 			pool.add(task, both, one)
 		} else {
 			all := sumClasses(&plain)
-			aRight[0].Add(lead(&plain[0]))
-			aRight[1].Add(lead(&plain[1]))
-			accuracy.Add(lead(&all))
+			aRight[0].Add(advantage(&plain[0]))
+			aRight[1].Add(advantage(&plain[1]))
+			accuracy.Add(advantage(&all))
 			shared.Add(all[bothWrong], all[onlyAWrong]+all[onlyBWrong])
 			pool.add(task, float64(all[bothWrong]), float64(all[onlyAWrong]+all[onlyBWrong]))
 		}
@@ -73,11 +79,13 @@ func sumClasses[T int64 | float64](classes *[2][4]T) [4]T {
 	return [4]T{f[0] + s[0], f[1] + s[1], f[2] + s[2], f[3] + s[3]}
 }
 
-// addRun takes a run that has a weight or mixed trials. Each trial of one judge meets each of the other's.
+// addRun takes a run that has a weight or mixed trials.
+// Each trial of one judge meets each of the other's.
 func (c *pairCount) addRun(p *pairing, a, b *ComparedJudge, row int, task *[4]stats.Sum) {
 	aRight, aWrong := p.rightAndWrong(a.judge, row)
 	bRight, bWrong := p.rightAndWrong(b.judge, row)
-	for cell, share := range [4]float64{aRight * bRight, aRight * bWrong, aWrong * bRight, aWrong * bWrong} {
+	byCell := [4]float64{aRight * bRight, aRight * bWrong, aWrong * bRight, aWrong * bWrong}
+	for cell, share := range byCell {
 		task[cell].Add(float64(p.Weight(row) * share))
 	}
 	c.runs++
@@ -87,7 +95,9 @@ func (c *pairCount) addRun(p *pairing, a, b *ComparedJudge, row int, task *[4]st
 
 // addTask takes a task whose runs at the positions in others are not plain. It
 // returns the weight that both judges got wrong, and that only one did.
-func (c *pairCount) addTask(p *pairing, a, b *ComparedJudge, plain *[2][4]int64, others []int32) (both, one float64) {
+func (c *pairCount) addTask(
+	p *pairing, a, b *ComparedJudge, plain *[2][4]int64, others []int32,
+) (both, one float64) {
 	var sums [2][4]stats.Sum
 	for _, i := range others {
 		c.addRun(p, a, b, int(p.rows[i]), &sums[p.classes[i]])
@@ -98,11 +108,11 @@ func (c *pairCount) addTask(p *pairing, a, b *ComparedJudge, plain *[2][4]int64,
 			weights[class][cell] = float64(plain[class][cell]) + sum.Value()
 			c.total[class][cell].Add(sum.Value())
 		}
-		c.aRight[class].Add(lead(&weights[class]))
+		c.aRight[class].Add(advantage(&weights[class]))
 	}
 	all := sumClasses(&weights)
 	both, one = all[bothWrong], all[onlyAWrong]+all[onlyBWrong]
-	c.accuracy.Add(lead(&all))
+	c.accuracy.Add(advantage(&all))
 	c.shared.Add(both, one)
 	return both, one
 }
@@ -123,7 +133,8 @@ func (c *pairCount) sharedByChance() *float64 {
 	for _, cells := range c.total {
 		aWrong := cells[onlyAWrong].Value() + cells[bothWrong].Value()
 		bWrong := cells[onlyBWrong].Value() + cells[bothWrong].Value()
-		if total := aWrong + cells[onlyBWrong].Value() + cells[bothRight].Value(); total > 0 {
+		total := aWrong + cells[onlyBWrong].Value() + cells[bothRight].Value()
+		if total > 0 {
 			both += aWrong * bWrong / total
 			either += aWrong + bWrong - aWrong*bWrong/total
 		}

@@ -29,31 +29,41 @@ type PanelFigure struct {
 }
 
 // ScorePanels measures each rule over the members.
-func ScorePanels(t *table.Table, rules []panel.Rule, members []*table.Judge, confidence float64) *Panels {
+func ScorePanels(
+	t *table.Table, rules []panel.Rule, members []*table.Judge, confidence float64,
+) *Panels {
 	p := &Panels{Warnings: slices.Clone(t.Warnings)}
 	everyone := panel.Measured("", panel.All, members)
-	runs, names := RunsOf(t).Unseen(everyone), memberNames(members)
+	runs := RunsOf(t).Unseen(everyone)
+	names := memberNames(members)
 	p.Basis = runs.Basis(confidence)
 	for _, rule := range rules {
-		name := PanelName(rule, names)
-		p.Panels = append(p.Panels, PanelFigure{name, rule, names, runs.Slice(panel.Measured(name, rule, members), confidence)})
+		name := panelName(rule, names)
+		all := runs.Slice(panel.Measured(name, rule, members), confidence)
+		p.Panels = append(p.Panels, PanelFigure{Name: name, Rule: rule, Members: names, All: all})
 	}
 	voted := runs.Keep(func(row int) bool { return panel.VoteOf(everyone, row) != verdict.Missing })
 	for _, j := range members {
-		p.Members = append(p.Members, PanelFigure{Name: j.Name.String(), All: voted.Slice(panel.Measured(j.Name.String(), panel.All, []*table.Judge{j}), confidence)})
+		name := j.Name.String()
+		alone := panel.Measured(name, panel.All, []*table.Judge{j})
+		p.Members = append(p.Members, PanelFigure{Name: name, All: voted.Slice(alone, confidence)})
 	}
 	warnOfMissingVotes(&p.Warnings, &p.Panels[0].All, "labelled runs")
 	if everyone.Fit.Any() {
-		p.Warnings.Addf(finding.CalibrationLeftOut, "a member's threshold was chosen on the calibration tasks, so the figures leave those out")
+		p.Warnings.Addf(finding.CalibrationLeftOut,
+			"a member's threshold was chosen on the calibration tasks, "+
+				"so the figures leave those out")
 	}
 	if len(members)%2 == 0 && slices.Contains(rules, panel.Majority) {
-		p.Warnings.Addf(finding.EvenPanel, "a majority is more than half, so a run that splits these %d judges evenly fails", len(members))
+		p.Warnings.Addf(finding.EvenPanel,
+			"a majority is more than half, so a run that splits these %d judges evenly fails",
+			len(members))
 	}
 	return p
 }
 
-// PanelName is what a panel is called until it is saved, such as "all(a, b)".
-func PanelName(rule panel.Rule, members []string) string {
+// panelName is what a panel is called until it is saved, such as "all(a, b)".
+func panelName(rule panel.Rule, members []string) string {
 	if len(members) == 1 {
 		return members[0]
 	}
@@ -66,6 +76,8 @@ func memberNames(members []*table.Judge) []string {
 
 func warnOfMissingVotes(warnings *finding.List, s *Slice, runs string) {
 	if s.Missing > 0 {
-		warnings.Addf(finding.MissingVotes, "%d of the %d %s lack a member's vote, and are left out of the panel's rates", s.Missing, s.Runs, runs)
+		warnings.Addf(finding.MissingVotes,
+			"%d of the %d %s lack a member's vote, and are left out of the panel's rates",
+			s.Missing, s.Runs, runs)
 	}
 }

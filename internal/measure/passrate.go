@@ -22,7 +22,8 @@ const (
 // PassRates is the true pass rate of unlabelled runs, by each judge.
 type PassRates struct {
 	Method Correction `json:"method"`
-	// Labelled and Unlabelled count runs. Traps and the runs that an audit set aside are in neither.
+	// Labelled and Unlabelled count runs.
+	// Traps and the runs that an audit set aside are in neither.
 	Labelled   int        `json:"labelled"`
 	Unlabelled int        `json:"unlabelled"`
 	Traps      int        `json:"traps"`
@@ -50,17 +51,25 @@ type PassRate struct {
 }
 
 // EstimatePassRates corrects each judge's pass rate on the unlabelled runs.
-func EstimatePassRates(t *table.Table, judges []*table.Judge, method Correction, confidence float64) *PassRates {
+func EstimatePassRates(
+	t *table.Table, judges []*table.Judge, method Correction, confidence float64,
+) *PassRates {
 	p := &PassRates{Method: method, Warnings: slices.Clone(t.Warnings)}
 	all := RunsOf(t)
 	runs := all.withoutTraps()
-	p.Labelled, p.Unlabelled = runs.Keep(runs.hasLabel).Len(), runs.Keep(runs.lacksLabel).Len()
-	p.Traps, p.SetAside = all.Len()-runs.Len(), runs.Len()-p.Labelled-p.Unlabelled
+	p.Labelled = runs.count(runs.hasLabel)
+	p.Unlabelled = runs.count(runs.lacksLabel)
+	p.Traps = all.Len() - runs.Len()
+	p.SetAside = runs.Len() - p.Labelled - p.Unlabelled
 	for _, j := range judges {
-		p.Judges = append(p.Judges, runs.forCorrection(j).passRate(j, method, confidence, &p.Warnings))
+		rate := runs.forCorrection(j).passRate(j, method, confidence, &p.Warnings)
+		p.Judges = append(p.Judges, rate)
 	}
 	if p.SetAside > 0 {
-		p.Warnings.Addf(finding.SetAside, "%d runs that an audit set aside are left out; such runs are nearly all judge errors, so the correction may be too small", p.SetAside)
+		p.Warnings.Addf(finding.SetAside,
+			"%d runs that an audit set aside are left out; "+
+				"such runs are nearly all judge errors, so the correction may be too small",
+			p.SetAside)
 	}
 	return p
 }
@@ -76,28 +85,42 @@ func LabelledBy(t, sample *table.Table) *table.Table {
 	var probabilities []float64
 	strata := &table.Column{}
 	for row, stored := range t.Stored {
-		if at, drawn := inSample[stored]; t.Passed[row] == label.Unknown {
-			rows, probabilities = append(rows, int32(row)), append(probabilities, 1)
-		} else if drawn {
+		probability := 1.0
+		if t.Passed[row] != label.Unknown {
+			at, drawn := inSample[stored]
+			if !drawn {
+				continue
+			}
 			strata.Set(len(rows), sample.Value(table.Stratum, at))
-			rows, probabilities = append(rows, int32(row)), append(probabilities, 1/sample.Weight(at))
+			probability = 1 / sample.Weight(at)
 		}
+		rows = append(rows, int32(row))
+		probabilities = append(probabilities, probability)
 	}
 	strata.Grow(len(rows))
 	kept := t.Take(rows)
-	kept.Probability, kept.Columns[table.Stratum] = probabilities, strata
+	kept.Probability = probabilities
+	kept.Columns[table.Stratum] = strata
 	return kept
 }
 
 // forCorrection is the runs that a judge's errors are measured on, and every run with
 // no label. Those are what is estimated, so none is left out for its task.
 func (r *Runs) forCorrection(j *table.Judge) *Runs {
-	return r.Keep(func(row int) bool { return !j.Fit.Saw(row) || r.table.Passed[row] == label.Unknown })
+	return r.Keep(func(row int) bool {
+		return !j.Fit.Saw(row) || r.table.Passed[row] == label.Unknown
+	})
 }
 
-func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, warnings *finding.List) PassRate {
+func (r *Runs) passRate(
+	j *table.Judge, method Correction, confidence float64, warnings *finding.List,
+) PassRate {
 	judged := r.passShare(j, r.lacksLabel, confidence)
-	p := PassRate{Name: j.Name.String(), Judged: judged.Estimate, Labelled: r.Keep(r.hasLabel).Slice(j, confidence)}
+	p := PassRate{
+		Name:     j.Name.String(),
+		Judged:   judged.Estimate,
+		Labelled: r.Keep(r.hasLabel).Slice(j, confidence),
+	}
 	answered := r.Keep(r.lacksLabel).Rate(func(row int) (float64, float64) {
 		_, returned := j.Votes(row)
 		p.Answered += min(returned, 1)
@@ -107,26 +130,35 @@ func (r *Runs) passRate(j *table.Judge, method Correction, confidence float64, w
 	case p.Judged == nil:
 		p.Refusal = "it has no verdict on an unlabelled run"
 	case r.hard:
-		p.Refusal = "the labelled runs are a hard set, whose error rates are not those of other runs"
+		p.Refusal = "the labelled runs are a hard set, " +
+			"whose error rates are not those of other runs"
 	case method == PPI:
 		p.PassRate, p.Lambda, p.Refusal = r.ppi(j, judged, confidence, warnings)
 	default:
-		p.PassRate, p.Refusal = r.errorRates(j, confidence).correct(judged, j.Name.String(), warnings)
+		p.PassRate, p.Refusal = r.errorRates(j, confidence).correct(judged, p.Name, warnings)
 	}
 	if p.PassRate == nil {
 		return p
 	}
 	if method == PPI && p.Answered < p.Labelled.Runs {
-		warnings.Addf(finding.FewUnlabelled, "%s answered fewer unlabelled runs than there are labelled ones: the interval is for runs like them, and these %d may fall outside it by chance", j.Name, p.Answered)
+		warnings.Addf(finding.FewUnlabelled,
+			"%s answered fewer unlabelled runs than there are labelled ones: the interval is "+
+				"for runs like them, and these %d may fall outside it by chance",
+			j.Name, p.Answered)
 	}
 	share := answered.Value()
 	p.Range = &Range{Low: share * p.PassRate.Value, High: share*p.PassRate.Value + 1 - share}
 	if share < 1 {
-		warnings.Addf(finding.MissingVerdicts, "%s has no verdict on %.3g%% of the unlabelled runs; with those, its estimate could lie anywhere from %.3g%% to %.3g%%, before sampling error",
+		warnings.Addf(finding.MissingVerdicts,
+			"%s has no verdict on %.3g%% of the unlabelled runs; with those, "+
+				"its estimate could lie anywhere from %.3g%% to %.3g%%, before sampling error",
 			j.Name, 100*(1-share), 100*p.Range.Low, 100*p.Range.High)
 	}
-	if unanswered := p.Labelled.Runs - p.Labelled.Failed.Answered - p.Labelled.Successful.Answered; unanswered > 0 {
-		warnings.Addf(finding.MissingVerdicts, "%s has no verdict on %d of the %d labelled runs, which the correction leaves out", j.Name, unanswered, p.Labelled.Runs)
+	unanswered := p.Labelled.Runs - p.Labelled.Failed.Answered - p.Labelled.Successful.Answered
+	if unanswered > 0 {
+		warnings.Addf(finding.MissingVerdicts,
+			"%s has no verdict on %d of the %d labelled runs, which the correction leaves out",
+			j.Name, unanswered, p.Labelled.Runs)
 	}
 	return p
 }

@@ -11,10 +11,11 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// PlanSchema is the version of a plan's file.
-const PlanSchema = 1
+// planSchema is the version of a plan's file.
+const planSchema = 1
 
-// Plan fixes a measurement before its verdicts exist. It is the content of the file that users commit.
+// Plan fixes a measurement before its verdicts exist.
+// It is the content of the file that users commit.
 type Plan struct {
 	Schema int            `json:"plan_schema"`
 	Runs   PlannedRuns    `json:"runs"`
@@ -49,6 +50,11 @@ type Counting struct {
 	MinTPR     *float64 `json:"min_tpr,omitzero"`
 }
 
+// groupsBy reports whether figures are shown by a column. The source is the default.
+func (c Counting) groupsBy(column string) bool {
+	return slices.Contains(c.By, column) || len(c.By) == 0 && column == table.Source
+}
+
 // FixRuns makes a study's table the plan's runs, and returns their labels by
 // their number in the study. A plan with no pass rule takes that of the labels.
 func (p *Plan) FixRuns(t *table.Table, selection table.Selection) map[int64]label.Truth {
@@ -59,7 +65,8 @@ func (p *Plan) FixRuns(t *table.Table, selection table.Selection) map[int64]labe
 	for row, stored := range t.Stored {
 		key := t.Key(row)
 		labels[stored] = runs.Label(row)
-		lines[row] = fmt.Sprintf("%q %d %v\n", []string{key.Batch, key.Agent, key.Task, key.ID}, runs.Label(row), runs.Weight(row))
+		parts := []string{key.Batch, key.Agent, key.Task, key.ID}
+		lines[row] = fmt.Sprintf("%q %d %v\n", parts, runs.Label(row), runs.Weight(row))
 	}
 	slices.Sort(lines)
 	digest := sha256.New()
@@ -67,10 +74,14 @@ func (p *Plan) FixRuns(t *table.Table, selection table.Selection) map[int64]labe
 		digest.Write([]byte(line))
 	}
 	selection.Judges = nil
-	p.Schema = PlanSchema
+	p.Schema = planSchema
 	p.Runs = PlannedRuns{
-		Selection: selection, SplitSeed: t.Seed, Count: basis.Runs, Failed: basis.Failed, Successful: basis.Successful,
-		Digest: hex.EncodeToString(digest.Sum(nil)),
+		Selection:  selection,
+		SplitSeed:  t.Seed,
+		Count:      basis.Runs,
+		Failed:     basis.Failed,
+		Successful: basis.Successful,
+		Digest:     hex.EncodeToString(digest.Sum(nil)),
 	}
 	if rules := runs.passRules(); p.PassRule == "" && len(rules) == 1 {
 		p.PassRule = rules[0]

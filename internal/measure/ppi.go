@@ -8,10 +8,12 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// ppi is λ·mean(judge, unlabelled) + mean(label - λ·judge). The second mean goes
-// through the one interval: the usual normal one is too narrow when few labelled
+// ppi is λ·mean(judge, unlabelled) + mean(label - λ·judge). The second mean gets
+// the interval of a stats.Rate: the usual normal one is too narrow when few labelled
 // runs failed, or when the judge erred on few.
-func (r *Runs) ppi(j *table.Judge, unlabelled taskMean, confidence float64, warnings *finding.List) (_ *Estimate, _ *float64, refusal string) {
+func (r *Runs) ppi(
+	j *table.Judge, unlabelled taskMean, confidence float64, warnings *finding.List,
+) (_ *Estimate, _ *float64, refusal string) {
 	labelled := r.passShare(j, r.hasLabel, confidence)
 	if labelled.Estimate == nil {
 		return nil, nil, "it has no verdict on a labelled run"
@@ -24,18 +26,27 @@ func (r *Runs) ppi(j *table.Judge, unlabelled taskMean, confidence float64, warn
 				return 0, 0
 			}
 			succeeded, _ := hitOrMiss(r.Label(row) == label.Yes)
-			return (succeeded + lambda*failed) / (1 + lambda), (1 - succeeded + lambda*passed) / (1 + lambda)
+			hit := (succeeded + lambda*failed) / (1 + lambda)
+			miss := (1 - succeeded + lambda*passed) / (1 + lambda)
+			return hit, miss
 		}, 0, confidence)
 	}
 	// The estimate is mean(label) - λ·gap, and λ makes its variance over tasks least.
-	gap, lambda := floats.SubTo(make([]float64, len(labelled.errors)), labelled.errors, unlabelled.errors), 0.0
+	gap := floats.SubTo(make([]float64, len(labelled.errors)), labelled.errors, unlabelled.errors)
+	lambda := 0.0
 	if variance := floats.Dot(gap, gap); variance > 1e-18 {
 		lambda = clampShare(floats.Dot(rectifier(0).errors, gap) / variance)
 	}
 	if shift := combinationOf(labelled, unlabelled).at(1, -1); shift.Low > 0 || shift.High < 0 {
-		warnings.Addf(finding.LabelsNotRandom, "%s passed %.3g%% of the labelled runs and %.3g%% of the others: the labelled runs do not look like a random sample, so use --method rogan-gladen",
+		warnings.Addf(finding.LabelsNotRandom,
+			"%s passed %.3g%% of the labelled runs and %.3g%% of the others: the labelled runs "+
+				"do not look like a random sample, so use --method rogan-gladen",
 			j.Name, 100*labelled.Value, 100*unlabelled.Value)
 	}
 	e := combinationOf(unlabelled, rectifier(lambda)).at(lambda, 1+lambda)
-	return &Estimate{Value: clampShare(e.Value - lambda), Low: clampShare(e.Low - lambda), High: clampShare(e.High - lambda)}, &lambda, ""
+	return &Estimate{
+		Value: clampShare(e.Value - lambda),
+		Low:   clampShare(e.Low - lambda),
+		High:  clampShare(e.High - lambda),
+	}, &lambda, ""
 }

@@ -12,13 +12,13 @@ import (
 // A stratum's name is its COLUMN=VALUE pairs, joined by stratumSeparator.
 const stratumSeparator = "; "
 
-// typicalWeight is the size of an interval's imagined task when it is made of
+// typicalWeight is the size of an interval's pseudo-task when it is made of
 // runs with this label. It is 0 without weights.
 func (r *Runs) typicalWeight(truth label.Truth) float64 {
 	return r.typicalWeightOf(func(row int) bool { return r.labels[row] == truth })
 }
 
-// minPseudoWeight is the least size of the imagined task in an interval over runs with
+// minPseudoWeight is the least size of the pseudo-task in an interval over runs with
 // this label. In a drawn sample, any stratum that can hold the label could have
 // brought such a run, however few it did bring. Elsewhere it is 0.
 func (r *Runs) minPseudoWeight(truth label.Truth) float64 {
@@ -54,7 +54,7 @@ func (r *Runs) typicalWeightOf(counts func(row int) bool) float64 {
 	return typical.Value()
 }
 
-// padded gives a rate over the runs with one label the pad that their sample calls for.
+// withPseudoWeight sets the least size of the pseudo-task for a rate over the runs with one label.
 func (r *Runs) withPseudoWeight(rate stats.Rate, truth label.Truth) stats.Rate {
 	rate.MinPseudoLow = r.minPseudoWeight(truth)
 	rate.MinPseudoHigh = rate.MinPseudoLow

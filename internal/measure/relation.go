@@ -29,22 +29,28 @@ func relationOf(a, b *table.Judge) Relation {
 		return RelationEffort
 	case a.Name.Present() == b.Name.Present():
 		return RelationEarlier
-	case a.Model != "" && a.Model == b.Model && a.Kind == b.Kind && a.ClaimHidden == b.ClaimHidden && a.Effort != b.Effort && sameButEffort(a.Settings, b.Settings):
+	case a.Model != "" && differOnlyInEffort(a, b):
 		return RelationEffort
 	}
 	return ""
 }
 
-// hides is false of two versions, which may differ in more than the claim.
+// hides reports whether one name is the other with the claim hidden. It is false for
+// earlier identities, which may differ in more than the claim.
 func hides(hidden, shown verdict.Name) bool {
 	return !shown.ClaimHidden() && !shown.HasVersion() && hidden == shown.WithClaimHidden()
 }
 
-func withoutEffort(name verdict.Name) string { return effortSuffix.ReplaceAllString(name.String(), "") }
+func withoutEffort(name verdict.Name) string {
+	return effortSuffix.ReplaceAllString(name.String(), "")
+}
 
-func sameButEffort(a, b map[string]string) bool {
-	a, b = maps.Clone(a), maps.Clone(b)
-	delete(a, "effort")
-	delete(b, "effort")
-	return maps.Equal(a, b)
+func differOnlyInEffort(a, b *table.Judge) bool {
+	if a.Effort == b.Effort || a.Model != b.Model || a.Kind != b.Kind {
+		return false
+	}
+	aSettings, bSettings := maps.Clone(a.Settings), maps.Clone(b.Settings)
+	delete(aSettings, "effort")
+	delete(bSettings, "effort")
+	return a.ClaimHidden == b.ClaimHidden && maps.Equal(aSettings, bSettings)
 }

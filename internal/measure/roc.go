@@ -1,5 +1,14 @@
 package measure
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/data/verdict"
+)
+
 // ROCPoint is the share of failed and of successful runs that score at or above a threshold.
 type ROCPoint struct {
 	Threshold float64 `json:"threshold"`
@@ -35,11 +44,46 @@ func roc(scores []rankedScore) (points []ROCPoint, auc *float64) {
 		if !last && scores[i+1].score == s.score {
 			continue
 		}
-		point := ROCPoint{Threshold: s.score, FPR: falsePasses / failed, TPR: truePasses / successful}
+		point := ROCPoint{
+			Threshold: s.score,
+			FPR:       falsePasses / failed,
+			TPR:       truePasses / successful,
+		}
 		area += (point.FPR - before.FPR) * (point.TPR + before.TPR) / 2
-		if before = point; last || point.FPR+point.TPR-kept.FPR-kept.TPR >= rocStep {
-			points, kept = append(points, point), point
+		before = point
+		if last || point.FPR+point.TPR-kept.FPR-kept.TPR >= rocStep {
+			points = append(points, point)
+			kept = point
 		}
 	}
 	return points, new(min(area, 1))
+}
+
+// rankedScore is one returned score on a labelled run. The trials of a run share its weight.
+type rankedScore struct {
+	score, weight float64
+	task          int32
+	failed        bool
+}
+
+// rankedScores lists the scores from the highest down. Tasks are numbered in the order of Tasks.
+func (r *Runs) rankedScores(
+	j *table.Judge, labelOf func(row int) label.Truth,
+) (scores []rankedScore) {
+	var number int32
+	for task := range r.Tasks() {
+		for _, row := range task {
+			truth := labelOf(int(row))
+			_, returned := j.Votes(int(row))
+			for i, to := j.Verdicts(int(row)); i < to && truth != label.Unknown; i++ {
+				if score, known := j.Score.At(i); known && j.Outcome[i] != verdict.Missing {
+					weight := r.Weight(int(row)) / float64(returned)
+					scores = append(scores, rankedScore{score, weight, number, truth == label.No})
+				}
+			}
+		}
+		number++
+	}
+	slices.SortFunc(scores, func(a, b rankedScore) int { return cmp.Compare(b.score, a.score) })
+	return scores
 }

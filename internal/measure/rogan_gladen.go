@@ -15,7 +15,8 @@ type errorRates struct{ fpr, tpr taskMean }
 func (r *Runs) errorRates(j *table.Judge, confidence float64) errorRates {
 	labelled := r.Keep(r.hasLabel)
 	passed := func(truth label.Truth) taskMean {
-		return r.mean(passesAmong(j, func(row int) bool { return r.Label(row) == truth }), labelled.minPseudoWeight(truth), confidence)
+		hasTruth := func(row int) bool { return r.Label(row) == truth }
+		return r.mean(passesAmong(j, hasTruth), labelled.minPseudoWeight(truth), confidence)
 	}
 	return errorRates{fpr: passed(label.No), tpr: passed(label.Yes)}
 }
@@ -23,28 +24,38 @@ func (r *Runs) errorRates(j *table.Judge, confidence float64) errorRates {
 func (e errorRates) defined() bool { return e.fpr.Estimate != nil && e.tpr.Estimate != nil }
 
 // correct is Rogan-Gladen's estimate, or else why there is none.
-func (e errorRates) correct(judged taskMean, name string, warnings *finding.List) (_ *Estimate, refusal string) {
+func (e errorRates) correct(
+	judged taskMean, name string, warnings *finding.List,
+) (_ *Estimate, refusal string) {
 	if !e.defined() {
-		return nil, "the correction needs its verdicts on both failed and successful labelled runs"
+		return nil, "the correction needs its verdicts " +
+			"on both failed and successful labelled runs"
 	}
 	if combinationOf(e.tpr, e.fpr).at(1, -1).Low <= 0 {
-		return nil, "the labelled runs do not show it to be better than chance, so its pass rate says nothing of the true one"
+		return nil, "the labelled runs do not show it to be better than chance, " +
+			"so its pass rate says nothing of the true one"
 	}
 	return e.invert(judged, name, warnings)
 }
 
 // invert solves judged = θ·TPR + (1-θ)·FPR for θ. As in Fieller's method, the
 // interval holds every θ at which the three rates' noise could explain the difference.
-func (e errorRates) invert(judged taskMean, name string, warnings *finding.List) (_ *Estimate, refusal string) {
+func (e errorRates) invert(
+	judged taskMean, name string, warnings *finding.List,
+) (_ *Estimate, refusal string) {
 	sum := combinationOf(judged, e.tpr, e.fpr)
 	excess := func(theta float64) Estimate { return sum.at(1, -theta, theta-1) }
 	if excess(0).High < 0 || excess(1).Low > 0 {
-		return nil, "no true pass rate explains its verdicts on the unlabelled runs, so its FPR and TPR do not carry over to them: label some of those runs"
+		return nil, "no true pass rate explains its verdicts on the unlabelled runs, " +
+			"so its FPR and TPR do not carry over to them: label some of those runs"
 	}
 	raw := (judged.Value - e.fpr.Value) / (e.tpr.Value - e.fpr.Value)
 	value := clampShare(raw)
 	if math.Abs(raw-value) > 1e-9 {
-		warnings.Addf(finding.EstimateClipped, "corrected for the errors of %s, the pass rate comes to %.3g%% and is taken as %.0f%%: go by the interval", name, 100*raw, 100*value)
+		warnings.Addf(finding.EstimateClipped,
+			"corrected for the errors of %s, "+
+				"the pass rate comes to %.3g%% and is taken as %.0f%%: go by the interval",
+			name, 100*raw, 100*value)
 	}
 	const steps = 1 << 30
 	search := func(end float64, explained func(Estimate) bool) float64 {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/label"
@@ -18,23 +19,24 @@ func matching(column *table.Column, values ...string) rowTest {
 	if column == nil {
 		return nil
 	}
-	matches, some := make([]bool, len(column.Values)), false
+	matches := make([]bool, len(column.Values))
 	for code, text := range column.Values {
 		for _, value := range values {
 			if strings.EqualFold(text, value) {
-				matches[code], some = true, true
+				matches[code] = true
 			}
 		}
 	}
-	if !some {
+	if !slices.Contains(matches, true) {
 		return nil
 	}
 	return func(row int) bool { return matches[column.Codes[row]] }
 }
 
 // traps picks the runs that were cut short on purpose.
-func (f *scoredTable) traps() rowTest {
-	bySource, parents := matching(f.table.Columns[table.Source], run.SourceTruncated), f.table.Parent
+func traps(t *table.Table) rowTest {
+	bySource := matching(t.Columns[table.Source], run.SourceTruncated)
+	parents := t.Parent
 	if parents == nil {
 		return bySource
 	}
@@ -62,15 +64,22 @@ func (r *Runs) countLabelled(test rowTest) (n int) {
 }
 
 func (r *Runs) withoutTraps() *Runs {
-	traps := r.traps()
-	return r.Keep(func(row int) bool { return !traps.picks(row) })
+	isTrap := traps(r.table)
+	if isTrap == nil {
+		return r
+	}
+	return r.Keep(func(row int) bool { return !isTrap(row) })
 }
 
-func (f *scoredTable) hasLabel(row int) bool { return f.labels[row] != label.Unknown }
+func (s *scoredTable) labelledByModel() rowTest {
+	return matching(s.table.Columns[table.LabelOrigin], string(label.Model), string(label.Reviewed))
+}
+
+func (s *scoredTable) hasLabel(row int) bool { return s.labels[row] != label.Unknown }
 
 // lacksLabel is false for a run that an audit set aside.
-func (f *scoredTable) lacksLabel(row int) bool {
-	return f.table.Passed[row] == label.Unknown && f.table.Value(table.LabelStatus, row) == ""
+func (s *scoredTable) lacksLabel(row int) bool {
+	return s.table.Passed[row] == label.Unknown && s.table.Value(table.LabelStatus, row) == ""
 }
 
 func answeredBy(j *table.Judge) rowTest {
@@ -87,7 +96,7 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// gather picks the rows' values. In so tight a loop the processor fetches many of them at once.
+// gather picks the rows' values. A separate loop lets the processor overlap the cache misses.
 func gather[T any](values []T, rows []int32) []T {
 	picked := make([]T, len(rows))
 	for i, row := range rows {

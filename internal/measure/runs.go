@@ -23,13 +23,20 @@ type scoredTable struct {
 	labels []label.Truth
 	// hard and weighted never hold together: sampling weights do not apply inside a hard set.
 	hard, weighted bool
-	estimates      *estimator
+	estimates      *estimateCache
 }
 
 // RunsOf is all the rows of a table.
 func RunsOf(t *table.Table) *Runs {
-	f := &scoredTable{table: t, labels: scoredLabels(t), hard: isHardSet(t), estimates: &estimator{}}
-	f.weighted = !f.hard && slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 })
+	s := &scoredTable{
+		table:     t,
+		labels:    scoredLabels(t),
+		hard:      isHardSet(t),
+		estimates: &estimateCache{},
+	}
+	s.weighted = !s.hard && slices.ContainsFunc(t.Probability, func(p float64) bool {
+		return p != 1
+	})
 	tasks, count := t.Tasks()
 	next := make([]int32, count+1)
 	for _, task := range tasks {
@@ -48,7 +55,7 @@ func RunsOf(t *table.Table) *Runs {
 	if ends[0] == 0 {
 		ends = ends[1:]
 	}
-	return &Runs{scoredTable: f, rows: rows, ends: ends}
+	return &Runs{scoredTable: s, rows: rows, ends: ends}
 }
 
 func scoredLabels(t *table.Table) []label.Truth {
@@ -82,26 +89,26 @@ func isHardSet(t *table.Table) bool {
 }
 
 // Label is what a run is scored against: Unknown when it has no label or an audit set it aside.
-func (f *scoredTable) Label(row int) label.Truth { return f.labels[row] }
+func (s *scoredTable) Label(row int) label.Truth { return s.labels[row] }
 
 // Weight is how many runs of the population a run stands for.
-func (f *scoredTable) Weight(row int) float64 {
-	if !f.weighted {
+func (s *scoredTable) Weight(row int) float64 {
+	if !s.weighted {
 		return 1
 	}
-	return f.table.Weight(row)
+	return s.table.Weight(row)
 }
 
 // setAside reports whether an audit took a labelled run out of the figures.
-func (f *scoredTable) setAside(row int) bool { return f.labels[row] != f.table.Passed[row] }
+func (s *scoredTable) setAside(row int) bool { return s.labels[row] != s.table.Passed[row] }
 
-// earlierLabel is the label for the range and the gates. Runs that an audit set
-// aside are nearly all judge errors, so outside a hard set they stay in those.
-func (f *scoredTable) earlierLabel(row int) label.Truth {
-	if f.hard {
-		return f.labels[row]
+// labelForBounds is the label for ranges, ceilings and gates. Runs that an audit set aside
+// are nearly all judge errors, so outside a hard set they count there under their earlier label.
+func (s *scoredTable) labelForBounds(row int) label.Truth {
+	if s.hard {
+		return s.labels[row]
 	}
-	return f.table.Passed[row]
+	return s.table.Passed[row]
 }
 
 // Len is the number of runs.

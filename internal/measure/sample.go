@@ -52,7 +52,8 @@ type SampledRun struct {
 	Row         int     `json:"-"`
 }
 
-// DrawSample draws from a table's runs. A design that would give some of them no chance is bad input.
+// DrawSample draws from a table's runs.
+// A design that would give some of them no chance is bad input.
 func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	s := &Sample{SampleDesign: design, Warnings: slices.Clone(t.Warnings)}
 	strata, err := s.stratify(t)
@@ -62,9 +63,11 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	names := slices.Sorted(maps.Keys(strata))
 	switch {
 	case len(names) == 0:
-		return nil, bad.Errorf("no run has a label, so a sample cannot be balanced over %s", table.GroundTruth)
+		return nil, bad.Errorf("no run has a label, so a sample cannot be balanced over %s",
+			table.GroundTruth)
 	case design.Size < len(names):
-		return nil, bad.Errorf("%s cannot cover the %d combinations of %s: draw more, or balance over fewer columns",
+		return nil, bad.Errorf(
+			"%s cannot cover the %d combinations of %s: draw more, or balance over fewer columns",
 			words.Counted(design.Size, "run"), len(names), strings.Join(design.By, " and "))
 	}
 	sizes := make([]int, len(names))
@@ -75,9 +78,12 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	for i, draws := range stats.Allocate(sizes, design.Size) {
 		s.draw(t, names[i], strata[names[i]], draws)
 	}
-	slices.SortStableFunc(s.Members, func(a, b SampledRun) int { return byKey(a.Key, b.Key) })
-	if s.Runs = len(s.Members); s.Runs == s.Population {
-		s.Warnings.Addf(finding.WholePopulation, "there are only %s to draw from, so the sample holds them all", words.Counted(s.Population, "run"))
+	slices.SortStableFunc(s.Members, func(a, b SampledRun) int { return compareKeys(a.Key, b.Key) })
+	s.Runs = len(s.Members)
+	if s.Runs == s.Population {
+		s.Warnings.Addf(finding.WholePopulation,
+			"there are only %s to draw from, so the sample holds them all",
+			words.Counted(s.Population, "run"))
 	}
 	return s, nil
 }
@@ -86,12 +92,14 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 func (s *Sample) stratify(t *table.Table) (map[string][]int, error) {
 	columns := make([]*table.Column, len(s.By))
 	for i, name := range s.By {
-		var err error
-		if columns[i], err = t.Column(name); err != nil {
+		column, err := t.Column(name)
+		if err != nil {
 			return nil, err
 		}
+		columns[i] = column
 	}
-	strata, unlabelled := map[string][]int{}, 0
+	strata := map[string][]int{}
+	unlabelled := 0
 	for row := range t.Len() {
 		if t.Passed[row] == label.Unknown && slices.Contains(s.By, table.GroundTruth) {
 			unlabelled++
@@ -105,13 +113,20 @@ func (s *Sample) stratify(t *table.Table) (map[string][]int, error) {
 		strata[name] = append(strata[name], row)
 	}
 	if unlabelled > 0 {
-		s.Warnings.Addf(finding.UnlabelledLeftOut, "a sample balanced over the label leaves out the %s with none", words.Counted(unlabelled, "run"))
+		s.Warnings.Addf(finding.UnlabelledLeftOut,
+			"a sample balanced over the label leaves out the %s with none",
+			words.Counted(unlabelled, "run"))
 	}
 	return strata, nil
 }
 
 func (s *Sample) draw(t *table.Table, name string, rows []int, draws int) {
-	stratum := Stratum{Name: name, Population: len(rows), Drawn: draws, Probability: float64(draws) / float64(len(rows))}
+	stratum := Stratum{
+		Name:        name,
+		Population:  len(rows),
+		Drawn:       draws,
+		Probability: float64(draws) / float64(len(rows)),
+	}
 	s.Strata = append(s.Strata, stratum)
 	type unit struct {
 		lot uint64
@@ -119,13 +134,21 @@ func (s *Sample) draw(t *table.Table, name string, rows []int, draws int) {
 	}
 	units := make([]unit, len(rows))
 	for i, row := range rows {
-		// The runs of an earlier sample all hold low lots, so a draw from them needs lots of its own.
+		// The runs of an earlier sample all have low lots, so a draw from them hashes in
+		// that sample's set and stratum to get new ones.
 		key := t.Key(row)
-		units[i] = unit{stats.Lot(s.Seed, t.Set, t.Value(table.Stratum, row), key.Batch, key.Agent, key.Task, key.ID), row}
+		outer := t.Value(table.Stratum, row)
+		lot := stats.Lot(s.Seed, t.Set, outer, key.Batch, key.Agent, key.Task, key.ID)
+		units[i] = unit{lot, row}
 	}
 	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(a.lot, b.lot) })
 	for _, drawn := range units[:draws] {
-		member := SampledRun{Key: t.Key(drawn.row), Stratum: name, Probability: stratum.Probability / t.Weight(drawn.row), Row: drawn.row}
+		member := SampledRun{
+			Key:         t.Key(drawn.row),
+			Stratum:     name,
+			Probability: stratum.Probability / t.Weight(drawn.row),
+			Row:         drawn.row,
+		}
 		if outer := t.Value(table.Stratum, drawn.row); outer != "" {
 			member.Stratum = outer + stratumSeparator + name
 		}

@@ -16,7 +16,7 @@ type ScoreOptions struct {
 	Confidence float64
 	// MaxFPR and MinTPR are gates; nil is no gate.
 	MaxFPR, MinTPR *float64
-	// Plan is how the table stands to the study's plan, if there is one.
+	// Plan says how closely the table follows the study's plan, if there is one.
 	Plan *Adherence
 	// Invalidated counts, by judge identity, the trials on these runs that a study has set aside.
 	Invalidated map[string]int
@@ -39,7 +39,8 @@ type JudgeScore struct {
 	Name      string   `json:"name"`
 	Identity  string   `json:"identity,omitzero"`
 	Threshold *float64 `json:"threshold,omitzero"`
-	// CalibrationRuns counts the runs left out because its threshold, or a member's, was chosen on them.
+	// CalibrationRuns counts the runs left out because its threshold, or a
+	// member's, was chosen on them.
 	CalibrationRuns int `json:"calibration_runs,omitzero"`
 
 	All Slice                        `json:"all"`
@@ -59,12 +60,14 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 		return nil, err
 	}
 	all := RunsOf(t)
-	groups := all.byEach(columns)
+	allGroups := all.byEach(columns)
 	s := &Scores{Basis: all.Basis(o.Confidence), Plan: o.Plan, Warnings: slices.Clone(t.Warnings)}
 	s.Judges = make([]*JudgeScore, len(t.Judges))
 	scored := make([]scoredJudge, len(t.Judges))
 	inParallel(len(t.Judges), func(i int) {
-		j, runs, groups := t.Judges[i], all.Unseen(t.Judges[i]), groups
+		j := t.Judges[i]
+		runs := all.Unseen(j)
+		groups := allGroups
 		if runs != all {
 			groups = runs.byEach(columns)
 		}
@@ -75,7 +78,9 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	for _, j := range scored {
 		s.Gates = append(s.Gates, j.runs.gates(j.Judge, o)...)
 	}
-	slices.SortFunc(s.Judges, func(a, b *JudgeScore) int { return cmp.Or(byFPR(&a.All, &b.All), strings.Compare(a.Name, b.Name)) })
+	slices.SortFunc(s.Judges, func(a, b *JudgeScore) int {
+		return cmp.Or(compareByFPR(&a.All, &b.All), strings.Compare(a.Name, b.Name))
+	})
 	slices.SortStableFunc(s.Gates, func(a, b Gate) int { return strings.Compare(a.Judge, b.Judge) })
 	s.Findings = all.check(s.Basis, scored, o)
 	s.Warnings.Add(s.Findings...)
@@ -83,7 +88,9 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	return s, nil
 }
 
-func (r *Runs) score(j *table.Judge, groups map[string]map[string]*Runs, confidence float64) *JudgeScore {
+func (r *Runs) score(
+	j *table.Judge, groups map[string]map[string]*Runs, confidence float64,
+) *JudgeScore {
 	m := r.cellsOf(j)
 	score := &JudgeScore{
 		Name: j.Name.String(), Identity: j.Identity, Threshold: j.Threshold,
@@ -100,7 +107,10 @@ func (r *Runs) score(j *table.Judge, groups map[string]map[string]*Runs, confide
 	return score
 }
 
-// byFPR puts the lower FPR first, then the higher TPR, and an undefined figure last.
-func byFPR(a, b *Slice) int {
-	return cmp.Or(cmp.Compare(valueOr(a.FPR, 2), valueOr(b.FPR, 2)), cmp.Compare(valueOr(b.TPR, -1), valueOr(a.TPR, -1)))
+// compareByFPR puts the lower FPR first, then the higher TPR, and an undefined figure last.
+func compareByFPR(a, b *Slice) int {
+	return cmp.Or(
+		cmp.Compare(valueOr(a.FPR, 2), valueOr(b.FPR, 2)),
+		cmp.Compare(valueOr(b.TPR, -1), valueOr(a.TPR, -1)),
+	)
 }

@@ -33,7 +33,8 @@ type Need struct {
 	CostUSD     *float64 `json:"cost_usd"`
 }
 
-// JudgeNeed is the need of a judge that has verdicts: at its FPR so far, or the expected one if that is higher.
+// JudgeNeed is the need of a judge that has verdicts: at its FPR so far, or
+// the expected one if that is higher.
 type JudgeNeed struct {
 	Name        string    `json:"name"`
 	FPR         *Estimate `json:"fpr"`
@@ -48,14 +49,19 @@ func Size(t *table.Table, o SizingOptions) *Sizing {
 		return s
 	}
 	all := RunsOf(t)
-	s.FailedTasks = new(len(all.Keep(func(row int) bool { return all.Label(row) == label.No }).ends))
+	failed := all.Keep(func(row int) bool { return all.Label(row) == label.No })
+	s.FailedTasks = new(len(failed.ends))
 	for _, j := range t.Judges {
 		if j.Name.IsSelfReport() {
 			continue
 		}
 		runs := all.Unseen(j)
 		fpr, _ := runs.fprAndTPR(j)
-		judge := JudgeNeed{Name: j.Name.String(), FPR: EstimateOf(fpr, o.Confidence), MeanCostUSD: o.VerdictCostUSD}
+		judge := JudgeNeed{
+			Name:        j.Name.String(),
+			FPR:         EstimateOf(fpr, o.Confidence),
+			MeanCostUSD: o.VerdictCostUSD,
+		}
 		if judge.MeanCostUSD == nil {
 			judge.MeanCostUSD = mean(runs.knownValues(j, &j.Cost))
 		}

@@ -59,16 +59,26 @@ func (r *Runs) slice(j judgeCells, confidence float64) Slice {
 	c := r.confusion(j)
 	failed, successful := &c.classes[label.No], &c.classes[label.Yes]
 	s := Slice{
-		TP: successful.passes, FP: failed.passes, TN: failed.fails, FN: successful.fails, Causes: c.causes,
-		Runs: failed.runs + successful.runs, Tasks: c.tasks, Unlabelled: c.unlabelled, SetAside: c.setAside,
-		Failed: failed.size(), Successful: successful.size(),
-		FPR:       r.estimates.of(failed.passed, confidence),
-		TPR:       r.estimates.of(successful.passed, confidence),
-		TNR:       r.estimates.of(failed.passed.Complement(), confidence),
-		Precision: r.estimates.of(c.precision, confidence),
-		Accuracy:  r.estimates.of(c.accuracy, confidence),
-		FPRRange:  failed.rateRange(), TPRRange: successful.rateRange(),
-		Weighted: r.weighted, CostUSD: r.cost(j.Judge),
+		TP:         successful.passes,
+		FP:         failed.passes,
+		TN:         failed.fails,
+		FN:         successful.fails,
+		Causes:     c.causes,
+		Runs:       failed.runs + successful.runs,
+		Tasks:      c.tasks,
+		Unlabelled: c.unlabelled,
+		SetAside:   c.setAside,
+		Failed:     failed.size(),
+		Successful: successful.size(),
+		FPR:        r.estimates.of(failed.passed, confidence),
+		TPR:        r.estimates.of(successful.passed, confidence),
+		TNR:        r.estimates.of(failed.passed.Complement(), confidence),
+		Precision:  r.estimates.of(c.precision, confidence),
+		Accuracy:   r.estimates.of(c.accuracy, confidence),
+		FPRRange:   failed.rateRange(),
+		TPRRange:   successful.rateRange(),
+		Weighted:   r.weighted,
+		CostUSD:    r.cost(j.Judge),
 	}
 	for _, count := range c.causes {
 		s.Missing += count

@@ -30,19 +30,23 @@ type TrainingSet struct {
 
 // ChooseTrainingSet lets inUse decide the runs with no label, and takes its
 // error rates from measured. The two differ only for a panel.
-func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence float64) *TrainingSet {
+func ChooseTrainingSet(
+	t *table.Table, measured, inUse *table.Judge, confidence float64,
+) *TrainingSet {
 	s := &TrainingSet{Judge: measured.Name.String(), Warnings: slices.Clone(t.Warnings)}
 	runs := RunsOf(t)
 	for row := range t.Len() {
 		switch vote := panel.VoteOf(inUse, row); {
 		case runs.Label(row) == label.Yes:
-			s.Rows, s.ByLabel = append(s.Rows, int32(row)), s.ByLabel+1
+			s.Rows = append(s.Rows, int32(row))
+			s.ByLabel++
 		case runs.Label(row) == label.No:
 			s.Failed++
 		case !runs.lacksLabel(row):
 			s.SetAside++
 		case vote == verdict.Pass:
-			s.Rows, s.ByJudge = append(s.Rows, int32(row)), s.ByJudge+1
+			s.Rows = append(s.Rows, int32(row))
+			s.ByJudge++
 		case vote == verdict.Fail:
 			s.Failed++
 		default:
@@ -50,7 +54,8 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 		}
 	}
 	if s.NoVote > 0 {
-		s.Warnings.Addf(finding.MissingVerdicts, "%d unlabelled runs have no verdict by %s, and are left out", s.NoVote, s.Judge)
+		s.Warnings.Addf(finding.MissingVerdicts,
+			"%d unlabelled runs have no verdict by %s, and are left out", s.NoVote, s.Judge)
 	}
 	if s.ByJudge == 0 {
 		if s.ByLabel > 0 {
@@ -59,24 +64,34 @@ func ChooseTrainingSet(t *table.Table, measured, inUse *table.Judge, confidence 
 		return s
 	}
 	votes := panel.Measured(s.Judge, panel.All, []*table.Judge{measured})
-	failed, refusal := runs.withoutTraps().forCorrection(measured).failedAmongPassed(votes, confidence, &s.Warnings)
+	natural := runs.withoutTraps().forCorrection(measured)
+	failed, refusal := natural.failedAmongPassed(votes, confidence, &s.Warnings)
 	if failed == nil {
-		s.Warnings.Addf(finding.FailedShareUnknown, "the share of failed runs that %s let in is unknown: %s", s.Judge, refusal)
+		s.Warnings.Addf(finding.FailedShareUnknown,
+			"the share of failed runs that %s let in is unknown: %s", s.Judge, refusal)
 		return s
 	}
 	part := float64(s.ByJudge) / float64(len(s.Rows))
-	s.FailedShare = &Estimate{Value: part * failed.Value, Low: part * failed.Low, High: part * failed.High}
+	s.FailedShare = &Estimate{
+		Value: part * failed.Value,
+		Low:   part * failed.Low,
+		High:  part * failed.High,
+	}
 	return s
 }
 
 // failedAmongPassed is FPR·(1-θ)/p for the unlabelled runs, of which the judge
 // passed p and θ succeeded. The labelled runs' precision would not do: it depends
-// on how many of those failed. Each end takes all three at their own ends.
-func (r *Runs) failedAmongPassed(j *table.Judge, confidence float64, warnings *finding.List) (_ *Estimate, refusal string) {
-	judged, rates := r.passShare(j, r.lacksLabel, confidence), r.errorRates(j, confidence)
+// on how many of those failed. Each end of the interval takes the worst case of all three.
+func (r *Runs) failedAmongPassed(
+	j *table.Judge, confidence float64, warnings *finding.List,
+) (_ *Estimate, refusal string) {
+	judged := r.passShare(j, r.lacksLabel, confidence)
+	rates := r.errorRates(j, confidence)
 	switch {
 	case !rates.defined() || r.hard:
-		return nil, "that needs its verdicts on failed and on successful labelled runs, outside a hard set, among those selected"
+		return nil, "that needs its verdicts on failed and on successful labelled runs, " +
+			"outside a hard set, among those selected"
 	case rates.tpr.Value <= rates.fpr.Value:
 		return nil, "on the labelled runs it is no better than chance"
 	case judged.Estimate == nil || judged.Value == 0:

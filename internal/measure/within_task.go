@@ -25,6 +25,8 @@ type WithinTask struct {
 // reward is what a judge gave a run.
 type reward struct{ value, weight float64 }
 
+// withinTask ranks a task by sorting its runs, and has two fast paths for a task of only plain
+// runs. TestFastPathsAgreeWithTheGeneralOnes holds all three to the same results.
 func (r *Runs) withinTask(j judgeCells, confidence float64) *WithinTask {
 	if len(r.ends) == r.Len() {
 		return nil
@@ -44,27 +46,29 @@ func (r *Runs) withinTask(j judgeCells, confidence float64) *WithinTask {
 		}
 		n.count(cells[from:to])
 		pairs := int((n[cellTN] + n[cellFP]) * (n[cellFN] + n[cellTP]))
-		var above, level, below float64
+		var above, tied, below float64
 		switch {
 		case n[notPlain] > 0 || w.ByScore && pairs > fewPairs:
 			failed, successful := r.rewards(j.Judge, r.rows[from:to], w.ByScore)
 			pairs = len(failed) * len(successful)
-			above, level, below = rankBySorting(failed, successful)
+			above, tied, below = rankBySorting(failed, successful)
 		case w.ByScore:
 			above, below = rankByPairs(cells[from:to], scores[from:to], &scratch)
-			level = float64(pairs) - above - below
+			tied = float64(pairs) - above - below
 		default:
 			above, below = float64(n[cellFP]*n[cellFN]), float64(n[cellTN]*n[cellTP])
-			level = float64(pairs) - above - below
+			tied = float64(pairs) - above - below
 		}
 		w.Pairs += pairs
-		tiesOrBeats.Add(above+level, below)
-		beats.Add(above, level+below)
+		tiesOrBeats.Add(above+tied, below)
+		beats.Add(above, tied+below)
 	}
 	if w.Pairs == 0 {
 		return nil
 	}
-	w.Tasks, w.TiesOrBeats, w.Beats = beats.Tasks(), EstimateOf(tiesOrBeats, confidence), EstimateOf(beats, confidence)
+	w.Tasks = beats.Tasks()
+	w.TiesOrBeats = EstimateOf(tiesOrBeats, confidence)
+	w.Beats = EstimateOf(beats, confidence)
 	return w
 }
 
@@ -78,11 +82,14 @@ func (r *Runs) firstScores(j *table.Judge) []float64 {
 	return scores
 }
 
-func (f *scoredTable) rewards(j *table.Judge, task []int32, byScore bool) (failed, successful []reward) {
+func (s *scoredTable) rewards(
+	j *table.Judge, task []int32, byScore bool,
+) (failed, successful []reward) {
 	var byLabel [3][]reward
 	for _, row := range task {
 		if value, answered := rewardOf(j, int(row), byScore); answered {
-			byLabel[f.labels[row]] = append(byLabel[f.labels[row]], reward{value, f.Weight(int(row))})
+			truth := s.labels[row]
+			byLabel[truth] = append(byLabel[truth], reward{value, s.Weight(int(row))})
 		}
 	}
 	return byLabel[label.No], byLabel[label.Yes]
@@ -106,7 +113,8 @@ func rewardOf(j *table.Judge, row int, byScore bool) (value float64, answered bo
 			continue
 		}
 		returned++
-		if value = float64(oneIf(j.Outcome[i] == verdict.Pass)); byScore {
+		value = float64(oneIf(j.Outcome[i] == verdict.Pass))
+		if byScore {
 			value, _ = j.Score.At(i)
 		}
 		sum.Add(value)
@@ -117,7 +125,8 @@ func rewardOf(j *table.Judge, row int, byScore bool) (value float64, answered bo
 	return dropRounding(value), returned > 0
 }
 
-// dropRounding keeps about twelve digits, so that the mean of 0.1 and 0.5 ties with that of 0.2 and 0.4.
+// dropRounding keeps about twelve digits, so that the mean of 0.1 and 0.5
+// ties with that of 0.2 and 0.4.
 func dropRounding(x float64) float64 {
 	const dropped = 1 << 12
 	return math.Float64frombits((math.Float64bits(x) + dropped/2) &^ (dropped - 1))
@@ -126,7 +135,8 @@ func dropRounding(x float64) float64 {
 // fewPairs is up to how many pairs it is quicker to try them all than to sort.
 const fewPairs = 256
 
-// rankByPairs counts the pairs of plain runs in which the failed one scores above, and below, the successful one.
+// rankByPairs counts the pairs of plain runs in which the failed one scores
+// above, and below, the successful one.
 func rankByPairs(cells []cell, scores []float64, scratch *[2][]float64) (above, below float64) {
 	var filled [2]int
 	for class := range scratch {
@@ -147,9 +157,12 @@ func rankByPairs(cells []cell, scores []float64, scratch *[2][]float64) (above, 
 	return float64(higher), float64(lower)
 }
 
-// rankBySorting weighs the pairs in which the failed run is above, level with and below the successful one.
-func rankBySorting(failed, successful []reward) (above, level, below float64) {
-	order := func(a, b reward) int { return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.weight, b.weight)) }
+// rankBySorting weighs the pairs in which the failed run is above, tied with
+// and below the successful one.
+func rankBySorting(failed, successful []reward) (above, tied, below float64) {
+	order := func(a, b reward) int {
+		return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.weight, b.weight))
+	}
 	slices.SortFunc(failed, order)
 	slices.SortFunc(successful, order)
 	// upTo[i] is the weight of the first i successful runs.
@@ -166,8 +179,8 @@ func rankBySorting(failed, successful []reward) (above, level, below float64) {
 			notHigher++
 		}
 		above += run.weight * upTo[lower]
-		level += run.weight * (upTo[notHigher] - upTo[lower])
+		tied += run.weight * (upTo[notHigher] - upTo[lower])
 		below += run.weight * (upTo[len(successful)] - upTo[notHigher])
 	}
-	return above, level, below
+	return above, tied, below
 }

@@ -23,8 +23,8 @@ func Allocate(sizes []int, total int) []int {
 	return draws
 }
 
-// Lot is a unit's unit in a seeded draw. The lowest n units are a simple
-// random sample that depends on neither the units' order nor the machine.
+// Lot is the number that a unit draws under a seed. The n units with the lowest lots are a
+// simple random sample that depends on neither the units' order nor the machine.
 func Lot(seed uint64, identity ...string) uint64 {
 	// The prefix keeps a draw independent of anything else that hashes the same seed and names.
 	text := binary.BigEndian.AppendUint64([]byte("lot"), seed)

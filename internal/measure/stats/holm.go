@@ -13,7 +13,8 @@ func Holm(ps []float64) []float64 {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(ps[a], ps[b]) })
-	adjusted, highest := make([]float64, len(ps)), 0.0
+	adjusted := make([]float64, len(ps))
+	highest := 0.0
 	for rank, i := range order {
 		highest = max(highest, min(1, float64(len(ps)-rank)*ps[i]))
 		adjusted[i] = highest

@@ -37,8 +37,13 @@ func (r Rate) TasksNeeded(ceiling, confidence float64) (int, bool) {
 // times is the rate on factor times as many tasks of the same kind.
 func (r Rate) times(factor float64) Rate {
 	return Rate{
-		MinPseudoLow: r.MinPseudoLow, MinPseudoHigh: r.MinPseudoHigh, tasks: r.tasks * factor,
-		hits: r.hits.times(factor), misses: r.misses.times(factor),
-		hitHit: r.hitHit.times(factor), hitMiss: r.hitMiss.times(factor), missMiss: r.missMiss.times(factor),
+		MinPseudoLow:  r.MinPseudoLow,
+		MinPseudoHigh: r.MinPseudoHigh,
+		tasks:         r.tasks * factor,
+		hits:          r.hits.times(factor),
+		misses:        r.misses.times(factor),
+		hitHit:        r.hitHit.times(factor),
+		hitMiss:       r.hitMiss.times(factor),
+		missMiss:      r.missMiss.times(factor),
 	}
 }

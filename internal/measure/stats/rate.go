@@ -1,16 +1,16 @@
-// Package stats holds the one interval that every rate gets, and the drawing
-// of samples. It knows nothing of judges.
+// Package stats computes the confidence interval that every rate gets, and draws
+// samples. It knows nothing of judges.
 package stats
 
 // Rate is a weighted share of hits, gathered task by task because the runs of
 // one task tend to go the same way. Its zero value has no data.
 //
-// Each end of its interval imagines one more task of typical size that goes
-// wholly against that end, and reads a quantile off the Beta distribution with
+// Each end of its interval adds a pseudo-task of typical size, all misses for the low end
+// and all hits for the high one. It is then a quantile of the Beta distribution with
 // the mean and variance that result. With one unweighted run a task, this is
 // the Clopper-Pearson interval.
 type Rate struct {
-	// MinPseudoLow and MinPseudoHigh are the least size of the imagined task at each
+	// MinPseudoLow and MinPseudoHigh are the least size of the pseudo-task at each
 	// end, for samples in which heavier runs than those counted could have turned up.
 	MinPseudoLow, MinPseudoHigh float64
 
@@ -77,11 +77,11 @@ func (r Rate) Complement() Rate {
 // Interval is the two-sided interval.
 func (r Rate) Interval(confidence float64) (low, high float64) {
 	oneSided := (1 + confidence) / 2
-	return r.Lower(oneSided), r.Upper(oneSided)
+	return r.lower(oneSided), r.Upper(oneSided)
 }
 
-// Lower is the one-sided lower bound; 0 with no data.
-func (r Rate) Lower(confidence float64) float64 {
+// lower is the one-sided lower bound; 0 with no data.
+func (r Rate) lower(confidence float64) float64 {
 	if !r.Defined() {
 		return 0
 	}
@@ -111,22 +111,25 @@ func (r Rate) P(null float64) float64 {
 	if !r.Defined() {
 		return 1
 	}
-	// The high end's upper tail is the lower tail of its mirror image, which keeps small values exact.
+	// The high end's upper tail is the lower tail of its mirror image, which
+	// keeps small values exact.
 	return min(1, 2*min(r.lowEnd().cdf(null), r.Complement().lowEnd().cdf(1-null)))
 }
 
 func (r Rate) lowEnd() beta  { return r.withPseudoTask(0, r.MinPseudoLow) }
 func (r Rate) highEnd() beta { return r.withPseudoTask(1, r.MinPseudoHigh) }
 
-// padded matches a Beta to the data plus one task whose rate is against.
-func (r Rate) withPseudoTask(against, minPseudo float64) beta {
+// withPseudoTask fits a Beta to the data plus one task with the given rate, which is 0 or 1.
+func (r Rate) withPseudoTask(pseudoRate, minPseudo float64) beta {
 	pseudo := max(r.squares()/r.Total(), minPseudo)
 	total := r.Total() + pseudo
-	mean := (r.hits.Value() + against*pseudo) / total
+	mean := (r.hits.Value() + pseudoRate*pseudo) / total
 	rest := 1 - mean
 	// A task's residual y - mean·m is rest·hits - mean·misses.
-	residuals := rest*rest*r.hitHit.Value() - 2*mean*rest*r.hitMiss.Value() + mean*mean*r.missMiss.Value()
-	pseudoResidual := pseudo * (against - mean)
-	variance := (max(residuals, 0) + pseudoResidual*pseudoResidual) / (total * total) * (r.tasks + 1) / (r.tasks + 2)
+	residuals := rest*rest*r.hitHit.Value() - 2*mean*rest*r.hitMiss.Value() +
+		mean*mean*r.missMiss.Value()
+	pseudoResidual := pseudo * (pseudoRate - mean)
+	squares := max(residuals, 0) + pseudoResidual*pseudoResidual
+	variance := squares / (total * total) * (r.tasks + 1) / (r.tasks + 2)
 	return beta{mean: mean, size: mean*rest/variance - 1}
 }

@@ -17,8 +17,8 @@ func (s Sum) Value() float64 { return s.rounded + s.lost }
 
 func (s Sum) times(factor float64) Sum { return Sum{rounded: s.Value() * factor} }
 
-// TypicalWeight is Σw²/Σw: the weight of the run that a unit of the population
-// is likely to be standing behind. Its zero value has no weights.
+// TypicalWeight is Σw²/Σw: the mean weight over the population, in which each run
+// counts as often as its weight. Its zero value has no weights.
 type TypicalWeight struct{ sum, squares Sum }
 
 // Add counts one weight.
