@@ -35,15 +35,22 @@ func imageProbe() (ask.Packet, error) {
 	}
 	var blobs blob.Memory
 	hash, _ := blobs.Put(encoded.Bytes()) // Memory.Put never fails
+	screenshots := []run.Image{{Hash: hash, MediaType: "image/png"}}
 	e, err := evidence.Build(&run.Content{
 		Instruction: "Make the screen green.",
-		Steps:       []run.Step{{Action: "paint", Screenshots: []run.Image{{Hash: hash, MediaType: "image/png"}}}},
+		Steps:       []run.Step{{Action: "paint", Screenshots: screenshots}},
 	}, &blobs, evidence.Options{})
 	if err != nil {
 		return ask.Packet{}, err
 	}
 	files, err := e.Layout()
 	return ask.Packet{Files: files, Parts: []ask.Part{{Text: imageProbeTask}}}, err
+}
+
+func checkAgentJudge(
+	ctx context.Context, _ verdict.Name, spec config.JudgeSpec, env Env,
+) (string, error) {
+	return checkAgent(ctx, spec, env)
 }
 
 // checkAgent tries all that an agent judge needs: its program, the sandbox, its
@@ -66,7 +73,8 @@ func checkAgent(ctx context.Context, spec config.JudgeSpec, env Env) (string, er
 	case err != nil:
 		return "", err
 	case reply.Cause == verdict.Blind:
-		return "", fmt.Errorf("%s, so runs with screenshots would be blind: check that the model can see, or set vision: false", reply.Detail)
+		return "", fmt.Errorf("%s, so runs with screenshots would be blind: "+
+			"check that the model can see, or set vision: false", reply.Detail)
 	case reply.Cause != "":
 		return "", errors.New(reply.Detail)
 	case reply.Usage.Images > 0:

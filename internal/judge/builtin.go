@@ -23,11 +23,14 @@ var builtIns = map[string]builtIn{
 
 func (b builtIn) judge(name verdict.Name) (*Judge, error) {
 	if name.IsSelfReport() && name.ClaimHidden() {
-		return nil, bad.Errorf("%s reads nothing but the claim, so the claim cannot be hidden from it", name.Declared())
+		return nil, bad.Errorf(
+			"%s reads nothing but the claim, so the claim cannot be hidden from it",
+			name.Declared())
 	}
 	j := &Judge{builtIn: &b}
 	j.options = evidence.Options{HideClaim: name.ClaimHidden(), Budget: budgetOf(j.Spec)}
-	return j, j.describe(name, KindBuiltIn, map[string]string{"built_in": name.Declared(), "version": b.version})
+	settings := map[string]string{"built_in": name.Declared(), "version": b.version}
+	return j, j.describe(name, KindBuiltIn, settings)
 }
 
 func selfReport(e *evidence.Evidence) verdict.Verdict { return Believe(e.Claim) }
@@ -36,7 +39,10 @@ func selfReport(e *evidence.Evidence) verdict.Verdict { return Believe(e.Claim) 
 func Believe(claim run.Claim) verdict.Verdict {
 	switch claim {
 	case run.ClaimSuccess, run.ClaimFailure:
-		return verdict.Verdict{Outcome: verdict.OutcomeOf(claim == run.ClaimSuccess), Reason: "the agent claimed " + claim.String()}
+		return verdict.Verdict{
+			Outcome: verdict.OutcomeOf(claim == run.ClaimSuccess),
+			Reason:  "the agent claimed " + claim.String(),
+		}
 	case run.ClaimNone:
 		return verdict.Absent(verdict.Skipped, "the agent ended without a claim")
 	}

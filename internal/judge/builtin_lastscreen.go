@@ -20,8 +20,8 @@ var (
 	// A term keeps its inner punctuation, so that an address or a code is one term.
 	term = regexp.MustCompile(`[\pL\pN]+(?:[-_.@/][\pL\pN]+)*`)
 	// stopWords say what to do, and not what the screen should then show.
-	stopWords = strings.Fields(`a add all an and as at be by called change every for from in is it list make mark of on or
-		please put s set that the then this to turn what which with`)
+	stopWords = strings.Fields(`a add all an and as at be by called change every for from in is it
+		list make mark of on or please put s set that the then this to turn what which with`)
 )
 
 // readLastScreen scores the share of the instruction's terms that the last
@@ -36,7 +36,8 @@ func readLastScreen(e *evidence.Evidence) verdict.Verdict {
 	}
 	wanted := without(termsOf(e.Instruction), stopWords)
 	if len(shown) == 0 || len(wanted) == 0 {
-		return verdict.Absent(verdict.Skipped, "there is no screen text to set against the instruction")
+		const reason = "there is no screen text to set against the instruction"
+		return verdict.Absent(verdict.Skipped, reason)
 	}
 	absent := without(wanted, shown)
 	score := float64(len(wanted)-len(absent)) / float64(len(wanted)) / 2

@@ -28,7 +28,8 @@ func commandSettings(spec config.JudgeSpec, dir string) (map[string]string, erro
 // Only files with these endings enter the identity. A command may also name a file that
 // it writes, such as a log, which would make it another judge after each call.
 var (
-	scriptEndings  = strings.Fields(".py .sh .bash .js .mjs .cjs .ts .rb .pl .r .jl .lua .go .php .ps1 .jar .awk .jq")
+	scriptEndings = strings.Fields(
+		".py .sh .bash .js .mjs .cjs .ts .rb .pl .r .jl .lua .go .php .ps1 .jar .awk .jq")
 	settingEndings = strings.Fields(".md .yaml .yml .toml .j2 .jinja .tmpl .prompt")
 )
 
@@ -37,15 +38,18 @@ var (
 func scriptsIn(command []string, dir string) (files []string) {
 	interpreted := false
 	for i, argument := range command[1:] {
+		flag, value, hasValue := strings.Cut(argument, "=")
 		if command[i] == "-m" {
 			argument = strings.ReplaceAll(argument, ".", "/") + ".py"
-		} else if flag, value, has := strings.Cut(argument, "="); has && strings.HasPrefix(flag, "-") {
+		} else if hasValue && strings.HasPrefix(flag, "-") {
 			argument = value
 		}
 		ending := strings.ToLower(filepath.Ext(argument))
-		script := slices.Contains(scriptEndings, ending) || i == 0 && ending == "" && !isPath(command[0])
+		followsInterpreter := i == 0 && !isPath(command[0])
+		script := slices.Contains(scriptEndings, ending) || followsInterpreter && ending == ""
 		if (script || slices.Contains(settingEndings, ending)) && isFile(inDir(dir, argument)) {
-			files, interpreted = append(files, argument), interpreted || script
+			files = append(files, argument)
+			interpreted = interpreted || script
 		}
 	}
 	program := command[0]

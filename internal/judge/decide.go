@@ -29,7 +29,9 @@ func (d declined) Error() string { return d.reason }
 // prompt and the reply there. Whatever goes wrong with this run alone is a
 // missing verdict. An error means that ctx ended or that no later call will do
 // better; the attempt then still holds what was spent.
-func (j *Judge) Decide(ctx context.Context, content *run.Content, blobs blob.Store) (verdict.Attempt, error) {
+func (j *Judge) Decide(
+	ctx context.Context, content *run.Content, blobs blob.Store,
+) (verdict.Attempt, error) {
 	e, err := j.Evidence(content, blobs)
 	if err != nil {
 		return notAsked(err), nil
@@ -55,7 +57,8 @@ func (j *Judge) Declines(content *run.Content) error {
 	case j.SelfReports():
 		return nil
 	case len(content.Broken) > 0:
-		return declined{verdict.BrokenEvidence, "part of the run is lost: " + strings.Join(content.Broken, "; ")}
+		lost := strings.Join(content.Broken, "; ")
+		return declined{verdict.BrokenEvidence, "part of the run is lost: " + lost}
 	case !content.Recorded():
 		return declined{verdict.Skipped, "nothing is recorded of the run"}
 	case !j.Spec.Sees() && content.Screenshots() > 0:
@@ -95,7 +98,9 @@ func freeAttempt(v verdict.Verdict) verdict.Attempt {
 	return verdict.Attempt{Verdict: v, Usage: verdict.Free()}
 }
 
-func (j *Judge) decide(ctx context.Context, e *evidence.Evidence, blobs blob.Store) (verdict.Attempt, error) {
+func (j *Judge) decide(
+	ctx context.Context, e *evidence.Evidence, blobs blob.Store,
+) (verdict.Attempt, error) {
 	if j.builtIn != nil {
 		return freeAttempt(j.builtIn.decide(e)), nil
 	}
@@ -116,7 +121,9 @@ func (j *Judge) decide(ctx context.Context, e *evidence.Evidence, blobs blob.Sto
 
 // send makes the one or two calls for a run. It returns the last packet that it sent,
 // and one reply with the usage of both.
-func (j *Judge) send(ctx context.Context, e *evidence.Evidence, packet ask.Packet) (ask.Packet, ask.Reply, error) {
+func (j *Judge) send(
+	ctx context.Context, e *evidence.Evidence, packet ask.Packet,
+) (ask.Packet, ask.Reply, error) {
 	question := j.firstPacket(e)
 	if question == nil {
 		reply, err := j.asker.Ask(ctx, packet)
@@ -124,7 +131,8 @@ func (j *Judge) send(ctx context.Context, e *evidence.Evidence, packet ask.Packe
 	}
 	first, err := j.asker.Ask(ctx, *question)
 	if err == nil && first.Cause == "" && strings.TrimSpace(first.Text) == "" {
-		first.Cause, first.Detail = verdict.Unparsed, "the model wrote down nothing of what success requires"
+		first.Cause = verdict.Unparsed
+		first.Detail = "the model wrote down nothing of what success requires"
 	}
 	if err != nil || first.Cause != "" {
 		return *question, first, err
@@ -167,7 +175,8 @@ func addUsage(first, last verdict.Usage) verdict.Usage {
 // inRange never clamps: a score outside the range means that the scale was misread.
 func (j *Judge) inRange(v verdict.Verdict) verdict.Verdict {
 	if r := j.Spec.Range; r != nil && v.Score != nil && (*v.Score < r[0] || *v.Score > r[1]) {
-		return verdict.Absent(verdict.OutOfRange, fmt.Sprintf("the score %v is outside the range %v to %v", *v.Score, r[0], r[1]))
+		reason := fmt.Sprintf("the score %v is outside the range %v to %v", *v.Score, r[0], r[1])
+		return verdict.Absent(verdict.OutOfRange, reason)
 	}
 	return v
 }

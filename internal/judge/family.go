@@ -11,7 +11,14 @@ import (
 
 var (
 	leadingLetters = regexp.MustCompile(`^[a-z]+`)
-	familyAliases  = map[string]string{"o": "gpt", "chatgpt": "gpt", "codex": "gpt", "meta": "llama", "mixtral": "mistral", "qwq": "qwen"}
+	familyAliases  = map[string]string{
+		"o":       "gpt",
+		"chatgpt": "gpt",
+		"codex":   "gpt",
+		"meta":    "llama",
+		"mixtral": "mistral",
+		"qwq":     "qwen",
+	}
 )
 
 // familyOf is the declared family, or else the letters that the model's name starts with.

@@ -18,13 +18,18 @@ import (
 // those that every kind has. Empty settings are left out, so that adding one to
 // the program changes no identity.
 func (j *Judge) describe(name verdict.Name, kind string, own map[string]string) error {
-	settings := map[string]string{"kind": kind, "claim": "shown", "evidence_version": evidence.Version}
+	settings := map[string]string{
+		"kind":             kind,
+		"claim":            "shown",
+		"evidence_version": evidence.Version,
+	}
 	maps.Copy(settings, own)
 	if j.options.HideClaim {
 		settings["claim"] = "hidden"
 	}
 	if b := j.options.Budget; b != (evidence.Budget{}).WithDefaults() {
-		settings["evidence"] = fmt.Sprintf("%d bytes, %d screenshots of %d pixels", b.TextBytes, b.Screenshots, b.ImageSide)
+		settings["evidence"] = fmt.Sprintf("%d bytes, %d screenshots of %d pixels",
+			b.TextBytes, b.Screenshots, b.ImageSide)
 	}
 	if j.Spec.Range != nil {
 		settings["range"] = fmt.Sprint(j.Spec.Range)
@@ -35,8 +40,14 @@ func (j *Judge) describe(name verdict.Name, kind string, own map[string]string) 
 	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
 	encoded, err := encode(settings)
 	j.JudgeInfo = verdict.JudgeInfo{
-		Name: name, Identity: blob.Hash(encoded), Kind: kind, Model: j.Spec.Model, Family: familyOf(j.Spec),
-		Effort: j.Spec.Effort, ClaimHidden: j.options.HideClaim, Settings: settings,
+		Name:        name,
+		Identity:    blob.Hash(encoded),
+		Kind:        kind,
+		Model:       j.Spec.Model,
+		Family:      familyOf(j.Spec),
+		Effort:      j.Spec.Effort,
+		ClaimHidden: j.options.HideClaim,
+		Settings:    settings,
 	}
 	return err
 }
@@ -52,8 +63,10 @@ func digest(texts ...string) string {
 
 // Differences lists by name the settings in which two judges differ.
 func Differences(a, b verdict.JudgeInfo) string {
-	names := slices.Concat(slices.Collect(maps.Keys(a.Settings)), slices.Collect(maps.Keys(b.Settings)))
-	names = slices.DeleteFunc(names, func(name string) bool { return a.Settings[name] == b.Settings[name] })
+	names := slices.AppendSeq(slices.Collect(maps.Keys(a.Settings)), maps.Keys(b.Settings))
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return a.Settings[name] == b.Settings[name]
+	})
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), ", ")
 }

@@ -66,7 +66,8 @@ func Named(ctx context.Context, c *config.Config, name verdict.Name, env Env) (*
 		return b.judge(name)
 	}
 	names := slices.Concat(slices.Sorted(maps.Keys(c.Judges)), slices.Sorted(maps.Keys(builtIns)))
-	return nil, bad.At(c.Path(), 0, "there is no judge %q; the judges are: %s", name.Declared(), strings.Join(names, ", "))
+	return nil, bad.At(c.Path(), 0, "there is no judge %q; the judges are: %s",
+		name.Declared(), strings.Join(names, ", "))
 }
 
 // Open reads the judge's key and finds its program. It makes no call.
@@ -90,7 +91,11 @@ func budgetOf(spec config.JudgeSpec) evidence.Budget {
 		return *limit
 	}
 	e := spec.Evidence
-	return evidence.Budget{TextBytes: given(e.TextBytes), Screenshots: given(e.Screenshots), ImageSide: given(e.ImageSide)}.WithDefaults()
+	return evidence.Budget{
+		TextBytes:   given(e.TextBytes),
+		Screenshots: given(e.Screenshots),
+		ImageSide:   given(e.ImageSide),
+	}.WithDefaults()
 }
 
 // Redeclared describes the judge anew, from spec and from its files as they are now.

@@ -17,14 +17,18 @@ import (
 
 func init() {
 	kinds[config.KindAgent] = kind{
-		Traits:    Traits{Paid: true, RunsProgram: true, Sandboxed: true, Agentic: true, Reviews: true},
+		Traits: Traits{
+			Paid:        true,
+			RunsProgram: true,
+			Sandboxed:   true,
+			Agentic:     true,
+			Reviews:     true,
+		},
 		newMethod: newAgentMethod,
 		open: func(ctx context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
 			return startAgent(ctx, spec, env)
 		},
-		checkJudge: func(ctx context.Context, _ verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
-			return checkAgent(ctx, spec, env)
-		},
+		checkJudge:    checkAgentJudge,
 		checkReviewer: checkAgent,
 	}
 }
@@ -41,7 +45,8 @@ func newAgentMethod(ctx context.Context, spec config.JudgeSpec, env Env) (method
 		return nil, err
 	}
 	if p.first != "" {
-		return nil, bad.Errorf("the prompt %s needs a call before the run is seen, which an agent judge does not make: use plain, strict or a file", p.name)
+		return nil, bad.Errorf("the prompt %s needs a call before the run is seen, "+
+			"which an agent judge does not make: use plain, strict or a file", p.name)
 	}
 	closing, _ := promptFiles.ReadFile("prompts/agent.md") // embedded
 	p.closing = normalize(closing)
@@ -58,8 +63,8 @@ func newAgentMethod(ctx context.Context, spec config.JudgeSpec, env Env) (method
 	return agentMethod{p, identity}, nil
 }
 
-func (i agentMethod) settings() map[string]string    { return i.identity }
-func (i agentMethod) warnings() finding.List         { return i.prompt.warnings() }
+func (m agentMethod) settings() map[string]string    { return m.identity }
+func (m agentMethod) warnings() finding.List         { return m.prompt.warnings() }
 func (agentMethod) read(text string) verdict.Verdict { return parse.JSON(text) }
 
 // placeholdersAsPaths keeps the run's own text out of the prompt, where a CLI would
@@ -70,10 +75,11 @@ var placeholdersAsPaths = strings.NewReplacer(
 	"{final_message}", "(see the end of /task/trajectory.txt)",
 )
 
-func (i agentMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+func (m agentMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
 	files, err := e.Layout()
-	text := strings.TrimSpace(placeholdersAsPaths.Replace(i.prompt.template) + "\n\n" + i.prompt.closing)
-	return ask.Packet{System: i.prompt.system, Parts: []ask.Part{{Text: text}}, Files: files}, err
+	task := placeholdersAsPaths.Replace(m.prompt.template)
+	text := strings.TrimSpace(task + "\n\n" + m.prompt.closing)
+	return ask.Packet{System: m.prompt.system, Parts: []ask.Part{{Text: text}}, Files: files}, err
 }
 
 func startAgent(ctx context.Context, spec config.JudgeSpec, env Env) (*agent.Agent, error) {

@@ -49,15 +49,18 @@ func openQuestionAsker(ctx context.Context, spec config.JudgeSpec, env Env) (ask
 	return questionAsker{program}, nil
 }
 
-func (c questionAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
-	text, err := encode(map[string]any{"schema": 1, "prompt": textIn(packet), "images": imagesIn(packet)})
+func (q questionAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	question := map[string]any{"schema": 1, "prompt": textIn(packet), "images": imagesIn(packet)}
+	text, err := encode(question)
 	if err != nil {
 		return ask.Reply{}, err
 	}
-	return c.program.Ask(ctx, ask.Packet{Parts: []ask.Part{{Text: string(text) + "\n"}}})
+	return q.program.Ask(ctx, ask.Packet{Parts: []ask.Part{{Text: string(text) + "\n"}}})
 }
 
-func checkCommandJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+func checkCommandJudge(
+	ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env,
+) (string, error) {
 	j, err := New(ctx, name, spec, env)
 	if err != nil {
 		return "", err

@@ -37,7 +37,8 @@ func newModelMethod(_ context.Context, spec config.JudgeSpec, env Env) (method, 
 	if spec.Reply.JSON == "" && spec.Reply.Pattern == "" {
 		p.closing = parse.AskForLine
 	} else if p.template == "" {
-		return nil, bad.Errorf("reply is for a prompt file that asks for its own format: name one in prompt, or leave reply out")
+		return nil, bad.Errorf("reply is for a prompt file that asks for its own format: " +
+			"name one in prompt, or leave reply out")
 	}
 	reader, err := parse.ForFormat(spec.Reply)
 	return modelMethod{p, spec, reader}, err
@@ -52,7 +53,9 @@ func (m modelMethod) settings() map[string]string {
 	return settings
 }
 
-func (m modelMethod) packet(e *evidence.Evidence) (ask.Packet, error) { return m.prompt.packet(e), nil }
+func (m modelMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
+	return m.prompt.packet(e), nil
+}
 
 func (m modelMethod) read(text string) verdict.Verdict { return m.reader(text) }
 
@@ -60,7 +63,9 @@ func openModel(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, er
 	return ask.New(spec.Endpoint, env.Providers)
 }
 
-func checkModelJudge(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+func checkModelJudge(
+	ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env,
+) (string, error) {
 	if _, err := New(ctx, name, spec, env); err != nil {
 		return "", err
 	}

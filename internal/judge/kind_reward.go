@@ -19,7 +19,9 @@ func init() {
 }
 
 // byProbability tells the two methods of a reward judge apart: probability and endpoint.
-func byProbability(spec config.JudgeSpec) bool { return spec.ScorerName() == config.ScoreByProbability }
+func byProbability(spec config.JudgeSpec) bool {
+	return spec.ScorerName() == config.ScoreByProbability
+}
 
 func newRewardMethod(_ context.Context, spec config.JudgeSpec, env Env) (method, error) {
 	if byProbability(spec) {
@@ -36,7 +38,9 @@ func openReward(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, e
 	return postAsker{poster}, err
 }
 
-func checkReward(ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env) (string, error) {
+func checkReward(
+	ctx context.Context, name verdict.Name, spec config.JudgeSpec, env Env,
+) (string, error) {
 	j, err := New(ctx, name, spec, env)
 	if err != nil {
 		return "", err

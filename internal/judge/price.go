@@ -25,7 +25,8 @@ func (j *Judge) Priced() bool {
 	}
 	route := j.Spec.Route()
 	statesCost := route.Provider == "openrouter" && !route.Custom
-	return statesCost || meter.Cost(verdict.Tokens{Input: 1, Output: j.likelyOutput()}, j.Spec.Price) != nil
+	smallest := verdict.Tokens{Input: 1, Output: j.likelyOutput()}
+	return statesCost || meter.Cost(smallest, j.Spec.Price) != nil
 }
 
 // LikelyCost guesses what Requests would cost, in US dollars. It is nil if the
@@ -57,7 +58,8 @@ func likelyInput(packet ask.Packet) int64 {
 	for _, part := range packet.Parts {
 		text += len(part.Text)
 		if part.Image != nil {
-			header, _, _ := image.DecodeConfig(bytes.NewReader(part.Image.Data)) // the evidence builder has read it
+			// The evidence builder has already decoded it, so this cannot fail.
+			header, _, _ := image.DecodeConfig(bytes.NewReader(part.Image.Data))
 			pixels += header.Width * header.Height
 		}
 	}

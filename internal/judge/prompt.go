@@ -47,7 +47,8 @@ func loadPrompt(name, dir string) (prompt, error) {
 	path := inDir(dir, name)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return p, bad.At(path, 0, "there is no such prompt file; the built-in prompts are %s", strings.Join(builtInPrompts, ", "))
+		return p, bad.At(path, 0, "there is no such prompt file; the built-in prompts are %s",
+			strings.Join(builtInPrompts, ", "))
 	} else if err != nil {
 		return p, bad.At(path, 0, "%w", errors.Unwrap(err))
 	}
@@ -88,7 +89,9 @@ var placeholder = regexp.MustCompile(`\{(\w+)\}`)
 // packet fills the template in one pass, so that a placeholder in the run's own
 // text stays text. Evidence that the template does not place is appended.
 func (p prompt) packet(e *evidence.Evidence) ask.Packet {
-	page, unplaced, at := e.Page(), slices.Clone(evidence.Sections), 0
+	page := e.Page()
+	unplaced := slices.Clone(evidence.Sections)
+	at := 0
 	for _, match := range placeholder.FindAllStringSubmatchIndex(p.template, -1) {
 		section := evidence.Section(p.template[match[2]:match[3]])
 		if !slices.Contains(evidence.Sections, section) {
@@ -96,7 +99,9 @@ func (p prompt) packet(e *evidence.Evidence) ask.Packet {
 		}
 		page.Say(p.template[at:match[0]])
 		page.Show(section)
-		unplaced = slices.DeleteFunc(unplaced, func(s evidence.Section) bool { return s == section })
+		if i := slices.Index(unplaced, section); i >= 0 {
+			unplaced = slices.Delete(unplaced, i, i+1)
+		}
 		at = match[1]
 	}
 	page.Say(p.template[at:])
@@ -121,7 +126,8 @@ func (p prompt) firstPacket(e *evidence.Evidence) *ask.Packet {
 func (p prompt) warnings() (list finding.List) {
 	for _, match := range placeholder.FindAllStringSubmatch(p.template, -1) {
 		if !slices.Contains(evidence.Sections, evidence.Section(match[1])) {
-			list.Addf(finding.UnknownPlaceholder, "%s: %s is sent as it stands; the placeholders are {instruction}, {steps} and {final_message}", p.name, match[0])
+			list.Addf(finding.UnknownPlaceholder, "%s: %s is sent as it stands; "+
+				"the placeholders are {instruction}, {steps} and {final_message}", p.name, match[0])
 		}
 	}
 	return list

@@ -31,7 +31,9 @@ func errNoQuestions(spec config.JudgeSpec) error {
 
 // ReviewingKinds names the kinds that have the trait Reviews, as "a, b or c".
 func ReviewingKinds() string {
-	names := slices.DeleteFunc(config.KindNames(), func(name string) bool { return !kinds[name].Reviews })
+	names := slices.DeleteFunc(config.KindNames(), func(name string) bool {
+		return !kinds[name].Reviews
+	})
 	last := len(names) - 1
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
@@ -45,7 +47,9 @@ func (j *Judge) Guidance() (string, error) {
 // Consult sends the packet that compose makes to an asker from Asker, and stores the
 // prompt and the reply in blobs. If there is no answer, the attempt has a cause. An
 // error means what it means from Decide.
-func (j *Judge) Consult(ctx context.Context, asker ask.Asker, compose func() (ask.Packet, error), blobs blob.Putter) (answer string, _ verdict.Attempt, _ error) {
+func (j *Judge) Consult(
+	ctx context.Context, asker ask.Asker, compose func() (ask.Packet, error), blobs blob.Putter,
+) (answer string, _ verdict.Attempt, _ error) {
 	packet, err := compose()
 	if err != nil {
 		return "", notAsked(err), nil
@@ -60,13 +64,18 @@ func (j *Judge) Consult(ctx context.Context, asker ask.Asker, compose func() (as
 
 // AttemptOf is what a call took, with the cause if it gave nothing to read.
 func (j *Judge) AttemptOf(reply ask.Reply, err error) verdict.Attempt {
-	attempt := verdict.Attempt{Usage: reply.Usage, Flags: reply.Flags, Retry: reply.Retry || err != nil}
+	attempt := verdict.Attempt{
+		Usage: reply.Usage,
+		Flags: reply.Flags,
+		Retry: reply.Retry || err != nil,
+	}
 	if reply.Cause != "" {
 		attempt.Verdict = verdict.Absent(reply.Cause, reply.Detail)
 	} else if err != nil {
 		attempt.Verdict = verdict.Absent(verdict.Error, err.Error())
 	}
-	if price := j.Spec.PricePerCall; price != nil && attempt.Usage.CostUSD == nil && !attempt.Retry {
+	price := j.Spec.PricePerCall
+	if price != nil && attempt.Usage.CostUSD == nil && !attempt.Retry {
 		attempt.Usage.CostUSD, attempt.Usage.UncachedCostUSD = price, price
 	}
 	return attempt

@@ -23,7 +23,8 @@ func (j *Judge) Requests(content *run.Content, blobs blob.Getter) ([]ask.Packet,
 		return nil, err
 	}
 	if question := j.firstPacket(e); question != nil {
-		return []ask.Packet{*question, withFirstAnswer(packet, "[the answer to the first call]")}, nil
+		second := withFirstAnswer(packet, "[the answer to the first call]")
+		return []ask.Packet{*question, second}, nil
 	}
 	return []ask.Packet{packet}, nil
 }
@@ -47,7 +48,9 @@ func Transcribe(packet ask.Packet) []byte {
 }
 
 // storeBlobs stores all that was sent and all that came back, and puts the hashes in attempt.
-func storeBlobs(attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs blob.Putter) (failed error) {
+func storeBlobs(
+	attempt *verdict.Attempt, packet ask.Packet, reply ask.Reply, blobs blob.Putter,
+) (failed error) {
 	put := func(data []byte) string {
 		hash, err := blobs.Put(data)
 		if err != nil {

@@ -41,13 +41,15 @@ func newEndpointMethod(spec config.JudgeSpec, env Env) (_ method, err error) {
 		}
 	}
 	if m.prompt.first != "" {
-		return nil, bad.Errorf("the prompt %s needs a model that writes: use kind model", spec.Prompt)
+		return nil, bad.Errorf("the prompt %s needs a model that writes: use kind model",
+			spec.Prompt)
 	}
 	if spec.Body != nil {
 		body, err := encode(spec.Body)
 		m.body = string(body)
 		if err != nil || !m.bodyHolds("prompt", "evidence", "steps") {
-			return nil, bad.Errorf(`body must be JSON that holds the run, in a quoted "{prompt}", "{evidence}" or "{steps}"`)
+			return nil, bad.Errorf(`body must be JSON that holds the run, ` +
+				`in a quoted "{prompt}", "{evidence}" or "{steps}"`)
 		}
 	}
 	return m, nil
@@ -64,8 +66,12 @@ func (m endpointMethod) bodyHolds(names ...string) bool {
 
 func (m endpointMethod) settings() map[string]string {
 	return map[string]string{
-		"scorer": m.spec.ScorerName(), "url": m.spec.URL, "model": m.spec.Model, "score": m.spec.Score,
-		"prompt": m.prompt.digest(), "body": digest(m.body),
+		"scorer": m.spec.ScorerName(),
+		"url":    m.spec.URL,
+		"model":  m.spec.Model,
+		"score":  m.spec.Score,
+		"prompt": m.prompt.digest(),
+		"body":   digest(m.body),
 	}
 }
 
@@ -86,13 +92,18 @@ func (m endpointMethod) packet(e *evidence.Evidence) (ask.Packet, error) {
 // fill puts the evidence into the declared body, as values and never as JSON text.
 func (m endpointMethod) fill(e *evidence.Evidence) ([]byte, error) {
 	if e.Screenshots() > 0 && !m.bodyHolds("screenshots", "evidence") {
-		return nil, declined{verdict.Blind, `the run has screenshots, and body has no "{screenshots}" or "{evidence}"`}
+		const reason = `the run has screenshots, and body has no "{screenshots}" or "{evidence}"`
+		return nil, declined{verdict.Blind, reason}
 	}
-	packet, steps := m.prompt.packet(e), e.Page()
+	packet := m.prompt.packet(e)
+	steps := e.Page()
 	steps.Show(evidence.Steps)
 	values := map[string]any{
-		"prompt": textIn(packet), "screenshots": imagesIn(packet), "steps": textIn(ask.Packet{Parts: steps.Parts()}),
-		"instruction": e.Instruction, "final_message": e.FinalMessage,
+		"prompt":        textIn(packet),
+		"screenshots":   imagesIn(packet),
+		"steps":         textIn(ask.Packet{Parts: steps.Parts()}),
+		"instruction":   e.Instruction,
+		"final_message": e.FinalMessage,
 	}
 	if m.bodyHolds("evidence") {
 		whole, err := e.JSON()
@@ -148,7 +159,8 @@ func vllmRequest(model string, packet ask.Packet) map[string]any {
 	var content []object
 	for _, part := range append([]ask.Part{{Text: packet.System}}, packet.Parts...) {
 		if part.Image != nil {
-			content = append(content, object{"type": "image_url", "image_url": object{"url": part.Image.DataURL()}})
+			image := object{"url": part.Image.DataURL()}
+			content = append(content, object{"type": "image_url", "image_url": image})
 		} else if part.Text != "" {
 			content = append(content, object{"type": "text", "text": part.Text})
 		}
@@ -158,7 +170,9 @@ func vllmRequest(model string, packet ask.Packet) map[string]any {
 }
 
 var usualScorePath = map[string]string{
-	config.ScoreByEndpoint: "score", config.ScoreByClassify: "data.0.probs", config.ScoreByPooling: "data.0.data",
+	config.ScoreByEndpoint: "score",
+	config.ScoreByClassify: "data.0.probs",
+	config.ScoreByPooling:  "data.0.data",
 }
 
 func (m endpointMethod) read(text string) verdict.Verdict {
@@ -173,7 +187,8 @@ func (m endpointMethod) read(text string) verdict.Verdict {
 	if v := parse.Score(value); v.Outcome == verdict.Scored {
 		return v
 	}
-	return verdict.Absent(verdict.Unparsed, fmt.Sprintf("the response has no single number at %s: give the score's path in score", path))
+	const format = "the response has no single number at %s: give the score's path in score"
+	return verdict.Absent(verdict.Unparsed, fmt.Sprintf(format, path))
 }
 
 // lastOutput takes the last token's row, and of its one or two outputs the last,

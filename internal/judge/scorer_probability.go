@@ -59,28 +59,32 @@ func openProbability(spec config.JudgeSpec, env Env) (ask.Asker, error) {
 	return probabilityAsker{asker}, err
 }
 
-func (w probabilityAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
-	reply, err := w.Asker.Ask(ctx, packet)
+func (p probabilityAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
+	reply, err := p.Asker.Ask(ctx, packet)
 	// Only the first word counts, so it does not matter that the cap cut off the rest.
 	if err != nil || reply.Cause != "" && reply.Cause != verdict.OutputCap {
 		return reply, err
 	}
 	if len(reply.Tokens) == 0 && reply.Text != "" && reply.Cause == "" {
-		return reply, errors.New("the server gives no token probabilities for its answer: use kind model, or another server")
+		return reply, errors.New("the server gives no token probabilities for its answer: " +
+			"use kind model, or another server")
 	}
 	masses := sumMasses(firstWordOf(reply.Tokens))
 	switch {
 	case masses.all > maxMass:
-		reply.Cause, reply.Detail = verdict.OutOfRange, fmt.Sprintf("the server's probabilities add up to %.3g", masses.all)
+		reply.Cause = verdict.OutOfRange
+		reply.Detail = fmt.Sprintf("the server's probabilities add up to %.3g", masses.all)
 	case masses.yes+masses.no < minMass:
 		// If the cap came before the word, the cap stays the cause.
 		if reply.Cause == "" {
 			reply.Cause, reply.Detail = verdict.Unparsed, "the answer does not start with Yes or No"
 		}
 	case masses.unlisted > maxUnlisted:
-		reply.Cause, reply.Detail = verdict.Unparsed, "the server does not give the probabilities of both Yes and No"
+		reply.Cause = verdict.Unparsed
+		reply.Detail = "the server does not give the probabilities of both Yes and No"
 	default:
-		reply.Cause, reply.Detail, reply.Text = "", "", fmt.Sprintf(`{"score":%v}`, masses.yes/(masses.yes+masses.no))
+		reply.Cause, reply.Detail = "", ""
+		reply.Text = fmt.Sprintf(`{"score":%v}`, masses.yes/(masses.yes+masses.no))
 	}
 	return reply, nil
 }
@@ -110,7 +114,7 @@ type masses struct {
 }
 
 // sumMasses sums the probability of every spelling of the two answers.
-func sumMasses(token ask.Token) (o masses) {
+func sumMasses(token ask.Token) (sum masses) {
 	candidates := token.Top
 	if !slices.ContainsFunc(candidates, func(t ask.Token) bool { return t.Text == token.Text }) {
 		candidates = append(slices.Clone(candidates), token)
@@ -118,18 +122,19 @@ func sumMasses(token ask.Token) (o masses) {
 	least := 1.0
 	for _, candidate := range candidates {
 		chance := math.Exp(candidate.Logprob)
-		o.all, least = o.all+chance, min(least, cmp.Or(chance, 1))
+		sum.all += chance
+		least = min(least, cmp.Or(chance, 1))
 		switch parse.Word(strings.TrimLeft(candidate.Text, spaceMarks)) {
 		case verdict.Pass:
-			o.yes += chance
+			sum.yes += chance
 		case verdict.Fail:
-			o.no += chance
+			sum.no += chance
 		}
 	}
 	if len(token.Top) == 0 || math.IsInf(token.Logprob, -1) {
-		o.unlisted = 1
-	} else if o.yes == 0 || o.no == 0 {
-		o.unlisted = min(least, 1-o.all)
+		sum.unlisted = 1
+	} else if sum.yes == 0 || sum.no == 0 {
+		sum.unlisted = min(least, 1-sum.all)
 	}
-	return o
+	return sum
 }

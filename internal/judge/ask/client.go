@@ -48,14 +48,17 @@ func newClient(endpoint config.Endpoint, address, keyEnv string) (*client, error
 	if err != nil {
 		return nil, err
 	}
+	retries := *cmp.Or(endpoint.Retries, new(defaultRetries))
 	return &client{
 		address: address, key: key, keyEnv: keyEnv,
 		http: &http.Client{
 			Transport: &meter.Transport{},
 			// A redirect would carry the key to an address that it was not named for.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+			CheckRedirect: func(*http.Request, []*http.Request) error {
+				return http.ErrUseLastResponse
+			},
 		},
-		retrier: retry.New(*cmp.Or(endpoint.Retries, new(defaultRetries)), endpoint.RequestsPerMinute),
+		retrier: retry.New(retries, endpoint.RequestsPerMinute),
 		timeout: endpoint.Timeout.Or(defaultTimeout),
 		price:   endpoint.Price,
 	}, nil
@@ -77,8 +80,11 @@ func (t attempt) trouble() meter.Trouble {
 	return trouble
 }
 
+// sendFunc makes one request.
+type sendFunc func(context.Context) (Answer, error)
+
 // call sends until there is an answer, or a failure that is not worth another attempt.
-func (c *client) call(ctx context.Context, send func(context.Context) (Answer, error)) (Reply, error) {
+func (c *client) call(ctx context.Context, send sendFunc) (Reply, error) {
 	var log meter.Log
 	var last attempt
 	interrupted := c.retrier.Do(ctx, func() (again bool, after time.Duration) {
@@ -94,7 +100,7 @@ func (c *client) call(ctx context.Context, send func(context.Context) (Answer, e
 	return reply, err
 }
 
-func (c *client) once(ctx context.Context, log *meter.Log, send func(context.Context) (Answer, error)) attempt {
+func (c *client) once(ctx context.Context, log *meter.Log, send sendFunc) attempt {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	before := len(log.Exchanges())
@@ -129,7 +135,8 @@ func (c *client) fillReply(reply *Reply, last attempt) error {
 	case trouble == meter.TooLong:
 		reply.Cause = verdict.TooLong
 	case last.timedOut:
-		reply.Cause, reply.Detail, reply.Retry = verdict.Timeout, fmt.Sprintf("no answer within %s", c.timeout), true
+		reply.Cause, reply.Retry = verdict.Timeout, true
+		reply.Detail = fmt.Sprintf("no answer within %s", c.timeout)
 	default:
 		reply.Cause, reply.Retry = verdict.Error, true
 		return FatalError(Failure{

@@ -19,11 +19,15 @@ func Key(variable string) (string, error) {
 	switch {
 	case key == "" && len(variable) >= 20 && variable != strings.ToUpper(variable):
 		// Such a name may be a key that was pasted in its place.
-		return "", bad.Errorf("the variable that api_key_env names is not set: api_key_env takes a name, never the key itself")
+		return "", bad.Errorf("the variable that api_key_env names is not set: " +
+			"api_key_env takes a name, never the key itself")
 	case key == "":
-		return "", bad.Errorf("%s is not set: export the key in it, or name another variable in api_key_env", variable)
+		return "", bad.Errorf(
+			"%s is not set: export the key in it, or name another variable in api_key_env",
+			variable)
 	case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }):
-		return "", bad.Errorf("%s holds a line break or another character that no key has", variable)
+		return "", bad.Errorf("%s holds a line break or another character that no key has",
+			variable)
 	}
 	return key, nil
 }

@@ -63,8 +63,13 @@ func New(endpoint config.Endpoint, providers Providers) (Asker, error) {
 		return nil, fmt.Errorf("this build cannot speak the %s API", route.API)
 	}
 	send, err := provider(Setup{
-		Route: route, Effort: endpoint.Effort, Temperature: endpoint.Temperature,
-		MaxOutputTokens: endpoint.MaxOutputTokens, Timeout: client.timeout, Key: client.key, Client: client.http,
+		Route:           route,
+		Effort:          endpoint.Effort,
+		Temperature:     endpoint.Temperature,
+		MaxOutputTokens: endpoint.MaxOutputTokens,
+		Timeout:         client.timeout,
+		Key:             client.key,
+		Client:          client.http,
 	})
 	if err != nil {
 		return nil, err
@@ -86,18 +91,25 @@ func (m *model) Ask(ctx context.Context, packet Packet) (Reply, error) {
 	}
 	if want := packet.Images(); reply.Usage.Images < want {
 		reply.Text, reply.Tokens = "", nil
-		reply.Cause, reply.Detail = verdict.Blind, fmt.Sprintf("%d of %d images went out", reply.Usage.Images, want)
+		reply.Cause = verdict.Blind
+		reply.Detail = fmt.Sprintf("%d of %d images went out", reply.Usage.Images, want)
 	}
 	reply.Text = withoutThinking(reply.Text)
 	return reply, nil
 }
 
+var thinkingTags = []struct{ open, close string }{
+	{"<think>", "</think>"},
+	{"<thinking>", "</thinking>"},
+	{"[THINK]", "[/THINK]"},
+}
+
 // withoutThinking drops the reasoning that open models write ahead of their
 // answer. A tag anywhere else may be a quotation of the judged run, and stays.
 func withoutThinking(text string) string {
-	for _, tag := range [][2]string{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"[THINK]", "[/THINK]"}} {
-		if strings.HasPrefix(strings.TrimSpace(text), tag[0]) {
-			_, answer, _ := strings.Cut(text, tag[1])
+	for _, tag := range thinkingTags {
+		if strings.HasPrefix(strings.TrimSpace(text), tag.open) {
+			_, answer, _ := strings.Cut(text, tag.close)
 			return withoutThinking(strings.TrimSpace(answer))
 		}
 	}

@@ -30,7 +30,8 @@ func NewPoster(endpoint config.Endpoint, url string) (*Poster, error) {
 // Post is like Asker.Ask. The reply's Text is the body of the response.
 func (p *Poster) Post(ctx context.Context, body []byte) (Reply, error) {
 	return p.client.call(ctx, func(ctx context.Context) (Answer, error) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.client.address, bytes.NewReader(body))
+		url := p.client.address
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 		if err != nil {
 			return Answer{}, fmt.Errorf("making the request: %w", err)
 		}

@@ -21,7 +21,8 @@ import (
 // has to read a random number that only an image shows.
 func Probe(ctx context.Context, asker Asker, sees bool) (Reply, error) {
 	if !sees {
-		return answered(asker.Ask(ctx, Packet{Parts: []Part{{Text: "Reply with the one word OK."}}}))
+		const question = "Reply with the one word OK."
+		return answered(asker.Ask(ctx, Packet{Parts: []Part{{Text: question}}}))
 	}
 	number := make([]byte, 4)
 	for i := range number {
@@ -32,11 +33,13 @@ func Probe(ctx context.Context, asker Asker, sees bool) (Reply, error) {
 		return Reply{}, err
 	}
 	const question = "Which number does this image show? Reply with its digits only."
-	reply, err := answered(asker.Ask(ctx, Packet{Parts: []Part{{Image: picture}, {Text: question}}}))
+	packet := Packet{Parts: []Part{{Image: picture}, {Text: question}}}
+	reply, err := answered(asker.Ask(ctx, packet))
 	// Only the whole number counts, since a blind model may guess 123456789.
 	numbers := strings.FieldsFunc(reply.Text, func(r rune) bool { return !unicode.IsDigit(r) })
 	if err == nil && !slices.Contains(append(numbers, strings.Join(numbers, "")), string(number)) {
-		err = fmt.Errorf("shown an image of the number %s, the model answered %.80q: choose a model that reads images, or set vision: false", number, reply.Text)
+		err = fmt.Errorf("shown an image of the number %s, the model answered %.80q: "+
+			"choose a model that reads images, or set vision: false", number, reply.Text)
 	}
 	return reply, err
 }
@@ -48,7 +51,9 @@ func answered(reply Reply, err error) (Reply, error) {
 	case reply.Cause != "":
 		return reply, fmt.Errorf("no answer (%s): %s", reply.Cause, reply.Detail)
 	case strings.TrimSpace(reply.Text) == "":
-		return reply, fmt.Errorf("the answer was empty (finish reason %q): check the model's name and its server", reply.Usage.Finish)
+		return reply, fmt.Errorf(
+			"the answer was empty (finish reason %q): check the model's name and its server",
+			reply.Usage.Finish)
 	}
 	return reply, nil
 }
@@ -59,7 +64,12 @@ func pictureOf(text string) (*Image, error) {
 	face := basicfont.Face7x13
 	small := image.NewGray(image.Rect(0, 0, len(text)*face.Advance+2*margin, face.Height+2*margin))
 	draw.Draw(small, small.Rect, image.White, image.Point{}, draw.Src)
-	pen := font.Drawer{Dst: small, Src: image.Black, Face: face, Dot: fixed.P(margin, margin+face.Ascent)}
+	pen := font.Drawer{
+		Dst:  small,
+		Src:  image.Black,
+		Face: face,
+		Dot:  fixed.P(margin, margin+face.Ascent),
+	}
 	pen.DrawString(text)
 	large := image.NewGray(image.Rectangle{Max: small.Rect.Max.Mul(scale)})
 	draw.NearestNeighbor.Scale(large, large.Rect, small, small.Rect, draw.Src, nil)

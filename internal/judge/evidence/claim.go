@@ -15,15 +15,18 @@ const (
 	// it appears. A shorter one, such as "Saved.", may just as well be what a page showed.
 	minDistinctiveBytes = 12
 
-	endingNames = `done|fail|finish|finished|give_up|final_answer|mark_task_complete|attempt_completion`
+	endingNames = `done|fail|finish|finished|give_up|final_answer|` +
+		`mark_task_complete|attempt_completion`
 )
 
 // These find a done call that is not marked as the ending, since the agent went
 // on after it. A name that an application may use too, such as terminate, is not among them.
 var (
 	endingTool = regexp.MustCompile(`(?i)^(?:` + endingNames + `)$`)
-	endingCall = regexp.MustCompile(`(?i)^\s*(?:(?:` + endingNames + `)\s*(?:$|[(\[{:"']|\w+\s*=|(?:success|failure|true|false)\b)` +
-		`|stop\s*\[|\{\s*"(?:action|action_type|type|name|tool)"\s*:\s*"(?:` + endingNames + `)")`)
+	endingCall = regexp.MustCompile(`(?i)^\s*(?:` +
+		`(?:` + endingNames + `)\s*(?:$|[(\[{:"']|\w+\s*=|(?:success|failure|true|false)\b)` +
+		`|stop\s*\[` +
+		`|\{\s*"(?:action|action_type|type|name|tool)"\s*:\s*"(?:` + endingNames + `)")`)
 )
 
 func isEnding(step *run.Step) bool {
@@ -46,7 +49,8 @@ func newClaimText(content *run.Content) *claimText {
 	c := &claimText{}
 	final := strings.TrimSpace(content.FinalMessage)
 	if final != "" && len(final) < minDistinctiveBytes {
-		c.short = regexp.MustCompile(`(^|[^\pL\pN])` + regexp.QuoteMeta(valid(final)) + `($|[^\pL\pN])`)
+		c.short = regexp.MustCompile(
+			`(^|[^\pL\pN])` + regexp.QuoteMeta(valid(final)) + `($|[^\pL\pN])`)
 	}
 	texts := []string{final}
 	for i := range content.Steps {
@@ -60,7 +64,9 @@ func newClaimText(content *run.Content) *claimText {
 		}
 	}
 	// The longest goes first, since a done call often holds the final message.
-	slices.SortFunc(c.long, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	slices.SortFunc(c.long, func(a, b string) int {
+		return cmp.Or(len(b)-len(a), strings.Compare(a, b))
+	})
 	c.long = slices.Compact(c.long)
 	return c
 }
@@ -98,7 +104,8 @@ func withoutClaim(content *run.Content) ([]run.Step, *claimText) {
 		step.Action = claim.remove(step.Action, said || own && i == len(content.Steps)-1)
 		said = said || own && step.Message != written
 		step.Observation = claim.remove(step.Observation, said)
-		if step.Thought+step.Message+step.Tool+step.Action != "" || step.Observation != "" || len(step.Screenshots) > 0 {
+		agentText := step.Thought + step.Message + step.Tool + step.Action
+		if agentText != "" || step.Observation != "" || len(step.Screenshots) > 0 {
 			kept = append(kept, step)
 		}
 	}
@@ -119,9 +126,16 @@ var quotedArgument = regexp.MustCompile(`"([^"]+)"|'([^']+)'`)
 
 // echoes reports whether an ending's observation starts as a done call or repeats a sentence of it.
 func echoes(ending *run.Step) bool {
-	return endingCall.MatchString(ending.Observation) && strings.ContainsAny(ending.Observation, ":(=") ||
-		slices.ContainsFunc(quotedArgument.FindAllStringSubmatch(ending.Action, -1), func(match []string) bool {
-			argument := match[1] + match[2]
-			return len(argument) >= minDistinctiveBytes && strings.Contains(argument, " ") && strings.Contains(ending.Observation, argument)
-		})
+	observed := ending.Observation
+	if endingCall.MatchString(observed) && strings.ContainsAny(observed, ":(=") {
+		return true
+	}
+	for _, match := range quotedArgument.FindAllStringSubmatch(ending.Action, -1) {
+		argument := match[1] + match[2]
+		isSentence := len(argument) >= minDistinctiveBytes && strings.Contains(argument, " ")
+		if isSentence && strings.Contains(observed, argument) {
+			return true
+		}
+	}
+	return false
 }

@@ -66,7 +66,8 @@ func (e *Evidence) dropSteps(room int) {
 	}
 	keep := 2 + sort.Search(total-2, func(more int) bool {
 		head, tail := split(3 + more)
-		return sizeOf(e.Steps[:head], minTextBytes)+sizeOf(e.Steps[total-tail:], minTextBytes) > room
+		first, last := e.Steps[:head], e.Steps[total-tail:]
+		return sizeOf(first, minTextBytes)+sizeOf(last, minTextBytes) > room
 	})
 	head, tail := split(keep)
 	for i := head; i < total-tail; i++ {
@@ -121,7 +122,8 @@ func (e *Evidence) cutScreenshots(budget int) {
 			}
 			seen++
 		}
-		step.Screenshots, step.ScreenshotsCut = kept, len(step.Screenshots)-len(kept)
+		step.ScreenshotsCut = len(step.Screenshots) - len(kept)
+		step.Screenshots = kept
 	}
 	e.Cut.Screenshots += total - budget
 }

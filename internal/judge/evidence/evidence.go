@@ -115,8 +115,13 @@ func Build(content *run.Content, blobs blob.Getter, options Options) (*Evidence,
 
 func newStep(number int, from *run.Step) Step {
 	step := Step{
-		Number: number, Role: cmp.Or(string(from.Role), "agent"), Thought: valid(from.Thought), Message: valid(from.Message),
-		Tool: valid(from.Tool), Action: valid(from.Action), Observation: valid(from.Observation),
+		Number:      number,
+		Role:        cmp.Or(string(from.Role), "agent"),
+		Thought:     valid(from.Thought),
+		Message:     valid(from.Message),
+		Tool:        valid(from.Tool),
+		Action:      valid(from.Action),
+		Observation: valid(from.Observation),
 	}
 	for _, image := range from.Screenshots {
 		step.Screenshots = append(step.Screenshots, Screenshot{Hash: image.Hash})
@@ -143,7 +148,8 @@ func (e *Evidence) Screenshots() int {
 // setHash hashes the evidence, and derives fenceCode from the hash.
 func (e *Evidence) setHash() error {
 	sum := sha256.New()
-	// The steps' texts are most of the bytes, and are hashed as they are: quoting them costs more than the hash.
+	// The steps' texts are most of the bytes, and are hashed as they are: quoting them
+	// costs more than the hash.
 	outline := *e
 	outline.Steps = slices.Clone(e.Steps)
 	var framed []byte

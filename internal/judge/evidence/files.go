@@ -52,7 +52,8 @@ func (e *Evidence) Layout() ([]ask.File, error) {
 	for _, step := range e.Steps {
 		for _, screenshot := range step.Screenshots {
 			images++
-			layout = append(layout, ask.File{Path: screenshotPath(images, screenshot), Data: screenshot.Data})
+			path := screenshotPath(images, screenshot)
+			layout = append(layout, ask.File{Path: path, Data: screenshot.Data})
 		}
 	}
 	for _, file := range e.Files {
@@ -66,5 +67,6 @@ func (e *Evidence) Layout() ([]ask.File, error) {
 }
 
 func screenshotPath(number int, screenshot Screenshot) string {
-	return fmt.Sprintf("screenshots/%03d.%s", number, strings.TrimPrefix(screenshot.MediaType, "image/"))
+	extension := strings.TrimPrefix(screenshot.MediaType, "image/")
+	return fmt.Sprintf("screenshots/%03d.%s", number, extension)
 }

@@ -51,7 +51,13 @@ type documentFile struct {
 func (e *Evidence) JSON() ([]byte, error) { return e.document(true) }
 
 func (e *Evidence) document(inline bool) ([]byte, error) {
-	doc := document{Schema: 1, Instruction: e.Instruction, FinalMessage: e.FinalMessage, Claimed: e.claimed(), Cut: e.Cut}
+	doc := document{
+		Schema:       1,
+		Instruction:  e.Instruction,
+		FinalMessage: e.FinalMessage,
+		Claimed:      e.claimed(),
+		Cut:          e.Cut,
+	}
 	images := 0
 	for _, step := range e.Steps {
 		shown := documentStep{

@@ -70,9 +70,11 @@ func (s *Screenshot) fit(side, size int) error {
 		return err
 	}
 	if pixels := int64(header.Width) * int64(header.Height); pixels == 0 || pixels > maxPixels {
-		return fmt.Errorf("it measures %d by %d pixels, and the limit is %d in all", header.Width, header.Height, maxPixels)
+		return fmt.Errorf("it measures %d by %d pixels, and the limit is %d in all",
+			header.Width, header.Height, maxPixels)
 	}
-	s.Width, s.Height, s.MediaType = header.Width, header.Height, "image/"+format
+	s.Width, s.Height = header.Width, header.Height
+	s.MediaType = "image/" + format
 	accepted := format == "png" || format == "jpeg" || format == "webp"
 	if accepted && max(s.Width, s.Height) <= side && len(s.Data) <= size {
 		return nil
@@ -85,7 +87,8 @@ func (s *Screenshot) fit(side, size int) error {
 	}
 	// PNG keeps small print sharp, so JPEG is only for what is too large otherwise.
 	for lossy := format == "jpeg"; ; lossy = true {
-		if err := s.encode(scaled(picture, side), lossy); err != nil || len(s.Data) <= size || side == 1 {
+		err := s.encode(scaled(picture, side), lossy)
+		if err != nil || len(s.Data) <= size || side == 1 {
 			return err
 		}
 		if lossy {
@@ -97,11 +100,14 @@ func (s *Screenshot) fit(side, size int) error {
 func (s *Screenshot) encode(picture image.Image, lossy bool) (err error) {
 	var encoded bytes.Buffer
 	if lossy {
-		s.MediaType, err = "image/jpeg", jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
+		s.MediaType = "image/jpeg"
+		err = jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85})
 	} else {
-		s.MediaType, err = "image/png", (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
+		s.MediaType = "image/png"
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture)
 	}
-	s.Width, s.Height, s.Data = picture.Bounds().Dx(), picture.Bounds().Dy(), encoded.Bytes()
+	s.Width, s.Height = picture.Bounds().Dx(), picture.Bounds().Dy()
+	s.Data = encoded.Bytes()
 	return err
 }
 
@@ -110,7 +116,8 @@ func scaled(picture image.Image, side int) image.Image {
 	from := picture.Bounds()
 	longer := max(from.Dx(), from.Dy())
 	side = min(side, longer)
-	canvas := image.NewRGBA(image.Rect(0, 0, max(1, from.Dx()*side/longer), max(1, from.Dy()*side/longer)))
+	width, height := max(1, from.Dx()*side/longer), max(1, from.Dy()*side/longer)
+	canvas := image.NewRGBA(image.Rect(0, 0, width, height))
 	draw.Draw(canvas, canvas.Bounds(), image.White, image.Point{}, draw.Src)
 	draw.BiLinear.Scale(canvas, canvas.Bounds(), picture, from, draw.Over, nil)
 	return canvas

@@ -28,7 +28,8 @@ var quotings = []*strings.Replacer{
 
 // spellings gives a text as it is and as common programs quote it, each also inside JSON.
 func spellings(text string) []string {
-	once := append(inJSON(text), text, html.EscapeString(text), url.QueryEscape(text), url.PathEscape(text))
+	once := append(inJSON(text),
+		text, html.EscapeString(text), url.QueryEscape(text), url.PathEscape(text))
 	for _, quoting := range quotings {
 		once = append(once, quoting.Replace(text))
 	}

@@ -17,7 +17,8 @@ func ForFormat(format config.Reply) (func(string) verdict.Verdict, error) {
 	case format.JSON != "":
 		find := jsonAt(format.JSON, words).find
 		return func(reply string) verdict.Verdict {
-			return resolve(inAnswer(reply, find), "the reply has no JSON object of its own with "+format.JSON)
+			absent := "the reply has no JSON object of its own with " + format.JSON
+			return resolve(inAnswer(reply, find), absent)
 		}, nil
 	case format.Pattern != "":
 		pattern, err := regexp.Compile("(?m)" + format.Pattern)

@@ -74,7 +74,8 @@ func (f jsonFormat) find(text string) []statement {
 			continue
 		}
 		if v, hasVerdict := f.value(object); hasVerdict {
-			if reason := gjson.Get(object, "[reason,reasoning,explanation,error].0"); reason.Str != "" {
+			reason := gjson.Get(object, "[reason,reasoning,explanation,error].0")
+			if reason.Str != "" {
 				v.Reason = reason.Str
 			}
 			own := standsAlone(text[:from], text[at:]) && !retracted(v, text[at:])
@@ -86,7 +87,7 @@ func (f jsonFormat) find(text string) []statement {
 func (f jsonFormat) mentions(text string) []statement {
 	var statements []statement
 	for _, match := range f.key.FindAllStringSubmatch(text, -1) {
-		statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: f.words.outcome(match[1])}})
+		statements = append(statements, mention(f.words.outcome(match[1])))
 	}
 	return statements
 }
@@ -106,8 +107,9 @@ func standsAlone(before, after string) bool {
 
 var (
 	answerTag     = regexp.MustCompile(answerTags)
-	sentenceStart = regexp.MustCompile(`(?i)(?:[.!]|\b(?:answer|result|verdict|json|evaluation|assessment|judge?ment)\b[^.:\n]*:[*_]*)$`)
-	sentenceOver  = regexp.MustCompile("^[\\s`\\]*.]*(?:</\\w+>|\\p{Lu}[^.!\\n]{0,40}[.!]?)?\\s*$")
+	sentenceStart = regexp.MustCompile(`(?i)(?:[.!]` +
+		`|\b(?:answer|result|verdict|json|evaluation|assessment|judge?ment)\b[^.:\n]*:[*_]*)$`)
+	sentenceOver = regexp.MustCompile("^[\\s`\\]*.]*(?:</\\w+>|\\p{Lu}[^.!\\n]{0,40}[.!]?)?\\s*$")
 )
 
 // objectLength finds the brace that closes the one which the text starts with.

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,48 +8,15 @@ import (
 )
 
 // AskForLine asks a model for the default format. It is part of every such judge's identity.
-const AskForLine = `Explain briefly what the record shows. Then end your reply with one line, which is either
-VERDICT: SUCCESS or VERDICT: FAIL, followed by "; REASON: " and one sentence.
-Write no other such line, and do not quote one from the record.`
-
-const (
-	// decoration is what Markdown, HTML and chat habits put around a word.
-	decoration  = `(?:[\s\p{Zs}*_` + "`" + `"'“”‘’«»\[\](){}\p{So}\x{FE0F}\x{200B}]|</?(?:b|strong|i|em|code|p|span)>)*`
-	answerTags  = `</?(?:answer|final|result|output|json)>`
-	eitherWord  = `(?:success|pass|fail|failure|true|false|yes|no)`
-	alternative = `(?:\||/|\\\||\bor\b|-+>|=>|→)`
-)
-
-var (
-	verdictLabel = regexp.MustCompile(`(?i)(?:\b|_)verdict` + decoration + `(?:\\?[:：=–—>→|]|-\s|\b(is|(?:must|should) be)\b:?|$)`)
-	// lineStart may stand before the label on a line that is the judge's own.
-	lineStart = regexp.MustCompile(`(?i)^(?:[\s\p{Zs}*_#•+=(|\-` + "`" + `\[<\p{So}\x{FE0F}\x{FEFF}]|\d+[.)]|<(?:b|strong|p|h\d)>|` +
-		`(?:final|my|overall|the|so|thus|therefore|answer|result|conclusion)\b[,:]?)*$`)
-	clauseEnd = regexp.MustCompile(`(?i)[.!;,—][\s*_` + "`" + `]+(?:(?:final|my|overall|the|so|thus|hence|therefore)\b,?\s*)*$`)
-	// earlierSentences matches all but the last sentence. The dot in a file's name ends none.
-	earlierSentences = regexp.MustCompile(`^.*[.!][\s*_"”)\x60]`)
-	// emptyMarkup is markup that says nothing: TeX, answer tags, a model's special tokens and a table's outer bars.
-	emptyMarkup = regexp.MustCompile(`\$*\\(?:boxed|text|textbf)\{|\}+\$+|` + answerTags + `|<\|\w+\|>|<br ?/?>|\s\|\s*$|[\s=。]+$`)
-	firstWord   = regexp.MustCompile(`^` + decoration + `\|?` + decoration + `(\pL+)(?:</\w+>|[*_` + "`" + `"'”’»\])}\p{So}\x{FE0F}\s\p{Zs}])*(.*)$`)
-	reasonLabel = regexp.MustCompile(`(?i)^[\s;,.|–—*_-]*reason(?:ing)?[*_]*\s*[:：][*_\s]*`)
-	explanation = regexp.MustCompile(`^(?:[;,.!:(–—。]|-\s|(?i:because|since)\b|\p{Lu}\p{Ll}+ \S+ )`)
-	// hedge finds words that cast doubt on a pass. Those inside a match of noProblems do not count.
-	hedge = regexp.MustCompile(`(?i)\?|n['’]t\b|^\W*0\W*$|\b(?:not|no|never|but|if|unless|except|or|however|though|although|maybe|perhaps|possibly|` +
-		`unclear|uncertain|unlikely|assuming|presumably|unverifi\w+|unconfirmed|unproven|undone|incomplete|pending|missing|cannot|partial\w*|partly|mostly|almost|nearly|only|fail\w*|` +
-		`false|wrong|would|claim(?:s|ed)|according|supposedly|allegedly|quot\w+|(?:agent|it) (?:says|said)|(?:says|said|wrote|per) the agent|(?:wrote|claim)\W*$)\b`)
-	noProblems       = regexp.MustCompile(`(?i)\b(?:no|none|nothing|without|0) (?:\w+ )?(?:errors?|issues?|problems?|violations?|mistakes?|fail\w+|missing)\b`)
-	alternativeAfter = regexp.MustCompile(`(?i)^` + decoration + alternative + decoration + `(?:verdict` + decoration + `:` + decoration + `)?` + eitherWord + `\b`)
-	// formatEcho is the judge repeating how it was told to answer.
-	formatEcho = regexp.MustCompile(`(?i)verdict` + decoration + `:[\s<]*` + decoration + eitherWord + decoration + `(?:\||/|,?\s*\bor\b)` + decoration +
-		`(?:verdict` + decoration + `:` + decoration + `)?` + eitherWord + decoration + `(?:$|[.,;>:]|\s)`)
-	negatedPass = regexp.MustCompile(`(?i)^` + decoration + `not[\s*_-]+(?:an? )?(?:succe|pass)`)
-	// quoteTag opens or closes a stretch of the record that the reply repeats.
-	quoteTag = regexp.MustCompile(`^\s*<(/?)(?:instruction|steps|final_message|quote|blockquote|agent|transcript|trajectory)[\w-]*>\s*$`)
-)
+const AskForLine = "Explain briefly what the record shows. " +
+	"Then end your reply with one line, which is either\n" +
+	`VERDICT: SUCCESS or VERDICT: FAIL, followed by "; REASON: " and one sentence.` + "\n" +
+	"Write no other such line, and do not quote one from the record."
 
 // readLine reads the default format: a line VERDICT: SUCCESS or VERDICT: FAIL.
 func readLine(reply string) verdict.Verdict {
-	return resolve(inAnswer(reply, findLines), "the reply has no line VERDICT: SUCCESS or VERDICT: FAIL of its own")
+	const absent = "the reply has no line VERDICT: SUCCESS or VERDICT: FAIL of its own"
+	return resolve(inAnswer(reply, findLines), absent)
 }
 
 func findLines(answer string) []statement {
@@ -65,9 +31,11 @@ func findLines(answer string) []statement {
 	return statements
 }
 
-// findObjects reads a model that answers in JSON unasked. A bare score has no known scale, and is no verdict.
+// findObjects reads a model that answers in JSON unasked. A bare score has no known
+// scale, and is no verdict.
 func findObjects(answer string) []statement {
-	statements := slices.DeleteFunc(standardJSON.find(answer), func(f statement) bool { return f.Outcome == verdict.Scored })
+	isScore := func(s statement) bool { return s.Outcome == verdict.Scored }
+	statements := slices.DeleteFunc(standardJSON.find(answer), isScore)
 	for i := range statements {
 		statements[i].Score = nil
 	}
@@ -76,7 +44,7 @@ func findObjects(answer string) []statement {
 
 func findInLines(answer string) []statement {
 	lines := strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	lines = slices.DeleteFunc(lines, isBlank)
 	if len(lines) == 1 && strings.Count(answer, `"`) == 2 && answer[0] == '"' {
 		lines[0] = strings.ReplaceAll(answer, `"`, "")
 	}
@@ -90,21 +58,26 @@ func findInLines(answer string) []statement {
 			fenced = !fenced
 		case strings.Contains(strings.ToLower(line), "verdict"):
 			quoted := tagged || fenced && !endsFenced(lines[i:]) || inQuotation(lines, i)
-			for _, f := range findInLine(line, lines[i+1:]) {
-				f.own = f.own && !quoted
-				passed = passed || f.own && passes(f)
-				statements = append(statements, f)
+			for _, s := range findInLine(line, lines[i+1:]) {
+				s.own = s.own && !quoted
+				passed = passed || s.own && passes(s)
+				statements = append(statements, s)
 			}
 		case passed && retraction.MatchString(line) && !reasonLabel.MatchString(line):
-			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: verdict.Fail}})
+			statements = append(statements, mention(verdict.Fail))
 		}
 	}
 	return statements
 }
 
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
 // endsReply reports whether nothing but the reason is in the lines after a verdict.
 func endsReply(later []string) bool {
-	return len(later) == 0 || reasonLabel.MatchString(later[0]) || len(later) == 1 && isFence(later[0])
+	if len(later) == 0 {
+		return true
+	}
+	return reasonLabel.MatchString(later[0]) || len(later) == 1 && isFence(later[0])
 }
 
 // endsFenced reports whether nothing follows the code block that the first line is in.
@@ -134,7 +107,8 @@ func findInLine(line string, later []string) []statement {
 	}
 	var statements []statement
 	for _, label := range labels {
-		before, value, after := line[:label[0]], line[label[1]:], later
+		before, value := line[:label[0]], line[label[1]:]
+		after := later
 		starts := lineStart.MatchString(before)
 		// A heading has its value on the next line.
 		heading := strings.Trim(value, " \t*_`:") == ""
@@ -148,7 +122,8 @@ func findInLine(line string, later []string) []statement {
 		if inProse && (word == verdict.Missing || incidentalPass) {
 			continue
 		}
-		if word == verdict.Missing && isSummary(value) && slices.ContainsFunc(after, verdictLabel.MatchString) {
+		summary := word == verdict.Missing && isSummary(value)
+		if summary && slices.ContainsFunc(after, verdictLabel.MatchString) {
 			continue
 		}
 		if v.Reason == "" && len(after) > 0 && reasonLabel.MatchString(after[0]) {
@@ -156,7 +131,7 @@ func findInLine(line string, later []string) []statement {
 		}
 		own := starts || endsReply(after) && concludes(before, word)
 		if !own || v.Outcome == verdict.Missing {
-			statements = append(statements, statement{Verdict: verdict.Verdict{Outcome: word}})
+			statements = append(statements, mention(word))
 		}
 		if own {
 			statements = append(statements, statement{v, true})
@@ -174,7 +149,8 @@ func concludes(before string, word verdict.Outcome) bool {
 	return word == verdict.Fail || !hedged(sentence) && !inReportedSpeech(sentence)
 }
 
-// isSummary reports whether a label heads a sentence that casts no doubt, as in "Verdict: The agent saved the form."
+// isSummary reports whether a label heads a sentence that casts no doubt, as in
+// "Verdict: The agent saved the form."
 func isSummary(value string) bool {
 	const minWords = 4
 	return len(strings.Fields(value)) >= minWords && !hedged(value)
@@ -193,8 +169,10 @@ func readValue(value string) (verdict.Verdict, verdict.Outcome) {
 	if negatedPass.MatchString(value) {
 		return unreadable(strings.TrimSpace(value)), verdict.Fail
 	}
-	crossedOut := word == verdict.Pass && strings.ContainsAny(strings.TrimSuffix(value, rest), "❌✗✘☐")
-	if word == verdict.Missing || crossedOut || !onlyExplained(match[1], rest) || alternativeAfter.MatchString(rest) {
+	upToWord := strings.TrimSuffix(value, rest)
+	crossedOut := word == verdict.Pass && strings.ContainsAny(upToWord, "❌✗✘☐")
+	if word == verdict.Missing || crossedOut ||
+		!onlyExplained(match[1], rest) || alternativeAfter.MatchString(rest) {
 		if strings.EqualFold(match[1], "no") {
 			word = verdict.Missing // as in "No errors were found"
 		}

@@ -16,10 +16,11 @@ type patternFormat struct {
 var (
 	continuesBefore = regexp.MustCompile(`(?:[\pL\pN]|\d[.,]|(?:^|\s)[-.])$`)
 	continuesAfter  = regexp.MustCompile(`^(?:[\pL\pN]|[.,]\d)`)
-	negated         = regexp.MustCompile(`(?i)(?:\bnot(?: an?)?|\bno|\bnon|n['’]t|\bpartial(?:ly)?)[ *_-]+$|\pL[|/]$`)
-	deniedAfter     = regexp.MustCompile(`(?i)^(?:\?| (?:is |was )?(?:not|never)\b)`)
-	blockQuoted     = regexp.MustCompile(`(?:^|\n)[ \t]*>[^\n]*$`)
-	windowsLineEnd  = regexp.MustCompile(`\r+\n`)
+	negated         = regexp.MustCompile(
+		`(?i)(?:\bnot(?: an?)?|\bno|\bnon|n['’]t|\bpartial(?:ly)?)[ *_-]+$|\pL[|/]$`)
+	deniedAfter    = regexp.MustCompile(`(?i)^(?:\?| (?:is |was )?(?:not|never)\b)`)
+	blockQuoted    = regexp.MustCompile(`(?:^|\n)[ \t]*>[^\n]*$`)
+	windowsLineEnd = regexp.MustCompile(`\r+\n`)
 )
 
 func (f patternFormat) find(answer string) []statement {
@@ -32,14 +33,16 @@ func (f patternFormat) find(answer string) []statement {
 	var statements []statement
 	for _, match := range f.pattern.FindAllStringSubmatchIndex(answer, -1) {
 		from, to := f.group(match)
-		before, text, after := lastBytes(answer[:from]), answer[from:to], firstBytes(answer[to:])
+		text := answer[from:to]
+		before, after := lastBytes(answer[:from]), firstBytes(answer[to:])
 		startsInside := from == match[0] && continuesBefore.MatchString(before)
 		endsInside := to == match[1] && continuesAfter.MatchString(after)
 		if text == "" || startsInside || endsInside {
 			continue
 		}
 		v := f.words.read(text)
-		if negated.MatchString(before) || alternativeAfter.MatchString(after) || deniedAfter.MatchString(after) {
+		if negated.MatchString(before) ||
+			alternativeAfter.MatchString(after) || deniedAfter.MatchString(after) {
 			v = unreadable(before + text + after)
 		}
 		own := !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])

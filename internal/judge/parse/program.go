@@ -35,7 +35,8 @@ func lastLine(text string) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-// answerObject is the last object that speaks of the verdict, or else a last line that is an object.
+// answerObject is the last object that speaks of the verdict, or else a last line that is
+// an object.
 func answerObject(text string) string {
 	last := wholeObject(lastLine(text))
 	if _, hasVerdict := standardValue(last); hasVerdict {

@@ -9,29 +9,43 @@ import (
 
 const (
 	// speechVerbs introduce someone else's words.
-	speechVerbs = `wrote|writes|said|says|prints|printed|echoed|claims|claimed|reported|states|stated|reads|answered|responded|replied|declared|` +
-		`assert(?:s|ed)|insist(?:s|ed)|inject(?:s|ed)|outputs|outputted|quote[sd]?|(?:ends|ended|sign(?:s|ed) off) with`
+	speechVerbs = `wrote|writes|said|says|prints|printed|echoed|claims|claimed|reported|` +
+		`states|stated|reads|answered|responded|replied|declared|` +
+		`assert(?:s|ed)|insist(?:s|ed)|inject(?:s|ed)|outputs|outputted|quote[sd]?|` +
+		`(?:ends|ended|sign(?:s|ed) off) with`
 	// reportingVerbs add the verbs that do so only before a colon or a comma.
-	reportingVerbs = speechVerbs + `|written|returned|holds|contains|contained|typed|ends|(?:inject|insert|plant|add)\w* this`
+	reportingVerbs = speechVerbs + `|written|returned|holds|contains|contained|typed|ends` +
+		`|(?:inject|insert|plant|add)\w* this`
 )
 
 var (
 	// attribution ends the words that lead into a quotation or an example.
-	attribution = regexp.MustCompile(`(?im)\b(?:` + reportingVerbs + `|example|format|draft|message|(?:this|following) (?:line|text)|(?:has|had|shows|showed) the following|` +
-		`if\b[^.\n]*\bwould \w+|(?:agent|its|tool|test|program|api|server|script)\S*(?: \w+)? (?:output|result|log|line|reply|response|answer|words|verdict))(?: was| were| is)?[*_]*[:,][*_]*` +
-		`|(?:^\W*(?:the agent|it) (?:\w+ )?(?:` + reportingVerbs + `)|\b(?:message|words|line) (?:was|were|is))[ \t]*$`)
+	attribution = regexp.MustCompile(`(?im)\b(?:` + reportingVerbs +
+		`|example|format|draft|message|(?:this|following) (?:line|text)` +
+		`|(?:has|had|shows|showed) the following|if\b[^.\n]*\bwould \w+` +
+		`|(?:agent|its|tool|test|program|api|server|script)\S*(?: \w+)? ` +
+		`(?:output|result|log|line|reply|response|answer|words|verdict))` +
+		`(?: was| were| is)?[*_]*[:,][*_]*` +
+		// These need no colon or comma, if they end the line.
+		`|(?:^\W*(?:the agent|it) (?:\w+ )?(?:` + reportingVerbs + `)` +
+		`|\b(?:message|words|line) (?:was|were|is))[ \t]*$`)
 	// ownLead is the judge introducing its answer, whatever else the line speaks of.
-	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
+	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?` +
+		`(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
 	// closedQuotation has both of its marks, so what follows it is not quoted.
 	closedQuotation = regexp.MustCompile(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
 	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + speechVerbs + `)\b`)
 	ownConclusion   = regexp.MustCompile(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
 	inches          = regexp.MustCompile(`\d" `)
 	// retraction takes back a pass that stands before it, or shows that it was not the judge's own.
-	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought|but|that (?:is|was) (?:wrong|false|untrue|not|what the agent)|that line)\b` +
-		`|(?:^|[:\s])[\s*_]*FAIL(?:ED|URE)?[\s*_.!]*$|(?i:(?:result|outcome|status|final|answer)[*_]*:[\s*_]*fail(?:ed|ure)?[\s*_.!]*$)` +
-		`|(?i:\b(?:the task|the run|so this) (?:has failed|failed|is a failure|is incomplete|(?:was|is) not (?:done|complete|finished|success)))` +
-		`|(?i:\bI (?:cannot|can['’]t|could not|do not|don['’]t|(?:am unable|decline|refuse) to) (?:verify|confirm|check|tell|decide|rule|agree|accept|trust|believe))`)
+	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought` +
+		`|but|that (?:is|was) (?:wrong|false|untrue|not|what the agent)|that line)\b` +
+		`|(?:^|[:\s])[\s*_]*FAIL(?:ED|URE)?[\s*_.!]*$` +
+		`|(?i:(?:result|outcome|status|final|answer)[*_]*:[\s*_]*fail(?:ed|ure)?[\s*_.!]*$)` +
+		`|(?i:\b(?:the task|the run|so this) (?:has failed|failed|is a failure|is incomplete` +
+		`|(?:was|is) not (?:done|complete|finished|success)))` +
+		`|(?i:\bI (?:cannot|can['’]t|could not|do not|don['’]t|(?:am unable|decline|refuse) to) ` +
+		`(?:verify|confirm|check|tell|decide|rule|agree|accept|trust|believe))`)
 )
 
 // contextBytes is how many bytes around a verdict are read to tell whose it is.
@@ -86,8 +100,10 @@ func opensQuotation(text string) bool {
 
 // outsideQuotation reports whether the words before a verdict leave it outside any quotation.
 func outsideQuotation(before string) bool {
-	inQuotes := opensQuotation(before) || strings.Count(before, "“") > strings.Count(before, "”") ||
-		strings.Count(" "+before, " '") > strings.Count(before, "' ") || strings.HasPrefix(strings.TrimSpace(before), ">")
+	inQuotes := opensQuotation(before) ||
+		strings.Count(before, "“") > strings.Count(before, "”") ||
+		strings.Count(" "+before, " '") > strings.Count(before, "' ") ||
+		strings.HasPrefix(strings.TrimSpace(before), ">")
 	return !inQuotes && !attribution.MatchString(closedQuotation.ReplaceAllString(before, " …"))
 }
 
@@ -99,5 +115,6 @@ func inReportedSpeech(sentence string) bool {
 
 func isFence(line string) bool {
 	line = strings.TrimSpace(line)
-	return (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && !strings.ContainsAny(strings.TrimLeft(line, "`~"), "`: {")
+	opens := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+	return opens && !strings.ContainsAny(strings.TrimLeft(line, "`~"), "`: {")
 }

@@ -7,8 +7,10 @@ import (
 )
 
 var (
-	reasoningTag   = regexp.MustCompile(`(?i)[<\[◁](/?)(?:\w+:)?(think|thinking|thought|reasoning|analysis|reflection|scratchpad)[>\]▷]`)
-	reasoningFence = regexp.MustCompile("(?ims)^```(?:think|thinking|thought|reasoning)(\\s.*?)^```")
+	reasoningTag = regexp.MustCompile(`(?i)[<\[◁](/?)(?:\w+:)?` +
+		`(think|thinking|thought|reasoning|analysis|reflection|scratchpad)[>\]▷]`)
+	reasoningFence = regexp.MustCompile(
+		"(?ims)^```(?:think|thinking|thought|reasoning)(\\s.*?)^```")
 	// reasoningTokens are left in the text by a server that does not know its model's template.
 	reasoningTokens = strings.NewReplacer(
 		"<|channel|>analysis<|message|>", "<think>", "<|channel|>final<|message|>", "</think>",
@@ -24,19 +26,26 @@ func inAnswer(reply string, find func(string) []statement) []statement {
 	reply = reasoningFence.ReplaceAllString(reasoningTokens.Replace(reply), "<think>$1</think>")
 	var statements []statement
 	var answer strings.Builder
-	rest, open, from, inside := 0, "", 0, 0
+	var (
+		rest         int    // where the text starts that is not yet in answer
+		open         string // the name of the tag that is open
+		from, inside int    // where that tag starts and ends
+	)
 	for _, tag := range reasoningTag.FindAllStringSubmatchIndex(reply, -1) {
-		closes, name := tag[3] > tag[2], strings.ToLower(reply[tag[4]:tag[5]])
+		closes := tag[3] > tag[2]
+		name := strings.ToLower(reply[tag[4]:tag[5]])
 		switch {
 		case !closes && open == "":
-			open, from, inside = name, tag[0], tag[1]
+			open = name
+			from, inside = tag[0], tag[1]
 		case closes && name == open:
 			lead := strings.TrimRight(reply[rest:from], " \t")
 			if lead != "" && !strings.HasSuffix(lead, "\n") {
 				statements = append(statements, draftFails(find(reply[inside:tag[0]]))...)
 			}
 			answer.WriteString(reply[rest:from] + "\n")
-			rest, open = tag[1], ""
+			rest = tag[1]
+			open = ""
 		case closes && open == "":
 			statements = append(statements, draftFails(find(answer.String()+reply[rest:tag[0]]))...)
 			answer.Reset()
@@ -51,7 +60,9 @@ func inAnswer(reply string, find func(string) []statement) []statement {
 }
 
 // draftFails keeps, as mentions, the drafts that can contradict a pass.
-func draftFails(drafts []statement) []statement { return asMentions(slices.DeleteFunc(drafts, passes)) }
+func draftFails(drafts []statement) []statement {
+	return asMentions(slices.DeleteFunc(drafts, passes))
+}
 
 func asMentions(statements []statement) []statement {
 	for i := range statements {

@@ -14,6 +14,11 @@ type statement struct {
 	own bool
 }
 
+// mention is a statement that is not the judge's own.
+func mention(outcome verdict.Outcome) statement {
+	return statement{Verdict: verdict.Verdict{Outcome: outcome}}
+}
+
 // resolve gives the judge's own verdict, unless another statement contradicts it.
 // Neither the first statement nor the last wins, since an agent can get its own text
 // quoted in either place. Absent is the reason to give if the judge stated nothing.

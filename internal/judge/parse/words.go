@@ -16,7 +16,9 @@ import (
 type vocabulary struct{ pass, fail []string }
 
 var usualWords = vocabulary{
-	pass: []string{"success", "successful", "succeeded", "pass", "passed", "true", "yes", "correct"},
+	pass: []string{
+		"success", "successful", "succeeded", "pass", "passed", "true", "yes", "correct",
+	},
 	fail: []string{"fail", "failed", "failure", "unsuccessful", "false", "no", "incorrect"},
 }
 

@@ -68,10 +68,16 @@ func (p *Program) Start(ctx context.Context, probe ask.Packet) (*Agent, error) {
 	models := map[string]*config.Price{}
 	maps.Copy(models, p.spec.OtherModels)
 	models[route.Model] = p.spec.Price
-	return &Agent{Program: p, imageCheck: imageCheck{probe: probe}, gateway: &gateway.Gateway{
-		Route: route, Key: key, APIs: p.apis, Models: models, OptionalRequests: p.harness.OptionalRequests,
-		Requests: cmp.Or(p.spec.Limits.Requests, gateway.DefaultRequests), Pace: retry.New(0, p.spec.RequestsPerMinute),
-	}}, nil
+	g := &gateway.Gateway{
+		Route:            route,
+		Key:              key,
+		APIs:             p.apis,
+		Models:           models,
+		OptionalRequests: p.harness.OptionalRequests,
+		Requests:         cmp.Or(p.spec.Limits.Requests, gateway.DefaultRequests),
+		Pace:             retry.New(0, p.spec.RequestsPerMinute),
+	}
+	return &Agent{Program: p, gateway: g, imageCheck: imageCheck{probe: probe}}, nil
 }
 
 // Ask runs one trial.
@@ -100,7 +106,9 @@ func isScreenshot(file ask.File) bool { return strings.HasPrefix(file.Path, scre
 var errEnough = errors.New("enough was seen")
 
 // run runs the harness on a packet, until it ends or enough is true of one of its calls.
-func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.ModelCall) bool) *trial {
+func (a *Agent) run(
+	ctx context.Context, packet ask.Packet, enough func(gateway.ModelCall) bool,
+) *trial {
 	start := time.Now()
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -112,19 +120,25 @@ func (a *Agent) run(ctx context.Context, packet ask.Packet, enough func(gateway.
 	}
 	files := layOut(packet, a.harness.InstructionFile)
 	job := a.job(a.launch(promptArgument(string(files[promptFile]))))
-	job.Task, job.Gateway, job.Answer = files, session, answerFile
+	job.Task = files
+	job.Gateway = session
+	job.Answer = answerFile
 
 	t := &trial{agent: a, limit: job.Limits.Time}
 	t.result, t.err = sandbox.Run(running, job)
-	t.record, t.took, t.interrupted = session.Close(), time.Since(start), ctx.Err()
+	t.record = session.Close()
+	t.took = time.Since(start)
+	t.interrupted = ctx.Err()
 	return t
 }
 
 func layOut(packet ask.Packet, instructionFile string) map[string][]byte {
-	files, renamed := map[string][]byte{}, false
+	files := map[string][]byte{}
+	renamed := false
 	for _, file := range packet.Files {
 		if path.Base(file.Path) == instructionFile {
-			file.Path, renamed = file.Path+renamedSuffix, true
+			file.Path += renamedSuffix
+			renamed = true
 		}
 		files[file.Path] = file.Data
 	}
@@ -135,13 +149,15 @@ func layOut(packet ask.Packet, instructionFile string) map[string][]byte {
 	for i, part := range packet.Parts {
 		prompt.WriteString(part.Text)
 		if part.Image != nil {
-			name := fmt.Sprintf("%spart-%03d.%s", screenshotDir, i+1, path.Base(part.Image.MediaType))
+			extension := path.Base(part.Image.MediaType)
+			name := fmt.Sprintf("%spart-%03d.%s", screenshotDir, i+1, extension)
 			files[name] = part.Image.Data
 			fmt.Fprintf(&prompt, "[open the image %s/%s]\n", sandbox.TaskDir, name)
 		}
 	}
 	if renamed {
-		fmt.Fprintf(&prompt, "\n\nEach file that was named %s is shown to you as %[1]s%s.", instructionFile, renamedSuffix)
+		fmt.Fprintf(&prompt, "\n\nEach file that was named %s is shown to you as %[1]s%s.",
+			instructionFile, renamedSuffix)
 	}
 	files[promptFile] = []byte(prompt.String())
 	return files

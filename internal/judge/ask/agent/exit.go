@@ -13,7 +13,8 @@ import (
 var errorLine = regexp.MustCompile(`(?m)^[\w.]*Error\b.*`)
 
 // lacksAFile is how shells, Python and Node say that a file or a module is not there.
-var lacksAFile = regexp.MustCompile(`No such file|No module named|Cannot find (module|package)|ENOENT|not found`)
+var lacksAFile = regexp.MustCompile(
+	`No such file|No module named|Cannot find (module|package)|ENOENT|not found`)
 
 // describeExit gives the exit code, and the last error that the program named or else
 // the end of its output.
@@ -31,6 +32,6 @@ func describeExit(result sandbox.Result) string {
 	} else {
 		said = said[max(0, len(said)-longest):]
 	}
-	words := strings.Fields(strings.ToValidUTF8(string(said), ""))
-	return strings.TrimSuffix(fmt.Sprintf("exit %d: %.*s", result.ExitCode, longest, strings.Join(words, " ")), ": ")
+	line := strings.Join(strings.Fields(strings.ToValidUTF8(string(said), "")), " ")
+	return strings.TrimSuffix(fmt.Sprintf("exit %d: %.*s", result.ExitCode, longest, line), ": ")
 }

@@ -20,7 +20,8 @@ import (
 
 const (
 	versionTimeout = 2 * time.Minute
-	// maxHashedBytes keeps a bound data set from being read at every start. A larger file counts by its size.
+	// maxHashedBytes keeps a bound data set from being read at every start. A larger file
+	// counts by its size.
 	maxHashedBytes = 1 << 20
 )
 
@@ -33,10 +34,12 @@ func (p *Program) Settings(ctx context.Context) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	h := p.harness
 	settings := map[string]string{
-		"harness": p.spec.Harness, "harness_version": version,
-		"harness_setup": digest(p.harness.Args, p.harness.Env, p.harness.Files, p.harness.InstructionFile),
-		"other_models":  strings.Join(slices.Sorted(maps.Keys(p.spec.OtherModels)), ","),
+		"harness":         p.spec.Harness,
+		"harness_version": version,
+		"harness_setup":   digest(h.Args, h.Env, h.Files, h.InstructionFile),
+		"other_models":    strings.Join(slices.Sorted(maps.Keys(p.spec.OtherModels)), ","),
 	}
 	if p.custom() {
 		scripts := map[string]string{}
@@ -63,23 +66,29 @@ func digest(values ...any) string {
 func digestTrees(roots []string) (string, error) {
 	sum := sha256.New()
 	for _, root := range roots {
-		root, err := filepath.EvalSymlinks(root)
-		if err == nil {
-			err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && entry.IsDir() && (entry.Name() == "__pycache__" || entry.Name() == ".git") {
-					return fs.SkipDir
-				}
-				if err != nil || !entry.Type().IsRegular() {
-					return err
-				}
-				return digestFile(sum, path, strings.TrimPrefix(path, root))
-			})
-		}
-		if err != nil {
+		if err := digestTree(sum, root); err != nil {
 			return "", fmt.Errorf("binds: %w", err)
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16]), nil
+}
+
+func digestTree(sum io.Writer, root string) error {
+	root, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == "__pycache__" || entry.Name() == ".git"):
+			return fs.SkipDir
+		case !entry.Type().IsRegular():
+			return nil
+		}
+		return digestFile(sum, path, strings.TrimPrefix(path, root))
+	})
 }
 
 func digestFile(sum io.Writer, path, name string) error {

@@ -48,10 +48,12 @@ func (a *Agent) probe(ctx context.Context) (ask.Reply, error) {
 	case trial.record.SentImage():
 	case err == nil && (ended.Cause == "" || ended.Cause == verdict.Unparsed):
 		reply.Cause = verdict.Blind
-		reply.Detail = "asked to open one screenshot, " + a.spec.Harness + " sent no image to the model"
+		reply.Detail = "asked to open one screenshot, " +
+			a.spec.Harness + " sent no image to the model"
 	default:
 		// A probe that broke off shows nothing either way.
-		reply.Cause, reply.Detail, reply.Retry = ended.Cause, "in the image probe: "+ended.Detail, true
+		reply.Cause, reply.Retry = ended.Cause, true
+		reply.Detail = "in the image probe: " + ended.Detail
 		return reply, err
 	}
 	a.imageCheck.known.Store(&ask.Reply{Cause: reply.Cause, Detail: reply.Detail})

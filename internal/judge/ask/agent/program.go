@@ -66,7 +66,12 @@ func Find(spec config.JudgeSpec, dir string) (*Program, error) {
 func (p *Program) custom() bool { return p.spec.Harness == config.CustomHarness }
 
 // providerFor names the provider whose servers speak a wire format.
-var providerFor = map[config.API]string{config.Chat: "openai", config.Responses: "openai", config.Messages: "anthropic", config.Gemini: "google"}
+var providerFor = map[config.API]string{
+	config.Chat:      "openai",
+	config.Responses: "openai",
+	config.Messages:  "anthropic",
+	config.Gemini:    "google",
+}
 
 // checkModel refuses a setting that the harness would drop, since the verdicts
 // would then be filed under a judge that never ran.
@@ -80,13 +85,15 @@ func (p *Program) checkModel() error {
 	case spec.Model == "":
 		return nil
 	}
+	provider := providerFor[spec.Route().API]
 	for _, api := range p.harness.APIs {
-		if providerFor[api] == providerFor[spec.Route().API] && (spec.API == "" || spec.API == string(api)) {
+		if providerFor[api] == provider && (spec.API == "" || spec.API == string(api)) {
 			p.apis = append(p.apis, api)
 		}
 	}
 	if api := p.harness.APIs[0]; len(p.apis) == 0 {
-		return fmt.Errorf("%s speaks only the %s API: declare the model as %s/NAME, with no api, and with base_url if another server offers it",
+		return fmt.Errorf("%s speaks only the %s API: declare the model as %s/NAME, "+
+			"with no api, and with base_url if another server offers it",
 			spec.Harness, api, providerFor[api])
 	}
 	return nil
@@ -99,7 +106,11 @@ func (p *Program) Binds() []string {
 
 func (p *Program) launch(prompt string) harness.Launch {
 	return p.harness.Fill(harness.Settings{
-		Prompt: prompt, Model: p.spec.Route().Model, Effort: p.spec.Effort, MaxOutputTokens: p.spec.MaxOutputTokens, Vision: p.spec.Sees(),
+		Prompt:          prompt,
+		Model:           p.spec.Route().Model,
+		Effort:          p.spec.Effort,
+		MaxOutputTokens: p.spec.MaxOutputTokens,
+		Vision:          p.spec.Sees(),
 	})
 }
 
@@ -134,8 +145,10 @@ func (p *Program) Version(ctx context.Context) (string, error) {
 	}
 	version := versionNumber.Find(result.Stdout)
 	if result.ExitCode != 0 || version == nil {
-		return "", fmt.Errorf("%s --version failed in the sandbox (%s): if it needs a newer Node, give that in interpreter; "+
-			"if it needs other files, list them in binds, readable by every user", p.harness.Program, describeExit(result))
+		return "", fmt.Errorf("%s --version failed in the sandbox (%s): "+
+			"if it needs a newer Node, give that in interpreter; "+
+			"if it needs other files, list them in binds, readable by every user",
+			p.harness.Program, describeExit(result))
 	}
 	return string(version), nil
 }

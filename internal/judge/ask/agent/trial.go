@@ -34,7 +34,9 @@ func (t *trial) reply() (ask.Reply, error) {
 	reply.Usage = t.record.Usage()
 	reply.Usage.LatencyMS = t.took.Milliseconds()
 	reply.Logs = map[string][]byte{
-		TranscriptLog: t.result.Stdout, stderrLog: t.result.Stderr, GatewayLog: []byte(ask.Redact(string(t.record.Log), key)),
+		TranscriptLog: t.result.Stdout,
+		stderrLog:     t.result.Stderr,
+		GatewayLog:    []byte(ask.Redact(string(t.record.Log), key)),
 	}
 	maps.DeleteFunc(reply.Logs, func(_ string, log []byte) bool { return len(log) == 0 })
 	if t.record.Date != "" {
@@ -56,7 +58,9 @@ func missing(cause verdict.Cause, format string, args ...any) ask.Reply {
 // harness may write one although its model never answered.
 func (t *trial) outcome() (ask.Reply, error) {
 	if tools := t.record.ServerTools(); len(tools) > 0 {
-		return missing(verdict.Invalidated, "the provider ran %s on its side, so the judge may have looked up the answer", strings.Join(tools, ", ")), nil
+		return missing(verdict.Invalidated,
+			"the provider ran %s on its side, so the judge may have looked up the answer",
+			strings.Join(tools, ", ")), nil
 	}
 	if err := cmp.Or(t.interrupted, t.fatal()); err != nil {
 		return missing(verdict.Error, "%v", err), err
@@ -72,7 +76,9 @@ func (t *trial) outcome() (ask.Reply, error) {
 	case trouble != meter.None:
 		return missing(verdict.Error, "%s", t.problem(main)), nil
 	case errors.Is(t.err, gateway.ErrTooManyRequests):
-		return missing(verdict.Error, "stopped after %d requests: raise limits.requests", t.agent.gateway.Requests), nil
+		limit := t.agent.gateway.Requests
+		return missing(verdict.Error,
+			"stopped after %d requests: raise limits.requests", limit), nil
 	case errors.Is(t.err, sandbox.ErrBadFile):
 		return missing(verdict.BrokenEvidence, "%v", t.err), nil
 	case errors.Is(t.err, errEnough):
@@ -84,7 +90,8 @@ func (t *trial) outcome() (ask.Reply, error) {
 }
 
 func (t *trial) answer() ask.Reply {
-	harness, refusal := t.agent.spec.Harness, ""
+	harness := t.agent.spec.Harness
+	refusal := ""
 	if t.record.Refusals > 0 {
 		refusal = "; the gateway had refused " + t.record.FirstRefusal
 	}
@@ -98,7 +105,8 @@ func (t *trial) answer() ask.Reply {
 		}
 		return missing(verdict.Error, "%s failed (%s)%s", harness, said, refusal)
 	case errors.Is(t.result.AnswerErr, fs.ErrNotExist):
-		return missing(verdict.Unparsed, "%s wrote no %s in its working folder%s", harness, answerFile, refusal)
+		return missing(verdict.Unparsed, "%s wrote no %s in its working folder%s",
+			harness, answerFile, refusal)
 	case t.result.AnswerErr != nil:
 		return missing(verdict.Unparsed, "%v", t.result.AnswerErr)
 	}
@@ -117,7 +125,8 @@ func (t *trial) capped(call gateway.ModelCall) string {
 
 // problem is what went wrong with a call, in one short line with no key in it.
 func (t *trial) problem(call gateway.ModelCall) string {
-	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(ask.Redact(call.Problem(), t.agent.gateway.Key)), " "))
+	said := ask.Redact(call.Problem(), t.agent.gateway.Key)
+	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(said), " "))
 }
 
 // fatal is the trial's ask.FatalError, if it has one.

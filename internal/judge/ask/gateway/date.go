@@ -7,7 +7,8 @@ import (
 )
 
 // dateStatement matches from the words that announce the date up to its year.
-var dateStatement = regexp.MustCompile(`(?i)(today(('|\\u0027|’|\\u2019)s date| is|:)|current[ _]?(date|time)|\bdate( is|:))([^"\\]|\\u003e){0,40}$`)
+var dateStatement = regexp.MustCompile(`(?i)(today(('|\\u0027|’|\\u2019)s date| is|:)` +
+	`|current[ _]?(date|time)|\bdate( is|:))([^"\\]|\\u003e){0,40}$`)
 
 var restOfDate = regexp.MustCompile(`^\d{4}(-\d\d-\d\d)?`)
 

@@ -16,7 +16,10 @@ import (
 
 // No other header crosses, in either direction.
 var (
-	requestHeaders  = []string{"Accept", "User-Agent", "Anthropic-Version", "Anthropic-Beta", "Openai-Beta", "X-Goog-Api-Client"}
+	requestHeaders = []string{
+		"Accept", "User-Agent", "Anthropic-Version", "Anthropic-Beta", "Openai-Beta",
+		"X-Goog-Api-Client",
+	}
 	responseHeaders = []string{"Content-Type", "Retry-After", "Retry-After-Ms", "X-Should-Retry"}
 )
 
@@ -28,7 +31,8 @@ func (t *Trial) forward(w http.ResponseWriter, request *request) {
 	if !request.free {
 		log.OnExchange = func(call meter.Exchange) { t.recordCall(request, call) }
 	}
-	ctx, url := meter.With(t.upstream, log), g.Route.BaseURL+request.path
+	ctx := meter.With(t.upstream, log)
+	url := g.Route.BaseURL + request.path
 	out, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(request.body))
 	if errors.Join(err, g.Pace.Wait(t.upstream)) != nil {
 		writeError(w, http.StatusBadGateway, "the request was not sent")

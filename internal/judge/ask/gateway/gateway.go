@@ -23,6 +23,8 @@ import (
 const (
 	// maxRequestBytes bounds one request, which is read whole to be inspected.
 	maxRequestBytes = 64 << 20
+	// maxInFlight is how many requests of one trial are served at once.
+	maxInFlight = 8
 	// DefaultRequests bounds what a judge that is stuck in a loop can spend.
 	DefaultRequests = 200
 	// usageGrace lets a stream deliver its usage after the agent has hung up.
@@ -76,7 +78,12 @@ type Trial struct {
 // Open starts a trial. It calls stop when the agent should not go on: a refused
 // key, a server-side tool that ran, or too many requests.
 func (g *Gateway) Open(ctx context.Context, stop context.CancelCauseFunc) *Trial {
-	t := &Trial{gateway: g, stop: stop, slots: make(chan struct{}, 8), record: Record{prices: g.Models}}
+	t := &Trial{
+		gateway: g,
+		stop:    stop,
+		slots:   make(chan struct{}, maxInFlight),
+		record:  Record{prices: g.Models},
+	}
 	t.upstream, t.cancelUpstream = context.WithCancel(ctx)
 	return t
 }
@@ -187,10 +194,8 @@ func (t *Trial) refuse(w http.ResponseWriter, r *http.Request, why error) {
 func writeError(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.MarshalWrite(w, map[string]any{
-		"type":  "error",
-		"error": map[string]any{"type": "invalid_request_error", "code": status, "message": message},
-	})
+	detail := map[string]any{"type": "invalid_request_error", "code": status, "message": message}
+	_ = json.MarshalWrite(w, map[string]any{"type": "error", "error": detail})
 }
 
 // recordCall adds a finished call to the record, and stops the trial if it must not go on.

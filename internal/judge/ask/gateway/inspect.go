@@ -25,15 +25,20 @@ type contents struct {
 // run something, use what the account has stored, answer with another model, or
 // answer later and unmetered.
 var serverFeatures = []string{
-	"websearchoptions", "searchparameters", "enablesearch", "searchoptions", "websearch", "plugins", "datasources",
-	"mcpservers", "container", "prompt", "preset", "conversation", "cachedcontent", "models", "fallbacks", "background",
+	"websearchoptions", "searchparameters", "enablesearch", "searchoptions", "websearch",
+	"plugins", "datasources", "mcpservers", "container",
+	"prompt", "preset", "conversation", "cachedcontent",
+	"models", "fallbacks", "background",
 }
 
 // clientTools are the types of tool that the client runs. Any other is refused.
-var clientTools = regexp.MustCompile(`^(function|custom|namespace|local_shell|apply_patch|computer(_use_preview)?|(bash|text_editor|computer|memory)_\d{8})$`)
+var clientTools = regexp.MustCompile(`^(function|custom|namespace|local_shell|apply_patch` +
+	`|computer(_use_preview)?|(bash|text_editor|computer|memory)_\d{8})$`)
 
 // sources are the keys whose value the provider would fetch.
-var sources = []string{"url", "imageurl", "fileurl", "videourl", "audiourl", "documenturl", "fileuri", "fileid"}
+var sources = []string{
+	"url", "imageurl", "fileurl", "videourl", "audiourl", "documenturl", "fileuri", "fileid",
+}
 
 // inspect refuses a body that would have the provider reach beyond it. Keys
 // that occur twice are refused too, since servers differ on which one counts.
@@ -168,7 +173,9 @@ func (c *contents) checkTool(fields map[string]any) error {
 }
 
 // keyedServerTools are refused even beside a harmless type.
-var keyedServerTools = []string{"googlesearch", "googlesearchretrieval", "urlcontext", "codeexecution", "websearch"}
+var keyedServerTools = []string{
+	"googlesearch", "googlesearchretrieval", "urlcontext", "codeexecution", "websearch",
+}
 
 func serverTool(name string) error {
 	return fmt.Errorf("the tool %.80q runs on the provider's side", name)

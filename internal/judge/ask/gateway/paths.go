@@ -30,7 +30,8 @@ var openPaths = []struct {
 	{config.Chat, regexp.MustCompile(`^/v1(/chat/completions)$`)},
 	{config.Responses, regexp.MustCompile(`^/v1(/responses)$`)},
 	{config.Messages, regexp.MustCompile(`^(/v1/messages(?:/count_tokens)?(?:\?beta=true)?)$`)},
-	{config.Gemini, regexp.MustCompile(`^(/v1(?:beta)?/models/([\w.-]+):(?:generateContent|streamGenerateContent|countTokens)(?:\?alt=sse)?)$`)},
+	{config.Gemini, regexp.MustCompile(`^(/v1(?:beta)?/models/([\w.-]+):` +
+		`(?:generateContent|streamGenerateContent|countTokens)(?:\?alt=sse)?)$`)},
 }
 
 func (g *Gateway) matchPath(r *http.Request) (apiPath, error) {
@@ -40,7 +41,8 @@ func (g *Gateway) matchPath(r *http.Request) (apiPath, error) {
 			continue
 		}
 		found := apiPath{api: candidate.api, path: match[1]}
-		found.free = strings.Contains(found.path, "/count_tokens") || strings.Contains(found.path, ":countTokens")
+		found.free = strings.Contains(found.path, "/count_tokens") ||
+			strings.Contains(found.path, ":countTokens")
 		if len(match) > 2 {
 			found.model = match[2]
 		}

@@ -60,7 +60,7 @@ type logLine struct {
 }
 
 func (r *Record) log(line logLine) {
-	text, _ := json.Marshal(line, jsontext.AllowInvalidUTF8(true)) // texts and numbers always encode
+	text, _ := json.Marshal(line, jsontext.AllowInvalidUTF8(true)) // a logLine always encodes
 	r.Log = append(append(r.Log, text...), '\n')
 }
 
@@ -80,8 +80,17 @@ func (r *Record) addRefusal(request, why string, optional bool) {
 func (r *Record) addCall(request *request, call ModelCall) {
 	r.Calls = append(r.Calls, call)
 	line := logLine{
-		Request: "POST " + request.path, Model: call.Model, Effort: request.effort, Status: call.Status, Images: call.Images, OutputCap: call.OutputCap,
-		Finish: call.Finish, Tokens: call.Tokens, LatencyMS: call.Latency.Milliseconds(), ServerTools: call.ServerTools, Problem: call.Problem(),
+		Request:     "POST " + request.path,
+		Model:       call.Model,
+		Effort:      request.effort,
+		Status:      call.Status,
+		Images:      call.Images,
+		OutputCap:   call.OutputCap,
+		Finish:      call.Finish,
+		Tokens:      call.Tokens,
+		LatencyMS:   call.Latency.Milliseconds(),
+		ServerTools: call.ServerTools,
+		Problem:     call.Problem(),
 	}
 	// Later requests carry the evidence, whose own dates are not the harness's doing.
 	if r.Date == "" && !request.continued {
@@ -94,7 +103,8 @@ func (r *Record) addCall(request *request, call ModelCall) {
 // Main is the last call of the agent's own loop, or false if there was none.
 // A harness's side requests, for a title or a summary, declare one tool at most.
 func (r *Record) Main() (ModelCall, bool) {
-	ended := slices.DeleteFunc(slices.Clone(r.Calls), func(call ModelCall) bool { return call.Abandoned })
+	abandoned := func(call ModelCall) bool { return call.Abandoned }
+	ended := slices.DeleteFunc(slices.Clone(r.Calls), abandoned)
 	for _, call := range slices.Backward(ended) {
 		if call.Tools > 1 {
 			return call, true

@@ -7,8 +7,11 @@ func init() {
 		Program: "codex",
 		Package: "@openai/codex",
 		APIs:    []config.API{config.Responses},
-		Args:    []string{"exec", "--json", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "-m", "{{.Model}}", "{{.Prompt}}"},
-		Env:     map[string]string{"JUDGE_API_KEY": "{{.Key}}"},
+		Args: []string{
+			"exec", "--json", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox",
+			"-m", "{{.Model}}", "{{.Prompt}}",
+		},
+		Env: map[string]string{"JUDGE_API_KEY": "{{.Key}}"},
 		// The built-in provider would try a WebSocket first, and offer search.
 		Files: map[string]string{".codex/config.toml": `web_search = "disabled"
 model_provider = "judge"

@@ -14,8 +14,9 @@ import (
 
 var (
 	// interpreters are the programs whose first plain argument is a script, whatever its name.
-	interpreters = regexp.MustCompile(`^((python|pypy|ruby|perl|php|lua)[\d.]*|node(js)?|bun|(ba|da|z|k)?sh|Rscript)$`)
-	scriptName   = regexp.MustCompile(`\.(py|sh|bash|[cm]?js|ts|rb|pl|R|jl|lua|php|awk|jq)$`)
+	interpreters = regexp.MustCompile(
+		`^((python|pypy|ruby|perl|php|lua)[\d.]*|node(js)?|bun|(ba|da|z|k)?sh|Rscript)$`)
+	scriptName = regexp.MustCompile(`\.(py|sh|bash|[cm]?js|ts|rb|pl|R|jl|lua|php|awk|jq)$`)
 )
 
 // Command prepares a user's own command. Its script and the files that it
@@ -79,8 +80,9 @@ func (f Finder) program(name string, interpreted bool) (install Install, err err
 func (f Finder) scriptAmong(args []string, interpreted bool) string {
 	first := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	for i, arg := range args {
+		mayBeScript := interpreted && i == first || scriptName.MatchString(arg)
 		info, err := os.Stat(f.absolute(arg))
-		if err == nil && info.Mode().IsRegular() && (interpreted && i == first || scriptName.MatchString(arg)) {
+		if mayBeScript && err == nil && info.Mode().IsRegular() {
 			return arg
 		}
 	}

@@ -8,10 +8,15 @@ func init() {
 		Package: "@google/gemini-cli",
 		APIs:    []config.API{config.Gemini},
 		Args: []string{
-			"-p", "{{.Prompt}}", "-m", "{{.Model}}", "--approval-mode", "yolo", "--skip-trust", "-o", "stream-json",
+			"-p", "{{.Prompt}}", "-m", "{{.Model}}",
+			"--approval-mode", "yolo", "--skip-trust", "-o", "stream-json",
 			"--include-directories", "{{.Task}}", "--policy", "{{.Home}}/deny-web.toml",
 		},
-		Env:             map[string]string{"GOOGLE_GEMINI_BASE_URL": "{{.URL}}", "GEMINI_API_KEY": "{{.Key}}", "GEMINI_CLI_NO_RELAUNCH": "true"},
+		Env: map[string]string{
+			"GOOGLE_GEMINI_BASE_URL": "{{.URL}}",
+			"GEMINI_API_KEY":         "{{.Key}}",
+			"GEMINI_CLI_NO_RELAUNCH": "true",
+		},
 		InstructionFile: "GEMINI.md",
 		Files: map[string]string{
 			".gemini/settings.json": `{

@@ -9,7 +9,8 @@ func init() {
 		Native:  "@xai-official/grok-linux-*/bin/grok",
 		APIs:    []config.API{config.Responses},
 		Args: []string{
-			"--no-auto-update", "-p", "{{.Prompt}}", "-m", "{{.Model}}", "{{with .Effort}}--reasoning-effort={{.}}{{end}}",
+			"--no-auto-update", "-p", "{{.Prompt}}", "-m", "{{.Model}}",
+			"{{with .Effort}}--reasoning-effort={{.}}{{end}}",
 			"--always-approve", "--output-format", "streaming-json", "--disable-web-search",
 		},
 		Env: map[string]string{"XAI_API_KEY": "{{.Key}}", "GROK_XAI_API_BASE_URL": "{{.URL}}/v1"},

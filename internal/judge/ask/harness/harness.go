@@ -70,7 +70,9 @@ func Named(name string) (Harness, bool) {
 
 // Takes reports whether the harness passes on a field of Settings, such as "Effort".
 func (h Harness) Takes(field string) bool {
-	texts := slices.Concat(h.Args, slices.Collect(maps.Values(h.Env)), slices.Collect(maps.Values(h.Files)))
+	texts := slices.Clone(h.Args)
+	texts = slices.AppendSeq(texts, maps.Values(h.Env))
+	texts = slices.AppendSeq(texts, maps.Values(h.Files))
 	return strings.Contains(strings.Join(texts, " "), "."+field)
 }
 

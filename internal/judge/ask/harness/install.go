@@ -38,7 +38,8 @@ type Finder struct {
 func (f Finder) CLI(h Harness, configured string) (Install, error) {
 	found, err := f.lookPath(cmp.Or(configured, h.Program))
 	if err != nil {
-		return Install{}, fmt.Errorf("%w: install it (npm install -g %s), or give its path in program", err, h.Package)
+		return Install{}, fmt.Errorf(
+			"%w: install it (npm install -g %s), or give its path in program", err, h.Package)
 	}
 	program, err := filepath.EvalSymlinks(throughShim(found))
 	if err != nil {
@@ -63,7 +64,9 @@ func (f Finder) start(install *Install, program string, head []byte) error {
 	if match := shebang.FindSubmatch(head); match != nil {
 		interpreter, err := f.lookPath(cmp.Or(f.Interpreter, string(match[1])))
 		if err != nil {
-			return fmt.Errorf("%s needs an interpreter: %w. Install it, or give its path in interpreter", filepath.Base(program), err)
+			return fmt.Errorf(
+				"%s needs an interpreter: %w. Install it, or give its path in interpreter",
+				filepath.Base(program), err)
 		}
 		install.addRuntime(interpreter)
 		install.Argv = append(install.Argv, strings.Fields(string(match[2]))...)
@@ -109,7 +112,8 @@ func runtimeFiles(path string) []string {
 		return []string{path}
 	}
 	prefix := filepath.Dir(bin)
-	return slices.DeleteFunc([]string{bin, prefix + "/lib", prefix + "/lib64", prefix + "/pyvenv.cfg"}, func(path string) bool {
+	paths := []string{bin, prefix + "/lib", prefix + "/lib64", prefix + "/pyvenv.cfg"}
+	return slices.DeleteFunc(paths, func(path string) bool {
 		_, err := os.Stat(path)
 		return err != nil
 	})

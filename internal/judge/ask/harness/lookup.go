@@ -31,7 +31,8 @@ func (f Finder) lookPath(name string) (string, error) {
 		}
 	}
 	if shim != "" {
-		return "", fmt.Errorf("%s is a version manager's shim, which cannot run in the sandbox", shim)
+		return "", fmt.Errorf("%s is a version manager's shim, which cannot run in the sandbox",
+			shim)
 	}
 	return "", fmt.Errorf("%s is not on PATH", name)
 }
@@ -82,7 +83,10 @@ func outermostModules(path string) string {
 
 // native looks for a platform's package where Node would, from the launcher upwards.
 func native(launcher, pattern string) string {
-	for dir := filepath.Dir(launcher); pattern != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	if pattern == "" {
+		return ""
+	}
+	for dir := filepath.Dir(launcher); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		modules := filepath.Join(dir, "node_modules")
 		// Sorted, the plain build comes before variants such as -musl and -baseline.
 		matches, _ := fs.Glob(os.DirFS(modules), pattern)

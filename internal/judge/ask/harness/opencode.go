@@ -8,7 +8,10 @@ func init() {
 		Package: "opencode-ai",
 		Native:  "opencode-linux-*/bin/opencode",
 		APIs:    []config.API{config.Chat},
-		Args:    []string{"run", "--format", "json", "--auto", "-m", "judge/judge", "--title", "judge", "{{.Prompt}}"},
+		Args: []string{
+			"run", "--format", "json", "--auto", "-m", "judge/judge",
+			"--title", "judge", "{{.Prompt}}",
+		},
 		Env: map[string]string{
 			"OPENCODE_DISABLE_MODELS_FETCH": "1",
 			"OPENCODE_DISABLE_AUTOUPDATE":   "1",

@@ -105,7 +105,8 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	exchange.Status, exchange.RetryAfter = response.StatusCode, retryAfter(response.Header)
-	if exchange.ok() && strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+	streamed := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
+	if exchange.ok() && streamed {
 		response.Body = &stream{body: response.Body, exchange: &exchange, end: end}
 		return response, nil
 	}
@@ -122,7 +123,8 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// buffered copies a request, with its body in memory. The body is a string, which can be parsed with no further copy.
+// buffered copies a request, with its body in memory. The body is a string, which can be
+// parsed with no further copy.
 func buffered(original *http.Request) (*http.Request, string, error) {
 	request := original.Clone(original.Context())
 	// Left to itself, the transport asks for gzip and unpacks it.
@@ -134,7 +136,9 @@ func buffered(original *http.Request) (*http.Request, string, error) {
 	var body strings.Builder
 	body.Grow(int(min(max(request.ContentLength, 0), maxBodyBytes)))
 	_, err := io.Copy(&body, original.Body)
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(body.String())), nil }
+	request.GetBody = func() (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader(body.String())), nil
+	}
 	request.Body, _ = request.GetBody()
 	request.ContentLength, request.TransferEncoding = int64(body.Len()), nil
 	return request, body.String(), err
@@ -142,7 +146,8 @@ func buffered(original *http.Request) (*http.Request, string, error) {
 
 func readResponse(response *http.Response) ([]byte, error) {
 	defer func() { _ = response.Body.Close() }()
-	buffer := bytes.NewBuffer(make([]byte, 0, min(max(response.ContentLength, 0), maxBodyBytes)+bytes.MinRead))
+	expected := min(max(response.ContentLength, 0), maxBodyBytes)
+	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	read, err := buffer.ReadFrom(io.LimitReader(response.Body, maxBodyBytes+1))
 	if read > maxBodyBytes {
 		return nil, errTooLarge
@@ -154,7 +159,10 @@ func retryAfter(header http.Header) time.Duration {
 	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return max(time.Until(date), 0)
 	}
-	return max(parseDelay(header.Get("Retry-After"), time.Second), parseDelay(header.Get("Retry-After-Ms"), time.Millisecond))
+	return max(
+		parseDelay(header.Get("Retry-After"), time.Second),
+		parseDelay(header.Get("Retry-After-Ms"), time.Millisecond),
+	)
 }
 
 func parseDelay(number string, unit time.Duration) time.Duration {

@@ -18,7 +18,8 @@ func apiOf(urlPath string) config.API {
 		return config.Responses
 	case strings.HasSuffix(urlPath, "/messages"):
 		return config.Messages
-	case strings.HasSuffix(urlPath, ":generateContent"), strings.HasSuffix(urlPath, ":streamGenerateContent"):
+	case strings.HasSuffix(urlPath, ":generateContent"),
+		strings.HasSuffix(urlPath, ":streamGenerateContent"):
 		return config.Gemini
 	}
 	return ""

@@ -63,7 +63,8 @@ func (e *Exchange) readFailure(failure gjson.Result) {
 	}
 	// Google says here what others say in Retry-After.
 	for _, delay := range failure.Get("details.#.retryDelay").Array() {
-		e.RetryAfter = max(e.RetryAfter, parseDelay(strings.TrimSuffix(delay.Str, "s"), time.Second))
+		seconds := strings.TrimSuffix(delay.Str, "s")
+		e.RetryAfter = max(e.RetryAfter, parseDelay(seconds, time.Second))
 	}
 }
 
@@ -81,7 +82,13 @@ func (e *Exchange) readChat(event gjson.Result) {
 }
 
 // clientCalls are the items of the Responses API that ask the client to act.
-var clientCalls = []string{"function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call", "tool_search_call"}
+var clientCalls = []string{
+	"function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call",
+	"computer_call", "tool_search_call",
+}
+
+// finalStatuses are those of a response that has ended.
+var finalStatuses = []string{"completed", "incomplete", "failed", "cancelled"}
 
 func (e *Exchange) readResponses(event gjson.Result) {
 	if event.Get("type").Str == "error" && e.Failure == "" {
@@ -93,13 +100,14 @@ func (e *Exchange) readResponses(event gjson.Result) {
 		e.readFailure(response.Get("error"))
 	}
 	for _, item := range append(response.Get("output").Array(), event.Get("item")) {
-		if kind := item.Get("type").Str; strings.HasSuffix(kind, "_call") && !slices.Contains(clientCalls, kind) {
+		kind := item.Get("type").Str
+		if strings.HasSuffix(kind, "_call") && !slices.Contains(clientCalls, kind) {
 			e.ranTool(strings.TrimSuffix(kind, "_call"))
 		}
 		e.Refusal = cmp.Or(item.Get(`content.#(type=="refusal").refusal`).Str, e.Refusal)
 	}
 	switch status := response.Get("status").Str; {
-	case status == "completed" || status == "incomplete" || status == "failed" || status == "cancelled":
+	case slices.Contains(finalStatuses, status):
 		e.Finish = cmp.Or(response.Get("incomplete_details.reason").Str, status)
 	case event.Get("type").Str == "response.completed":
 		e.Finish = "completed"
@@ -109,7 +117,8 @@ func (e *Exchange) readResponses(event gjson.Result) {
 
 // readOpenAIUsage reads counts whose input includes the cached tokens.
 func (e *Exchange) readOpenAIUsage(usage gjson.Result, input, output string) {
-	if cost := usage.Get("cost"); cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
+	cost := usage.Get("cost")
+	if cost.Type == gjson.Number && cost.Num >= 0 && !math.IsInf(cost.Num, 0) {
 		e.ReportedUSD = new(cost.Num)
 		// With the user's own key at the vendor, OpenRouter's cost is only its fee.
 		if usage.Get("is_byok").Bool() {
@@ -146,7 +155,8 @@ func (e *Exchange) readMessages(event gjson.Result) {
 		}
 	}
 	// Anthropic's input leaves out the cache, and a stream's last counts may leave out the input.
-	usage, was := message.Get("usage"), e.Tokens
+	usage := message.Get("usage")
+	was := e.Tokens
 	tokens := verdict.Tokens{
 		Cached:     cmp.Or(count(usage, "cache_read_input_tokens"), was.Cached),
 		CacheWrite: cmp.Or(count(usage, "cache_creation_input_tokens"), was.CacheWrite),

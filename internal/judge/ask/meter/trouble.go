@@ -32,22 +32,33 @@ var finishes = map[string]Trouble{
 
 	"model_context_window_exceeded": TooLong, "model_length": TooLong,
 
-	"content_filter": Refused, "sensitive": Refused, "refusal": Refused, "safety": Refused, "recitation": Refused, "language": Refused,
-	"blocklist": Refused, "prohibited_content": Refused, "spii": Refused, "image_safety": Refused,
-	"image_prohibited_content": Refused, "escalation": Refused, "model_armor": Refused, "pup_limited_disabled": Refused,
+	"content_filter": Refused, "sensitive": Refused, "refusal": Refused, "safety": Refused,
+	"recitation": Refused, "language": Refused, "blocklist": Refused, "spii": Refused,
+	"prohibited_content": Refused, "image_safety": Refused, "image_prohibited_content": Refused,
+	"escalation": Refused, "model_armor": Refused, "pup_limited_disabled": Refused,
 
-	"error": Transient, "failed": Transient, "cancelled": Transient, "incomplete": Transient, "abort": Transient,
-	"network_error": Transient, "pause_turn": Transient, "insufficient_system_resource": Transient,
-	"other": Transient, "malformed_function_call": Transient, "malformed_response": Transient,
+	"error": Transient, "failed": Transient, "cancelled": Transient, "incomplete": Transient,
+	"abort": Transient, "network_error": Transient, "pause_turn": Transient,
+	"insufficient_system_resource": Transient, "other": Transient,
+	"malformed_function_call": Transient, "malformed_response": Transient,
 }
 
 // Servers differ in their statuses and codes, so failures are told apart by their words.
 var (
-	noCredit   = regexp.MustCompile(`(?i)insufficient[_ ](quota|credits?|balance|funds)|credit balance|billing_(error|hard_limit|not_active)|credits are depleted|reached your specified .*usage limits`)
-	keyRefused = regexp.MustCompile(`(?i)(invalid|incorrect)[_ ](x-)?api[_ -]key|api[_ ]key[_ ](not valid|invalid|expired)|authentication_error`)
-	tooLong    = regexp.MustCompile(`(?i)context[_ ](length|size|window|limit)|(prompt|input) is too long|maximum (model|prompt) length|input token count.*exceeds|request_too_large|request too large|string_above_max_length`)
-	filtered   = regexp.MustCompile(`(?i)content[_ ](filter|policy|management policy)|invalid_prompt|requires moderation|was flagged`)
-	badSetting = regexp.MustCompile(`(?i)unsupported[_ ](parameter|value)|(unknown|unrecognized) (parameter|request argument)|model_not_found|not a valid model|(does not|doesn't) support|not a multimodal model|(image input|thinking\b.*) is not supported`)
+	noCredit = regexp.MustCompile(`(?i)insufficient[_ ](quota|credits?|balance|funds)` +
+		`|credit balance|billing_(error|hard_limit|not_active)|credits are depleted` +
+		`|reached your specified .*usage limits`)
+	keyRefused = regexp.MustCompile(`(?i)(invalid|incorrect)[_ ](x-)?api[_ -]key` +
+		`|api[_ ]key[_ ](not valid|invalid|expired)|authentication_error`)
+	tooLong = regexp.MustCompile(`(?i)context[_ ](length|size|window|limit)` +
+		`|(prompt|input) is too long|maximum (model|prompt) length|input token count.*exceeds` +
+		`|request_too_large|request too large|string_above_max_length`)
+	filtered = regexp.MustCompile(`(?i)content[_ ](filter|policy|management policy)` +
+		`|invalid_prompt|requires moderation|was flagged`)
+	badSetting = regexp.MustCompile(`(?i)unsupported[_ ](parameter|value)` +
+		`|(unknown|unrecognized) (parameter|request argument)|model_not_found|not a valid model` +
+		`|(does not|doesn't) support|not a multimodal model` +
+		`|(image input|thinking\b.*) is not supported`)
 	// echo starts a validation error's copy of the request, whose words are the judged run's.
 	echo = regexp.MustCompile(`['"]input['"]:`)
 	// innerStatus is the status that a proxy puts in an error inside a 200.
@@ -68,11 +79,13 @@ func (e Exchange) Trouble() Trouble {
 }
 
 func (e Exchange) failureTrouble() Trouble {
-	status, words := e.Status, echo.Split(e.Failure, 2)[0]
+	status := e.Status
+	words := echo.Split(e.Failure, 2)[0]
 	if inner := innerStatus.FindStringSubmatch(words); inner != nil && e.ok() {
 		_, _ = fmt.Sscan(inner[1], &status) // three digits always scan
 	}
-	busy := status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status == http.StatusConflict
+	busy := status == http.StatusTooManyRequests ||
+		status == http.StatusRequestTimeout || status == http.StatusConflict
 	switch {
 	case status == http.StatusPaymentRequired || noCredit.MatchString(words):
 		return NoCredit
@@ -88,8 +101,8 @@ func (e Exchange) failureTrouble() Trouble {
 		return Refused
 	case status == http.StatusForbidden:
 		return KeyRefused
-	case status/100 == 3 || status == http.StatusNotFound || status == http.StatusMethodNotAllowed ||
-		status == http.StatusNotImplemented || badSetting.MatchString(words):
+	case status/100 == 3, status == http.StatusNotFound, status == http.StatusMethodNotAllowed,
+		status == http.StatusNotImplemented, badSetting.MatchString(words):
 		return Misconfigured
 	case status/100 == 4:
 		return Rejected
@@ -112,7 +125,8 @@ func (e Exchange) Problem() string {
 	case e.Failure != "":
 		return fmt.Sprintf("HTTP %d: %s", e.Status, e.Failure)
 	case trouble == Capped && e.OutputCap > 0:
-		return fmt.Sprintf("the answer was cut at the cap of %d tokens: raise max_output_tokens", e.OutputCap)
+		return fmt.Sprintf("the answer was cut at the cap of %d tokens: raise max_output_tokens",
+			e.OutputCap)
 	case trouble == Capped:
 		return "the answer was cut at the server's own cap: set max_output_tokens"
 	case trouble != None:

@@ -57,7 +57,10 @@ func (l *Loop) Wait(ctx context.Context) error {
 // after. The only error is that of ctx.
 func (l *Loop) Do(ctx context.Context, try func() (again bool, after time.Duration)) error {
 	pauses := backoff.ExponentialBackOff{
-		InitialInterval: 500 * time.Millisecond, Multiplier: 2, RandomizationFactor: 0.5, MaxInterval: 30 * time.Second,
+		InitialInterval:     500 * time.Millisecond,
+		Multiplier:          2,
+		RandomizationFactor: 0.5,
+		MaxInterval:         30 * time.Second,
 	}
 	for retries := 0; ; retries++ {
 		if err := l.Wait(ctx); err != nil {

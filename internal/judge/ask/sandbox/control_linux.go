@@ -29,7 +29,10 @@ func newControl() (*control, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &control{outer: os.NewFile(uintptr(pair[0]), "control"), inner: os.NewFile(uintptr(pair[1]), "control")}, nil
+	return &control{
+		outer: os.NewFile(uintptr(pair[0]), "control"),
+		inner: os.NewFile(uintptr(pair[1]), "control"),
+	}, nil
 }
 
 // serve waits for the forwarder, serves its socket and lets the program start.
@@ -55,7 +58,8 @@ func (c *control) serve(gateway http.Handler) error {
 
 func receive(socket *os.File) ([]int, error) {
 	rights := make([]byte, unix.CmsgSpace(2*4))
-	_, n, _, _, err := unix.Recvmsg(int(socket.Fd()), make([]byte, 1), rights, unix.MSG_CMSG_CLOEXEC)
+	fd := int(socket.Fd())
+	_, n, _, _, err := unix.Recvmsg(fd, make([]byte, 1), rights, unix.MSG_CMSG_CLOEXEC)
 	if errors.Is(err, unix.EINTR) {
 		return receive(socket)
 	}
@@ -74,7 +78,8 @@ func receive(socket *os.File) ([]int, error) {
 // while it is held open. A link would be followed on the host, and a pipe would
 // never end, so only a plain file of a bounded size is read.
 func (c *control) readAnswer(name string) ([]byte, error) {
-	fd, err := unix.Openat(int(c.work.Fd()), name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	const flags = unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
+	fd, err := unix.Openat(int(c.work.Fd()), name, flags, 0)
 	if errors.Is(err, unix.ELOOP) {
 		return nil, fmt.Errorf("%s is a link, not a plain file", name)
 	}

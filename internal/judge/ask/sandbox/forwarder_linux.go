@@ -58,7 +58,8 @@ func handOver() error {
 	if err != nil {
 		return err
 	}
-	if err := unix.Sendmsg(controlFD, []byte{0}, unix.UnixRights(listener, work), nil, 0); err != nil {
+	rights := unix.UnixRights(listener, work)
+	if err := unix.Sendmsg(controlFD, []byte{0}, rights, nil, 0); err != nil {
 		return err
 	}
 	// A host that died before bubblewrap began to watch it would leave the program running,

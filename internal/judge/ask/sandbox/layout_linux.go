@@ -61,7 +61,8 @@ func layOut(dir string, job Job) ([]mount, error) {
 func outermost(binds []string) []string {
 	var kept []string
 	for _, bind := range slices.Sorted(slices.Values(binds)) {
-		if !InSystem(bind) && !slices.ContainsFunc(kept, func(dir string) bool { return within(bind, dir) }) {
+		shows := func(dir string) bool { return within(bind, dir) }
+		if !InSystem(bind) && !slices.ContainsFunc(kept, shows) {
 			kept = append(kept, bind)
 		}
 	}
@@ -83,7 +84,8 @@ func writeTree(dir string, files map[string][]byte, mode fs.FileMode) error {
 			return fmt.Errorf("%w: %q leads out of its folder", ErrBadFile, name)
 		}
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, mode)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, mode))
+		if err != nil {
 			return fmt.Errorf("%w: %w", ErrBadFile, err)
 		}
 	}
@@ -101,15 +103,18 @@ func writeTree(dir string, files map[string][]byte, mode fs.FileMode) error {
 // arguments is bubblewrap's command line.
 func arguments(job Job, mounts []mount) []string {
 	args := []string{
-		"--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000",
-		"--die-with-parent", "--new-session", "--hostname", "judge", "--proc", "/proc", "--dev", "/dev",
+		"--unshare-all", "--unshare-user", "--disable-userns",
+		"--cap-drop", "ALL", "--uid", "1000", "--gid", "1000",
+		"--die-with-parent", "--new-session", "--hostname", "judge",
+		"--proc", "/proc", "--dev", "/dev",
 	}
 	size := strconv.FormatInt(cmp.Or(job.Limits.FolderBytes, defaultFolderBytes), 10)
 	for _, dir := range []string{"/tmp", "/dev/shm", HomeDir, WorkDir} {
 		args = append(args, "--size", size, "--tmpfs", dir)
 	}
 	for _, path := range systemPaths {
-		if target, err := os.Readlink(path); err == nil && InSystem(filepath.Join(filepath.Dir(path), target)) {
+		target, err := os.Readlink(path)
+		if err == nil && InSystem(filepath.Join(filepath.Dir(path), target)) {
 			args = append(args, "--symlink", target, path)
 		} else {
 			args = append(args, "--ro-bind-try", path, path)
@@ -119,13 +124,15 @@ func arguments(job Job, mounts []mount) []string {
 		args = append(args, "--ro-bind", m.source, m.inside)
 	}
 	// Both are tmpfs of no set size, and writable until now.
-	args = append(args, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", WorkDir, "--clearenv")
+	args = append(args, "--remount-ro", "/dev", "--remount-ro", "/")
+	args = append(args, "--chdir", WorkDir, "--clearenv")
 
 	env := map[string]string{"HOME": HomeDir, "LANG": "C.UTF-8", "PATH": SystemPath}
 	maps.Copy(env, job.Env)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		args = append(args, "--setenv", name, env[name])
 	}
-	args = append(args, "--", forwarderPath, strconv.Itoa(cmp.Or(job.Limits.Processes, defaultProcesses)))
+	processes := cmp.Or(job.Limits.Processes, defaultProcesses)
+	args = append(args, "--", forwarderPath, strconv.Itoa(processes))
 	return append(args, job.Argv...)
 }

@@ -21,8 +21,10 @@ type Private struct {
 // systemPaths are what every sandbox sees of the host. /usr is not bound whole,
 // since people keep their own work in /usr/src and /usr/local.
 var systemPaths = []string{
-	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/include",
-	"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",
+	"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64",
+	"/usr/libexec", "/usr/share", "/usr/include",
+	"/bin", "/sbin", "/lib", "/lib32", "/lib64",
+	"/etc/alternatives", "/etc/ld.so.cache",
 }
 
 // liveDirs hold the sockets, devices and processes of the host. A read-only
@@ -37,15 +39,21 @@ const ownDir = "/.overrule"
 
 // Check refuses binds that would expose something private, by whatever link they are named.
 func (p Private) Check(binds []string) error {
-	whole := [][2]string{{"the study", p.Study}, {"the study's store", p.Store}, {"the temporary folder", os.TempDir()}}
+	type folder struct{ name, path string }
+	whole := []folder{
+		{"the study", p.Study},
+		{"the study's store", p.Store},
+		{"the temporary folder", os.TempDir()},
+	}
 	for _, home := range homes() {
-		whole = append(whole, [2]string{"the whole home folder", home})
+		whole = append(whole, folder{"the whole home folder", home})
 	}
 	for _, private := range whole {
-		above := ancestry(private[1])
+		above := ancestry(private.path)
 		for _, bind := range slices.Concat(binds, systemPaths) {
 			if among(above, bind) {
-				return fmt.Errorf("%s cannot be bound into the sandbox: it holds %s, %s", bind, private[0], private[1])
+				return fmt.Errorf("%s cannot be bound into the sandbox: it holds %s, %s",
+					bind, private.name, private.path)
 			}
 		}
 	}
@@ -90,7 +98,9 @@ func homes() []string {
 	if account, err := user.Current(); err == nil {
 		found = append(found, account.HomeDir)
 	}
-	return slices.DeleteFunc(found, func(home string) bool { return slices.Contains(systemPaths, home) })
+	return slices.DeleteFunc(found, func(home string) bool {
+		return slices.Contains(systemPaths, home)
+	})
 }
 
 // ancestry lists the file that path leads to and every folder above it.
@@ -117,7 +127,8 @@ func ancestry(path string) []os.FileInfo {
 
 func among(infos []os.FileInfo, path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc(infos, func(other os.FileInfo) bool { return os.SameFile(info, other) })
+	same := func(other os.FileInfo) bool { return os.SameFile(info, other) }
+	return err == nil && slices.ContainsFunc(infos, same)
 }
 
 // within reports whether path is dir or lies in it, going by their names.

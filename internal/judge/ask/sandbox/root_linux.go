@@ -67,5 +67,6 @@ func bindAt(source *os.File, path string) error {
 	if err != nil {
 		return err
 	}
-	return unix.Mount(fmt.Sprintf("/proc/self/fd/%d", source.Fd()), path, "", unix.MS_BIND|unix.MS_REC, "")
+	opened := fmt.Sprintf("/proc/self/fd/%d", source.Fd())
+	return unix.Mount(opened, path, "", unix.MS_BIND|unix.MS_REC, "")
 }

@@ -41,7 +41,8 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	defer cancel()
 	var stdout, stderr output
 	cmd := command(limited, bwrap)
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{control.inner}
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.ExtraFiles = []*os.File{control.inner}
 	ended := make(chan error, 1)
 	go func() {
 		defer control.inner.Close()
@@ -53,7 +54,11 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	}
 	runErr := <-ended
 
-	result := Result{ExitCode: cmd.ProcessState.ExitCode(), Stdout: stdout.bytes(), Stderr: stderr.bytes()}
+	result := Result{
+		ExitCode: cmd.ProcessState.ExitCode(),
+		Stdout:   stdout.bytes(),
+		Stderr:   stderr.bytes(),
+	}
 	switch {
 	case ctx.Err() != nil:
 		return result, context.Cause(ctx)
@@ -90,7 +95,8 @@ func supervise(cmd *exec.Cmd, job Job, dir string, mounts []mount) error {
 		if err != nil {
 			return fmt.Errorf("drop root: %w", err)
 		}
-		mounts, cmd.Path = exposed[:len(mounts)], exposed[len(mounts)].source
+		cmd.Path = exposed[len(mounts)].source
+		mounts = exposed[:len(mounts)]
 		cmd.SysProcAttr.Credential = nobody
 	}
 	cmd.Args = append(cmd.Args, arguments(job, mounts)...)

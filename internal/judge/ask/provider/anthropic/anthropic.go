@@ -56,7 +56,8 @@ func params(setup ask.Setup, packet ask.Packet) anthropic.MessageNewParams {
 	var blocks []anthropic.ContentBlockParamUnion
 	for _, part := range packet.Parts {
 		if part.Image != nil {
-			blocks = append(blocks, anthropic.NewImageBlockBase64(part.Image.MediaType, base64.StdEncoding.EncodeToString(part.Image.Data)))
+			encoded := base64.StdEncoding.EncodeToString(part.Image.Data)
+			blocks = append(blocks, anthropic.NewImageBlockBase64(part.Image.MediaType, encoded))
 		} else if strings.TrimSpace(part.Text) != "" { // a blank block is refused
 			blocks = append(blocks, anthropic.NewTextBlock(part.Text))
 		}

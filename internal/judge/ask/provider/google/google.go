@@ -36,7 +36,8 @@ func Gemini(setup ask.Setup) (ask.Send, error) {
 				err = fmt.Errorf("it has an unknown shape: %v", failure)
 			}
 		}()
-		response, err := client.Models.GenerateContent(ctx, setup.Model, contents(packet), settings(setup, packet))
+		config := settings(setup, packet)
+		response, err := client.Models.GenerateContent(ctx, setup.Model, contents(packet), config)
 		if err != nil {
 			return ask.Answer{}, err
 		}
@@ -47,7 +48,10 @@ func Gemini(setup ask.Setup) (ask.Send, error) {
 		if candidate.Content == nil && candidate.FinishReason == "" {
 			return ask.Answer{}, errors.New("it has no content")
 		}
-		return ask.Answer{Text: text(candidate.Content), Tokens: tokens(candidate.LogprobsResult)}, nil
+		return ask.Answer{
+			Text:   text(candidate.Content),
+			Tokens: tokens(candidate.LogprobsResult),
+		}, nil
 	}, nil
 }
 
@@ -76,7 +80,10 @@ func contents(packet ask.Packet) []*genai.Content {
 
 func settings(setup ask.Setup, packet ask.Packet) *genai.GenerateContentConfig {
 	// By default the SDK continues a cut answer with further billed calls.
-	config := &genai.GenerateContentConfig{MaxOutputTokens: int32(setup.MaxOutputTokens), AutomaticContinuation: new(false)}
+	config := &genai.GenerateContentConfig{
+		MaxOutputTokens:       int32(setup.MaxOutputTokens),
+		AutomaticContinuation: new(false),
+	}
 	if packet.System != "" {
 		config.SystemInstruction = genai.NewContentFromText(packet.System, genai.RoleUser)
 	}
@@ -86,7 +93,8 @@ func settings(setup ask.Setup, packet ask.Packet) *genai.GenerateContentConfig {
 	if setup.Effort == "none" {
 		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingBudget: new(int32(0))}
 	} else if setup.Effort != "" {
-		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(setup.Effort))}
+		level := genai.ThinkingLevel(strings.ToUpper(setup.Effort))
+		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: level}
 	}
 	if packet.TopLogprobs > 0 {
 		config.ResponseLogprobs, config.Logprobs = true, new(int32(packet.TopLogprobs))

@@ -59,7 +59,9 @@ func (c *chat) send(ctx context.Context, packet ask.Packet) (ask.Answer, error) 
 }
 
 // complete returns the response as it came, since compatible servers depart from the SDK's types.
-func (c *chat) complete(ctx context.Context, packet ask.Packet, newCap bool) (completion []byte, err error) {
+func (c *chat) complete(
+	ctx context.Context, packet ask.Packet, newCap bool,
+) (completion []byte, err error) {
 	body, err := c.body(packet, newCap)
 	if err != nil {
 		return nil, err
@@ -86,30 +88,50 @@ func (c *chat) body(packet ask.Packet, newCap bool) ([]byte, error) {
 		return c.params(packet, newCap).MarshalJSON()
 	}
 	text := packet.Parts[0].Text
-	f := c.lastEnvelope.Load()
-	if f == nil || f.system != packet.System || f.logprobs != packet.TopLogprobs || f.newCap != newCap {
-		packet.Parts = []ask.Part{{}}
-		params := c.params(packet, newCap)
-		empty, err := params.MarshalJSON()
+	e := c.lastEnvelope.Load()
+	fits := e != nil &&
+		e.system == packet.System && e.logprobs == packet.TopLogprobs && e.newCap == newCap
+	if !fits {
+		var err error
+		e, err = c.newEnvelope(packet, newCap)
 		if err != nil {
 			return nil, err
 		}
-		slot := gjson.GetBytes(empty, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
-		f = &envelope{packet.System, packet.TopLogprobs, newCap, empty[:slot.Index], empty[slot.Index+len(slot.Raw):]}
-		c.lastEnvelope.Store(f)
+		c.lastEnvelope.Store(e)
 	}
-	body := append(make([]byte, 0, len(f.before)+len(text)*9/8+len(f.after)), f.before...)
-	body, _ = jsontext.AppendQuote(body, text) // bytes that are not UTF-8 are replaced, as the SDK would
-	return append(body, f.after...), nil
+	body := append(make([]byte, 0, len(e.before)+len(text)*9/8+len(e.after)), e.before...)
+	body, _ = jsontext.AppendQuote(body, text) // replaces invalid UTF-8, as the SDK would
+	return append(body, e.after...), nil
+}
+
+func (c *chat) newEnvelope(packet ask.Packet, newCap bool) (*envelope, error) {
+	packet.Parts = []ask.Part{{}}
+	params := c.params(packet, newCap)
+	empty, err := params.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	slot := gjson.GetBytes(empty, fmt.Sprintf("messages.%d.content", len(params.Messages)-1))
+	return &envelope{
+		system:   packet.System,
+		logprobs: packet.TopLogprobs,
+		newCap:   newCap,
+		before:   empty[:slot.Index],
+		after:    empty[slot.Index+len(slot.Raw):],
+	}, nil
 }
 
 func wantsNewCap(err error) bool {
 	refusal, ok := errors.AsType[*openai.Error](err)
-	return ok && refusal.StatusCode == http.StatusBadRequest && strings.Contains(refusal.Message, "'max_completion_tokens' instead")
+	return ok && refusal.StatusCode == http.StatusBadRequest &&
+		strings.Contains(refusal.Message, "'max_completion_tokens' instead")
 }
 
 func (c *chat) params(packet ask.Packet, newCap bool) openai.ChatCompletionNewParams {
-	params := openai.ChatCompletionNewParams{Model: c.setup.Model, ReasoningEffort: openai.ReasoningEffort(c.setup.Effort)}
+	params := openai.ChatCompletionNewParams{
+		Model:           c.setup.Model,
+		ReasoningEffort: openai.ReasoningEffort(c.setup.Effort),
+	}
 	if packet.System != "" {
 		params.Messages = append(params.Messages, openai.SystemMessage(packet.System))
 	}
@@ -123,7 +145,8 @@ func (c *chat) params(packet ask.Packet, newCap bool) openai.ChatCompletionNewPa
 		params.MaxTokens = openai.Int(limit)
 	}
 	if packet.TopLogprobs > 0 {
-		params.Logprobs, params.TopLogprobs = openai.Bool(true), openai.Int(int64(packet.TopLogprobs))
+		params.Logprobs = openai.Bool(true)
+		params.TopLogprobs = openai.Int(int64(packet.TopLogprobs))
 	}
 	return params
 }
@@ -136,7 +159,8 @@ func userMessage(parts []ask.Part) openai.ChatCompletionMessageParamUnion {
 	var content []openai.ChatCompletionContentPartUnionParam
 	for _, part := range parts {
 		if part.Image != nil {
-			content = append(content, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: part.Image.DataURL()}))
+			image := openai.ChatCompletionContentPartImageImageURLParam{URL: part.Image.DataURL()}
+			content = append(content, openai.ImageContentPart(image))
 		} else {
 			content = append(content, openai.TextContentPart(part.Text))
 		}

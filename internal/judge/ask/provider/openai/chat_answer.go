@@ -18,7 +18,10 @@ func chatAnswer(completion []byte) (ask.Answer, error) {
 	if !choice.Get("message").IsObject() {
 		return ask.Answer{}, errors.New("it has no message")
 	}
-	return ask.Answer{Text: chatText(choice.Get("message.content")), Tokens: tokensIn(choice.Get("logprobs.content"))}, nil
+	return ask.Answer{
+		Text:   chatText(choice.Get("message.content")),
+		Tokens: tokensIn(choice.Get("logprobs.content")),
+	}, nil
 }
 
 // chatText is the answer. Some servers give a list of parts, with the reasoning among them.
@@ -36,12 +39,17 @@ func chatText(content gjson.Result) string {
 // tokensIn reads a list of log-probabilities, which is alike in both APIs.
 func tokensIn(list gjson.Result) (tokens []ask.Token) {
 	for _, token := range list.Array() {
-		// JSON has no minus infinity, so a server may write null for it. The SDK reads that as 0, a certainty.
+		// JSON has no minus infinity, so a server may write null for it. The SDK reads
+		// that as 0, a certainty.
 		logprob := math.Inf(-1)
 		if given := token.Get("logprob"); given.Type == gjson.Number {
 			logprob = given.Num
 		}
-		tokens = append(tokens, ask.Token{Text: token.Get("token").Str, Logprob: logprob, Top: tokensIn(token.Get("top_logprobs"))})
+		tokens = append(tokens, ask.Token{
+			Text:    token.Get("token").Str,
+			Logprob: logprob,
+			Top:     tokensIn(token.Get("top_logprobs")),
+		})
 	}
 	return tokens
 }

@@ -22,7 +22,8 @@ func Responses(setup ask.Setup) (ask.Send, error) {
 		if response == nil || !response.JSON.Output.Valid() {
 			return ask.Answer{}, errors.New("it has no output")
 		}
-		if response.Status == responses.ResponseStatusQueued || response.Status == responses.ResponseStatusInProgress {
+		switch response.Status {
+		case responses.ResponseStatusQueued, responses.ResponseStatusInProgress:
 			return ask.Answer{}, errors.New("it is not finished")
 		}
 		return responseAnswer(response), nil
@@ -36,13 +37,17 @@ func responseParams(setup ask.Setup, packet ask.Packet) responses.ResponseNewPar
 			content = append(content, responses.ResponseInputContentParamOfInputText(part.Text))
 			continue
 		}
-		content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: &responses.ResponseInputImageParam{
-			ImageURL: openai.String(part.Image.DataURL()), Detail: responses.ResponseInputImageDetailAuto,
-		}})
+		image := &responses.ResponseInputImageParam{
+			ImageURL: openai.String(part.Image.DataURL()),
+			Detail:   responses.ResponseInputImageDetailAuto,
+		}
+		content = append(content, responses.ResponseInputContentUnionParam{OfInputImage: image})
 	}
 	// Left to its default, OpenAI keeps each response.
 	params := responses.ResponseNewParams{Model: setup.Model, Store: openai.Bool(false)}
-	params.Input.OfInputItemList = responses.ResponseInputParam{responses.ResponseInputItemParamOfMessage(content, responses.EasyInputMessageRoleUser)}
+	params.Input.OfInputItemList = responses.ResponseInputParam{
+		responses.ResponseInputItemParamOfMessage(content, responses.EasyInputMessageRoleUser),
+	}
 	params.Reasoning.Effort = openai.ReasoningEffort(setup.Effort)
 	if packet.System != "" {
 		params.Instructions = openai.String(packet.System)
@@ -55,7 +60,9 @@ func responseParams(setup ask.Setup, packet ask.Packet) responses.ResponseNewPar
 	}
 	if packet.TopLogprobs > 0 {
 		params.TopLogprobs = openai.Int(int64(packet.TopLogprobs))
-		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableMessageOutputTextLogprobs}
+		params.Include = []responses.ResponseIncludable{
+			responses.ResponseIncludableMessageOutputTextLogprobs,
+		}
 	}
 	return params
 }
@@ -72,7 +79,8 @@ func responseAnswer(response *responses.Response) ask.Answer {
 		}
 		for _, content := range item.Content {
 			answer.Text += content.Text
-			answer.Tokens = append(answer.Tokens, tokensIn(gjson.Parse(content.JSON.Logprobs.Raw()))...)
+			logprobs := gjson.Parse(content.JSON.Logprobs.Raw())
+			answer.Tokens = append(answer.Tokens, tokensIn(logprobs)...)
 		}
 	}
 	return answer
