@@ -60,8 +60,9 @@ func (b Board) checkFamilies(c *config.Config) error {
 	if ledger.Families(ballots) >= ledger.LeastFamilies {
 		return nil
 	}
-	return c.Errorf([]string{"reviewers"}, "an audit takes reviewers of three model families, and %s: "+
-		"declare more, set family where the model's name does not show it, "+
-		"or give --allow-few-families",
+	return c.Errorf([]string{"reviewers"},
+		"an audit takes reviewers of three model families, and %s: "+
+			"declare more, set family where the model's name does not show it, "+
+			"or give --allow-few-families",
 		strings.Join(described, ", "))
 }

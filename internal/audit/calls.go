@@ -43,7 +43,8 @@ type question struct {
 // askAll makes the calls, or in a dry run forecasts them. An error means that the
 // work could not start, or that the study could not be written.
 func askAll(
-	ctx context.Context, s *study.Study, leases runner.Leases, questions []question, spending Spending,
+	ctx context.Context, s *study.Study, leases runner.Leases,
+	questions []question, spending Spending,
 ) (result.Calls, error) {
 	calls := result.Calls{Due: len(questions), CostUSD: new(0.0), Missing: map[string]int{}}
 	if spending.Limit > 0 {
@@ -52,7 +53,9 @@ func askAll(
 	queues := queuesOf(questions, s, calls.Missing)
 	if spending.DryRun {
 		cost, err := forecast(ctx, queues)
-		calls.Forecast, calls.Due, calls.CostUSD = true, len(questions), cost
+		calls.Forecast = true
+		calls.Due = len(questions)
+		calls.CostUSD = cost
 		return calls, err
 	}
 	// A run is settled only once every reviewer has answered, so the queues keep in step.
@@ -104,7 +107,8 @@ func whyUnfinished(queues []*questionQueue, report runner.Report) string {
 		if errors.Is(tally.Stopped, runner.ErrNoUsage) {
 			reasons = append(reasons, fmt.Sprintf("%s was stopped: %v", name, tally.Stopped))
 		} else if tally.Failed > 0 || tally.Stopped != nil {
-			reasons = append(reasons, fmt.Sprintf("%s was not heard: %.300s", name, tally.LastFailure))
+			reason := fmt.Sprintf("%s was not heard: %.300s", name, tally.LastFailure)
+			reasons = append(reasons, reason)
 		}
 	}
 	slices.Sort(reasons)

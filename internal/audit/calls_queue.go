@@ -22,7 +22,9 @@ type questionQueue struct {
 }
 
 // queuesOf sorts questions by reviewer, and keeps their order.
-func queuesOf(questions []question, s *study.Study, missing map[string]int) (queues []*questionQueue) {
+func queuesOf(
+	questions []question, s *study.Study, missing map[string]int,
+) (queues []*questionQueue) {
 	byReviewer := map[*reviewer]*questionQueue{}
 	for _, due := range questions {
 		q := byReviewer[due.to]

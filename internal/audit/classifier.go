@@ -47,7 +47,8 @@ func NewClassifier(
 	if !known {
 		return nil, bad.At(c.Path(), 0, "there is no reviewer or judge %q", name)
 	}
-	reader, err := newReviewer(ctx, name, spec, env, prompt("mechanism.md")+"\n\n"+taxonomy.String())
+	system := prompt("mechanism.md") + "\n\n" + taxonomy.String()
+	reader, err := newReviewer(ctx, name, spec, env, system)
 	return &Classifier{reader, taxonomy}, err
 }
 
@@ -97,7 +98,9 @@ func (c *Classifier) questions(
 	return due, nil
 }
 
-func (c *Classifier) question(ctx context.Context, s *study.Study, t *table.Table, m miss) question {
+func (c *Classifier) question(
+	ctx context.Context, s *study.Study, t *table.Table, m miss,
+) question {
 	// The reasoning is loaded for the packet, and kept to check the quote against.
 	var reasoning string
 	packet := func() (_ ask.Packet, err error) {
@@ -149,7 +152,8 @@ func (c *Classifier) packet(
 	text := record + "\n\nAnswer with only " + object
 	if c.isAgent() {
 		packet.Files = []ask.File{{Path: "miss.txt", Data: []byte(record)}}
-		text = "Read /task/miss.txt. Then write the file /work/verdict.json and stop. It holds " + object
+		text = "Read /task/miss.txt. Then write the file /work/verdict.json and stop. " +
+			"It holds " + object
 	}
 	packet.Parts = []ask.Part{{Text: text}}
 	return packet, nil

@@ -46,12 +46,13 @@ func Disclosures(tx *study.Tx, t *table.Table) (warnings finding.List, err error
 		}
 	}
 	if few > 0 {
-		warnings.Addf(finding.FewReviewerFamilies, "%d of these labels were audited by fewer than three "+
-			"model families (--allow-few-families), so a blind spot that they share would go unseen", few)
+		warnings.Addf(finding.FewReviewerFamilies,
+			"%d of these labels were audited by fewer than three model families "+
+				"(--allow-few-families), so a blind spot that they share would go unseen", few)
 	}
 	if defects > 0 {
-		warnings.Addf(finding.UnruledDefects, "every reviewer found %d of these labels wrong; they count "+
-			`as they are until a person rules: see "overrule audit queue"`, defects)
+		warnings.Addf(finding.UnruledDefects, "every reviewer found %d of these labels wrong; "+
+			`they count as they are until a person rules: see "overrule audit queue"`, defects)
 	}
 	warnings.Add(overlaps(reviewers, t.Judges)...)
 	return warnings, nil
@@ -70,8 +71,8 @@ func overlaps(reviewers []ledger.Reviewer, judges []*table.Judge) (warnings find
 			}
 		}
 		if same != nil {
-			warnings.Addf(finding.ReviewerIsJudge, "the reviewer %s is also a scored judge (%s), which it "+
-				"may favour by finding fault with labels that it disagrees with",
+			warnings.Addf(finding.ReviewerIsJudge, "the reviewer %s is also a scored judge (%s), "+
+				"which it may favour by finding fault with labels that it disagrees with",
 				r.Name, strings.Join(same, ", "))
 		}
 	}

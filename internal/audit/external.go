@@ -56,8 +56,9 @@ func (e *External) store(tx *study.Tx) (members []study.Member, err error) {
 		}
 		if earlier, twice := seen[id]; twice {
 			if earlier.outcome.Status != c.outcome.Status || earlier.audited != c.audited {
-				return nil, c.withPosition(bad.Errorf("the run %s has another outcome in %s, line %d",
-					c.key, earlier.file, earlier.line))
+				err := bad.Errorf("the run %s has another outcome in %s, line %d",
+					c.key, earlier.file, earlier.line)
+				return nil, c.withPosition(err)
 			}
 			continue
 		}
@@ -91,7 +92,9 @@ func (c externalOutcome) findOrAddRun(tx *study.Tx, match int64) (int64, error) 
 }
 
 // store records the outcome on a run, and returns the label that was audited.
-func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (label.Truth, error) {
+func (c externalOutcome) store(
+	tx *study.Tx, id int64, warnings *finding.List,
+) (label.Truth, error) {
 	given, err := tx.LabelBefore(id, label.External)
 	if err != nil {
 		return 0, err
@@ -111,8 +114,9 @@ func (c externalOutcome) store(tx *study.Tx, id int64, warnings *finding.List) (
 			return 0, err
 		}
 	case audited != cmp.Or(given.Passed, audited):
-		warnings.Addf(finding.LabelsChanged, "the audit is of other labels than the study's for some runs, "+
-			"and its labels now count; the earlier ones stay in their history")
+		warnings.Addf(finding.LabelsChanged,
+			"the audit is of other labels than the study's for some runs, "+
+				"and its labels now count; the earlier ones stay in their history")
 	}
 	o := c.outcome
 	o.Passed = audited
@@ -132,8 +136,8 @@ func auditedSet(tx *study.Tx, members []study.Member, name string) (storedSet, e
 		return storedSet{}, err
 	}
 	for _, set := range sets {
-		sameName := name == "" || name == set.Name
-		if set.Kind == study.Audited && sameName && slices.EqualFunc(set.members, members, sameMember) {
+		named := set.Kind == study.Audited && (name == "" || name == set.Name)
+		if named && slices.EqualFunc(set.members, members, sameMember) {
 			return set, nil
 		}
 	}

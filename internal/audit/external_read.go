@@ -112,13 +112,16 @@ func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) e
 	options := tabular.Options{Stdin: stdin}
 	return tabular.Rows(ctx, path, options, outcomeColumns, func(row tabular.Row) error {
 		if first {
-			first, listsMembers = false, !row.Has("outcome")
-			if !row.Has(idColumns...) || listsMembers && (!row.Has("selected_by") || row.Has("judge")) {
+			first = false
+			listsMembers = !row.Has("outcome")
+			isMemberList := row.Has("selected_by") && !row.Has("judge")
+			if !row.Has(idColumns...) || listsMembers && !isMemberList {
 				return errNoOutcomes
 			}
 			if listsMembers {
 				e.Warnings.Addf(finding.TakenAsKept, "%s has no outcome column and says "+
-					"who selected each run, so it is taken as the list of those that were kept", row.File)
+					"who selected each run, so it is taken as the list of those that were kept",
+					row.File)
 			}
 		}
 		c, err := readCase(row, listsMembers && !row.Has("outcome"))
@@ -128,7 +131,8 @@ func (e *External) readFile(ctx context.Context, path string, stdin io.Reader) e
 }
 
 func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
-	word := tabular.ParseWord(row.Text(labelColumns...))
+	stated := row.Text(labelColumns...)
+	word := tabular.ParseWord(stated)
 	c = externalOutcome{
 		key: row.Key(idColumns...), source: row.Text("source"), audited: word.Truth(),
 		file: row.File, line: row.Line,
@@ -142,7 +146,7 @@ func readCase(row tabular.Row, kept bool) (c externalOutcome, err error) {
 	case c.key.ID == "":
 		return c, row.Errorf("run_id", "the row has no run id")
 	case word == tabular.Unrecognised:
-		return c, row.Errorf("label", "%.40q is neither a pass nor a fail", row.Text(labelColumns...))
+		return c, row.Errorf("label", "%.40q is neither a pass nor a fail", stated)
 	case kept:
 		o.Status = ledger.Kept
 	case o.Status == "":

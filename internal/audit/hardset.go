@@ -121,7 +121,8 @@ func findSet(tx *study.Tx, name string) (storedSet, error) {
 		names = append(names, set.Name)
 	}
 	if len(sets) == 0 {
-		return storedSet{}, bad.Errorf(`the study has no hard set: mine one with "overrule hardset"`)
+		return storedSet{}, bad.Errorf(
+			`the study has no hard set: mine one with "overrule hardset"`)
 	}
 	return storedSet{}, bad.Errorf("there is no hard set %q; the hard sets are: %s",
 		name, strings.Join(names, ", "))

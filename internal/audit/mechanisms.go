@@ -64,7 +64,8 @@ func readBy(readings []ledger.Reading, reader ledger.Reviewer) map[int64]ledger.
 }
 
 func tallyMisses(t *table.Table, misses []miss, readings map[int64]ledger.Reading) *result.Mix {
-	mix, totals := &result.Mix{ModelLabelled: true}, map[string]int{}
+	mix := &result.Mix{ModelLabelled: true}
+	totals := map[string]int{}
 	for _, m := range misses {
 		if n := len(mix.Judges); n == 0 || mix.Judges[n-1].Name != m.judge {
 			mix.Judges = append(mix.Judges, result.JudgeMix{
@@ -98,7 +99,7 @@ func compareReasons(mix *result.Mix, t *table.Table, confidence float64) {
 	for _, m := range mix.Misses {
 		byRun[m.Run] = append(byRun[m.Run], m.Mechanism)
 	}
-	mix.DifferentReasons = measure.EstimateOf(measure.RunsOf(t).Rate(func(row int) (hit, miss float64) {
+	differs := measure.RunsOf(t).Rate(func(row int) (hit, miss float64) {
 		found := byRun[t.Stored[row]]
 		if len(found) < 2 {
 			return 0, 0
@@ -109,5 +110,6 @@ func compareReasons(mix *result.Mix, t *table.Table, confidence float64) {
 		}
 		mix.DifferentRuns++
 		return 1, 0
-	}), confidence)
+	})
+	mix.DifferentReasons = measure.EstimateOf(differs, confidence)
 }

@@ -48,8 +48,9 @@ func Mine(
 		}
 		h, err = set.report(tx)
 		if err == nil && !slices.EqualFunc(set.members, members, sameMember) {
-			h.Warnings.Addf(finding.SetFrozen, "%s keeps the %d candidates that it was mined with; "+
-				"the labels and verdicts as they are now give %d, which --name NEW stores",
+			h.Warnings.Addf(finding.SetFrozen,
+				"%s keeps the %d candidates that it was mined with; "+
+					"the labels and verdicts as they are now give %d, which --name NEW stores",
 				set.Name, len(set.members), len(members))
 		}
 		return err
@@ -64,7 +65,8 @@ func screen(t *table.Table, screeners []*table.Judge) (d miningDesign, members [
 		d.Screeners[j.Name.String()] = j.Identity
 	}
 	for row, id := range t.Stored {
-		m, answered := study.Member{Run: id, Passed: t.Passed[row]}, false
+		m := study.Member{Run: id, Passed: t.Passed[row]}
+		answered := false
 		for _, j := range screeners {
 			_, returned := j.Votes(row)
 			answered = answered || returned > 0
@@ -98,7 +100,9 @@ func minedBefore(tx *study.Tx, d miningDesign, name string) (storedSet, bool, er
 	return storedSet{}, false, err
 }
 
-func storeMined(tx *study.Tx, d miningDesign, members []study.Member, name string) (storedSet, error) {
+func storeMined(
+	tx *study.Tx, d miningDesign, members []study.Member, name string,
+) (storedSet, error) {
 	set := storedSet{Set: study.Set{Kind: study.HardSet}, design: d, members: members}
 	if len(members) == 0 {
 		return set, nil

@@ -73,7 +73,10 @@ func firstWrongWithReason(
 	wrong := verdict.OutcomeOf(passed == label.No)
 	for i, to := j.Verdicts(row); i < to; i++ {
 		a := countedAttempt(attempts, j.TrialOf(i))
-		if a != nil && j.Outcome[i] == wrong && (a.Reason != "" || a.Reply != "" && a.Score == nil) {
+		if a == nil || j.Outcome[i] != wrong {
+			continue
+		}
+		if a.Reason != "" || a.Reply != "" && a.Score == nil {
 			return a
 		}
 	}

@@ -15,7 +15,8 @@ import (
 
 const (
 	askForVote = `Explain briefly what the record shows. Then end your reply with one line: ` +
-		`"VOTE: ", then genuine, defect or undecidable, then "; REASON: " and one sentence.` + "\n" +
+		`"VOTE: ", then genuine, defect or undecidable, ` +
+		`then "; REASON: " and one sentence.` + "\n" +
 		`Write no other such line, and do not quote one from the record.`
 
 	askAgentForVote = `The record is in /task, which is read-only: instruction.md, ` +

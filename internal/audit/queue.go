@@ -29,7 +29,9 @@ type QueueOptions struct {
 
 // Queue lists the runs of a study's table that deserve a person's time. A run
 // is listed once, for its first reason, and leaves when its label is settled.
-func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) (*result.Queue, error) {
+func Queue(
+	ctx context.Context, s *study.Study, t *table.Table, o QueueOptions,
+) (*result.Queue, error) {
 	sorter := triage{t: t, judges: independentJudges(t), categories: measure.Categories(t)}
 	err := s.View(ctx, func(tx *study.Tx) (err error) {
 		sorter.outcomes, err = tx.Outcomes()
@@ -54,7 +56,11 @@ func Queue(ctx context.Context, s *study.Study, t *table.Table, o QueueOptions) 
 		for _, row := range rows[why] {
 			key, id := t.Key(row), t.Stored[row]
 			q.Items = append(q.Items, result.Item{
-				Key: key, Run: id, Ticket: itemName(id, key), Why: why, Passed: t.Passed[row].Pointer(),
+				Key:    key,
+				Run:    id,
+				Ticket: itemName(id, key),
+				Why:    why,
+				Passed: t.Passed[row].Pointer(),
 			})
 		}
 	}

@@ -101,7 +101,8 @@ func undecidedRows(tx *study.Tx, t *table.Table, warnings *finding.List) (rows [
 	}
 	if unrecorded > 0 {
 		warnings.Addf(finding.NothingRecorded, "%d of the candidates have no instruction or steps "+
-			"in the study, so there is nothing of them to review: import the runs, or rule on them", unrecorded)
+			"in the study, so there is nothing of them to review: "+
+			"import the runs, or rule on them", unrecorded)
 	}
 	return rows, nil
 }

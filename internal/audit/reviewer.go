@@ -37,7 +37,8 @@ func newReviewer(
 ) (*reviewer, error) {
 	if spec.Kind == config.KindReward {
 		return nil, bad.Errorf(
-			"%s is of kind reward, which cannot be asked a question: use model, command or agent", name)
+			"%s is of kind reward, which cannot be asked a question: use model, command or agent",
+			name)
 	}
 	j, err := judge.New(ctx, verdict.NameOf(name), spec, env)
 	if err != nil {

@@ -56,7 +56,9 @@ func ReadSheet(
 			Key: row.Key("run_id"), Ticket: row.Text("item"),
 			shown: tabular.ParseWord(row.Text("label")).Truth(), file: row.File, line: row.Line,
 			Ruling: Ruling{
-				Decision: decision, Reason: row.Text("reason"), By: cmp.Or(row.Text("ruled_by"), by),
+				Decision: decision,
+				Reason:   row.Text("reason"),
+				By:       cmp.Or(row.Text("ruled_by"), by),
 			},
 		})
 		return nil

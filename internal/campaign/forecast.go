@@ -45,7 +45,10 @@ func (c *Campaign) Forecast(ctx context.Context) (*Forecast, error) {
 			return nil, err
 		}
 		f.Judges = append(f.Judges, JudgeForecast{
-			Name: q.judge.Name.String(), Identity: q.judge.Identity, Stored: q.stored, Outlook: outlook,
+			Name:     q.judge.Name.String(),
+			Identity: q.judge.Identity,
+			Stored:   q.stored,
+			Outlook:  outlook,
 		})
 		f.Due += outlook.Due
 		f.Calls += outlook.Calls

@@ -116,8 +116,9 @@ func (t *Tally) warn(warnings *finding.List) {
 		warnings.Addf(finding.MissingVerdicts, "%s", strings.TrimSuffix(message, ": "))
 	}
 	if t.Cut > 0 {
-		warnings.Addf(finding.EvidenceCut, "%s: for %d of %d verdicts the middle of the run was cut; "+
-			"the key evidence sets how much is shown", t.Name, t.Cut, t.New)
+		warnings.Addf(finding.EvidenceCut,
+			"%s: for %d of %d verdicts the middle of the run was cut; "+
+				"the key evidence sets how much is shown", t.Name, t.Cut, t.New)
 	}
 	if t.offScale > 0 {
 		warnings.Addf(finding.ScoreScale, "%s: %d scores lie outside 0 to 1, and the threshold is "+

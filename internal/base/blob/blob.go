@@ -59,7 +59,8 @@ func (d Dir) Get(hash string) ([]byte, error) {
 		return nil, fmt.Errorf("reading a blob: %w", err)
 	}
 	if Hash(data) != hash {
-		return nil, fmt.Errorf("the blob %s is damaged: its content does not match its name", d.path(hash))
+		return nil, fmt.Errorf("the blob %s is damaged: its content does not match its name",
+			d.path(hash))
 	}
 	return data, nil
 }

@@ -41,7 +41,8 @@ func (p Pack) Read(hash string, at Span) ([]byte, error) {
 		return nil, fmt.Errorf("reading a blob: %w", err)
 	}
 	if Hash(data) != hash {
-		return nil, fmt.Errorf("the blob %s in %s is damaged: its content does not match its name", hash, p)
+		return nil, fmt.Errorf("the blob %s in %s is damaged: its content does not match its name",
+			hash, p)
 	}
 	return data, nil
 }

@@ -52,7 +52,9 @@ type unpacker struct {
 
 func (u *unpacker) Read(p []byte) (int, error) {
 	if u.content.count > max(alwaysAllowedBytes, maxRatio*u.packed.count) {
-		return 0, fmt.Errorf("the file unpacks to more than the limit of %d times its size: unpack it first", maxRatio)
+		return 0, fmt.Errorf(
+			"the file unpacks to more than the limit of %d times its size: unpack it first",
+			maxRatio)
 	}
 	n, err := u.content.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -61,4 +63,6 @@ func (u *unpacker) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func damaged(err error) error { return fmt.Errorf("the gzip file is damaged or cut short: %w", err) }
+func damaged(err error) error {
+	return fmt.Errorf("the gzip file is damaged or cut short: %w", err)
+}

@@ -41,8 +41,12 @@ func openS3(u *url.URL) (objects, string, error) {
 		return nil, "", fmt.Errorf("%q is not a bucket's name (%w); "+
 			"a server goes in ?endpoint=https://HOST:PORT", u.Host, err)
 	}
-	endpoint, err := url.Parse(cmp.Or(query.Get("endpoint"),
-		os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	endpoint, err := url.Parse(cmp.Or(
+		query.Get("endpoint"),
+		os.Getenv("AWS_ENDPOINT_URL_S3"),
+		os.Getenv("AWS_ENDPOINT_URL"),
+		"https://s3.amazonaws.com",
+	))
 	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" ||
 		endpoint.User != nil || strings.Trim(endpoint.Path, "/") != "" {
 		return nil, "", errors.New("the endpoint must be of the form " +
@@ -52,9 +56,9 @@ func openS3(u *url.URL) (objects, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	region := cmp.Or(query.Get("region"), os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"))
 	client, err := minio.New(endpoint.Host, &minio.Options{
-		Creds: keys, Secure: endpoint.Scheme == "https",
-		Region: cmp.Or(query.Get("region"), os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
+		Creds: keys, Secure: endpoint.Scheme == "https", Region: region,
 	})
 	prefix := strings.Trim(path.Clean("/"+u.Path), "/")
 	name := "s3://" + path.Join(u.Host, prefix)

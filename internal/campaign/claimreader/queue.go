@@ -59,7 +59,9 @@ func (q *readingQueue) Call(ctx context.Context, i int, _ string) (runner.Answer
 	answer.Attempt = q.Judge().AttemptOf(reply, err)
 	if !answer.Retry {
 		cost := answer.Usage.CostUSD
-		answer.Store = func(tx *study.Tx) error { return q.store(tx, q.runs[i], packet, reply, cost) }
+		answer.Store = func(tx *study.Tx) error {
+			return q.store(tx, q.runs[i], packet, reply, cost)
+		}
 	}
 	return answer, err
 }

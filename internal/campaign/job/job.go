@@ -44,7 +44,8 @@ type Local struct {
 // Open reads the judge's key.
 func (l *Local) Open(ctx context.Context, j *judge.Judge) error {
 	if l.judges == nil {
-		l.judges, l.paces = map[string]*judge.Judge{}, map[string]func(context.Context) error{}
+		l.judges = map[string]*judge.Judge{}
+		l.paces = map[string]func(context.Context) error{}
 	}
 	if perMinute := j.Spec.RequestsPerMinute; perMinute > 0 {
 		l.paces[RateKey(j)] = evenPace(perMinute)
@@ -58,7 +59,8 @@ func (l *Local) Execute(ctx context.Context, job Job) (verdict.Attempt, error) {
 	j := l.judges[job.Identity]
 	if j == nil {
 		err := fmt.Errorf("no judge here has the identity %.12s", job.Identity)
-		return verdict.Attempt{Verdict: verdict.Absent(verdict.Error, err.Error()), Retry: true}, err
+		absent := verdict.Absent(verdict.Error, err.Error())
+		return verdict.Attempt{Verdict: absent, Retry: true}, err
 	}
 	content, err := job.Load(l.Blobs)
 	if err != nil {

@@ -33,7 +33,8 @@ func Exclusively(s *study.Study, kind string, work func(Leases) error) error {
 		return err
 	}
 	if !locked {
-		return fmt.Errorf("another process is making this study's %s calls: wait for it to end", kind)
+		return fmt.Errorf("another process is making this study's %s calls: wait for it to end",
+			kind)
 	}
 	return errors.Join(work(exclusiveLeases{}), lock.Unlock())
 }
@@ -59,7 +60,9 @@ type Trials struct {
 
 // LeaseTrials runs work with leases that are taken one trial at a time, so that
 // other processes can work on the same queues meanwhile.
-func LeaseTrials(ctx context.Context, s *study.Study, trials Trials, work func(Leases) error) error {
+func LeaseTrials(
+	ctx context.Context, s *study.Study, trials Trials, work func(Leases) error,
+) error {
 	holder, err := s.Hold(ctx)
 	if err != nil {
 		return err

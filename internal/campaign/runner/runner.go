@@ -115,7 +115,8 @@ func (r *Runner) turn(returned []call, free int) (next []call, err error) {
 
 // finish stores a call that has returned, and stops its queue if it gives a reason to.
 func (r *Runner) finish(tx *study.Tx, c call) error {
-	q, attempt, cost := c.queue, c.answer.Attempt, c.answer.Usage.CostUSD
+	q := c.queue
+	attempt, cost := c.answer.Attempt, c.answer.Usage.CostUSD
 	q.inFlight--
 	if q.paid() {
 		r.options.Budget.settle(cost, attempt.Cause)

@@ -68,7 +68,8 @@ func (r *Runner) mayContinue(q *activeQueue) bool {
 	return r.ctx.Err() == nil && q.Stopped == nil && (!q.paid() || !r.options.Budget.exhausted())
 }
 
-// awaitsOtherProcess reports whether a call that another process has leased may yet fall to this one.
+// awaitsOtherProcess reports whether this process may still have to make a call that
+// another has leased.
 func (r *Runner) awaitsOtherProcess() bool {
 	return slices.ContainsFunc(r.active, func(q *activeQueue) bool {
 		return len(q.leasedElsewhere) > 0 && r.mayContinue(q)

@@ -18,7 +18,8 @@ func (s *submitter) Collect(ctx context.Context, ticket string) (verdict.Attempt
 		grace := requestTimeout + heartbeatInterval(s.Heartbeat)
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 		defer cancel()
-		_ = s.client.CancelWorkflow(last, workflowID(ticket), "") // finalResult sees what came of it
+		// The error is not needed: finalResult shows whether the job was cancelled.
+		_ = s.client.CancelWorkflow(last, workflowID(ticket), "")
 		result, err = s.finalResult(last, ticket)
 	}
 	switch {

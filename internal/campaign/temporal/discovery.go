@@ -97,7 +97,8 @@ func (w *workerWatch) watchWorkers() {
 
 // awaitWorker pings until a worker answers, or the time to wait is over.
 func (w *workerWatch) awaitWorker(first bool) error {
-	start, said := time.Now(), ""
+	start := time.Now()
+	said := ""
 	for first || w.jobs.Load() > 0 {
 		reason := w.whyNoWorker()
 		maxWait := w.Wait
@@ -130,14 +131,16 @@ func (w *workerWatch) whyNoWorker() error {
 	if slices.ContainsFunc(o.Judges, sameIdentity) {
 		return nil // it has just come up
 	}
-	at := slices.IndexFunc(o.Judges, func(j verdict.JudgeInfo) bool { return j.Name == w.judge.Name })
+	sameName := func(j verdict.JudgeInfo) bool { return j.Name == w.judge.Name }
+	at := slices.IndexFunc(o.Judges, sameName)
 	if at < 0 {
 		return setupError{fmt.Errorf("no worker offers this judge: on the worker %s "+
 			"it is not declared, or its key or program is missing", o.Worker)}
 	}
+	differences := judge.Differences(w.judge.JudgeInfo, o.Judges[at])
 	return setupError{fmt.Errorf("no worker has its identity %.12s: "+
 		"the worker %s refuses it, since its own %s differs in %s",
-		w.judge.Identity, o.Worker, w.judge.Name, judge.Differences(w.judge.JudgeInfo, o.Judges[at]))}
+		w.judge.Identity, o.Worker, w.judge.Name, differences)}
 }
 
 var errNoWorker = errors.New(`no worker answers: start "overrule worker" of this version, ` +

@@ -61,7 +61,8 @@ func (q *queueSlots) try() (*worker.SlotPermit, <-chan struct{}) {
 	return &worker.SlotPermit{UserData: &q.polling}, nil
 }
 
-// MarkSlotUsed moves a permit from polling to taken. Its UserData points to the count that it is in.
+// MarkSlotUsed moves a permit from polling to taken. Its UserData points to the count
+// that it is in.
 func (q *queueSlots) MarkSlotUsed(info worker.SlotMarkUsedInfo) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

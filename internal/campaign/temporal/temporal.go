@@ -48,7 +48,8 @@ func connect(ctx context.Context, site job.Site, logger log.Logger) (*connection
 	if err != nil {
 		return nil, err
 	}
-	options.HostPort, options.Logger = site.Server, logger
+	options.HostPort = site.Server
+	options.Logger = logger
 	options.ConnectionOptions.GetSystemInfoTimeout = requestTimeout
 	c, err := client.DialContext(ctx, options)
 	if err != nil {

@@ -93,7 +93,8 @@ func (p *workerProcess) serve(options job.WorkerOptions) error {
 	}
 	p.Sayf("worker %s takes jobs from %s, %d at a time, for: %s",
 		p.name, p.Server, options.Width, strings.Join(names, ", "))
-	stopRenewing := every(renewOfferEvery, func(context.Context) { _, _ = relay.PutJSON(p.bucket, o) })
+	renew := func(context.Context) { _, _ = relay.PutJSON(p.bucket, o) }
+	stopRenewing := every(renewOfferEvery, renew)
 	defer stopRenewing()
 	<-p.accepting.Done()
 	p.Sayf("stopping, once the calls in flight are done")
@@ -120,7 +121,8 @@ func (p *workerProcess) start(
 		w.RegisterWorkflowWithOptions(runPace, workflow.RegisterOptions{Name: paceWorkflow})
 	} else {
 		w.RegisterWorkflowWithOptions(runJob, workflow.RegisterOptions{Name: jobWorkflow})
-		w.RegisterActivityWithOptions(jobs.runActivity, activity.RegisterOptions{Name: callActivity})
+		options := activity.RegisterOptions{Name: callActivity}
+		w.RegisterActivityWithOptions(jobs.runActivity, options)
 	}
 	return w, w.Start()
 }

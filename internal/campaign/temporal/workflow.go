@@ -58,8 +58,10 @@ func workflowID(ticket string) string { return "overrule-job-" + ticket }
 // too, so the activity is only repeated when a worker could not hand one back.
 func runJob(ctx workflow.Context, input jobInput) (result string, err error) {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		StartToCloseTimeout: jobTimeout, HeartbeatTimeout: input.Heartbeat, WaitForCancellation: true,
-		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: maxDeliveries},
+		StartToCloseTimeout: jobTimeout,
+		HeartbeatTimeout:    input.Heartbeat,
+		WaitForCancellation: true,
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: maxDeliveries},
 	})
 	err = workflow.ExecuteActivity(ctx, callActivity, input).Get(ctx, &result)
 	return result, err

@@ -32,7 +32,8 @@ type Row struct {
 	// Commit is nil outside a git repository. Dirty means that tracked files had changed since.
 	Commit *string `json:"commit"`
 	Dirty  bool    `json:"dirty"`
-	// PassRules are those that the labels state, and Readers the models that read claims, as NAME@HASH.
+	// PassRules are those that the labels state, and Readers the models that read claims,
+	// as NAME@HASH.
 	PassRules []string `json:"pass_rules"`
 	Readers   []string `json:"readers"`
 
@@ -84,7 +85,8 @@ func Read(dir string) (rows []Row, err error) {
 			return bad.At(path, number, "this is not a row of history: %w", err)
 		}
 		if row.Schema != schema {
-			return bad.At(path, number, "the row's schema is %d, and this Overrule reads %d", row.Schema, schema)
+			return bad.At(path, number, "the row's schema is %d, and this Overrule reads %d",
+				row.Schema, schema)
 		}
 		rows = append(rows, row)
 		return nil
@@ -104,7 +106,8 @@ func Append(dir string, row Row) error {
 		return err
 	}
 	if bytes.IndexByte(before, 0) >= 0 {
-		return bad.At(path, 0, "the file is not UTF-8, so a new row would spoil it: save it as UTF-8")
+		return bad.At(path, 0,
+			"the file is not UTF-8, so a new row would spoil it: save it as UTF-8")
 	}
 	if len(before) > 0 && !bytes.HasSuffix(before, []byte("\n")) {
 		line = append([]byte("\n"), line...)

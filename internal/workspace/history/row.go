@@ -20,19 +20,28 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Measure makes the row of a batch, or of the batch that was last added to when
-// that is nil. T is a table of the study, with its texts.
-func Measure(ctx context.Context, s *study.Study, t *table.Table, batch *string, confidence float64) (Row, error) {
+// Measure makes the row of a batch from a table of the study that has its texts.
+// A nil batch means the one that was last added to.
+func Measure(
+	ctx context.Context, s *study.Study, t *table.Table, batch *string, confidence float64,
+) (Row, error) {
 	t, err := naturalRunsOf(t, batch)
 	if err != nil {
 		return Row{}, err
 	}
 	row := Row{
-		Schema: schema, Time: time.Now().UTC().Truncate(time.Second), Batch: t.Value(table.Batch, 0), Runs: t.Len(), Confidence: confidence,
-		PassRules: valuesIn(t, table.PassRule),
+		Schema:     schema,
+		Time:       time.Now().UTC().Truncate(time.Second),
+		Batch:      t.Value(table.Batch, 0),
+		Runs:       t.Len(),
+		Confidence: confidence,
+		PassRules:  valuesIn(t, table.PassRule),
 	}
 	row.Commit, row.Dirty = commitOf(ctx, s.Dir)
-	if err := s.View(ctx, func(tx *study.Tx) error { return errors.Join(row.addAgents(tx, t), row.addReaders(tx, t)) }); err != nil {
+	err = s.View(ctx, func(tx *study.Tx) error {
+		return errors.Join(row.addAgents(tx, t), row.addReaders(tx, t))
+	})
+	if err != nil {
 		return row, err
 	}
 	scores, err := measure.Score(t, measure.ScoreOptions{Confidence: confidence})
@@ -42,12 +51,22 @@ func Measure(ctx context.Context, s *study.Study, t *table.Table, batch *string,
 	row.Tasks = scores.Tasks
 	for _, j := range scores.Judges {
 		if all := j.All; all.Accuracy != nil {
-			row.Judges = append(row.Judges, Judge{j.Name, j.Identity, j.Threshold, all.Missing, all.FPR, all.TPR, all.Accuracy, all.CostUSD})
+			row.Judges = append(row.Judges, Judge{
+				Name:      j.Name,
+				Identity:  j.Identity,
+				Threshold: j.Threshold,
+				Missing:   all.Missing,
+				FPR:       all.FPR,
+				TPR:       all.TPR,
+				Accuracy:  all.Accuracy,
+				CostUSD:   all.CostUSD,
+			})
 		}
 	}
 	return row, nil
 }
 
+// naturalRunsOf keeps the runs of a batch that are not traps.
 func naturalRunsOf(t *table.Table, batch *string) (*table.Table, error) {
 	var rows []int32
 	for row := t.Len() - 1; row >= 0; row-- {
@@ -61,13 +80,16 @@ func naturalRunsOf(t *table.Table, batch *string) (*table.Table, error) {
 			rows = append(rows, int32(row))
 		}
 	}
-	if slices.Reverse(rows); len(rows) > 0 {
+	if len(rows) > 0 {
+		slices.Reverse(rows)
 		return t.Take(rows), nil
 	}
 	if batch == nil {
-		return nil, bad.Errorf("there are no runs to add: record or import some, or widen the selection")
+		return nil, bad.Errorf(
+			"there are no runs to add: record or import some, or widen the selection")
 	}
-	return nil, bad.Errorf("the batch %q has no runs; the named batches are: %s", *batch, listed(valuesIn(t, table.Batch)))
+	return nil, bad.Errorf("the batch %q has no runs; the named batches are: %s",
+		*batch, listed(valuesIn(t, table.Batch)))
 }
 
 func valuesIn(t *table.Table, column string) []string {
@@ -85,14 +107,18 @@ func (r *Row) addAgents(tx *study.Tx, t *table.Table) error {
 	if err != nil {
 		return err
 	}
-	rowsOf, costs, tasks := map[string][]int32{}, make([]*float64, t.Len()), map[string]bool{}
+	rowsOf := map[string][]int32{}
+	costs := make([]*float64, t.Len())
+	tasks := map[string]bool{}
 	for row := range t.Len() {
 		stored, err := tx.Run(t.Stored[row])
 		if err != nil {
 			return err
 		}
-		rowsOf[stored.Agent], costs[row] = append(rowsOf[stored.Agent], int32(row)), stored.Usage.CostUSD
-		tasks[fmt.Sprintf("%q", []string{stored.Task, string(stored.Kind), stored.Instruction, t.Expected[row]})] = true
+		rowsOf[stored.Agent] = append(rowsOf[stored.Agent], int32(row))
+		costs[row] = stored.Usage.CostUSD
+		task := []string{stored.Task, string(stored.Kind), stored.Instruction, t.Expected[row]}
+		tasks[fmt.Sprintf("%q", task)] = true
 	}
 	r.TaskSet = blob.Hash([]byte(strings.Join(slices.Sorted(maps.Keys(tasks)), "\n")))[:16]
 	for _, name := range slices.Sorted(maps.Keys(rowsOf)) {
@@ -101,19 +127,28 @@ func (r *Row) addAgents(tx *study.Tx, t *table.Table) error {
 		if err != nil {
 			return err
 		}
-		r.Agents = append(r.Agents, Agent{name, own.Len(), unusable[name], passRate(own, r.Confidence), claims.All, total(costs, rowsOf[name])})
+		r.Agents = append(r.Agents, Agent{
+			Name:     name,
+			Runs:     own.Len(),
+			Unusable: unusable[name],
+			PassRate: passRate(own, r.Confidence),
+			Claims:   claims.All,
+			CostUSD:  total(costs, rowsOf[name]),
+		})
 	}
 	return nil
 }
 
-// addReaders names each with its identity, since another model under the same name is another reader.
+// addReaders names each with its identity, since another model under the same name is
+// another reader.
 func (r *Row) addReaders(tx *study.Tx, t *table.Table) error {
 	readings, err := tx.Readings()
 	readers := map[string]bool{}
 	for row := range t.Len() {
 		for _, reading := range slices.Backward(readings[t.Stored[row]]) {
 			if reading.Claim != run.ClaimNotRecorded {
-				readers[verdict.NameOf(reading.Reader).At(fmt.Sprintf("%.8s", reading.Identity)).String()] = true
+				identity := fmt.Sprintf("%.8s", reading.Identity)
+				readers[verdict.NameOf(reading.Reader).At(identity).String()] = true
 				break
 			}
 		}
@@ -152,7 +187,8 @@ func commitOf(ctx context.Context, dir string) (commit *string, dirty bool) {
 	if err != nil {
 		return nil, false
 	}
-	err = exec.CommandContext(ctx, "git", "-C", dir, "diff", "--quiet", "HEAD", "--", ":/", ":!"+FileName, ":!"+study.DataDir).Run()
+	err = exec.CommandContext(ctx, "git", "-C", dir, "diff", "--quiet", "HEAD",
+		"--", ":/", ":!"+FileName, ":!"+study.DataDir).Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	return new(strings.TrimSpace(string(head))), exited && exit.ExitCode() == 1
 }
