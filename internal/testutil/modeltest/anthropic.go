@@ -26,7 +26,8 @@ func messagesBlocks(r Response, req Request) []block {
 		tool("server_tool_use", "srvtoolu_1", "web_search", `{"query":"the answer"}`)
 	}
 	if r.Text != "" {
-		add(object{"type": "text", "text": r.Text}, "text", "", object{"type": "text_delta", "text": r.Text})
+		add(object{"type": "text", "text": r.Text},
+			"text", "", object{"type": "text_delta", "text": r.Text})
 	}
 	for i, call := range r.ToolCalls {
 		tool("tool_use", callID(req, i), call.Name, call.Arguments)
@@ -40,8 +41,11 @@ func (r Response) messagesUsage(output int64) any {
 	}
 	t := r.Tokens
 	return object{
-		"input_tokens": t.Input - t.Cached - t.CacheWrite, "cache_read_input_tokens": t.Cached, "cache_creation_input_tokens": t.CacheWrite,
-		"output_tokens": output, "output_tokens_details": object{"thinking_tokens": min(t.Reasoning, output)},
+		"input_tokens":                t.Input - t.Cached - t.CacheWrite,
+		"cache_read_input_tokens":     t.Cached,
+		"cache_creation_input_tokens": t.CacheWrite,
+		"output_tokens":               output,
+		"output_tokens_details":       object{"thinking_tokens": min(t.Reasoning, output)},
 	}
 }
 
@@ -55,14 +59,24 @@ func messagesWhole(r Response, req Request) object {
 		stop = "tool_use"
 	}
 	return object{
-		"id": fmt.Sprintf("msg_%d", req.Index), "type": "message", "role": "assistant", "model": req.Model,
-		"content": content, "stop_reason": stop, "stop_sequence": nil, "usage": r.messagesUsage(r.Tokens.Output),
+		"id":            fmt.Sprintf("msg_%d", req.Index),
+		"type":          "message",
+		"role":          "assistant",
+		"model":         req.Model,
+		"content":       content,
+		"stop_reason":   stop,
+		"stop_sequence": nil,
+		"usage":         r.messagesUsage(r.Tokens.Output),
 	}
 }
 
 func messagesEvents(r Response, req Request) []object {
 	whole := messagesWhole(r, req)
-	empty := with(whole, object{"content": []object{}, "stop_reason": nil, "usage": r.messagesUsage(1)})
+	empty := with(whole, object{
+		"content":     []object{},
+		"stop_reason": nil,
+		"usage":       r.messagesUsage(1),
+	})
 	events := []object{{"type": "message_start", "message": empty}}
 	for i, b := range messagesBlocks(r, req) {
 		events = append(events,
@@ -70,9 +84,15 @@ func messagesEvents(r Response, req Request) []object {
 			object{"type": "content_block_delta", "index": i, "delta": b.delta},
 			object{"type": "content_block_stop", "index": i})
 	}
-	end := object{"type": "message_delta", "delta": object{"stop_reason": whole["stop_reason"], "stop_sequence": nil}}
+	end := object{
+		"type":  "message_delta",
+		"delta": object{"stop_reason": whole["stop_reason"], "stop_sequence": nil},
+	}
 	if !r.NoUsage {
-		end["usage"] = object{"output_tokens": r.Tokens.Output, "output_tokens_details": object{"thinking_tokens": r.Tokens.Reasoning}}
+		end["usage"] = object{
+			"output_tokens":         r.Tokens.Output,
+			"output_tokens_details": object{"thinking_tokens": r.Tokens.Reasoning},
+		}
 	}
 	return append(events, end, object{"type": "message_stop"})
 }

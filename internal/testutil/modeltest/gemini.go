@@ -11,24 +11,31 @@ func geminiWhole(r Response, req Request) object {
 		parts = append(parts, object{"text": r.Text})
 	}
 	for _, call := range r.ToolCalls {
-		parts = append(parts, object{"functionCall": object{"name": call.Name, "args": jsontext.Value(call.Arguments)}})
+		function := object{"name": call.Name, "args": jsontext.Value(call.Arguments)}
+		parts = append(parts, object{"functionCall": function})
 	}
+	finish := [...]string{Stop: "STOP", Length: "MAX_TOKENS", Refusal: "SAFETY"}[r.Finish]
 	candidate := object{
-		"index": 0, "content": object{"role": "model", "parts": parts},
-		"finishReason": [...]string{Stop: "STOP", Length: "MAX_TOKENS", Refusal: "SAFETY"}[r.Finish],
+		"index": 0, "content": object{"role": "model", "parts": parts}, "finishReason": finish,
 	}
 	if r.Searched {
 		candidate["groundingMetadata"] = object{"webSearchQueries": []string{"the answer"}}
 	}
 	if r.Top != nil {
 		chosen, top := r.alternatives("logProbability")
-		candidate["logprobsResult"] = object{"chosenCandidates": []object{chosen}, "topCandidates": []object{{"candidates": top}}}
+		candidate["logprobsResult"] = object{
+			"chosenCandidates": []object{chosen},
+			"topCandidates":    []object{{"candidates": top}},
+		}
 	}
 	whole := object{"candidates": []object{candidate}, "modelVersion": req.Model}
 	if t := r.Tokens; !r.NoUsage {
 		whole["usageMetadata"] = object{
-			"promptTokenCount": t.Input, "cachedContentTokenCount": t.Cached, "candidatesTokenCount": t.Output - t.Reasoning,
-			"thoughtsTokenCount": t.Reasoning, "totalTokenCount": t.Input + t.Output,
+			"promptTokenCount":        t.Input,
+			"cachedContentTokenCount": t.Cached,
+			"candidatesTokenCount":    t.Output - t.Reasoning,
+			"thoughtsTokenCount":      t.Reasoning,
+			"totalTokenCount":         t.Input + t.Output,
 		}
 	}
 	return whole

@@ -2,7 +2,6 @@ package modeltest
 
 import (
 	"fmt"
-	"maps"
 )
 
 func (r Response) openAIUsage(input, output string) any {
@@ -11,9 +10,11 @@ func (r Response) openAIUsage(input, output string) any {
 	}
 	t := r.Tokens
 	return object{
-		input: t.Input, input + "_details": object{"cached_tokens": t.Cached, "cache_write_tokens": t.CacheWrite},
-		output: t.Output, output + "_details": object{"reasoning_tokens": t.Reasoning},
-		"total_tokens": t.Input + t.Output,
+		input:               t.Input,
+		input + "_details":  object{"cached_tokens": t.Cached, "cache_write_tokens": t.CacheWrite},
+		output:              t.Output,
+		output + "_details": object{"reasoning_tokens": t.Reasoning},
+		"total_tokens":      t.Input + t.Output,
 	}
 }
 
@@ -32,11 +33,17 @@ func chatMessage(r Response, req Request) (message object, finish string) {
 		message["reasoning_content"] = r.Reasoning
 	}
 	if r.Searched {
-		message["annotations"] = []object{{"type": "url_citation", "url_citation": object{"url": "https://example.org"}}}
+		citation := object{"url": "https://example.org"}
+		message["annotations"] = []object{{"type": "url_citation", "url_citation": citation}}
 	}
 	var calls []object
 	for i, call := range r.ToolCalls {
-		calls = append(calls, object{"index": i, "id": callID(req, i), "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+		calls = append(calls, object{
+			"index":    i,
+			"id":       callID(req, i),
+			"type":     "function",
+			"function": object{"name": call.Name, "arguments": call.Arguments},
+		})
 		message["tool_calls"] = calls
 	}
 	if calls != nil && r.Finish == Stop {
@@ -59,49 +66,78 @@ func chatWhole(r Response, req Request) object {
 
 func chatEvents(r Response, req Request) []object {
 	message, finish := chatMessage(r, req)
-	chunk := object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": req.Model}
+	chunk := object{
+		"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": req.Model,
+	}
+	delta := func(delta object, finish any) object {
+		choice := object{"index": 0, "delta": delta, "finish_reason": finish}
+		return with(chunk, object{"choices": []object{choice}})
+	}
+	usage := r.openAIUsage("prompt_tokens", "completion_tokens")
 	return []object{
-		with(chunk, object{"choices": []object{{"index": 0, "delta": message, "finish_reason": nil}}}),
-		with(chunk, object{"choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}}}),
-		with(chunk, object{"choices": []object{}, "usage": r.openAIUsage("prompt_tokens", "completion_tokens")}),
+		delta(message, nil),
+		delta(object{}, finish),
+		with(chunk, object{"choices": []object{}, "usage": usage}),
 	}
 }
 
 func responsesItems(r Response, req Request) []object {
 	var items []object
 	if r.Reasoning != "" {
-		items = append(items, object{"type": "reasoning", "summary": []object{{"type": "summary_text", "text": r.Reasoning}}})
+		summary := []object{{"type": "summary_text", "text": r.Reasoning}}
+		items = append(items, object{"type": "reasoning", "summary": summary})
 	}
 	if r.Searched {
-		items = append(items, object{"type": "web_search_call", "action": object{"type": "search", "query": "the answer"}})
+		action := object{"type": "search", "query": "the answer"}
+		items = append(items, object{"type": "web_search_call", "action": action})
 	}
-	content := object{"type": "output_text", "text": r.Text, "annotations": []object{}, "logprobs": r.openAILogprobs()}
+	content := object{
+		"type":        "output_text",
+		"text":        r.Text,
+		"annotations": []object{},
+		"logprobs":    r.openAILogprobs(),
+	}
 	if r.Finish == Refusal {
 		content = object{"type": "refusal", "refusal": "I cannot help with that."}
 	}
 	if r.Text != "" || r.Finish == Refusal {
-		items = append(items, object{"type": "message", "role": "assistant", "content": []object{content}})
+		items = append(items, object{
+			"type":    "message",
+			"role":    "assistant",
+			"content": []object{content},
+		})
 	}
 	for i, call := range r.ToolCalls {
-		item := object{"type": "function_call", "call_id": callID(req, i), "name": call.Name, "arguments": call.Arguments}
+		item := object{"type": "function_call", "arguments": call.Arguments}
 		if call.Custom {
-			item = object{"type": "custom_tool_call", "call_id": callID(req, i), "name": call.Name, "input": call.Arguments}
+			item = object{"type": "custom_tool_call", "input": call.Arguments}
 		}
+		item = with(item, object{"call_id": callID(req, i), "name": call.Name})
 		items = append(items, item)
 	}
 	for i, item := range items {
-		maps.Copy(item, object{"id": fmt.Sprintf("item_%d_%d", req.Index, i), "status": "completed"})
+		item["id"] = fmt.Sprintf("item_%d_%d", req.Index, i)
+		item["status"] = "completed"
 	}
 	return items
 }
 
 func responsesWhole(r Response, req Request) object {
 	whole := object{
-		"id": fmt.Sprintf("resp_%d", req.Index), "object": "response", "created_at": 1, "model": req.Model, "status": "completed",
-		"output": responsesItems(r, req), "usage": r.openAIUsage("input_tokens", "output_tokens"), "error": nil,
+		"id":         fmt.Sprintf("resp_%d", req.Index),
+		"object":     "response",
+		"created_at": 1,
+		"model":      req.Model,
+		"status":     "completed",
+		"output":     responsesItems(r, req),
+		"usage":      r.openAIUsage("input_tokens", "output_tokens"),
+		"error":      nil,
 	}
 	if r.Finish == Length {
-		return with(whole, object{"status": "incomplete", "incomplete_details": object{"reason": "max_output_tokens"}})
+		return with(whole, object{
+			"status":             "incomplete",
+			"incomplete_details": object{"reason": "max_output_tokens"},
+		})
 	}
 	return whole
 }
@@ -116,14 +152,20 @@ func responsesEvents(r Response, req Request) []object {
 		if item["type"] == "message" {
 			empty := with(item, object{"status": "in_progress", "content": []object{}})
 			events = append(events, with(added, object{"item": empty}), object{
-				"type": "response.output_text.delta", "output_index": i, "content_index": 0, "item_id": item["id"], "delta": r.Text, "logprobs": []object{},
+				"type":          "response.output_text.delta",
+				"output_index":  i,
+				"content_index": 0,
+				"item_id":       item["id"],
+				"delta":         r.Text,
+				"logprobs":      []object{},
 			})
 		} else {
 			events = append(events, added)
 		}
 		events = append(events, with(added, object{"type": "response.output_item.done"}))
 	}
-	events = append(events, object{"type": fmt.Sprint("response.", whole["status"]), "response": whole})
+	end := object{"type": fmt.Sprint("response.", whole["status"]), "response": whole}
+	events = append(events, end)
 	for i, event := range events {
 		event["sequence_number"] = i
 	}

@@ -17,12 +17,15 @@ import (
 // quickly. Its calls take the real meter, rate limit and retries.
 func Providers() ask.Providers {
 	return ask.Providers{config.Chat: func(setup ask.Setup) (ask.Send, error) {
-		return func(ctx context.Context, packet ask.Packet) (ask.Answer, error) { return chat(ctx, setup, packet) }, nil
+		return func(ctx context.Context, packet ask.Packet) (ask.Answer, error) {
+			return chat(ctx, setup, packet)
+		}, nil
 	}}
 }
 
 func chat(ctx context.Context, setup ask.Setup, packet ask.Packet) (ask.Answer, error) {
-	url, sent := setup.BaseURL+"/chat/completions", encode(chatRequest(setup, packet))
+	url := setup.BaseURL + "/chat/completions"
+	sent := encode(chatRequest(setup, packet))
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(sent))
 	if err != nil {
 		return ask.Answer{}, err
@@ -37,7 +40,10 @@ func chat(ctx context.Context, setup ask.Setup, packet ask.Packet) (ask.Answer, 
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
 	choice := gjson.GetBytes(body, "choices.0")
-	return ask.Answer{Text: choice.Get("message.content").Str, Tokens: tokens(choice.Get("logprobs.content"))}, err
+	return ask.Answer{
+		Text:   choice.Get("message.content").Str,
+		Tokens: tokens(choice.Get("logprobs.content")),
+	}, err
 }
 
 func chatRequest(setup ask.Setup, packet ask.Packet) object {
@@ -47,14 +53,19 @@ func chatRequest(setup ask.Setup, packet ask.Packet) object {
 	}
 	for _, part := range packet.Parts {
 		if part.Image != nil {
-			parts = append(parts, object{"type": "image_url", "image_url": object{"url": part.Image.DataURL()}})
+			image := object{"url": part.Image.DataURL()}
+			parts = append(parts, object{"type": "image_url", "image_url": image})
 		} else {
 			parts = append(parts, object{"type": "text", "text": part.Text})
 		}
 	}
 	return object{
-		"model": setup.Model, "messages": append(messages, object{"role": "user", "content": parts}), "temperature": setup.Temperature,
-		"reasoning_effort": setup.Effort, "max_tokens": setup.MaxOutputTokens, "top_logprobs": packet.TopLogprobs,
+		"model":            setup.Model,
+		"messages":         append(messages, object{"role": "user", "content": parts}),
+		"temperature":      setup.Temperature,
+		"reasoning_effort": setup.Effort,
+		"max_tokens":       setup.MaxOutputTokens,
+		"top_logprobs":     packet.TopLogprobs,
 	}
 }
 
@@ -65,7 +76,11 @@ func tokens(list gjson.Result) []ask.Token {
 		if given := token.Get("logprob"); given.Type == gjson.Number {
 			logprob = given.Num
 		}
-		all = append(all, ask.Token{Text: token.Get("token").Str, Logprob: logprob, Top: tokens(token.Get("top_logprobs"))})
+		all = append(all, ask.Token{
+			Text:    token.Get("token").Str,
+			Logprob: logprob,
+			Top:     tokens(token.Get("top_logprobs")),
+		})
 	}
 	return all
 }

@@ -24,13 +24,24 @@ type Request struct {
 	Stream bool
 }
 
+// apis are the wire formats by the last part of their path. Gemini's names the model.
+var apis = map[string]config.API{
+	"completions": config.Chat,
+	"responses":   config.Responses,
+	"messages":    config.Messages,
+}
+
 func newRequest(r *http.Request, body []byte) Request {
 	request := Request{Method: r.Method, Path: r.URL.Path, Header: r.Header, Body: body}
-	request.Model, request.Stream = request.Get("model").Str, request.Get("stream").Bool()
+	request.Model = request.Get("model").Str
+	request.Stream = request.Get("stream").Bool()
 	last := r.URL.Path[strings.LastIndex(r.URL.Path, "/")+1:]
-	request.API = map[string]config.API{"completions": config.Chat, "responses": config.Responses, "messages": config.Messages}[last]
-	if model, method, _ := strings.Cut(last, ":"); method == "generateContent" || method == "streamGenerateContent" {
-		request.API, request.Model, request.Stream = config.Gemini, model, method != "generateContent"
+	request.API = apis[last]
+	model, method, _ := strings.Cut(last, ":")
+	if method == "generateContent" || method == "streamGenerateContent" {
+		request.API = config.Gemini
+		request.Model = model
+		request.Stream = method == "streamGenerateContent"
 	}
 	return request
 }
@@ -40,7 +51,8 @@ func (r Request) Get(path string) gjson.Result { return gjson.GetBytes(r.Body, p
 
 // Key is the key in whichever header the format uses.
 func (r Request) Key() string {
-	return cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"))
+	bearer := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	return cmp.Or(bearer, r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"))
 }
 
 // Text is all the text that the model is shown, system prompt and tool results included.

@@ -136,16 +136,20 @@ func (r Response) write(w http.ResponseWriter, request Request) {
 	if r.Tokens == (verdict.Tokens{}) {
 		r.Tokens = verdict.Tokens{Input: 100, Output: 10}
 	}
-	status, contentType, body := cmp.Or(r.Status, http.StatusOK), "application/json", r.Body
+	status := cmp.Or(r.Status, http.StatusOK)
+	contentType := "application/json"
+	body := r.Body
 	format, known := formats[request.API]
 	switch {
 	case body != "":
 	case status != http.StatusOK:
 		body = encode(failure(request.API, status, r.Code, cmp.Or(r.Text, http.StatusText(status))))
 	case !known:
-		status, body = http.StatusNotFound, encode(failure(config.Chat, http.StatusNotFound, "", "no such path"))
+		status = http.StatusNotFound
+		body = encode(failure(config.Chat, status, "", "no such path"))
 	case request.Stream:
-		contentType, body = "text/event-stream", eventStream(request.API, format.events(r, request))
+		contentType = "text/event-stream"
+		body = eventStream(request.API, format.events(r, request))
 	default:
 		body = encode(format.whole(r, request))
 	}

@@ -50,21 +50,36 @@ func (s *S3) start(programs, dir string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	identities := fmt.Sprintf(`{"identities":[{"name":"test","credentials":[{"accessKey":%q,"secretKey":%q}],"actions":["Admin","Read","Write","List"]}]}`, AccessKey, SecretKey)
+	identities := fmt.Sprintf(`{"identities":[{"name":"test",`+
+		`"credentials":[{"accessKey":%q,"secretKey":%q}],`+
+		`"actions":["Admin","Read","Write","List"]}]}`, AccessKey, SecretKey)
 	if err := os.WriteFile(filepath.Join(dir, "s3.json"), []byte(identities), 0o600); err != nil {
 		return nil, err
 	}
 	server := &Server{
-		Address: "127.0.0.1:" + ports[0], dir: dir, env: []string{"HOME=" + dir}, ready: s.takesAnObject,
-		args: []string{filepath.Join(programs, "weed"), "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
-			"-master.peers=none", "-master.volumeSizeLimitMB=64", "-volume.max=32", "-volume.minFreeSpace=0", "-filer", "-filer.localSocket=filer.sock",
-			"-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0"},
+		Address: "127.0.0.1:" + ports[0],
+		dir:     dir,
+		env:     []string{"HOME=" + dir},
+		ready:   s.takesAnObject,
+		args: []string{
+			filepath.Join(programs, "weed"), "server",
+			"-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
+			"-master.telemetry=false", "-master.peers=none", "-master.volumeSizeLimitMB=64",
+			"-volume.max=32", "-volume.minFreeSpace=0",
+			"-filer", "-filer.localSocket=filer.sock",
+			"-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0",
+		},
 	}
 	for i, part := range []string{"s3", "master", "volume", "filer"} {
-		server.args = append(server.args, "-"+part+".port="+ports[2*i], "-"+part+".port.grpc="+ports[2*i+1])
-		s.sockets = append(s.sockets, fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%s.sock", part, ports[2*i+1]))
+		port, grpcPort := ports[2*i], ports[2*i+1]
+		server.args = append(server.args, "-"+part+".port="+port, "-"+part+".port.grpc="+grpcPort)
+		s.sockets = append(s.sockets, fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%s.sock", part, grpcPort))
 	}
-	s.Client, err = minio.New(server.Address, &minio.Options{Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Region: "us-east-1", MaxRetries: 1})
+	s.Client, err = minio.New(server.Address, &minio.Options{
+		Creds:      credentials.NewStaticV4(AccessKey, SecretKey, ""),
+		Region:     "us-east-1",
+		MaxRetries: 1,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +89,9 @@ func (s *S3) start(programs, dir string) (*Server, error) {
 func (s *S3) takesAnObject() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	_ = s.Client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{}) // an earlier try may have made it
-	_, err := s.Client.PutObject(ctx, Bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
+	// An earlier try may have made the bucket.
+	_ = s.Client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{})
+	body := strings.NewReader("yes")
+	_, err := s.Client.PutObject(ctx, Bucket, "ready", body, body.Size(), minio.PutObjectOptions{})
 	return err
 }

@@ -40,11 +40,13 @@ func (s *Server) Start() error {
 		return err
 	}
 	defer log.Close()
-	process, ended := exec.Command(s.args[0], s.args[1:]...), make(chan struct{})
-	process.Dir, process.Env, process.Stdout, process.Stderr = s.dir, s.env, log, log
+	process := exec.Command(s.args[0], s.args[1:]...)
+	process.Dir, process.Env = s.dir, s.env
+	process.Stdout, process.Stderr = log, log
 	if err := process.Start(); err != nil {
 		return err
 	}
+	ended := make(chan struct{})
 	s.process, s.ended = process, ended
 	go func() {
 		_ = process.Wait() // it only ever ends by being killed, or by failing to start
@@ -81,7 +83,8 @@ func (s *Server) Kill() {
 // forTest starts a server that lasts as long as the test.
 func forTest(t testing.TB, start func(programs, dir string) (*Server, error)) *Server {
 	t.Helper()
-	s, err := start(need.Env(t, Variable, "the folder of the programs temporal and weed"), t.TempDir())
+	programs := need.Env(t, Variable, "the folder of the programs temporal and weed")
+	s, err := start(programs, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

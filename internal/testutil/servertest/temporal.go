@@ -20,10 +20,14 @@ func StartTemporal(programs, dir string) (*Server, error) {
 	s := &Server{
 		Address: "127.0.0.1:" + ports[0], dir: dir,
 		env: []string{"HOME=" + dir, "TEMPORAL_VERSION_CHECK_DISABLED=1"},
-		args: []string{filepath.Join(programs, "temporal"), "server", "start-dev", "--headless", "--ip", "127.0.0.1",
+		args: []string{
+			filepath.Join(programs, "temporal"), "server", "start-dev", "--headless",
+			"--ip", "127.0.0.1",
 			"--port", ports[0], "--http-port", ports[1], "--metrics-port", ports[2],
-			"--db-filename", filepath.Join(dir, "temporal.db"), "--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=OFF",
-			"--dynamic-config-value", "frontend.enableServerVersionCheck=false"},
+			"--db-filename", filepath.Join(dir, "temporal.db"),
+			"--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=OFF",
+			"--dynamic-config-value", "frontend.enableServerVersionCheck=false",
+		},
 		ready: func() error {
 			said, err := os.ReadFile(filepath.Join(dir, "log"))
 			if err == nil && !bytes.Contains(said, []byte("Metrics:")) {
