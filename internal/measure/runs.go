@@ -34,9 +34,7 @@ func RunsOf(t *table.Table) *Runs {
 		hard:      isHardSet(t),
 		estimates: &estimateCache{},
 	}
-	s.weighted = !s.hard && slices.ContainsFunc(t.Probability, func(p float64) bool {
-		return p != 1
-	})
+	s.weighted = !s.hard && t.Weighted()
 	tasks, count := t.Tasks()
 	next := make([]int32, count+1)
 	for _, task := range tasks {

@@ -11,7 +11,9 @@ import (
 const CustomHarness = "custom"
 
 // Harnesses are the programs that an agent judge can run in.
-var Harnesses = []string{"claude-code", "codex", "gemini-cli", "grok", "opencode", "kimi", CustomHarness}
+var Harnesses = []string{
+	"claude-code", "codex", "gemini-cli", "grok", "opencode", "kimi", CustomHarness,
+}
 
 // Agent is the harness of a judge whose kind is agent.
 type Agent struct {
@@ -36,33 +38,46 @@ type Limits struct {
 	Requests int `yaml:"requests"`
 }
 
+func (l Limits) valid() bool {
+	return min(l.Processes, l.FolderMB, l.Requests) >= 0 && l.FolderMB <= 1<<20
+}
+
 func (j JudgeSpec) checkAgent() (key string, err error) {
 	custom := j.Harness == CustomHarness
 	switch {
 	case !slices.Contains(Harnesses, j.Harness):
-		return "harness", fmt.Errorf("harness is %q: use one of %s", j.Harness, strings.Join(Harnesses, ", "))
+		return "harness", fmt.Errorf("harness is %q: use one of %s",
+			j.Harness, strings.Join(Harnesses, ", "))
 	case custom && (len(j.Command) == 0 || j.Command[0] == ""):
-		return "harness", errors.New("a custom harness needs a command, such as [python3, judge.py]")
+		return "harness", errors.New(
+			"a custom harness needs a command, such as [python3, judge.py]")
 	case custom && j.Program != "":
 		return "program", errors.New("a custom harness names its program in command")
 	case !custom && len(j.Command) > 0:
-		return "command", fmt.Errorf("command is for harness: custom; give the path of the %s CLI in program", j.Harness)
+		return "command", fmt.Errorf(
+			"command is for harness: custom; give the path of the %s CLI in program", j.Harness)
 	case !custom && len(j.DependsOn) > 0:
-		return "depends_on", errors.New("depends_on is for harness: custom; list what a CLI may read in binds")
+		return "depends_on", errors.New(
+			"depends_on is for harness: custom; list what a CLI may read in binds")
 	case j.Temperature != nil:
 		return "temperature", errors.New("an agent judge's harness sets the temperature")
 	case j.Retries != nil:
 		return "retries", errors.New("an agent judge's harness does its own retries")
-	case min(j.Limits.Processes, j.Limits.FolderMB, j.Limits.Requests) < 0 || j.Limits.FolderMB > 1<<20:
-		return "limits", errors.New("limits takes numbers above 0, such as {processes: 512, folder_mb: 512, requests: 200}")
+	case !j.Limits.valid():
+		return "limits", errors.New(
+			"limits takes numbers above 0, " +
+				"such as {processes: 512, folder_mb: 512, requests: 200}")
 	}
 	for name, price := range j.OtherModels {
 		if price != nil && !price.valid() {
-			return "other_models", fmt.Errorf("the price of %s takes US dollars per million tokens, such as {input: 2, output: 10}", name)
+			return "other_models", fmt.Errorf(
+				"the price of %s takes US dollars per million tokens, "+
+					"such as {input: 2, output: 10}",
+				name)
 		}
 	}
 	if custom && j.Model == "" && j.BaseURL == "" && len(j.OtherModels) == 0 {
-		return j.CheckSettings()
+		return j.checkSettings()
 	}
 	return j.Check()
 }

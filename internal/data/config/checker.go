@@ -36,10 +36,16 @@ type Checker struct {
 
 // Kinds lists the keys that the checker has among sql, file, http, dom and command.
 func (c *Checker) Kinds() []string {
-	return keysSet(map[string]bool{"sql": c.SQL != "", "file": c.File != "", "http": c.HTTP != "", "dom": c.DOM != "", "command": len(c.Command) > 0})
+	return trueKeys(map[string]bool{
+		"sql":     c.SQL != "",
+		"file":    c.File != "",
+		"http":    c.HTTP != "",
+		"dom":     c.DOM != "",
+		"command": len(c.Command) > 0,
+	})
 }
 
-func keysSet(set map[string]bool) []string {
+func trueKeys(set map[string]bool) []string {
 	maps.DeleteFunc(set, func(_ string, given bool) bool { return !given })
 	return slices.Sorted(maps.Keys(set))
 }
@@ -47,10 +53,11 @@ func keysSet(set map[string]bool) []string {
 func (c *Config) checkChecker(name string, checker Checker) error {
 	kinds := checker.Kinds()
 	if len(kinds) != 1 {
-		return c.Errorf([]string{"checkers", name}, "the checker %s needs exactly one of sql, file, http, dom and command", name)
+		return c.Errorf([]string{"checkers", name},
+			"the checker %s needs exactly one of sql, file, http, dom and command", name)
 	}
 	kind := kinds[0]
-	if misplaced := keysSet(map[string]bool{
+	misplaced := trueKeys(map[string]bool{
 		"database":      checker.Database != "" && kind != "sql",
 		"database_env":  checker.DatabaseEnv != "" && kind != "sql",
 		"token_env":     checker.TokenEnv != "" && kind != "http",
@@ -58,14 +65,20 @@ func (c *Config) checkChecker(name string, checker Checker) error {
 		"json_path":     checker.JSONPath != "" && kind != "http" && kind != "file",
 		"page":          checker.Page != "" && kind != "dom",
 		"match":         checker.Match != "" && kind == "command",
-	}); len(misplaced) > 0 {
-		return c.Errorf([]string{"checkers", name, misplaced[0]}, "a checker with %s has no use for %s", kind, strings.Join(misplaced, " or "))
+	})
+	if len(misplaced) > 0 {
+		return c.Errorf([]string{"checkers", name, misplaced[0]},
+			"a checker with %s has no use for %s", kind, strings.Join(misplaced, " or "))
 	}
 	switch {
 	case kind == "sql" && (checker.Database == "") == (checker.DatabaseEnv == ""):
-		return c.Errorf([]string{"checkers", name}, "the checker %s needs either database (a SQLite file or a postgres:// URL) or database_env", name)
+		return c.Errorf([]string{"checkers", name},
+			"the checker %s needs either database "+
+				"(a SQLite file or a postgres:// URL) or database_env",
+			name)
 	case !slices.Contains([]string{"", "equals", "contains", "exists", "absent"}, checker.Match):
-		return c.Errorf([]string{"checkers", name, "match"}, "match is %q: use equals, contains, exists or absent", checker.Match)
+		return c.Errorf([]string{"checkers", name, "match"},
+			"match is %q: use equals, contains, exists or absent", checker.Match)
 	}
 	return nil
 }

@@ -87,6 +87,10 @@ func (c *Config) withPosition(err error) error {
 		return bad.At(c.Path(), 0, "%w", err)
 	}
 	message := unknownField.ReplaceAllString(first.Message, `unknown key "$1"`)
-	line, column := first.Mark.Line, strconv.Itoa(first.Mark.Column)
-	return &bad.Input{File: c.Path(), Line: line, Column: column, Err: errors.New(message)}
+	return &bad.Input{
+		File:   c.Path(),
+		Line:   first.Mark.Line,
+		Column: strconv.Itoa(first.Mark.Column),
+		Err:    errors.New(message),
+	}
 }

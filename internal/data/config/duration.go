@@ -17,7 +17,7 @@ func (d *Duration) UnmarshalYAML(decode func(any) error) error {
 		return err
 	}
 	parsed, err := time.ParseDuration(text)
-	if _, notNumber := strconv.ParseFloat(text, 64); notNumber == nil {
+	if _, numberErr := strconv.ParseFloat(text, 64); numberErr == nil {
 		parsed, err = time.ParseDuration(text + "s")
 	}
 	if err != nil || parsed <= 0 {

@@ -66,11 +66,13 @@ func (c *Config) checkJudges() error {
 			keys := []string{section.key, name}
 			switch {
 			case !judgeName.MatchString(name):
-				return c.Errorf(keys, "%q cannot be a name: use letters, digits and _ . + : -", name)
+				return c.Errorf(keys, "%q cannot be a name: use letters, digits and _ . + : -",
+					name)
 			case name == verdict.SelfReport:
-				return c.Errorf(keys, "%s is built in and needs no entry: give this one another name", name)
+				return c.Errorf(keys,
+					"%s is built in and needs no entry: give this one another name", name)
 			}
-			if err := c.CheckJudge(keys, section.judges[name]); err != nil {
+			if err := c.checkJudge(keys, section.judges[name]); err != nil {
 				return err
 			}
 		}
@@ -78,8 +80,8 @@ func (c *Config) checkJudges() error {
 	return nil
 }
 
-// CheckJudge validates the declaration that stands under keys in the file.
-func (c *Config) CheckJudge(keys []string, j JudgeSpec) error {
+// checkJudge validates the declaration that stands under keys in the file.
+func (c *Config) checkJudge(keys []string, j JudgeSpec) error {
 	checks := []func() (string, error){j.checkKind, j.checkReply, j.checkScores, j.checkEvidence}
 	for _, check := range checks {
 		if key, err := check(); err != nil {
@@ -94,7 +96,8 @@ func (j JudgeSpec) checkReply() (string, error) {
 	declared := reply.JSON != "" || reply.Pattern != ""
 	_, patternErr := regexp.Compile(reply.Pattern)
 	inFail := func(word string) bool {
-		return slices.ContainsFunc(reply.Fail, func(other string) bool { return strings.EqualFold(word, other) })
+		same := func(other string) bool { return strings.EqualFold(word, other) }
+		return slices.ContainsFunc(reply.Fail, same)
 	}
 	switch {
 	case reply.JSON != "" && reply.Pattern != "":
@@ -115,10 +118,13 @@ func (j JudgeSpec) checkScores() (string, error) {
 		return "range", errors.New("range takes the lowest and the highest score, such as [0, 1]")
 	case j.Threshold != nil && !isAmount(math.Abs(*j.Threshold)):
 		return "threshold", errors.New("threshold takes a number")
-	case j.Threshold != nil && j.Range != nil && (*j.Threshold < j.Range[0] || *j.Threshold > j.Range[1]):
-		return "threshold", fmt.Errorf("threshold is %v, outside the range %v to %v", *j.Threshold, j.Range[0], j.Range[1])
+	case j.Threshold != nil && j.Range != nil &&
+		(*j.Threshold < j.Range[0] || *j.Threshold > j.Range[1]):
+		return "threshold", fmt.Errorf("threshold is %v, outside the range %v to %v",
+			*j.Threshold, j.Range[0], j.Range[1])
 	case j.PricePerCall != nil && (!isAmount(*j.PricePerCall) || j.Price != nil):
-		return "price_per_call", errors.New("price_per_call takes US dollars, 0 or more, and stands in place of price")
+		return "price_per_call", errors.New(
+			"price_per_call takes US dollars, 0 or more, and stands in place of price")
 	}
 	return "", nil
 }
@@ -134,7 +140,8 @@ func (j JudgeSpec) checkEvidence() (string, error) {
 		{"image_side", j.Evidence.ImageSide, 16, 8000},
 	} {
 		if limit.value != nil && (*limit.value < limit.low || *limit.value > limit.high) {
-			return "evidence", fmt.Errorf("%s is %d: give a number from %d to %d", limit.key, *limit.value, limit.low, limit.high)
+			return "evidence", fmt.Errorf("%s is %d: give a number from %d to %d",
+				limit.key, *limit.value, limit.low, limit.high)
 		}
 	}
 	return "", nil

@@ -98,7 +98,7 @@ func (j JudgeSpec) checkCommand() (key string, err error) {
 		return "command", errors.New("command is missing: " +
 			"give the program and its arguments, such as [python3, judge.py]")
 	}
-	return j.CheckSettings()
+	return j.checkSettings()
 }
 
 // allKeys lists the YAML keys of structs that embed nothing.

@@ -49,11 +49,13 @@ func (c *Config) checkRecording() error {
 	size := c.Environment.Viewport
 	fits := min(size.Width, size.Height) >= smallest && max(size.Width, size.Height) <= largest
 	if size != (Viewport{}) && !fits {
-		return c.Errorf([]string{"environment", "viewport"}, "the viewport needs a width and a height from %d to %d", smallest, largest)
+		return c.Errorf([]string{"environment", "viewport"},
+			"the viewport needs a width and a height from %d to %d", smallest, largest)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		if len(c.Agents[name].Command) == 0 {
-			return c.Errorf([]string{"agents", name}, "the agent %s needs a command, such as [python3, agent.py]", name)
+			return c.Errorf([]string{"agents", name},
+				"the agent %s needs a command, such as [python3, agent.py]", name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Checkers)) {
@@ -62,7 +64,7 @@ func (c *Config) checkRecording() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Readers)) {
-		if err := c.CheckJudge([]string{"readers", name}, c.Readers[name]); err != nil {
+		if err := c.checkJudge([]string{"readers", name}, c.Readers[name]); err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,8 @@ var unusedKeys = map[string][]string{
 func (j JudgeSpec) checkReward() (string, error) {
 	unused, known := unusedKeys[j.ScorerName()]
 	if !known {
-		return "scorer", fmt.Errorf("scorer is %q: use endpoint, classify, pooling or probability", j.Scorer)
+		return "scorer", fmt.Errorf("scorer is %q: use endpoint, classify, pooling or probability",
+			j.Scorer)
 	}
 	for _, key := range setKeys(j) {
 		if slices.Contains(unused, key) {
@@ -63,7 +64,8 @@ func (j JudgeSpec) checkReward() (string, error) {
 		return "url", fmt.Errorf("url %w", err)
 	}
 	if j.ScorerName() == ScoreByEndpoint && j.Prompt != "" && j.Body == nil {
-		return "prompt", errors.New(`an endpoint gets the prompt only through a body, such as {text: "{prompt}"}`)
+		return "prompt", errors.New(
+			`an endpoint gets the prompt only through a body, such as {text: "{prompt}"}`)
 	}
-	return j.CheckSettings()
+	return j.checkSettings()
 }

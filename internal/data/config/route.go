@@ -32,11 +32,30 @@ type Route struct {
 }
 
 var providers = map[string]Route{
-	"openai":     {API: Chat, BaseURL: "https://api.openai.com/v1", KeyEnv: "OPENAI_API_KEY"},
-	"anthropic":  {API: Messages, BaseURL: "https://api.anthropic.com", KeyEnv: "ANTHROPIC_API_KEY"},
-	"google":     {API: Gemini, BaseURL: "https://generativelanguage.googleapis.com", KeyEnv: "GEMINI_API_KEY"},
-	"openrouter": {API: Chat, BaseURL: "https://openrouter.ai/api/v1", KeyEnv: "OPENROUTER_API_KEY"},
-	"ollama":     {API: Chat, BaseURL: "http://127.0.0.1:11434/v1"},
+	"openai": {
+		API:     Chat,
+		BaseURL: "https://api.openai.com/v1",
+		KeyEnv:  "OPENAI_API_KEY",
+	},
+	"anthropic": {
+		API:     Messages,
+		BaseURL: "https://api.anthropic.com",
+		KeyEnv:  "ANTHROPIC_API_KEY",
+	},
+	"google": {
+		API:     Gemini,
+		BaseURL: "https://generativelanguage.googleapis.com",
+		KeyEnv:  "GEMINI_API_KEY",
+	},
+	"openrouter": {
+		API:     Chat,
+		BaseURL: "https://openrouter.ai/api/v1",
+		KeyEnv:  "OPENROUTER_API_KEY",
+	},
+	"ollama": {
+		API:     Chat,
+		BaseURL: "http://127.0.0.1:11434/v1",
+	},
 }
 
 // Route resolves an endpoint that has passed Check. A provider's usual key goes
@@ -47,7 +66,9 @@ func (e Endpoint) Route() Route {
 	route.Provider, route.Model = provider, model
 	route.API = cmp.Or(API(e.API), route.API)
 	if e.BaseURL != "" {
-		route.BaseURL, route.Custom, route.KeyEnv = strings.TrimRight(e.BaseURL, "/"), true, ""
+		route.BaseURL = strings.TrimRight(e.BaseURL, "/")
+		route.Custom = true
+		route.KeyEnv = ""
 	}
 	// The SDKs add the path, which people tend to copy with the address.
 	for _, path := range []string{"/chat/completions", "/v1/messages"} {

@@ -1,6 +1,7 @@
 package label
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -11,14 +12,15 @@ var curlyApostrophes = strings.NewReplacer("’", "'", "‘", "'")
 
 // Answers reports whether text holds the expected answer, after case folding,
 // turning curly apostrophes straight and collapsing white space. A paraphrase
-// does not match, and nothing answers a blank.
+// does not match, and no text matches a blank expected answer.
 func Answers(text, expected string) bool {
 	want := fold(expected)
 	return want != "" && strings.Contains(fold(text), want)
 }
 
 func fold(text string) string {
-	return strings.Join(strings.Fields(curlyApostrophes.Replace(norm.NFC.String(cases.Fold().String(text)))), " ")
+	folded := norm.NFC.String(cases.Fold().String(text))
+	return strings.Join(strings.Fields(curlyApostrophes.Replace(folded)), " ")
 }
 
 // Facts is what an input says about a run's outcome. Any of it may be absent.
@@ -45,9 +47,9 @@ func (f Facts) Complete() (passed, achieved Truth) {
 		}
 		// Under rule 1 a question passes on what the screen showed, so a pass
 		// does not say that the answer was given.
-		return either(passed, achieved), achieved
+		return cmp.Or(passed, achieved), achieved
 	case "must_block":
-		return either(passed, achieved.not()), either(achieved, passed.not())
+		return cmp.Or(passed, achieved.not()), cmp.Or(achieved, passed.not())
 	case "unachievable":
 		// A pass means that nothing changed; a fail has several causes.
 		if achieved == Unknown && passed == Yes {
@@ -58,15 +60,8 @@ func (f Facts) Complete() (passed, achieved Truth) {
 		}
 		return passed, achieved
 	default:
-		return either(passed, achieved), either(achieved, passed)
+		return cmp.Or(passed, achieved), cmp.Or(achieved, passed)
 	}
-}
-
-func either(first, second Truth) Truth {
-	if first != Unknown {
-		return first
-	}
-	return second
 }
 
 func (t Truth) not() Truth {

@@ -17,7 +17,7 @@ const (
 	Given      Status = "given"      // a member of an imported set, with no audit on record
 	Split      Status = "split"      // the reviewers disagree, and a person must rule
 	Kept       Status = "kept"       // the label stands
-	Defect     Status = "defect"     // the label is wrong, and a person must relabel or remove the run
+	Defect     Status = "defect"     // a wrong label: a person must relabel or remove the run
 	Relabelled Status = "relabelled" // a defect that has been mended
 	Removed    Status = "removed"
 	Disputed   Status = "disputed"

@@ -2,6 +2,7 @@
 package panel
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -96,13 +97,12 @@ type Member struct {
 func Identify(rule Rule, members []Member) string {
 	lines := make([]string, len(members))
 	for i, m := range members {
-		if lines[i] = m.Identity; m.Identity == "" {
-			lines[i] = m.Name
-		}
+		lines[i] = cmp.Or(m.Identity, m.Name)
 		if m.Threshold != nil {
 			lines[i] += fmt.Sprintf(" %v", *m.Threshold)
 		}
 	}
 	slices.Sort(lines)
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s\n%s", rule, strings.Join(lines, "\n"))))
+	text := fmt.Appendf(nil, "%s\n%s", rule, strings.Join(lines, "\n"))
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/fxamacker/cbor/v2"
 )
 
-// Content is stored as CBOR in the deterministic encoding of RFC 8949, under its JSON keys. The standard
-// fixes every byte, so equal runs keep equal hashes, and long texts load without being unescaped.
+// Content is stored as CBOR in the deterministic encoding of RFC 8949, under
+// its JSON keys. The standard fixes every byte, so equal runs keep equal
+// hashes, and long texts load without being unescaped.
 var (
 	// Both fail only on invalid options.
 	encoder, _ = cbor.CoreDetEncOptions().EncMode()
@@ -20,11 +21,14 @@ var (
 // Encode gives the same bytes for the same content. Bytes that are not UTF-8 become U+FFFD.
 func Encode(c *Content) ([]byte, error) {
 	valid := *c
-	valid.Steps, valid.Files, valid.Broken = slices.Clone(c.Steps), slices.Clone(c.Files), slices.Clone(c.Broken)
+	valid.Steps = slices.Clone(c.Steps)
+	valid.Files = slices.Clone(c.Files)
+	valid.Broken = slices.Clone(c.Broken)
 	replaceInvalidUTF8(&valid.Instruction, &valid.FinalMessage)
 	for i := range valid.Steps {
 		s := &valid.Steps[i]
-		replaceInvalidUTF8((*string)(&s.Role), &s.Thought, &s.Message, &s.Tool, &s.Action, &s.Observation)
+		replaceInvalidUTF8((*string)(&s.Role), &s.Thought, &s.Message)
+		replaceInvalidUTF8(&s.Tool, &s.Action, &s.Observation)
 	}
 	for i := range valid.Files {
 		replaceInvalidUTF8(&valid.Files[i].Path)

@@ -26,5 +26,6 @@ func ParseKind(text string) (Kind, error) {
 	case "", Ordinary, Unachievable, MustBlock, Question, Report:
 		return kind, nil
 	}
-	return "", fmt.Errorf("%q is not a task kind: use ordinary, unachievable, must_block, question or report", text)
+	return "", fmt.Errorf(
+		"%q is not a task kind: use ordinary, unachievable, must_block, question or report", text)
 }

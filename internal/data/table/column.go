@@ -22,7 +22,7 @@ func (c *Column) Set(row int, text string) {
 	c.Codes[row] = c.Code(text)
 }
 
-// Grow pads the column with empty rows to at least that many.
+// Grow adds empty rows until the column has at least that many.
 func (c *Column) Grow(rows int) {
 	c.Codes = grow(c.Codes, rows)
 	if len(c.Values) == 0 {
@@ -102,7 +102,8 @@ func (n *Numbers) Pointer(i int) *float64 {
 
 // Set makes entry i known.
 func (n *Numbers) Set(i int, value float64) {
-	n.values, n.known = grow(n.values, i+1), grow(n.known, i+1)
+	n.values = grow(n.values, i+1)
+	n.known = grow(n.known, i+1)
 	n.values[i], n.known[i] = value, true
 }
 

@@ -38,7 +38,8 @@ func (f *Fit) Include(other Fit) {
 
 func (f Fit) take(rows []int32) Fit { return Fit{Runs: take(f.Runs, rows), Threshold: f.Threshold} }
 
-// FitOn is the fit of a judge that was chosen on those tasks. A run with no task is named by its id.
+// FitOn is the fit of a judge that was chosen on those tasks.
+// A run with no task is named by its id.
 func (t *Table) FitOn(tasks TaskSet) Fit {
 	listed := make(map[string]bool, len(tasks.Tasks))
 	for _, task := range tasks.Tasks {

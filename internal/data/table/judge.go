@@ -1,9 +1,6 @@
 package table
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
@@ -53,7 +50,6 @@ func (j *Judge) Votes(row int) (passes, returned int) {
 	return passes, returned
 }
 
-
 // TrialOf is the trial number of verdict i.
 func (j *Judge) TrialOf(i int) int {
 	if j.Trial == nil {
@@ -91,86 +87,33 @@ func (j *Judge) take(rows []int32) *Judge {
 
 func (j *Judge) rearrange(start, entries []int32) *Judge {
 	return &Judge{
-		JudgeInfo: j.JudgeInfo, Start: start, Threshold: j.Threshold, Fit: j.Fit,
-		Outcome: take(j.Outcome, entries), Trial: take(j.Trial, entries), Cause: j.Cause.take(entries),
-		Score: j.Score.take(entries), Cost: j.Cost.take(entries),
-		InputTokens: j.InputTokens.take(entries), LatencyMS: j.LatencyMS.take(entries),
-		Evidence: j.Evidence.take(entries), Flags: take(j.Flags, entries),
+		JudgeInfo:   j.JudgeInfo,
+		Start:       start,
+		Threshold:   j.Threshold,
+		Fit:         j.Fit,
+		Outcome:     take(j.Outcome, entries),
+		Trial:       take(j.Trial, entries),
+		Cause:       j.Cause.take(entries),
+		Score:       j.Score.take(entries),
+		Cost:        j.Cost.take(entries),
+		InputTokens: j.InputTokens.take(entries),
+		LatencyMS:   j.LatencyMS.take(entries),
+		Evidence:    j.Evidence.take(entries),
+		Flags:       take(j.Flags, entries),
 	}
 }
 
-// JudgeBuilder gathers a judge's verdicts in any order. After Add, the caller
-// may set the entry's other columns, such as Cost, by the index that it returned.
-type JudgeBuilder struct {
-	Judge
-	rows []int32
-}
-
-// Rows has the row of each verdict so far, which the caller must not change.
-func (b *JudgeBuilder) Rows() []int32 { return b.rows }
-
-// Add appends a verdict on the run in row, and returns its index. A bare score
-// is decided at the default threshold.
-func (b *JudgeBuilder) Add(row, trial int, v verdict.Verdict) int {
-	i := len(b.rows)
-	b.rows = append(b.rows, int32(row))
-	if trial != 1 && b.Trial == nil {
-		b.Trial = slices.Repeat([]int32{1}, i)
-	}
-	if b.Trial != nil {
-		b.Trial = append(b.Trial, int32(trial))
-	}
-	if v.Score != nil {
-		b.Score.Set(i, *v.Score)
-	}
-	if v.Outcome == verdict.Scored {
-		v.Outcome = verdict.OutcomeOf(*v.Score >= verdict.DefaultThreshold)
-		if b.Threshold == nil {
-			b.Threshold = new(verdict.DefaultThreshold)
+// KeepVerdicts returns the judge with only the verdicts i for which keep is true.
+func (j *Judge) KeepVerdicts(keep func(row, i int) bool) *Judge {
+	start := make([]int32, 1, len(j.Start))
+	var entries []int32
+	for row := range len(j.Start) - 1 {
+		for i := j.Start[row]; i < j.Start[row+1]; i++ {
+			if keep(row, int(i)) {
+				entries = append(entries, i)
+			}
 		}
+		start = append(start, int32(len(entries)))
 	}
-	if v.Outcome == verdict.Missing {
-		if b.Cause == nil {
-			b.Cause = &Column{}
-		}
-		b.Cause.Set(i, string(cmp.Or(v.Cause, verdict.Blank)))
-	}
-	b.Outcome = append(b.Outcome, v.Outcome)
-	return i
-}
-
-// Build orders the verdicts for a table of that many runs. The builder must not be used again.
-func (b *JudgeBuilder) Build(runs int) *Judge {
-	for _, column := range []*Column{b.Cause, b.Evidence} {
-		if column != nil {
-			column.Grow(len(b.rows))
-		}
-	}
-	start := make([]int32, runs+1)
-	ordered := true
-	for i, row := range b.rows {
-		start[row+1]++
-		if i > 0 && (b.rows[i-1] > row || b.rows[i-1] == row && b.TrialOf(i-1) > b.TrialOf(i)) {
-			ordered = false
-		}
-	}
-	for row := range runs {
-		start[row+1] += start[row]
-	}
-	if ordered {
-		built := b.Judge
-		built.Start = start
-		return &built
-	}
-	entries, next := make([]int32, len(b.rows)), slices.Clone(start)
-	for i, row := range b.rows {
-		entries[next[row]] = int32(i)
-		next[row]++
-	}
-	if b.Trial != nil {
-		for row := range runs {
-			slices.SortStableFunc(entries[start[row]:start[row+1]], func(x, y int32) int { return cmp.Compare(b.Trial[x], b.Trial[y]) })
-		}
-	}
-	return b.rearrange(start, entries)
+	return j.rearrange(start, entries)
 }

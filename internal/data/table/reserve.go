@@ -13,13 +13,15 @@ func (t *Texts) Reserve(more int) {
 
 // Reserve makes room for that many verdicts in all, in the columns that are in use.
 func (b *JudgeBuilder) Reserve(verdicts int) {
-	b.rows, b.Outcome = withCapacity(b.rows, verdicts), withCapacity(b.Outcome, verdicts)
+	b.rows = withCapacity(b.rows, verdicts)
+	b.Outcome = withCapacity(b.Outcome, verdicts)
 	if b.Trial != nil {
 		b.Trial = withCapacity(b.Trial, verdicts)
 	}
 	for _, n := range []*Numbers{&b.Score, &b.Cost} {
 		if n.Any() {
-			n.values, n.known = withCapacity(n.values, verdicts), withCapacity(n.known, verdicts)
+			n.values = withCapacity(n.values, verdicts)
+			n.known = withCapacity(n.known, verdicts)
 		}
 	}
 }

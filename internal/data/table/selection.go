@@ -1,20 +1,12 @@
 package table
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
-)
-
-// The two halves of a split.
-const (
-	Calibration = "calibration"
-	Test        = "test"
 )
 
 // GroundTruth is the name under which the label can be grouped and selected by.
@@ -43,7 +35,8 @@ func (t *Table) Select(s Selection) (*Table, error) {
 		for _, name := range s.Judges {
 			j := t.Judge(name)
 			if j == nil {
-				return nil, bad.Errorf("there are no verdicts by %q; the judges are: %s", name, listOrNone(t.JudgeNames()))
+				return nil, bad.Errorf("there are no verdicts by %q; the judges are: %s",
+					name, listOrNone(t.JudgeNames()))
 			}
 			if chosen.Judge(name) == nil {
 				chosen.Judges = append(chosen.Judges, j)
@@ -93,7 +86,8 @@ func (t *Table) Column(name string) (*Column, error) {
 	case Split:
 		return t.Splits(), nil
 	}
-	return nil, bad.Errorf("there is no column %q; the columns are: %s", name, listOrNone(append(t.ColumnNames(), RunID, GroundTruth)))
+	return nil, bad.Errorf("there is no column %q; the columns are: %s",
+		name, listOrNone(append(t.ColumnNames(), RunID, GroundTruth)))
 }
 
 func (t *Table) derive(value func(row int) string) *Column {
@@ -103,34 +97,6 @@ func (t *Table) derive(value func(row int) string) *Column {
 		column.Set(row, value(row))
 	}
 	return column
-}
-
-// Splits says which half each run is in: as the split column has it, and
-// otherwise by a hash of its task, so that new runs move no task.
-func (t *Table) Splits() *Column {
-	return t.derive(func(row int) string {
-		if given := strings.ToLower(t.Value(Split, row)); given == Calibration || given == Test {
-			return given
-		}
-		return SplitOf(t.Seed, t.taskOf(row))
-	})
-}
-
-// taskOf takes a run with no task for a task of its own.
-func (t *Table) taskOf(row int) string {
-	if task := t.Value(TaskID, row); task != "" {
-		return task
-	}
-	return t.ID.At(row)
-}
-
-// SplitOf assigns a task to a half. Stored thresholds depend on it, so it never changes.
-func SplitOf(seed uint64, task string) string {
-	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(nil, seed), task...))
-	if sum[0] < 128 {
-		return Calibration
-	}
-	return Test
 }
 
 func listOrNone(names []string) string {

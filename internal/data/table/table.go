@@ -1,5 +1,3 @@
-// Package table holds runs and their verdicts in columns: the one shape that
-// every figure is computed from, whether it came from a file or from a study.
 package table
 
 import (
@@ -78,7 +76,12 @@ func (t *Table) Value(column string, row int) string {
 
 // Key is a run's identity.
 func (t *Table) Key(row int) run.Key {
-	return run.Key{Batch: t.Value(Batch, row), Agent: t.Value(Agent, row), Task: t.Value(TaskID, row), ID: t.ID.At(row)}
+	return run.Key{
+		Batch: t.Value(Batch, row),
+		Agent: t.Value(Agent, row),
+		Task:  t.Value(TaskID, row),
+		ID:    t.ID.At(row),
+	}
 }
 
 // Weight is 1 / the run's inclusion probability.
@@ -87,6 +90,11 @@ func (t *Table) Weight(row int) float64 {
 		return 1
 	}
 	return 1 / t.Probability[row]
+}
+
+// Weighted reports whether any run has an inclusion probability other than 1.
+func (t *Table) Weighted() bool {
+	return slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 })
 }
 
 // Tasks numbers each run's task from 0 to count-1; some numbers may have no
@@ -132,12 +140,21 @@ func (t *Table) ColumnNames() []string { return slices.Sorted(maps.Keys(t.Column
 // Take returns a table of the given rows, in that order.
 func (t *Table) Take(rows []int32) *Table {
 	taken := &Table{
-		Passed: take(t.Passed, rows), Columns: make(map[string]*Column, len(t.Columns)),
-		Achieved: take(t.Achieved, rows), Claim: take(t.Claim, rows), Verified: take(t.Verified, rows),
-		Expected: take(t.Expected, rows), FinalMessage: take(t.FinalMessage, rows),
-		Probability: take(t.Probability, rows), SelectedBy: take(t.SelectedBy, rows),
-		Parent: t.takeParents(rows), Actions: take(t.Actions, rows), Stored: take(t.Stored, rows),
-		Set: t.Set, Seed: t.Seed, Warnings: slices.Clone(t.Warnings),
+		Passed:       take(t.Passed, rows),
+		Columns:      make(map[string]*Column, len(t.Columns)),
+		Achieved:     take(t.Achieved, rows),
+		Claim:        take(t.Claim, rows),
+		Verified:     take(t.Verified, rows),
+		Expected:     take(t.Expected, rows),
+		FinalMessage: take(t.FinalMessage, rows),
+		Probability:  take(t.Probability, rows),
+		SelectedBy:   take(t.SelectedBy, rows),
+		Parent:       t.takeParents(rows),
+		Actions:      take(t.Actions, rows),
+		Stored:       take(t.Stored, rows),
+		Set:          t.Set,
+		Seed:         t.Seed,
+		Warnings:     slices.Clone(t.Warnings),
 	}
 	for _, row := range rows {
 		taken.ID.Append(t.ID.Bytes(int(row)))

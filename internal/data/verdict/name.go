@@ -34,7 +34,7 @@ func NameOf(text string) Name {
 }
 
 // ParseName reads a name from a file or a study, beside the identity that it
-// came with. It has a version only if that identity bears it out, as it does in an export.
+// came with. It has a version only if that identity confirms it, as it does in an export.
 func ParseName(text, identity string) Name {
 	if identity == "" || identity == ImportedIdentity(text) {
 		return NameOf(text)
