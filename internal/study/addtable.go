@@ -26,7 +26,10 @@ type Added struct {
 // with nothing to judge. Batch, if given, is that of all rows.
 func (tx *Tx) AddTable(t *table.Table, batch string) (*Added, error) {
 	a := &tableAdder{tx: tx, t: t, runs: make([]int64, t.Len())}
-	for _, step := range []func() error{func() error { return a.addRuns(batch) }, a.addLabels, a.addVerdicts, a.addSet} {
+	if err := a.addRuns(batch); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{a.addLabels, a.addVerdicts, a.addSet} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -43,8 +46,10 @@ type tableAdder struct {
 }
 
 // ownColumns have a place of their own in the records, and are not kept as extra columns.
-var ownColumns = []string{table.Batch, table.Agent, table.TaskID, table.Source, table.Model, table.Kind,
-	table.LabelOrigin, table.LabelStatus, table.PassRule}
+var ownColumns = []string{
+	table.Batch, table.Agent, table.TaskID, table.Source, table.Model,
+	table.Kind, table.LabelOrigin, table.LabelStatus, table.PassRule,
+}
 
 func (a *tableAdder) addRuns(batch string) error {
 	// Every row is matched before any is stored, so that no row matches another of the same table.
@@ -53,7 +58,8 @@ func (a *tableAdder) addRuns(batch string) error {
 		return err
 	}
 	var recorded bool
-	if _, err := a.tx.one(`SELECT EXISTS (SELECT 1 FROM runs WHERE content_hash != '')`, nil, []any{&recorded}); err != nil {
+	const query = `SELECT EXISTS (SELECT 1 FROM runs WHERE content_hash != '')`
+	if _, err := a.tx.one(query, nil, []any{&recorded}); err != nil {
 		return err
 	}
 	var firstNew run.Key
@@ -64,17 +70,22 @@ func (a *tableAdder) addRuns(batch string) error {
 			a.Runs++
 			firstNew = cmp.Or(firstNew, given.Key)
 		} else {
-			if stored, err = a.tx.runRow(match); err != nil {
+			stored, err = a.tx.runRow(match)
+			if err != nil {
 				return err
 			}
 			given = a.merged(given, &stored)
 		}
-		if a.runs[row], err = a.tx.saveRun(given, &stored, extra); err != nil {
+		a.runs[row], err = a.tx.saveRun(given, &stored, extra)
+		if err != nil {
 			return err
 		}
 	}
 	if recorded && a.Runs > 0 {
-		a.Warnings.Addf(finding.UnmatchedRows, "%d of the table's %d runs match no run in the study, such as %s; they were added as runs with nothing to judge", a.Runs, a.t.Len(), firstNew)
+		a.Warnings.Addf(finding.UnmatchedRows,
+			"%d of the table's %d runs match no run in the study, such as %s; "+
+				"they were added as runs with nothing to judge",
+			a.Runs, a.t.Len(), firstNew)
 	}
 	return a.linkParents()
 }
@@ -89,31 +100,40 @@ func (a *tableAdder) merged(given runRow, stored *runRow) runRow {
 		given.claim = run.ClaimNotRecorded
 	}
 	if field := stored.contradicts(&given); field != "" {
-		a.Warnings.Addf(finding.ColumnKept, "the table's %s differs from what some runs were stored with, which is kept", field)
+		a.Warnings.Addf(finding.ColumnKept,
+			"the table's %s differs from what some runs were stored with, which is kept", field)
 	}
 	given.Key, given.finalMessage = stored.Key, stored.finalMessage
 	return stored.filledFrom(&given)
 }
 
 func (a *tableAdder) match(batch string) ([]int64, error) {
-	matches, rowOfMatch := make([]int64, a.t.Len()), map[int64]int{}
+	matches := make([]int64, a.t.Len())
+	rowOfMatch := map[int64]int{}
 	for row := range matches {
 		key := a.t.Key(row)
 		key.Batch = cmp.Or(batch, key.Batch)
-		like, err := a.tx.runsLike(key)
+		like, err := a.tx.matchingRuns(key)
 		if err != nil {
 			return nil, err
 		}
 		if len(like) > 1 {
-			return nil, bad.Errorf("the run %s could be %s or %s: give the table a task_id, agent or batch column, or use --batch NAME", key, like[0].Key, like[1].Key)
+			return nil, bad.Errorf(
+				"the run %s could be %s or %s: "+
+					"give the table a task_id, agent or batch column, or use --batch NAME",
+				key, like[0].Key, like[1].Key)
 		}
 		if len(like) == 0 {
 			continue
 		}
 		if other, taken := rowOfMatch[like[0].id]; taken {
-			return nil, bad.Errorf("both %s and %s match the study's run %s; to keep them apart from it, use --batch NAME", a.t.Key(other), key, like[0].Key)
+			return nil, bad.Errorf(
+				"both %s and %s match the study's run %s; "+
+					"to keep them apart from it, use --batch NAME",
+				a.t.Key(other), key, like[0].Key)
 		}
-		matches[row], rowOfMatch[like[0].id] = like[0].id, row
+		matches[row] = like[0].id
+		rowOfMatch[like[0].id] = row
 	}
 	return matches, nil
 }
@@ -121,8 +141,14 @@ func (a *tableAdder) match(batch string) ([]int64, error) {
 func (a *tableAdder) runAt(row int, batch string) (runRow, map[string]string) {
 	t := a.t
 	r := runRow{
-		Key: t.Key(row), source: t.Value(table.Source, row), model: t.Value(table.Model, row), kind: run.Kind(t.Value(table.Kind, row)),
-		claim: entry(t.Claim, row), verified: entry(t.Verified, row), finalMessage: entry(t.FinalMessage, row), actions: -1,
+		Key:          t.Key(row),
+		source:       t.Value(table.Source, row),
+		model:        t.Value(table.Model, row),
+		kind:         run.Kind(t.Value(table.Kind, row)),
+		claim:        entry(t.Claim, row),
+		verified:     entry(t.Verified, row),
+		finalMessage: entry(t.FinalMessage, row),
+		actions:      -1,
 	}
 	r.Batch = cmp.Or(batch, r.Batch)
 	extra := map[string]string{}
@@ -154,7 +180,8 @@ func (a *tableAdder) addLabels() error {
 			return err
 		}
 		// A table has no checker's output, so a label that it only repeats keeps its own.
-		if l.Passed == current.Passed && l.Status == current.Status && (l.Achieved == current.Achieved || l.Achieved == label.Unknown) {
+		sameAchieved := l.Achieved == current.Achieved || l.Achieved == label.Unknown
+		if l.Passed == current.Passed && l.Status == current.Status && sameAchieved {
 			continue
 		}
 		added, err := a.tx.AddLabel(id, l)
@@ -169,7 +196,10 @@ func (a *tableAdder) addLabels() error {
 		}
 	}
 	if changed > 0 {
-		a.Warnings.Addf(finding.LabelsChanged, "the table changes the label of %d of the study's runs; the earlier labels stay in their history", changed)
+		a.Warnings.Addf(finding.LabelsChanged,
+			"the table changes the label of %d of the study's runs; "+
+				"the earlier labels stay in their history",
+			changed)
 	}
 	return nil
 }
@@ -177,23 +207,37 @@ func (a *tableAdder) addLabels() error {
 func (a *tableAdder) labelAt(row int) label.Label {
 	t := a.t
 	rule, _ := strconv.ParseUint(t.Value(table.PassRule, row), 10, 8)
-	passed, achieved := label.Facts{Kind: t.Value(table.Kind, row), Passed: t.Passed[row], Achieved: entry(t.Achieved, row)}.Complete()
+	facts := label.Facts{
+		Kind:     t.Value(table.Kind, row),
+		Passed:   t.Passed[row],
+		Achieved: entry(t.Achieved, row),
+	}
+	passed, achieved := facts.Complete()
 	return label.Label{
-		Passed: passed, Achieved: achieved, Expected: entry(t.Expected, row), Rule: label.Rule(rule),
-		Origin: label.Origin(t.Value(table.LabelOrigin, row)), Status: label.Status(t.Value(table.LabelStatus, row)),
+		Passed:   passed,
+		Achieved: achieved,
+		Expected: entry(t.Expected, row),
+		Rule:     label.Rule(rule),
+		Origin:   label.Origin(t.Value(table.LabelOrigin, row)),
+		Status:   label.Status(t.Value(table.LabelStatus, row)),
 	}
 }
 
 // addSet keeps the table's weights and selectors, which belong to a membership
 // and not to a run. The set is named by its content, so it is stored once.
 func (a *tableAdder) addSet() error {
-	weighted := slices.ContainsFunc(a.t.Probability, func(p float64) bool { return p != 1 })
-	if !weighted && !slices.ContainsFunc(a.t.SelectedBy, func(by []string) bool { return len(by) > 0 }) {
+	weighted := a.t.Weighted()
+	selected := slices.ContainsFunc(a.t.SelectedBy, func(by []string) bool { return len(by) > 0 })
+	if !weighted && !selected {
 		return nil
 	}
 	members := make([]Member, len(a.runs))
 	for row, id := range a.runs {
-		members[row] = Member{Run: id, Stratum: a.t.Value(table.Stratum, row), SelectedBy: entry(a.t.SelectedBy, row)}
+		members[row] = Member{
+			Run:        id,
+			Stratum:    a.t.Value(table.Stratum, row),
+			SelectedBy: entry(a.t.SelectedBy, row),
+		}
 		if weighted {
 			members[row].Probability = &a.t.Probability[row]
 		}

@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
@@ -21,7 +20,8 @@ func (a *tableAdder) addVerdicts() error {
 			return err
 		}
 		var judged bool
-		if _, err := a.tx.one(`SELECT EXISTS (SELECT 1 FROM attempts WHERE judge = ?)`, []any{id}, []any{&judged}); err != nil {
+		const query = `SELECT EXISTS (SELECT 1 FROM attempts WHERE judge = ?)`
+		if _, err := a.tx.one(query, []any{id}, []any{&judged}); err != nil {
 			return err
 		}
 		replaced := 0
@@ -33,7 +33,10 @@ func (a *tableAdder) addVerdicts() error {
 			replaced += n
 		}
 		if replaced > 0 {
-			a.Warnings.Addf(finding.VerdictsChanged, "%d of %s's verdicts differ from those stored for the same run and trial, and count in their place; further trials need a trial column", replaced, j.Name)
+			a.Warnings.Addf(finding.VerdictsChanged,
+				"%d of %s's verdicts differ from those stored for the same run and trial, "+
+					"and count in their place; further trials need a trial column",
+				replaced, j.Name)
 		}
 	}
 	return nil
@@ -46,40 +49,54 @@ func (a *tableAdder) judgeID(judges Judges, j verdict.JudgeInfo) (int64, error) 
 	if known, err := judges.Resolve(j.Name.String()); err == nil && known.Identity == j.Identity {
 		return known.ID, nil
 	}
-	if i := slices.IndexFunc(judges.Of(j.Name), func(known StoredJudge) bool { return known.Identity == j.Identity }); i >= 0 {
-		return judges.Of(j.Name)[i].ID, nil
+	for _, known := range judges.Of(j.Name) {
+		if known.Identity == j.Identity {
+			return known.ID, nil
+		}
 	}
 	if judges.Of(j.Name) != nil {
-		a.Warnings.Addf(finding.NewIdentity, "the table's %s is not the judge of that name in the study, which is now %s", j.Name, j.Name.Previous())
+		a.Warnings.Addf(finding.NewIdentity,
+			"the table's %s is not the judge of that name in the study, which is now %s",
+			j.Name, j.Name.Previous())
 	}
 	return a.tx.AddJudge(j)
 }
 
 // addTrials stores the verdicts on one run that are new, and counts those that replace an answer.
 // Unless the judge has judged before there is nothing to look up, which is nearly half the work.
-func (a *tableAdder) addTrials(j *table.Judge, judgeID int64, row int, judged bool) (replaced int, err error) {
+func (a *tableAdder) addTrials(
+	j *table.Judge, judgeID int64, row int, judged bool,
+) (replaced int, err error) {
 	from, to := j.Verdicts(row)
 	if from == to {
 		return 0, nil
 	}
 	var stored []StoredAttempt
 	if judged {
-		if stored, err = a.tx.Attempts(a.runs[row], judgeID); err != nil {
+		stored, err = a.tx.Attempts(a.runs[row], judgeID)
+		if err != nil {
 			return 0, err
 		}
 	}
 	for i := from; i < to; i++ {
-		given := verdict.Verdict{Outcome: j.Outcome[i], Score: j.Score.Pointer(i), Cause: j.CauseOf(i)}
-		// An outcome that the default threshold does not explain was decided elsewhere, and is kept.
+		given := verdict.Verdict{
+			Outcome: j.Outcome[i],
+			Score:   j.Score.Pointer(i),
+			Cause:   j.CauseOf(i),
+		}
+		// An outcome that the default threshold does not explain was decided
+		// elsewhere, and is kept.
 		if given.Score != nil && j.Threshold != nil && *j.Threshold == verdict.DefaultThreshold &&
 			given.Outcome == verdict.OutcomeOf(*given.Score >= verdict.DefaultThreshold) {
 			given.Outcome = verdict.Scored
 		}
-		known, answered := given.Cause == verdict.NotJudged, false
+		known := given.Cause == verdict.NotJudged
+		answered := false
 		for _, earlier := range stored {
 			if earlier.Trial == j.TrialOf(i) {
 				// A gap in a table says nothing against an attempt that the study has.
-				known = known || given.Outcome == verdict.Missing || sameAnswer(earlier.Verdict, given)
+				gap := given.Outcome == verdict.Missing
+				known = known || gap || sameAnswer(earlier.Verdict, given)
 				answered = answered || earlier.Outcome != verdict.Missing
 			}
 		}
@@ -102,5 +119,6 @@ func sameAnswer(a, b verdict.Verdict) bool {
 	if a.Score == nil || b.Score == nil {
 		return a.Outcome == b.Outcome
 	}
-	return *a.Score == *b.Score && (a.Outcome == b.Outcome || a.Outcome == verdict.Scored || b.Outcome == verdict.Scored)
+	undecided := a.Outcome == verdict.Scored || b.Outcome == verdict.Scored
+	return *a.Score == *b.Score && (a.Outcome == b.Outcome || undecided)
 }

@@ -18,14 +18,19 @@ type StoredAttempt struct {
 
 const attemptColumns = `outcome, cause, score, retry, cost_usd, uncached_cost_usd,
 	input_tokens, cached_tokens, cache_write_tokens, output_tokens, reasoning_tokens,
-	latency_ms, requests, images, finish, output_cap, flags, evidence, prompt_hash, reply_hash, reason, logs`
+	latency_ms, requests, images, finish, output_cap, flags, evidence,
+	prompt_hash, reply_hash, reason, logs`
 
 // attemptFields points into a, in the order of attemptColumns.
 func attemptFields(a *verdict.Attempt, logs *string) []any {
-	u, tokens := &a.Usage, &a.Usage.Tokens
-	return []any{&a.Outcome, &a.Cause, &a.Score, &a.Retry, &u.CostUSD, &u.UncachedCostUSD,
-		&tokens.Input, &tokens.Cached, &tokens.CacheWrite, &tokens.Output, &tokens.Reasoning,
-		&u.LatencyMS, &u.Requests, &u.Images, &u.Finish, &u.OutputCap, &a.Flags, &a.Evidence, &a.Prompt, &a.Reply, &a.Reason, logs}
+	u := &a.Usage
+	tokens := &u.Tokens
+	return []any{
+		&a.Outcome, &a.Cause, &a.Score, &a.Retry, &u.CostUSD, &u.UncachedCostUSD,
+		&tokens.Input, &tokens.Cached, &tokens.CacheWrite, &tokens.Output,
+		&tokens.Reasoning, &u.LatencyMS, &u.Requests, &u.Images, &u.Finish,
+		&u.OutputCap, &a.Flags, &a.Evidence, &a.Prompt, &a.Reply, &a.Reason, logs,
+	}
 }
 
 // AddAttempt appends an attempt at a trial. Its blobs must be in the study.
@@ -48,14 +53,32 @@ func (tx *Tx) Attempts(runID, judgeID int64) (attempts []StoredAttempt, err erro
 	var a StoredAttempt
 	var at int64
 	var logs string
-	err = tx.each(`SELECT id, trial, created_at, (SELECT reason FROM set_aside WHERE attempt = attempts.id), `+attemptColumns+`
-		FROM attempts WHERE judge = ? AND run = ? ORDER BY trial, id`,
-		[]any{judgeID, runID}, append([]any{&a.ID, &a.Trial, &at, &a.InvalidatedFor}, attemptFields(&a.Attempt, &logs)...),
-		func() error {
-			a.At, a.Logs = time.UnixMilli(at), nil
-			err := decodeColumn(logs, &a.Logs)
-			attempts = append(attempts, a)
-			return err
-		})
+	const query = `SELECT id, trial, created_at,
+		(SELECT reason FROM set_aside WHERE attempt = attempts.id), ` + attemptColumns + `
+		FROM attempts WHERE judge = ? AND run = ? ORDER BY trial, id`
+	into := []any{&a.ID, &a.Trial, &at, &a.InvalidatedFor}
+	into = append(into, attemptFields(&a.Attempt, &logs)...)
+	err = tx.each(query, []any{judgeID, runID}, into, func() error {
+		a.At = time.UnixMilli(at)
+		a.Logs = nil
+		err := decodeColumn(logs, &a.Logs)
+		attempts = append(attempts, a)
+		return err
+	})
 	return attempts, err
+}
+
+// LastAttempt is the number of the newest attempt, or 0.
+func (tx *Tx) LastAttempt() (id int64, err error) {
+	_, err = tx.one(`SELECT coalesce(max(id), 0) FROM attempts`, nil, []any{&id})
+	return id, err
+}
+
+// MeanCost is what a judge identity's answered calls have cost on average, or nil if none is known.
+func (tx *Tx) MeanCost(judgeID int64) (usd *float64, err error) {
+	const query = `SELECT avg(cost_usd)
+		FROM attempts
+		WHERE judge = ? AND NOT retry AND prompt_hash != ''`
+	_, err = tx.one(query, []any{judgeID}, []any{&usd})
+	return usd, err
 }

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// longestPacked takes in a prompt at the default evidence budget.
-	longestPacked = 256 << 10
-	mostWaiting   = 32 << 20
+	// maxPackedBytes is enough for a prompt at the default evidence budget.
+	maxPackedBytes  = 256 << 10
+	maxWaitingBytes = 32 << 20
 )
 
 // Blobs is a study's store. Short texts, above all prompts and replies, share
@@ -37,14 +37,14 @@ func newBlobs(s *Study) *Blobs {
 	dir := filepath.Join(s.Dir, DataDir, "blobs")
 	return &Blobs{
 		study: s, dir: blob.Dir(dir), pack: blob.Pack(filepath.Join(dir, "texts.pack")),
-		waiting: map[string][]byte{}, appender: bufio.NewWriterSize(nil, 2*longestPacked),
+		waiting: map[string][]byte{}, appender: bufio.NewWriterSize(nil, 2*maxPackedBytes),
 	}
 }
 
 // Put keeps data, which the caller must not change afterwards. A short text
 // waits for the study's next Update, so it is stored no later than a row that names it.
 func (b *Blobs) Put(data []byte) (string, error) {
-	if len(data) <= longestPacked && utf8.Valid(data) {
+	if len(data) <= maxPackedBytes && utf8.Valid(data) {
 		if hash := blob.Hash(data); b.hold(hash, data) {
 			return hash, nil
 		}
@@ -56,8 +56,10 @@ func (b *Blobs) hold(hash string, data []byte) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	_, held := b.waiting[hash]
-	if !held && b.waitingBytes < mostWaiting {
-		b.waiting[hash], b.waitingBytes, held = data, b.waitingBytes+len(data), true
+	if !held && b.waitingBytes < maxWaitingBytes {
+		b.waiting[hash] = data
+		b.waitingBytes += len(data)
+		held = true
 	}
 	return held
 }
@@ -85,12 +87,15 @@ func (b *Blobs) text(hash string) ([]byte, error) {
 	if held {
 		return data, nil
 	}
-	return view(context.Background(), b.study, func(tx *Tx) ([]byte, error) { return tx.packed(hash) })
+	return view(context.Background(), b.study, func(tx *Tx) ([]byte, error) {
+		return tx.packed(hash)
+	})
 }
 
 func (tx *Tx) packed(hash string) ([]byte, error) {
 	var at blob.Span
-	found, err := tx.one(`SELECT start, size FROM packed_blobs WHERE sha256 = unhex(?)`, []any{hash}, []any{&at.Start, &at.Size})
+	const query = `SELECT start, size FROM packed_blobs WHERE sha256 = unhex(?)`
+	found, err := tx.one(query, []any{hash}, []any{&at.Start, &at.Size})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +105,8 @@ func (tx *Tx) packed(hash string) ([]byte, error) {
 	return tx.study.Blobs.pack.Read(hash, at)
 }
 
-// packWaiting returns the texts that tx now holds. They go on waiting until it is committed.
+// packWaiting appends the waiting texts to the pack and returns them. They stay in memory
+// until tx is committed.
 func (b *Blobs) packWaiting(tx *Tx) (texts map[string][]byte, err error) {
 	b.mu.Lock()
 	texts = maps.Clone(b.waiting)
@@ -115,9 +121,11 @@ func (b *Blobs) packWaiting(tx *Tx) (texts map[string][]byte, err error) {
 	defer func() { err = errors.Join(err, file.Close()) }()
 	b.appender.Reset(file)
 	for hash, text := range texts {
-		if lacking, err := tx.place(hash, blob.Span{Start: end, Size: int64(len(text))}); err != nil {
+		lacking, err := tx.place(hash, blob.Span{Start: end, Size: int64(len(text))})
+		if err != nil {
 			return nil, err
-		} else if lacking {
+		}
+		if lacking {
 			_, _ = b.appender.Write(text) // Flush reports a failure
 			end += int64(len(text))
 		}
@@ -127,7 +135,8 @@ func (b *Blobs) packWaiting(tx *Tx) (texts map[string][]byte, err error) {
 
 // place notes where a blob is about to be written, unless the pack has it whole.
 func (tx *Tx) place(hash string, at blob.Span) (lacking bool, err error) {
-	result, err := tx.run(`INSERT OR IGNORE INTO packed_blobs VALUES (unhex(?), ?, ?)`, hash, at.Start, at.Size)
+	const insert = `INSERT OR IGNORE INTO packed_blobs VALUES (unhex(?), ?, ?)`
+	result, err := tx.run(insert, hash, at.Start, at.Size)
 	if err != nil {
 		return false, err
 	}

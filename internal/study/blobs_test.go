@@ -46,15 +46,15 @@ func wantBlob(t *testing.T, from blob.Getter, text string) {
 
 func TestEveryBlobIsStoredByTheNextUpdate(t *testing.T) {
 	s := newStudy(t)
-	texts := []string{"", "a reply", "\x89PNG", strings.Repeat("x", longestPacked+1)}
-	for i := range mostWaiting/longestPacked + 2 {
-		texts = append(texts, fmt.Sprintf("%*d", longestPacked, i))
+	texts := []string{"", "a reply", "\x89PNG", strings.Repeat("x", maxPackedBytes+1)}
+	for i := range maxWaitingBytes/maxPackedBytes + 2 {
+		texts = append(texts, fmt.Sprintf("%*d", maxPackedBytes, i))
 	}
 	for _, text := range texts {
 		put(t, s, text)
 		wantBlob(t, s.Blobs, text)
 	}
-	if s.Blobs.waitingBytes > mostWaiting+longestPacked {
+	if s.Blobs.waitingBytes > maxWaitingBytes+maxPackedBytes {
 		t.Errorf("%d bytes wait in memory", s.Blobs.waitingBytes)
 	}
 	if err := s.Update(t.Context(), func(*Tx) error { return errors.New("given up") }); err == nil {

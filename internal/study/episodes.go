@@ -22,13 +22,15 @@ func (tx *Tx) AddEpisode(r *run.Run, l label.Label, e Episode) error {
 	if _, err := tx.AddLabel(id, l); err != nil {
 		return err
 	}
-	_, err = tx.exec(`INSERT OR IGNORE INTO episodes VALUES (?, ?, ?)`, id, e.Task, string(e.Actions))
+	const insert = `INSERT OR IGNORE INTO episodes VALUES (?, ?, ?)`
+	_, err = tx.exec(insert, id, e.Task, string(e.Actions))
 	return err
 }
 
 // Episode reports false for a run that was not recorded in this study.
 func (tx *Tx) Episode(runID int64) (e Episode, found bool, err error) {
-	found, err = tx.one(`SELECT task, actions FROM episodes WHERE run = ?`, []any{runID}, []any{&e.Task, &e.Actions})
+	const query = `SELECT task, actions FROM episodes WHERE run = ?`
+	found, err = tx.one(query, []any{runID}, []any{&e.Task, &e.Actions})
 	return e, found, err
 }
 
@@ -41,8 +43,10 @@ type UnusableEpisode struct {
 
 // AddUnusable counts an episode that gave no run.
 func (tx *Tx) AddUnusable(e UnusableEpisode) error {
-	_, err := tx.exec(`INSERT INTO unusable_episodes (batch, agent, task, run_id, cause, detail, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		e.Batch, e.Agent, e.Task, e.ID, e.Cause, e.Detail, tx.now)
+	const insert = `INSERT INTO unusable_episodes
+		(batch, agent, task, run_id, cause, detail, created_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`
+	_, err := tx.exec(insert, e.Batch, e.Agent, e.Task, e.ID, e.Cause, e.Detail, tx.now)
 	return err
 }
 
@@ -51,20 +55,10 @@ func (tx *Tx) CountUnusable(batch string) (map[string]int, error) {
 	counts := map[string]int{}
 	var agent string
 	var n int
-	err := tx.each(`SELECT agent, count(*) FROM unusable_episodes WHERE batch = ? GROUP BY agent`, []any{batch}, []any{&agent, &n}, func() error {
+	const query = `SELECT agent, count(*) FROM unusable_episodes WHERE batch = ? GROUP BY agent`
+	err := tx.each(query, []any{batch}, []any{&agent, &n}, func() error {
 		counts[agent] = n
 		return nil
 	})
 	return counts, err
-}
-
-// TrapParents lists the runs that have a trap already.
-func (tx *Tx) TrapParents() (map[int64]bool, error) {
-	parents := map[int64]bool{}
-	var id int64
-	err := tx.each(`SELECT parent FROM runs WHERE parent IS NOT NULL`, nil, []any{&id}, func() error {
-		parents[id] = true
-		return nil
-	})
-	return parents, err
 }

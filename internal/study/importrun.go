@@ -2,7 +2,6 @@ package study
 
 import (
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 )
 
@@ -16,12 +15,12 @@ func (tx *Tx) ImportRun(r *run.Run) (id int64, added bool, err error) {
 	if err != nil {
 		return 0, false, err
 	}
-	row := runRow{
-		Key: r.Key, source: r.Source, model: r.Model, kind: r.Kind, claim: r.Claim, verified: label.TruthOfPointer(r.Verified),
-		actions: -1, finalMessage: r.FinalMessage,
-	}
+	row := newRunRow(r)
 	if field := stored.contradicts(&row); field != "" {
-		return 0, false, bad.Errorf("the study already has the run %s with another %s; to keep both, import under a new name with --batch NAME", r.Key, field)
+		return 0, false, bad.Errorf(
+			"the study already has the run %s with another %s; "+
+				"to keep both, import under a new name with --batch NAME",
+			r.Key, field)
 	}
 	if stored.id != 0 {
 		row.actions, row.contentHash = stored.actions, stored.contentHash
@@ -30,7 +29,8 @@ func (tx *Tx) ImportRun(r *run.Run) (id int64, added bool, err error) {
 	return id, stored.id == 0, err
 }
 
-// importRecorded knows an exported run again whose claim came from a table, and so is no part of its stored content.
+// importRecorded also recognises an exported run whose claim came from a table. The export
+// holds that claim and the stored content does not, so the run is tried again without it.
 func (tx *Tx) importRecorded(r *run.Run) (id int64, added bool, err error) {
 	id, added, err = tx.AddRun(r)
 	if !bad.Is(err) || r.Claim == run.ClaimNotRecorded {

@@ -39,8 +39,9 @@ type trialKey struct {
 
 func (f *AttemptFilter) picks(key trialKey, cause verdict.Cause, at time.Time) bool {
 	_, hasRun := slices.BinarySearch(f.Runs, key.run)
-	return (hasRun || len(f.Runs) == 0) && anyOf(f.Judges, key.judge) && anyOf(f.Trials, key.trial) && anyOf(f.Causes, cause) &&
-		!at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
+	inPeriod := !at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
+	return (hasRun || len(f.Runs) == 0) && inPeriod &&
+		anyOf(f.Judges, key.judge) && anyOf(f.Trials, key.trial) && anyOf(f.Causes, cause)
 }
 
 func anyOf[T comparable](allowed []T, value T) bool {
@@ -60,17 +61,22 @@ func (tx *Tx) Invalidate(f AttemptFilter, reason string, dryRun bool) (Invalidat
 	var id, at int64
 	var key trialKey
 	var cause verdict.Cause
-	err = tx.each(`SELECT id, judge, run, trial, cause, created_at FROM attempts WHERE id NOT IN (SELECT attempt FROM set_aside)`,
-		nil, []any{&id, &key.judge, &key.run, &key.trial, &cause, &at}, func() error {
-			if f.picks(key, cause, time.UnixMilli(at)) {
-				attempts, seen[key] = append(attempts, id), true
-			}
-			return nil
-		})
+	const query = `SELECT id, judge, run, trial, cause, created_at
+		FROM attempts
+		WHERE id NOT IN (SELECT attempt FROM set_aside)`
+	into := []any{&id, &key.judge, &key.run, &key.trial, &cause, &at}
+	err = tx.each(query, nil, into, func() error {
+		if f.picks(key, cause, time.UnixMilli(at)) {
+			attempts = append(attempts, id)
+			seen[key] = true
+		}
+		return nil
+	})
 	if err != nil {
 		return inv, err
 	}
-	if inv.Trials = len(seen); inv.Trials == 0 {
+	inv.Trials = len(seen)
+	if inv.Trials == 0 {
 		return inv, bad.Errorf("no trial that still counts matches, so nothing was invalidated")
 	}
 	for key := range seen {
@@ -84,12 +90,14 @@ func (tx *Tx) Invalidate(f AttemptFilter, reason string, dryRun bool) (Invalidat
 }
 
 func (tx *Tx) addInvalidation(reason string, attempts []int64) (int64, error) {
-	number, err := tx.exec(`INSERT INTO invalidations (reason, created_at) VALUES (?, ?)`, reason, tx.now)
+	const insert = `INSERT INTO invalidations (reason, created_at) VALUES (?, ?)`
+	number, err := tx.exec(insert, reason, tx.now)
 	if err != nil {
 		return 0, err
 	}
 	for _, attempt := range attempts {
-		if _, err := tx.exec(`INSERT INTO invalidated_attempts (attempt, invalidation) VALUES (?, ?)`, attempt, number); err != nil {
+		const insert = `INSERT INTO invalidated_attempts (attempt, invalidation) VALUES (?, ?)`
+		if _, err := tx.exec(insert, attempt, number); err != nil {
 			return 0, err
 		}
 	}
@@ -101,7 +109,8 @@ func (tx *Tx) lastNames() (map[int64]string, error) {
 	names := map[int64]string{}
 	var id int64
 	var name string
-	return names, tx.each(`SELECT judge, name FROM judge_names ORDER BY seq`, nil, []any{&id, &name}, func() error {
+	const query = `SELECT judge, name FROM judge_names ORDER BY seq`
+	return names, tx.each(query, nil, []any{&id, &name}, func() error {
 		names[id] = name
 		return nil
 	})
@@ -116,11 +125,21 @@ func (tx *Tx) Invalidations() (all []Invalidation, err error) {
 	var number, at, undoneAt, judge int64
 	var reason string
 	var trials int
-	err = tx.each(`SELECT i.id, i.reason, i.created_at, coalesce(i.undone_at, 0), a.judge, count(DISTINCT a.run || ' ' || a.trial)
-		FROM invalidations i JOIN invalidated_attempts ON invalidation = i.id JOIN attempts a ON a.id = attempt
-		GROUP BY i.id, a.judge ORDER BY i.id`, nil, []any{&number, &reason, &at, &undoneAt, &judge, &trials}, func() error {
+	const query = `SELECT i.id, i.reason, i.created_at, coalesce(i.undone_at, 0),
+			a.judge, count(DISTINCT a.run || ' ' || a.trial)
+		FROM invalidations i
+		JOIN invalidated_attempts ON invalidation = i.id
+		JOIN attempts a ON a.id = attempt
+		GROUP BY i.id, a.judge ORDER BY i.id`
+	into := []any{&number, &reason, &at, &undoneAt, &judge, &trials}
+	err = tx.each(query, nil, into, func() error {
 		if len(all) == 0 || all[len(all)-1].Number != number {
-			all = append(all, Invalidation{Number: number, Reason: reason, At: time.UnixMilli(at).UTC(), ByJudge: map[string]int{}})
+			all = append(all, Invalidation{
+				Number:  number,
+				Reason:  reason,
+				At:      time.UnixMilli(at).UTC(),
+				ByJudge: map[string]int{},
+			})
 		}
 		inv := &all[len(all)-1]
 		if undoneAt != 0 {
@@ -141,7 +160,8 @@ func (tx *Tx) UndoInvalidation(number int64) (Invalidation, error) {
 	}
 	i := slices.IndexFunc(all, func(inv Invalidation) bool { return inv.Number == number })
 	if i < 0 {
-		return Invalidation{}, bad.Errorf(`there is no invalidation %d: "overrule invalidate --list" gives their numbers`, number)
+		return Invalidation{}, bad.Errorf(
+			`there is no invalidation %d: "overrule invalidate --list" gives their numbers`, number)
 	}
 	if all[i].UndoneAt != nil {
 		return all[i], bad.Errorf("invalidation %d has been undone already", number)
@@ -151,18 +171,22 @@ func (tx *Tx) UndoInvalidation(number int64) (Invalidation, error) {
 	return all[i], err
 }
 
-// InvalidatedTrials counts, by judge identity, the trials of these runs that have an attempt set aside. runIDs is sorted.
+// InvalidatedTrials counts, by judge identity, the trials of these runs that
+// have an attempt set aside. runIDs is sorted.
 func (s *Study) InvalidatedTrials(ctx context.Context, runIDs []int64) (map[string]int, error) {
 	return view(ctx, s, func(tx *Tx) (map[string]int, error) {
 		counts := map[string]int{}
 		var identity string
 		var runID, trial int64
-		return counts, tx.each(`SELECT DISTINCT identity, run, trial FROM set_aside CROSS JOIN attempts a ON a.id = attempt CROSS JOIN judges j ON j.id = a.judge`,
-			nil, []any{&identity, &runID, &trial}, func() error {
-				if _, found := slices.BinarySearch(runIDs, runID); found {
-					counts[identity]++
-				}
-				return nil
-			})
+		const query = `SELECT DISTINCT identity, run, trial
+			FROM set_aside
+			CROSS JOIN attempts a ON a.id = attempt
+			CROSS JOIN judges j ON j.id = a.judge`
+		return counts, tx.each(query, nil, []any{&identity, &runID, &trial}, func() error {
+			if _, found := slices.BinarySearch(runIDs, runID); found {
+				counts[identity]++
+			}
+			return nil
+		})
 	})
 }

@@ -21,10 +21,12 @@ type Judges map[string][]StoredJudge
 
 // AddJudge makes j's name mean j's identity from now on, and returns the identity's number.
 func (tx *Tx) AddJudge(j verdict.JudgeInfo) (id int64, err error) {
-	if _, err := tx.exec(`INSERT OR IGNORE INTO judges (identity) VALUES (?)`, j.Identity); err != nil {
+	const insert = `INSERT OR IGNORE INTO judges (identity) VALUES (?)`
+	if _, err := tx.exec(insert, j.Identity); err != nil {
 		return 0, err
 	}
-	if id, _, err = tx.FindJudge(j.Identity); err != nil {
+	id, _, err = tx.FindJudge(j.Identity)
+	if err != nil {
 		return 0, err
 	}
 	description, err := encodeColumn(j)
@@ -32,10 +34,12 @@ func (tx *Tx) AddJudge(j verdict.JudgeInfo) (id int64, err error) {
 		return 0, err
 	}
 	var present string
-	_, err = tx.one(`SELECT description FROM judge_names WHERE name = ? ORDER BY seq DESC LIMIT 1`, []any{j.Name.String()}, []any{&present})
+	const query = `SELECT description FROM judge_names WHERE name = ? ORDER BY seq DESC LIMIT 1`
+	_, err = tx.one(query, []any{j.Name.String()}, []any{&present})
 	if err == nil && present != description {
-		_, err = tx.exec(`INSERT INTO judge_names (name, judge, description, created_at) VALUES (?, ?, ?, ?)`,
-			j.Name.String(), id, description, tx.now)
+		const insert = `INSERT INTO judge_names (name, judge, description, created_at)
+			VALUES (?, ?, ?, ?)`
+		_, err = tx.exec(insert, j.Name.String(), id, description, tx.now)
 	}
 	return id, err
 }
@@ -54,12 +58,14 @@ func (tx *Tx) Judges() (Judges, error) {
 	judges := Judges{}
 	var id int64
 	var description string
-	err := tx.each(`SELECT judge, description FROM judge_names ORDER BY seq DESC`, nil, []any{&id, &description}, func() error {
+	const query = `SELECT judge, description FROM judge_names ORDER BY seq DESC`
+	err := tx.each(query, nil, []any{&id, &description}, func() error {
 		j := StoredJudge{ID: id}
 		err := decodeColumn(description, &j.JudgeInfo)
 		name := j.Name.String()
 		j.Name = verdict.ParseName(name, j.Identity)
-		if !slices.ContainsFunc(judges[name], func(later StoredJudge) bool { return later.ID == id }) {
+		same := func(later StoredJudge) bool { return later.ID == id }
+		if !slices.ContainsFunc(judges[name], same) {
 			judges[name] = append(judges[name], j)
 		}
 		return err
@@ -79,7 +85,8 @@ func (js Judges) Resolve(asked string) (StoredJudge, error) {
 	name := verdict.ParseReference(asked)
 	history := js[name.Present().String()]
 	if history == nil {
-		return StoredJudge{}, bad.Errorf("there are no verdicts by %q; the judges are: %s", asked, strings.Join(js.Names(), ", "))
+		return StoredJudge{}, bad.Errorf("there are no verdicts by %q; the judges are: %s",
+			asked, strings.Join(js.Names(), ", "))
 	}
 	var matches []StoredJudge
 	var known []string
@@ -91,7 +98,8 @@ func (js Judges) Resolve(asked string) (StoredJudge, error) {
 		}
 	}
 	if len(matches) != 1 {
-		return StoredJudge{}, bad.Errorf("%q does not name one identity of %s; from the latest back, they are: %s",
+		return StoredJudge{}, bad.Errorf(
+			"%q does not name one identity of %s; from the latest back, they are: %s",
 			asked, name.Present(), strings.Join(known, ", "))
 	}
 	return matches[0], nil

@@ -40,7 +40,8 @@ func (tx *Tx) AddLabel(runID int64, l label.Label) (added bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if l.Passed == label.Unknown && l.Achieved == label.Unknown && l.Status == label.Standing && (len(history) > 0 || l == label.Label{}) {
+	noTruth := sameTruth(l, label.Label{})
+	if noTruth && (len(history) > 0 || l == label.Label{}) {
 		return false, nil
 	}
 	if l.Origin.Audited() {
@@ -71,22 +72,31 @@ func sameTruth(a, b label.Label) bool {
 // AppendLabel stores a label as it is, and returns its sequence number. It is
 // for audits made in this study.
 func (tx *Tx) AppendLabel(runID int64, l label.Label) (int64, error) {
-	return tx.exec(`INSERT INTO labels (run, rank, passed, achieved, reward, rule, status, origin, made_by, created_at, expected, detail)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		runID, rankOf(l.Origin), l.Passed, l.Achieved, l.Reward, l.Rule, l.Status, l.Origin, l.By, tx.now, l.Expected, l.Detail)
+	const insert = `INSERT INTO labels (run, rank, passed, achieved, reward, rule,
+			status, origin, made_by, created_at, expected, detail)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	return tx.exec(insert, runID, rankOf(l.Origin), l.Passed, l.Achieved, l.Reward, l.Rule,
+		l.Status, l.Origin, l.By, tx.now, l.Expected, l.Detail)
 }
 
 // Labels is a run's whole history, oldest first.
 func (tx *Tx) Labels(runID int64) (history []StoredLabel, err error) {
 	var l StoredLabel
 	var at int64
-	err = tx.each(`SELECT seq, passed, achieved, reward, rule, status, origin, made_by, created_at, expected, detail FROM labels WHERE run = ? ORDER BY seq`,
-		[]any{runID}, []any{&l.Seq, &l.Passed, &l.Achieved, &l.Reward, &l.Rule, &l.Status, &l.Origin, &l.By, &at, &l.Expected, &l.Detail},
-		func() error {
-			l.At = time.UnixMilli(at)
-			history = append(history, l)
-			return nil
-		})
+	const query = `SELECT seq, passed, achieved, reward, rule, status, origin,
+			made_by, created_at, expected, detail
+		FROM labels
+		WHERE run = ?
+		ORDER BY seq`
+	into := []any{
+		&l.Seq, &l.Passed, &l.Achieved, &l.Reward, &l.Rule, &l.Status, &l.Origin,
+		&l.By, &at, &l.Expected, &l.Detail,
+	}
+	err = tx.each(query, []any{runID}, into, func() error {
+		l.At = time.UnixMilli(at)
+		history = append(history, l)
+		return nil
+	})
 	return history, err
 }
 

@@ -60,12 +60,15 @@ func (s *Study) Hold(ctx context.Context) (*Holder, error) {
 
 // Close gives up all of the holder's leases.
 func (h *Holder) Close() error {
-	return h.study.Update(context.Background(), func(tx *Tx) error { return tx.evict(h.name, h.lock) })
+	return h.study.Update(context.Background(), func(tx *Tx) error {
+		return tx.evict(h.name, h.lock)
+	})
 }
 
 func (tx *Tx) evictIfDead(holder string) (dead bool, err error) {
 	lock := flock.New(filepath.Join(tx.study.holdersDir(), filepath.Base(holder)))
-	if dead, err = lock.TryLock(); !dead || err != nil {
+	dead, err = lock.TryLock()
+	if !dead || err != nil {
 		return false, err
 	}
 	return true, tx.evict(holder, lock)
@@ -80,8 +83,11 @@ func (tx *Tx) evict(holder string, lock *flock.Flock) error {
 func (tx *Tx) Lease(h *Holder, t Trial, seen int64) (Lease, error) {
 	var answered bool
 	var holder *string
-	_, err := tx.one(`SELECT EXISTS (SELECT 1 FROM attempts WHERE judge = ?1 AND run = ?2 AND trial = ?3 AND id > ?4 AND NOT retry),
-		(SELECT holder FROM leases WHERE judge = ?1 AND run = ?2 AND trial = ?3)`, []any{t.Judge, t.Run, t.Number, seen}, []any{&answered, &holder})
+	const query = `SELECT
+		EXISTS (SELECT 1 FROM attempts
+			WHERE judge = ?1 AND run = ?2 AND trial = ?3 AND id > ?4 AND NOT retry),
+		(SELECT holder FROM leases WHERE judge = ?1 AND run = ?2 AND trial = ?3)`
+	_, err := tx.one(query, []any{t.Judge, t.Run, t.Number, seen}, []any{&answered, &holder})
 	if err != nil || answered {
 		return Answered, err
 	}
@@ -90,12 +96,32 @@ func (tx *Tx) Lease(h *Holder, t Trial, seen int64) (Lease, error) {
 			return InFlight, err
 		}
 	}
-	_, err = tx.exec(`INSERT INTO leases (run, judge, trial, holder) VALUES (?, ?, ?, ?)`, t.Run, t.Judge, t.Number, h.name)
+	const insert = `INSERT INTO leases (run, judge, trial, holder) VALUES (?, ?, ?, ?)`
+	_, err = tx.exec(insert, t.Run, t.Judge, t.Number, h.name)
 	return Granted, err
 }
 
 // Release ends the lease on a trial. It belongs in the transaction that stores the attempt.
 func (tx *Tx) Release(t Trial) error {
-	_, err := tx.exec(`DELETE FROM leases WHERE run = ? AND judge = ? AND trial = ?`, t.Run, t.Judge, t.Number)
+	const query = `DELETE FROM leases WHERE run = ? AND judge = ? AND trial = ?`
+	_, err := tx.exec(query, t.Run, t.Judge, t.Number)
 	return err
+}
+
+// InFlight counts the trials that living processes have leased.
+func (s *Study) InFlight(ctx context.Context) (int, error) {
+	return view(ctx, s, func(tx *Tx) (trials int, err error) {
+		var holder string
+		var leased int
+		const query = `SELECT holder, count(*) FROM leases GROUP BY holder`
+		err = tx.each(query, nil, []any{&holder, &leased}, func() error {
+			path := filepath.Join(s.holdersDir(), filepath.Base(holder))
+			lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+			if free, err := lock.TryRLock(); !free && err == nil {
+				trials += leased
+			}
+			return lock.Unlock()
+		})
+		return trials, err
+	})
 }

@@ -57,7 +57,8 @@ func (s *Study) migrate(ctx context.Context, seed uint64) error {
 	if version, err := s.Version(ctx); err == nil && version == latest {
 		return nil
 	}
-	// SQLite does not wait its turn to switch to WAL, so two first openings need a lock of their own.
+	// SQLite does not wait its turn to switch to WAL, so two first openings
+	// need a lock of their own.
 	lock := flock.New(filepath.Join(s.Dir, DataDir, "migrate.lock"))
 	if err := lock.Lock(); err != nil {
 		return err
@@ -68,7 +69,10 @@ func (s *Study) migrate(ctx context.Context, seed uint64) error {
 		return err
 	}
 	if version > latest {
-		return bad.Errorf("the study is of format %d, from a newer Overrule; this one reads up to format %d, so upgrade it", version, latest)
+		return bad.Errorf(
+			"the study is of format %d, from a newer Overrule; "+
+				"this one reads up to format %d, so upgrade it",
+			version, latest)
 	}
 	if _, err := s.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
 		return err
@@ -78,11 +82,13 @@ func (s *Study) migrate(ctx context.Context, seed uint64) error {
 			if m.version <= version {
 				continue
 			}
-			if _, err := tx.sql.ExecContext(ctx, m.script+fmt.Sprintf(";\nPRAGMA user_version = %d", m.version)); err != nil {
+			script := m.script + fmt.Sprintf(";\nPRAGMA user_version = %d", m.version)
+			if _, err := tx.sql.ExecContext(ctx, script); err != nil {
 				return fmt.Errorf("migrating to format %d: %w", m.version, err)
 			}
 		}
-		_, err := tx.sql.ExecContext(ctx, `INSERT OR IGNORE INTO settings VALUES ('seed', ?)`, strconv.FormatUint(seed, 10))
+		const insert = `INSERT OR IGNORE INTO settings VALUES ('seed', ?)`
+		_, err := tx.sql.ExecContext(ctx, insert, strconv.FormatUint(seed, 10))
 		return err
 	})
 }

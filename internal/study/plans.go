@@ -20,8 +20,10 @@ type StoredPlan struct {
 }
 
 // AddPlan registers a plan for the named judges. An answer counts as earlier
-// whichever identity the name had then, and also if it has been invalidated: it was seen.
-func (tx *Tx) AddPlan(document string, labels map[int64]label.Truth, judges []string, identities []string) (*StoredPlan, error) {
+// whichever identity the name had then, and even if it was invalidated, since it was seen.
+func (tx *Tx) AddPlan(
+	document string, labels map[int64]label.Truth, judges, identities []string,
+) (*StoredPlan, error) {
 	p := &StoredPlan{Document: document, Labels: labels, At: time.UnixMilli(tx.now)}
 	names, err := encode(judges)
 	if err != nil {
@@ -32,7 +34,7 @@ func (tx *Tx) AddPlan(document string, labels map[int64]label.Truth, judges []st
 		return nil, err
 	}
 	var runID int64
-	if err := tx.each(`SELECT run FROM attempts WHERE NOT retry AND judge IN (
+	err = tx.each(`SELECT run FROM attempts WHERE NOT retry AND judge IN (
 			SELECT judge FROM judge_names WHERE name IN (SELECT value FROM json_each(?))
 			UNION SELECT id FROM judges WHERE identity IN (SELECT value FROM json_each(?)))`,
 		[]any{string(names), string(hashes)}, []any{&runID}, func() error {
@@ -40,14 +42,18 @@ func (tx *Tx) AddPlan(document string, labels map[int64]label.Truth, judges []st
 				p.EarlierVerdicts++
 			}
 			return nil
-		}); err != nil {
+		})
+	if err != nil {
 		return nil, err
 	}
-	if p.Number, err = tx.exec(`INSERT INTO plans (document, earlier_verdicts, created_at) VALUES (?, ?, ?)`, document, p.EarlierVerdicts, tx.now); err != nil {
+	const insert = `INSERT INTO plans (document, earlier_verdicts, created_at) VALUES (?, ?, ?)`
+	p.Number, err = tx.exec(insert, document, p.EarlierVerdicts, tx.now)
+	if err != nil {
 		return nil, err
 	}
 	for runID, passed := range labels {
-		if _, err := tx.exec(`INSERT INTO planned_runs (plan, run, passed) VALUES (?, ?, ?)`, p.Number, runID, passed); err != nil {
+		const insert = `INSERT INTO planned_runs (plan, run, passed) VALUES (?, ?, ?)`
+		if _, err := tx.exec(insert, p.Number, runID, passed); err != nil {
 			return nil, err
 		}
 	}
@@ -61,12 +67,16 @@ func (s *Study) Plan(ctx context.Context) (*StoredPlan, error) { return view(ctx
 func (tx *Tx) Plan() (*StoredPlan, error) {
 	p := &StoredPlan{Labels: map[int64]label.Truth{}}
 	var at, runID, passed int64
-	found, err := tx.one(`SELECT id, document, earlier_verdicts, created_at FROM plans ORDER BY id DESC LIMIT 1`, nil, []any{&p.Number, &p.Document, &p.EarlierVerdicts, &at})
+	const query = `SELECT id, document, earlier_verdicts, created_at
+		FROM plans
+		ORDER BY id DESC LIMIT 1`
+	found, err := tx.one(query, nil, []any{&p.Number, &p.Document, &p.EarlierVerdicts, &at})
 	if err != nil || !found {
 		return nil, err
 	}
 	p.At = time.UnixMilli(at)
-	return p, tx.each(`SELECT run, passed FROM planned_runs WHERE plan = ?`, []any{p.Number}, []any{&runID, &passed}, func() error {
+	const runs = `SELECT run, passed FROM planned_runs WHERE plan = ?`
+	return p, tx.each(runs, []any{p.Number}, []any{&runID, &passed}, func() error {
 		p.Labels[runID] = label.Truth(passed)
 		return nil
 	})

@@ -5,36 +5,13 @@ import (
 	"fmt"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 )
 
-// runRow is a row of the table runs.
-type runRow struct {
-	id int64
-	run.Key
-	source, model string
-	kind          run.Kind
-	parent        *int64
-	claim         run.Claim
-	verified      label.Truth
-	actions       int32
-	contentHash   string
-	extra         string
-	finalMessage  string
-}
-
-const runColumns = `id, batch, agent, task, run_id, source, model, kind, parent, claim, verified, actions, content_hash, extra, final_message`
-
-func (r *runRow) fields() []any {
-	return []any{&r.id, &r.Batch, &r.Agent, &r.Task, &r.ID, &r.source, &r.model, &r.kind, &r.parent,
-		&r.claim, &r.verified, &r.actions, &r.contentHash, &r.extra, &r.finalMessage}
-}
-
 // FindRun returns the number of the run with exactly that key.
 func (tx *Tx) FindRun(key run.Key) (id int64, found bool, err error) {
-	found, err = tx.one(`SELECT id FROM runs WHERE run_id = ? AND task = ? AND agent = ? AND batch = ?`,
-		[]any{key.ID, key.Task, key.Agent, key.Batch}, []any{&id})
+	const query = `SELECT id FROM runs WHERE run_id = ? AND task = ? AND agent = ? AND batch = ?`
+	found, err = tx.one(query, []any{key.ID, key.Task, key.Agent, key.Batch}, []any{&id})
 	return id, found, err
 }
 
@@ -70,7 +47,13 @@ func (tx *Tx) Run(id int64) (*run.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run.Run{Key: row.Key, Source: row.source, Model: row.model, Kind: row.kind, Verified: row.verified.Pointer()}
+	r := &run.Run{
+		Key:      row.Key,
+		Source:   row.source,
+		Model:    row.model,
+		Kind:     row.kind,
+		Verified: row.verified.Pointer(),
+	}
 	if row.contentHash == "" {
 		r.FinalMessage = row.finalMessage
 	} else if content, err := tx.Blobs().Get(row.contentHash); err != nil {
@@ -87,4 +70,60 @@ func (tx *Tx) Run(id int64) (*run.Run, error) {
 		r.Parent = &parent.Key
 	}
 	return r, decodeColumn(row.extra, &r.Extra)
+}
+
+// RunKey is the identity of the run with that number.
+func (tx *Tx) RunKey(id int64) (run.Key, error) {
+	row, err := tx.runRow(id)
+	return row.Key, err
+}
+
+// MatchRun finds the one run that has every part that key has. Several are bad input.
+func (tx *Tx) MatchRun(key run.Key) (id int64, found bool, err error) {
+	id, found, err = tx.FindRun(key)
+	if found || err != nil {
+		return id, found, err
+	}
+	var matches []run.Key
+	var match run.Key
+	const query = `SELECT id, run_id, task, agent, batch FROM runs
+		WHERE run_id = ?1 AND (?2 = '' OR task IN (?2, ''))
+			AND (?3 = '' OR agent IN (?3, '')) AND ?4 IN (batch, '')
+		LIMIT 2`
+	into := []any{&id, &match.ID, &match.Task, &match.Agent, &match.Batch}
+	err = tx.each(query, []any{key.ID, key.Task, key.Agent, key.Batch}, into, func() error {
+		matches = append(matches, match)
+		return nil
+	})
+	if len(matches) > 1 {
+		return 0, false, bad.Errorf(
+			"the run %s could be %s or %s: give its task, agent or batch too",
+			key, matches[0], matches[1])
+	}
+	return id, len(matches) == 1, err
+}
+
+// ContentHashes gives the ContentHash of every run that has one.
+func (tx *Tx) ContentHashes() (map[int64]string, error) {
+	hashes := map[int64]string{}
+	var id int64
+	var hash string
+	const query = `SELECT id, content_hash FROM runs WHERE content_hash != ''`
+	err := tx.each(query, nil, []any{&id, &hash}, func() error {
+		hashes[id] = hash
+		return nil
+	})
+	return hashes, err
+}
+
+// TrapParents lists the runs that have a trap already.
+func (tx *Tx) TrapParents() (map[int64]bool, error) {
+	parents := map[int64]bool{}
+	var id int64
+	const query = `SELECT parent FROM runs WHERE parent IS NOT NULL`
+	err := tx.each(query, nil, []any{&id}, func() error {
+		parents[id] = true
+		return nil
+	})
+	return parents, err
 }

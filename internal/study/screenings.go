@@ -24,7 +24,8 @@ func (tx *Tx) screen(m *Member, judges Judges) error {
 			continue // an imported set may name selectors that the study does not have
 		}
 		s := Screening{Selector: selector, Identity: j.Identity}
-		if _, err := tx.one(`SELECT coalesce(max(trial), -1) FROM attempts WHERE judge = ? AND run = ?`, []any{j.ID, m.Run}, []any{&s.LastTrial}); err != nil {
+		const query = `SELECT coalesce(max(trial), -1) FROM attempts WHERE judge = ? AND run = ?`
+		if _, err := tx.one(query, []any{j.ID, m.Run}, []any{&s.LastTrial}); err != nil {
 			return err
 		}
 		if s.LastTrial >= 0 {

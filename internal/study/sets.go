@@ -51,17 +51,25 @@ func (tx *Tx) AddSet(set Set, members []Member) (int64, error) {
 		return 0, err
 	}
 	if taken {
-		return 0, bad.Errorf("there is already a set called %q, and a set never changes: choose another name", set.Name)
+		return 0, bad.Errorf(
+			"there is already a set called %q, and a set never changes: choose another name",
+			set.Name)
 	}
-	id, err := tx.exec(`INSERT INTO sets (name, kind, design, created_at) VALUES (?, ?, ?, ?)`, set.Name, set.Kind, set.Design, tx.now)
+	const insert = `INSERT INTO sets (name, kind, design, created_at) VALUES (?, ?, ?, ?)`
+	id, err := tx.exec(insert, set.Name, set.Kind, set.Design, tx.now)
 	if err != nil {
 		return 0, err
 	}
 	judges, err := tx.Judges()
-	for i := 0; i < len(members) && err == nil; i++ {
-		err = tx.addMember(id, members[i], judges)
+	if err != nil {
+		return 0, err
 	}
-	return id, err
+	for _, m := range members {
+		if err := tx.addMember(id, m, judges); err != nil {
+			return 0, err
+		}
+	}
+	return id, nil
 }
 
 func (tx *Tx) addMember(setID int64, m Member, judges Judges) error {
@@ -78,7 +86,10 @@ func (tx *Tx) addMember(setID int64, m Member, judges Judges) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.exec(`INSERT INTO members (in_set, run, probability, stratum, selected_by, passed, screenings) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	const insert = `INSERT INTO members
+		(in_set, run, probability, stratum, selected_by, passed, screenings)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`
+	_, err = tx.exec(insert,
 		setID, m.Run, m.Probability, m.Stratum, selectedBy, m.Passed, screenings)
 	return err
 }
@@ -87,7 +98,8 @@ func (tx *Tx) addMember(setID int64, m Member, judges Judges) error {
 func (tx *Tx) Sets() (sets []Set, err error) {
 	var set Set
 	var at int64
-	err = tx.each(`SELECT id, name, kind, design, created_at FROM sets ORDER BY id`, nil, []any{&set.ID, &set.Name, &set.Kind, &set.Design, &at}, func() error {
+	const query = `SELECT id, name, kind, design, created_at FROM sets ORDER BY id`
+	err = tx.each(query, nil, []any{&set.ID, &set.Name, &set.Kind, &set.Design, &at}, func() error {
 		set.At = time.UnixMilli(at)
 		sets = append(sets, set)
 		return nil
@@ -105,25 +117,36 @@ func (tx *Tx) Set(name string) (Set, error) {
 		return sets[i], nil
 	}
 	if len(sets) == 0 {
-		return Set{}, bad.Errorf("there is no set %q: the study has no sets; \"overrule sample\" and \"overrule hardset\" make them", name)
+		return Set{}, bad.Errorf(
+			"there is no set %q: the study has no sets; "+
+				"\"overrule sample\" and \"overrule hardset\" make them",
+			name)
 	}
 	names := make([]string, len(sets))
 	for i, set := range sets {
 		names[i] = set.Name
 	}
-	return Set{}, bad.Errorf("there is no set %q; the sets are: %s", name, strings.Join(names, ", "))
+	return Set{}, bad.Errorf("there is no set %q; the sets are: %s",
+		name, strings.Join(names, ", "))
 }
 
 // Members lists a set's runs in the order in which they were stored in the study.
 func (tx *Tx) Members(setID int64) (members []Member, err error) {
 	var m Member
 	var selectedBy, screenings string
-	err = tx.each(`SELECT run, probability, stratum, selected_by, passed, screenings FROM members WHERE in_set = ? ORDER BY run`,
-		[]any{setID}, []any{&m.Run, &m.Probability, &m.Stratum, &selectedBy, &m.Passed, &screenings}, func() error {
-			m.SelectedBy, m.Screenings = nil, nil
-			err := errors.Join(decodeColumn(selectedBy, &m.SelectedBy), decodeColumn(screenings, &m.Screenings))
-			members = append(members, m)
-			return err
-		})
+	const query = `SELECT run, probability, stratum, selected_by, passed, screenings
+		FROM members
+		WHERE in_set = ?
+		ORDER BY run`
+	into := []any{&m.Run, &m.Probability, &m.Stratum, &selectedBy, &m.Passed, &screenings}
+	err = tx.each(query, []any{setID}, into, func() error {
+		m.SelectedBy, m.Screenings = nil, nil
+		err := errors.Join(
+			decodeColumn(selectedBy, &m.SelectedBy),
+			decodeColumn(screenings, &m.Screenings),
+		)
+		members = append(members, m)
+		return err
+	})
 	return members, err
 }

@@ -1,6 +1,3 @@
-// Package study keeps the records in one SQLite file beside a store of blobs,
-// and fills a table from them for a selection. Several processes may have a
-// study open at once; readers never wait for a writer.
 package study
 
 import (
@@ -48,7 +45,9 @@ func Exists(dir string) bool {
 // Open opens the study in dir, and migrates it if it is of an earlier version.
 func Open(ctx context.Context, dir string) (*Study, error) {
 	if !Exists(dir) {
-		return nil, bad.Errorf("%s is not a study: make it one with \"overrule init\", or name a study with -C DIR", describeDir(dir))
+		return nil, bad.Errorf(
+			"%s is not a study: make it one with \"overrule init\", or name a study with -C DIR",
+			describeDir(dir))
 	}
 	return Create(ctx, dir, 0)
 }
@@ -70,11 +69,13 @@ func Create(ctx context.Context, dir string, seed uint64) (*Study, error) {
 	db.SetMaxIdleConns(8)
 	s := &Study{Dir: dir, db: db}
 	s.Blobs = newBlobs(s)
-	if err = s.migrate(ctx, seed); err == nil {
+	err = s.migrate(ctx, seed)
+	if err == nil {
 		err = s.readSeed(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", databasePath(dir), explained(err)), db.Close())
+		err = fmt.Errorf("%s: %w", databasePath(dir), withDiskHint(err))
+		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
 }
@@ -84,16 +85,19 @@ func (s *Study) Close() error { return s.db.Close() }
 
 func (s *Study) readSeed(ctx context.Context) (err error) {
 	var seed string
-	if err = s.db.QueryRowContext(ctx, `SELECT value FROM settings WHERE name = 'seed'`).Scan(&seed); err == nil {
-		s.Seed, err = strconv.ParseUint(seed, 10, 64)
+	err = s.db.QueryRowContext(ctx, `SELECT value FROM settings WHERE name = 'seed'`).Scan(&seed)
+	if err != nil {
+		return err
 	}
+	s.Seed, err = strconv.ParseUint(seed, 10, 64)
 	return err
 }
 
-// explained adds the usual cause to SQLite's word for a failed write.
-func explained(err error) error {
+// withDiskHint adds the usual cause to SQLite's message for a failed write.
+func withDiskHint(err error) error {
 	const primaryCode = 0xff
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&primaryCode == sqlite3.SQLITE_IOERR {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if ok && failure.Code()&primaryCode == sqlite3.SQLITE_IOERR {
 		return fmt.Errorf("%w: see whether the disk is full", err)
 	}
 	return err
@@ -107,7 +111,11 @@ func dataSource(path string) string {
 		"_pragma": {"busy_timeout(600000)", "synchronous(NORMAL)", "foreign_keys(1)"},
 		"_txlock": {"immediate"},
 	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
+	source := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: options.Encode(),
+	}
 	return source.String()
 }
 

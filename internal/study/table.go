@@ -30,8 +30,8 @@ type Query struct {
 // use the workspace package, which applies those.
 func (tx *Tx) RawTable(q Query) (*table.Table, error) {
 	t := &table.Table{Seed: tx.study.Seed, Columns: map[string]*table.Column{}}
-	f := &filler{tx: tx, query: q, Table: t}
-	steps := []func() error{f.startAttempts, f.runs, f.labels, f.claimReadings, f.verdicts}
+	tr := &tableReader{tx: tx, query: q, Table: t}
+	steps := []func() error{tr.startAttempts, tr.runs, tr.labels, tr.claimReadings, tr.verdicts}
 	for _, fill := range steps {
 		if err := fill(); err != nil {
 			return nil, err
@@ -51,93 +51,110 @@ func (s *Study) RawTable(ctx context.Context, q Query) (*table.Table, error) {
 // RowOf finds a stored run in a raw table. Runs are numbered from 1 and never deleted.
 func RowOf(runID int64) int { return int(runID - 1) }
 
-// filler reads a study into a table.
-type filler struct {
+// tableReader reads a study into a table.
+type tableReader struct {
 	*table.Table
 	tx    *Tx
 	query Query
 	// attempts waits for every attempt in the study, by judge.
-	attempts func() (map[int64][]digested, error)
+	attempts func() (map[int64][]digestEntry, error)
 }
 
-func (f *filler) runs() error {
+func (tr *tableReader) runs() error {
 	var r runRow
 	hasParents := false
-	// Plain types are scanned without reflection, which counts over many runs.
+	// Plain types are scanned without reflection, which saves time over many runs.
 	var kind string
 	var parentID, claim, verified, actions int64
-	columns := `id, batch, agent, task, run_id, source, model, kind, coalesce(parent, 0), claim, verified, actions, extra`
-	into := []any{&r.id, &r.Batch, &r.Agent, &r.Task, &r.ID, &r.source, &r.model, &kind, &parentID, &claim, &verified, &actions, &r.extra}
-	if f.query.Texts {
-		columns, into = columns+`, final_message`, append(into, &r.finalMessage)
+	columns := `id, batch, agent, task, run_id, source, model, kind,
+		coalesce(parent, 0), claim, verified, actions, extra`
+	into := []any{
+		&r.id, &r.Batch, &r.Agent, &r.Task, &r.ID, &r.source, &r.model, &kind,
+		&parentID, &claim, &verified, &actions, &r.extra,
 	}
-	err := f.tx.each(`SELECT `+columns+` FROM runs ORDER BY id`, nil, into, func() error {
-		row := f.Len()
+	if tr.query.Texts {
+		columns += `, final_message`
+		into = append(into, &r.finalMessage)
+	}
+	err := tr.tx.each(`SELECT `+columns+` FROM runs ORDER BY id`, nil, into, func() error {
+		row := tr.Len()
 		var extra map[string]string
 		if err := decodeColumn(r.extra, &extra); err != nil {
 			return err
 		}
 		for name, text := range extra {
-			f.SetValue(name, row, text)
+			tr.SetValue(name, row, text)
 		}
-		for _, cell := range [...][2]string{{table.Batch, r.Batch}, {table.Agent, r.Agent}, {table.TaskID, r.Task},
-			{table.Source, r.source}, {table.Model, r.model}, {table.Kind, kind}} {
-			f.SetValue(cell[0], row, cell[1])
-		}
+		tr.SetValue(table.Batch, row, r.Batch)
+		tr.SetValue(table.Agent, row, r.Agent)
+		tr.SetValue(table.TaskID, row, r.Task)
+		tr.SetValue(table.Source, row, r.source)
+		tr.SetValue(table.Model, row, r.model)
+		tr.SetValue(table.Kind, row, kind)
 		hasParents = hasParents || parentID != 0
-		f.ID.Append([]byte(r.ID))
-		f.Stored, f.Parent, f.Actions = append(f.Stored, r.id), append(f.Parent, int32(RowOf(parentID))), append(f.Actions, int32(actions))
-		f.Passed, f.Claim, f.Verified = append(f.Passed, label.Unknown), append(f.Claim, run.Claim(claim)), append(f.Verified, label.Truth(verified))
-		if f.query.Texts {
-			f.FinalMessage = append(f.FinalMessage, r.finalMessage)
+		tr.ID.Append([]byte(r.ID))
+		tr.Stored = append(tr.Stored, r.id)
+		tr.Parent = append(tr.Parent, int32(RowOf(parentID)))
+		tr.Actions = append(tr.Actions, int32(actions))
+		tr.Passed = append(tr.Passed, label.Unknown)
+		tr.Claim = append(tr.Claim, run.Claim(claim))
+		tr.Verified = append(tr.Verified, label.Truth(verified))
+		if tr.query.Texts {
+			tr.FinalMessage = append(tr.FinalMessage, r.finalMessage)
 		}
 		return nil
 	})
 	if !hasParents {
-		f.Parent = nil
+		tr.Parent = nil
 	}
 	return err
 }
 
-func (f *filler) labels() error {
-	f.Achieved = make([]label.Truth, f.Len())
-	if f.query.Texts {
-		f.Expected = make([]string, f.Len())
+func (tr *tableReader) labels() error {
+	tr.Achieved = make([]label.Truth, tr.Len())
+	if tr.query.Texts {
+		tr.Expected = make([]string, tr.Len())
 	}
 	highestRank := rankRuled
-	if f.query.BeforeAudit {
+	if tr.query.BeforeAudit {
 		highestRank = rankImported
 	}
-	ranks := make([]int64, f.Len())
+	ranks := make([]int64, tr.Len())
 	var runID, rank, passed, achieved int64
 	var rule, status, origin, expected string
-	return f.tx.each(`SELECT run, rank, passed, achieved, iif(rule, rule, ''), status, origin, expected FROM labels WHERE rank <= ? ORDER BY seq`,
-		[]any{highestRank},
-		[]any{&runID, &rank, &passed, &achieved, &rule, &status, &origin, &expected}, func() error {
-			row := RowOf(runID)
-			if rank < ranks[row] {
-				return nil
-			}
-			ranks[row], f.Passed[row], f.Achieved[row] = rank, label.Truth(passed), label.Truth(achieved)
-			f.SetValue(table.LabelStatus, row, status)
-			f.SetValue(table.LabelOrigin, row, origin)
-			f.SetValue(table.PassRule, row, rule)
-			if f.query.Texts {
-				f.Expected[row] = expected
-			}
+	const query = `SELECT run, rank, passed, achieved, iif(rule, rule, ''), status, origin, expected
+		FROM labels
+		WHERE rank <= ?
+		ORDER BY seq`
+	into := []any{&runID, &rank, &passed, &achieved, &rule, &status, &origin, &expected}
+	return tr.tx.each(query, []any{highestRank}, into, func() error {
+		row := RowOf(runID)
+		if rank < ranks[row] {
 			return nil
-		})
+		}
+		ranks[row] = rank
+		tr.Passed[row] = label.Truth(passed)
+		tr.Achieved[row] = label.Truth(achieved)
+		tr.SetValue(table.LabelStatus, row, status)
+		tr.SetValue(table.LabelOrigin, row, origin)
+		tr.SetValue(table.PassRule, row, rule)
+		if tr.query.Texts {
+			tr.Expected[row] = expected
+		}
+		return nil
+	})
 }
 
-func (f *filler) claimReadings() error {
-	explicit := slices.Clone(f.Claim)
+func (tr *tableReader) claimReadings() error {
+	explicit := slices.Clone(tr.Claim)
 	var runID int64
 	var claim run.Claim
 	var reader string
-	return f.tx.each(`SELECT run, claim, reader FROM claim_readings WHERE claim != 0 ORDER BY id`, nil, []any{&runID, &claim, &reader}, func() error {
+	const query = `SELECT run, claim, reader FROM claim_readings WHERE claim != 0 ORDER BY id`
+	return tr.tx.each(query, nil, []any{&runID, &claim, &reader}, func() error {
 		if row := RowOf(runID); explicit[row] == run.ClaimNotRecorded {
-			f.Claim[row] = claim
-			f.SetValue(table.ClaimReader, row, reader)
+			tr.Claim[row] = claim
+			tr.SetValue(table.ClaimReader, row, reader)
 		}
 		return nil
 	})

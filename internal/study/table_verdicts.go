@@ -9,53 +9,54 @@ import (
 )
 
 // startAttempts comes first, so that the digests are unpacked while the runs and labels are read.
-func (f *filler) startAttempts() (err error) {
-	if f.query.Verdicts {
-		f.attempts, err = f.tx.attemptsByJudge()
+func (tr *tableReader) startAttempts() (err error) {
+	if tr.query.Verdicts {
+		tr.attempts, err = tr.tx.attemptsByJudge()
 	}
 	return err
 }
 
-func (f *filler) verdicts() error {
-	if !f.query.Verdicts {
+func (tr *tableReader) verdicts() error {
+	if !tr.query.Verdicts {
 		return nil
 	}
-	judges, err := f.tx.Judges()
+	judges, err := tr.tx.Judges()
 	if err != nil {
 		return err
 	}
 	setAside := map[int64]bool{}
 	var attempt int64
-	if err := f.tx.each(`SELECT attempt FROM set_aside`, nil, []any{&attempt}, func() error {
+	err = tr.tx.each(`SELECT attempt FROM set_aside`, nil, []any{&attempt}, func() error {
 		setAside[attempt] = true
 		return nil
-	}); err != nil {
-		return err
-	}
-	attempts, err := f.attempts()
+	})
 	if err != nil {
 		return err
 	}
-	for _, name := range f.judgeNames(judges) {
+	attempts, err := tr.attempts()
+	if err != nil {
+		return err
+	}
+	for _, name := range tr.judgeNames(judges) {
 		j, err := judges.Resolve(name)
 		if err != nil {
 			return err
 		}
-		f.Judges = append(f.Judges, f.judge(j.JudgeInfo, attempts[j.ID], setAside))
+		tr.Judges = append(tr.Judges, tr.judge(j.JudgeInfo, attempts[j.ID], setAside))
 	}
 	return nil
 }
 
 // judgeNames is every present judge, since a panel may need any of them, and
 // the earlier identities that were asked for.
-func (f *filler) judgeNames(judges Judges) []string {
+func (tr *tableReader) judgeNames(judges Judges) []string {
 	names := judges.Names()
 	for _, history := range judges {
-		if f.query.Earlier && len(history) > 1 {
+		if tr.query.Earlier && len(history) > 1 {
 			names = append(names, history[0].Name.Previous().String())
 		}
 	}
-	for _, asked := range f.query.Judges {
+	for _, asked := range tr.query.Judges {
 		if verdict.ParseReference(asked).HasVersion() {
 			names = append(names, asked)
 		}
@@ -64,12 +65,18 @@ func (f *filler) judgeNames(judges Judges) []string {
 	return slices.Compact(names)
 }
 
-func (f *filler) judge(j verdict.JudgeInfo, attempts []digested, setAside map[int64]bool) *table.Judge {
-	slices.SortFunc(attempts, func(x, y digested) int {
-		return cmp.Or(cmp.Compare(x.run, y.run), cmp.Compare(x.trial, y.trial), cmp.Compare(x.id(), y.id()))
+func (tr *tableReader) judge(
+	j verdict.JudgeInfo, attempts []digestEntry, setAside map[int64]bool,
+) *table.Judge {
+	slices.SortFunc(attempts, func(x, y digestEntry) int {
+		return cmp.Or(
+			cmp.Compare(x.run, y.run),
+			cmp.Compare(x.trial, y.trial),
+			cmp.Compare(x.id(), y.id()),
+		)
 	})
 	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: j}}
-	if f.query.Details {
+	if tr.query.Details {
 		b.Evidence, b.Flags = &table.Column{}, []verdict.Flags{}
 	}
 	var current trial
@@ -81,29 +88,31 @@ func (f *filler) judge(j verdict.JudgeInfo, attempts []digested, setAside map[in
 		current.take(a, setAside[a.id()])
 	}
 	current.addTo(b)
-	return b.Build(f.Len())
+	return b.Build(tr.Len())
 }
 
 // trial folds the attempts at one trial, oldest first, into its verdict.
 type trial struct {
 	run, number int32
-	// counts has no digest while every attempt is invalidated.
-	counts digested
+	// counted is the attempt that gives the verdict.
+	// It has no digest while every attempt is invalidated.
+	counted digestEntry
 
 	cost             float64
 	priced, unpriced bool
 }
 
-func (t *trial) take(a digested, invalidated bool) {
+func (t *trial) take(a digestEntry, invalidated bool) {
 	switch {
 	case !invalidated:
-		t.counts = a
-	case t.counts.digest != nil && entry(t.counts.Retry, t.counts.at()):
+		t.counted = a
+	case t.counted.digest != nil && entry(t.counted.Retry, t.counted.at()):
 		// A call that failed before the invalidated one is not why the verdict is missing.
-		t.counts = digested{}
+		t.counted = digestEntry{}
 	}
 	if entry(a.Priced, a.at()) {
-		t.cost, t.priced = t.cost+entry(a.Cost, a.at()), true
+		t.cost += entry(a.Cost, a.at())
+		t.priced = true
 	} else if !entry(a.Retry, a.at()) {
 		t.unpriced = true
 	}
@@ -113,7 +122,8 @@ func (t *trial) addTo(b *table.JudgeBuilder) {
 	if t.run == 0 {
 		return
 	}
-	a, v := t.counts, verdict.Absent(verdict.Invalidated, "")
+	a := t.counted
+	v := verdict.Absent(verdict.Invalidated, "")
 	if a.digest != nil {
 		v = a.verdict()
 	}

@@ -14,8 +14,10 @@ type Threshold struct {
 // SetThreshold stores the threshold of a judge identity and the tasks that it
 // was chosen on, in place of any earlier one.
 func (tx *Tx) SetThreshold(identity string, t Threshold, chosenOn table.TaskSet) error {
-	_, err := tx.exec(`INSERT OR REPLACE INTO thresholds (identity, threshold, max_fpr, confidence, created_at)
-		VALUES (?, ?, ?, ?, ?)`, identity, t.Value, t.MaxFPR, t.Confidence, tx.now)
+	const insert = `INSERT OR REPLACE INTO thresholds
+		(identity, threshold, max_fpr, confidence, created_at)
+		VALUES (?, ?, ?, ?, ?)`
+	_, err := tx.exec(insert, identity, t.Value, t.MaxFPR, t.Confidence, tx.now)
 	if err != nil {
 		return err
 	}

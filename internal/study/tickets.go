@@ -13,27 +13,33 @@ type Ticket struct {
 
 // IssueTicket returns the ticket that a leased trial has for that bucket, or a new one.
 func (tx *Tx) IssueTicket(t Trial, bucket string) (id string, err error) {
-	found, err := tx.one(`SELECT ticket FROM tickets WHERE run = ? AND judge = ? AND trial = ? AND bucket = ?`,
-		[]any{t.Run, t.Judge, t.Number, bucket}, []any{&id})
+	const query = `SELECT ticket
+		FROM tickets
+		WHERE run = ? AND judge = ? AND trial = ? AND bucket = ?`
+	found, err := tx.one(query, []any{t.Run, t.Judge, t.Number, bucket}, []any{&id})
 	if found || err != nil {
 		return id, err
 	}
 	id = rand.Text()
-	_, err = tx.exec(`INSERT OR REPLACE INTO tickets (run, judge, trial, ticket, bucket) VALUES (?, ?, ?, ?, ?)`, t.Run, t.Judge, t.Number, id, bucket)
+	const insert = `INSERT OR REPLACE INTO tickets (run, judge, trial, ticket, bucket)
+		VALUES (?, ?, ?, ?, ?)`
+	_, err = tx.exec(insert, t.Run, t.Judge, t.Number, id, bucket)
 	return id, err
 }
 
 // DropTicket belongs in every transaction that stores an attempt, so that no
 // result is stored twice and the trial's next attempt is a new call.
 func (tx *Tx) DropTicket(t Trial) error {
-	_, err := tx.exec(`DELETE FROM tickets WHERE run = ? AND judge = ? AND trial = ?`, t.Run, t.Judge, t.Number)
+	const query = `DELETE FROM tickets WHERE run = ? AND judge = ? AND trial = ?`
+	_, err := tx.exec(query, t.Run, t.Judge, t.Number)
 	return err
 }
 
 // Tickets lists those that are out.
 func (tx *Tx) Tickets() (tickets []Ticket, err error) {
 	var t Ticket
-	err = tx.each(`SELECT run, judge, trial, ticket, bucket FROM tickets`, nil, []any{&t.Run, &t.Judge, &t.Number, &t.ID, &t.Bucket}, func() error {
+	const query = `SELECT run, judge, trial, ticket, bucket FROM tickets`
+	err = tx.each(query, nil, []any{&t.Run, &t.Judge, &t.Number, &t.ID, &t.Bucket}, func() error {
 		tickets = append(tickets, t)
 		return nil
 	})

@@ -7,9 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/overrule/overrule/internal/base/blob"
 )
 
@@ -35,7 +32,8 @@ func (s *Study) Update(ctx context.Context, change func(*Tx) error) error {
 	}
 	defer tx.sql.Rollback() //nolint:errcheck // after a commit there is nothing to roll back
 	// The write lock makes this process the only user of the staging folder.
-	if tx.stage, err = s.Blobs.dir.Stage(filepath.Join(s.Dir, DataDir, "staging")); err != nil {
+	tx.stage, err = s.Blobs.dir.Stage(filepath.Join(s.Dir, DataDir, "staging"))
+	if err != nil {
 		return err
 	}
 	if err := change(tx); err != nil {
@@ -50,7 +48,7 @@ func (s *Study) Update(ctx context.Context, change func(*Tx) error) error {
 		return err
 	}
 	if err := tx.sql.Commit(); err != nil {
-		return explained(err)
+		return withDiskHint(err)
 	}
 	s.Blobs.stopWaiting(texts)
 	return nil
@@ -77,7 +75,13 @@ func view[T any](ctx context.Context, s *Study, look func(*Tx) (T, error)) (valu
 func (s *Study) begin(ctx context.Context, readOnly bool) (*Tx, error) {
 	// The driver would start a goroutine per statement to watch a context that can end.
 	tx, err := s.db.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: readOnly})
-	return &Tx{study: s, ctx: ctx, sql: tx, now: time.Now().UnixMilli(), prepared: map[string]*sql.Stmt{}}, err
+	return &Tx{
+		study:    s,
+		ctx:      ctx,
+		sql:      tx,
+		now:      time.Now().UnixMilli(),
+		prepared: map[string]*sql.Stmt{},
+	}, err
 }
 
 // Blobs is the study's store. In an Update, what is put there is kept only if the transaction is.
@@ -99,7 +103,8 @@ func (tx *Tx) statement(query string) (*sql.Stmt, error) {
 	shared, ok := cached.(*sql.Stmt)
 	if !ok {
 		var err error
-		if shared, err = tx.study.db.Prepare(query); err != nil {
+		shared, err = tx.study.db.Prepare(query)
+		if err != nil {
 			return nil, err
 		}
 		tx.study.statements.Store(query, shared)
@@ -155,25 +160,4 @@ func (tx *Tx) one(query string, args, into []any) (found bool, err error) {
 		return nil
 	})
 	return found, err
-}
-
-// encode gives the same bytes for the same value.
-func encode(value any) ([]byte, error) {
-	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-}
-
-// encodeColumn is JSON for a column, where an empty map or list is the empty text.
-func encodeColumn(value any) (string, error) {
-	data, err := encode(value)
-	if text := string(data); text != "{}" && text != "[]" {
-		return text, err
-	}
-	return "", err
-}
-
-func decodeColumn(text string, into any) error {
-	if text == "" {
-		return nil
-	}
-	return json.Unmarshal([]byte(text), into)
 }

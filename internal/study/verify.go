@@ -25,7 +25,8 @@ func (s *Study) Verify(ctx context.Context) error {
 	})
 }
 
-// ErrTextsLost marks a study in which only what calls sent and got back is damaged. No figure rests on that.
+// ErrTextsLost marks a study in which only prompts, replies or logs are damaged.
+// No figure depends on those.
 var ErrTextsLost = errors.New("prompts, replies and logs cannot be read")
 
 func (tx *Tx) verifyCalls() error {
@@ -35,7 +36,8 @@ func (tx *Tx) verifyCalls() error {
 	err := tx.each(callBlobs, nil, []any{&hash}, func() error {
 		all++
 		if _, err := tx.Blobs().Get(hash); err != nil {
-			lost, first = lost+1, cmp.Or(first, err)
+			lost++
+			first = cmp.Or(first, err)
 		}
 		return nil
 	})
@@ -46,7 +48,8 @@ func (tx *Tx) verifyCalls() error {
 }
 
 // callBlobs finds what every call to a judge, a reviewer or a reader left behind.
-const callBlobs = `WITH calls (call) AS (SELECT review FROM reviews UNION ALL SELECT reading FROM mechanism_readings),
+const callBlobs = `WITH
+	calls (call) AS (SELECT review FROM reviews UNION ALL SELECT reading FROM mechanism_readings),
 	named (hash) AS (
 		SELECT prompt_hash FROM attempts UNION SELECT reply_hash FROM attempts
 		UNION SELECT value FROM attempts, json_each(nullif(logs, ''))

@@ -10,15 +10,21 @@ import (
 func (tx *Tx) addInstruction(runID int64, text string) error {
 	hash := blob.Hash([]byte(text))
 	_, err := tx.exec(`INSERT OR IGNORE INTO instructions (hash, text) VALUES (?, ?)`, hash, text)
-	if err == nil {
-		_, err = tx.exec(`INSERT INTO run_instructions SELECT ?, id FROM instructions WHERE hash = ?`, runID, hash)
+	if err != nil {
+		return err
 	}
+	const insert = `INSERT INTO run_instructions SELECT ?, id FROM instructions WHERE hash = ?`
+	_, err = tx.exec(insert, runID, hash)
 	return err
 }
 
 // Instruction reads what a run was asked to do, without opening its content.
 func (tx *Tx) Instruction(runID int64) (text string, err error) {
-	_, err = tx.one(`SELECT text FROM run_instructions JOIN instructions ON id = instruction WHERE run = ?`, []any{runID}, []any{&text})
+	const query = `SELECT text
+		FROM run_instructions
+		JOIN instructions ON id = instruction
+		WHERE run = ?`
+	_, err = tx.one(query, []any{runID}, []any{&text})
 	return text, err
 }
 
@@ -39,14 +45,17 @@ func (s *Study) Words(ctx context.Context) (Words, error) {
 		w := Words{instructions: map[int64]string{}}
 		var id int64
 		var text string
-		if err := tx.each(`SELECT id, text FROM instructions`, nil, []any{&id, &text}, func() error {
+		err := tx.each(`SELECT id, text FROM instructions`, nil, []any{&id, &text}, func() error {
 			w.instructions[id] = strings.ToLower(text)
 			return nil
-		}); err != nil {
+		})
+		if err != nil {
 			return w, err
 		}
-		err := tx.each(`SELECT coalesce(instruction, 0), concat_ws(char(10), run_id, task, agent, batch, final_message)
-			FROM runs LEFT JOIN run_instructions ON run = id ORDER BY id`, nil, []any{&id, &text}, func() error {
+		const query = `SELECT coalesce(instruction, 0),
+				concat_ws(char(10), run_id, task, agent, batch, final_message)
+			FROM runs LEFT JOIN run_instructions ON run = id ORDER BY id`
+		err = tx.each(query, nil, []any{&id, &text}, func() error {
 			w.runs = append(w.runs, runWords{strings.ToLower(text), id})
 			return nil
 		})
@@ -54,16 +63,17 @@ func (s *Study) Words(ctx context.Context) (Words, error) {
 	})
 }
 
-// Holding gives a test of whether the run with some number holds a text, in any case.
+// Holding returns a function that reports whether a run contains text, ignoring case.
 func (w Words) Holding(text string) func(runID int64) bool {
-	text, instructed := strings.ToLower(text), map[int64]bool{}
+	text = strings.ToLower(text)
+	inInstruction := map[int64]bool{}
 	for id, instruction := range w.instructions {
 		if strings.Contains(instruction, text) {
-			instructed[id] = true
+			inInstruction[id] = true
 		}
 	}
 	return func(runID int64) bool {
 		r := w.runs[RowOf(runID)]
-		return instructed[r.instruction] || strings.Contains(r.own, text)
+		return inInstruction[r.instruction] || strings.Contains(r.own, text)
 	}
 }
