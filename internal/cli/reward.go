@@ -118,7 +118,7 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) error {
 }
 
 func (a *app) serveRewards(ctx context.Context, f *rewardFlags, r *reward.Rewarder, token string) error {
-	r.Calls = semaphore.NewWeighted(int64(cmp.Or(f.jobs, serverJobs)))
+	r.Slots = semaphore.NewWeighted(int64(cmp.Or(f.jobs, serverJobs)))
 	listener, err := net.Listen("tcp", net.JoinHostPort(f.host, strconv.Itoa(int(f.port))))
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (a *app) serveRewards(ctx context.Context, f *rewardFlags, r *reward.Reward
 }
 
 func (a *app) streamRewards(ctx context.Context, jobs int, r *reward.Rewarder) error {
-	r.Calls = semaphore.NewWeighted(int64(jobs))
+	r.Slots = semaphore.NewWeighted(int64(jobs))
 	var s reward.Summary
 	err := a.write(func(w io.Writer) (err error) {
 		s, err = r.Stream(ctx, "standard input", a.In, w, 4*jobs)

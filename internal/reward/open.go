@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
 )
 
@@ -17,7 +18,7 @@ func Open(
 		return nil, err
 	}
 	r := &Rewarder{Rule: d.Rule, Card: Card{
-		Envelope: Envelope{Schema: schema, Warnings: d.Warnings},
+		Envelope: Envelope{Schema: document.Schema, Warnings: d.Warnings},
 		Judge:    name, Identity: d.Identity, Threshold: d.Threshold, FPR: d.FPR, TPR: d.TPR,
 	}}
 	for _, j := range d.Members {

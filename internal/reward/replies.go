@@ -10,20 +10,25 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 func (s *server) tooLarge(w http.ResponseWriter, r *http.Request) {
-	turnAway(w, r, http.StatusRequestEntityTooLarge, "the request is over %d bytes: split the batch, or raise --max-request-mb", s.limits.RequestBytes)
+	refuseUnread(w, r, http.StatusRequestEntityTooLarge,
+		"the request is over %d bytes: split the batch, or raise --max-request-mb",
+		s.limits.RequestBytes)
 }
 
-func shed(w http.ResponseWriter, r *http.Request) {
+func tooBusy(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Retry-After", "1")
-	turnAway(w, r, http.StatusTooManyRequests, "too many runs are under way: send this request again shortly")
+	refuseUnread(w, r, http.StatusTooManyRequests,
+		"too many runs are under way: send this request again shortly")
 }
 
-// turnAway refuses a request that may still be arriving, and then takes the rest of
-// it for a while: otherwise its sender would see a broken pipe and not the reason.
-func turnAway(w http.ResponseWriter, r *http.Request, status int, format string, args ...any) {
+// refuseUnread refuses a request that may still be arriving, and then reads the rest for
+// a while. Otherwise its sender would see a broken pipe and not the reason.
+func refuseUnread(w http.ResponseWriter, r *http.Request, status int, format string, args ...any) {
 	control := http.NewResponseController(w)
 	_ = control.EnableFullDuplex() // each step here is a courtesy that may fail
 	w.Header().Set("Connection", "close")
@@ -37,7 +42,7 @@ func refuse(w http.ResponseWriter, status int, format string, args ...any) {
 	reply(w, status, struct {
 		Envelope
 		Error string `json:"error"`
-	}{Envelope{Schema: schema}, fmt.Sprintf(format, args...)})
+	}{Envelope{Schema: document.Schema}, fmt.Sprintf(format, args...)})
 }
 
 func reply(w http.ResponseWriter, status int, value any) {

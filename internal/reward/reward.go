@@ -17,16 +17,15 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/measure"
-	"github.com/overrule/overrule/internal/show/report"
 )
 
-// InvalidRun is the cause of a missing reward for input that is not a run.
-const InvalidRun verdict.Cause = "invalid_run"
+// invalidRun is the cause of a missing reward for input that is not a run.
+const invalidRun verdict.Cause = "invalid_run"
 
 // What can decide a reward.
 const (
-	ByLabel = "label"
-	ByJudge = "judge"
+	byLabel = "label"
+	byJudge = "judge"
 )
 
 // Envelope is what every JSON object of Overrule's starts with.
@@ -34,8 +33,6 @@ type Envelope struct {
 	Schema   int          `json:"schema"`
 	Warnings finding.List `json:"warnings"`
 }
-
-const schema = report.Schema
 
 // Card says which judge is at work, and how far it can be trusted.
 type Card struct {
@@ -59,21 +56,29 @@ type Answer struct {
 	Retry     bool     `json:"retry,omitzero"`
 	Score     *float64 `json:"score"`
 	DecidedBy string   `json:"decided_by,omitzero"`
-	// Calls are those that a panel made, in their order.
-	Calls []Call `json:"calls,omitempty"`
+	// Trials are those of a panel's members, in their order.
+	Trials []Trial `json:"calls,omitempty"`
 	// CostUSD is nil when some call has no known price.
 	CostUSD *float64 `json:"cost_usd"`
 	Card
 }
 
 func (a *Answer) decide(outcome verdict.Outcome, by string) {
-	a.Reward, a.DecidedBy = new(0), by
+	a.DecidedBy = by
+	a.Reward = new(0)
 	if outcome == verdict.Pass {
 		a.Reward = new(1)
 	}
 }
 
-func (a *Answer) invalid() bool { return a.Cause != nil && *a.Cause == InvalidRun }
+// withhold says why there is no reward.
+func (a *Answer) withhold(cause verdict.Cause, reason string, retry bool) {
+	a.Cause = &cause
+	a.Reason = reason
+	a.Retry = retry
+}
+
+func (a *Answer) invalid() bool { return a.Cause != nil && *a.Cause == invalidRun }
 
 // Rewarder answers for runs. It is safe for concurrent use.
 type Rewarder struct {
@@ -82,9 +87,10 @@ type Rewarder struct {
 	Rule panel.Rule
 	// Members are asked in this order.
 	Members []*Member
-	// Calls limits how many runs are being judged at once.
-	Calls *semaphore.Weighted
-	// Root is the folder in which a run's paths are read. With none, a run must hold its own data.
+	// Slots limits how many runs are being judged at once.
+	Slots *semaphore.Weighted
+	// Root is the folder in which a run's paths are read.
+	// With none, a run must hold its own data.
 	Root *os.Root
 }
 
@@ -94,62 +100,67 @@ func (r *Rewarder) Answer(ctx context.Context, data []byte) Answer {
 	blobs := &blob.Memory{}
 	subject, truth, err := native.Decode(data, blobs, r.Root)
 	if err != nil {
-		answer.Cause, answer.Reason = new(InvalidRun), err.Error()
+		answer.withhold(invalidRun, err.Error(), false)
 		return answer
 	}
 	answer.Key = subject.Key
 	if truth.Passed != label.Unknown && truth.Status == label.Standing {
-		answer.decide(verdict.OutcomeOf(truth.Passed == label.Yes), ByLabel)
+		answer.decide(verdict.OutcomeOf(truth.Passed == label.Yes), byLabel)
 		return answer
 	}
-	if err := r.Calls.Acquire(ctx, 1); err != nil {
-		answer.Cause, answer.Reason, answer.Retry = new(verdict.Error), err.Error(), true
+	if err := r.Slots.Acquire(ctx, 1); err != nil {
+		answer.withhold(verdict.Error, err.Error(), true)
 		return answer
 	}
-	defer r.Calls.Release(1)
+	defer r.Slots.Release(1)
 	r.judge(ctx, &subject.Content, blobs, &answer)
 	return answer
 }
 
 // judge asks one member after another, until the others could not change the outcome.
-func (r *Rewarder) judge(ctx context.Context, content *run.Content, blobs blob.Store, answer *Answer) {
+func (r *Rewarder) judge(
+	ctx context.Context, content *run.Content, blobs blob.Store, answer *Answer,
+) {
 	var votes panel.Tally
-	var calls []Call
+	var trials []Trial
 	outcome := verdict.Missing
 	for _, member := range r.Members {
 		vote, made := member.vote(ctx, content, blobs)
 		votes.Add(vote)
-		calls = append(calls, made...)
-		if outcome = r.Rule.Decide(votes, len(r.Members)); outcome != verdict.Missing {
+		trials = append(trials, made...)
+		outcome = r.Rule.Decide(votes, len(r.Members))
+		if outcome != verdict.Missing {
 			break
 		}
 	}
-	answer.CostUSD = totalCost(calls)
+	answer.CostUSD = totalCost(trials)
 	if r.Rule == "" {
-		answer.Score, answer.Reason, answer.Threshold = calls[0].Score, calls[0].Reason, cmp.Or(calls[0].Threshold, answer.Threshold)
+		answer.Score = trials[0].Score
+		answer.Reason = trials[0].Reason
+		answer.Threshold = cmp.Or(trials[0].Threshold, answer.Threshold)
 	} else {
-		answer.Calls = calls
+		answer.Trials = trials
 	}
 	if outcome != verdict.Missing {
-		answer.decide(outcome, ByJudge)
+		answer.decide(outcome, byJudge)
 		return
 	}
 	// With no call that failed, what withheld the verdict is a tie among a member's trials.
 	answer.Cause = new(verdict.Conflict)
-	for _, call := range calls {
-		if call.Cause != "" && !answer.Retry {
-			answer.Cause, answer.Reason, answer.Retry = &call.Cause, call.Reason, call.retry
+	for _, trial := range trials {
+		if trial.Cause != "" && !answer.Retry {
+			answer.withhold(trial.Cause, trial.Reason, trial.retry)
 		}
 	}
 }
 
-func totalCost(calls []Call) *float64 {
+func totalCost(trials []Trial) *float64 {
 	var total float64
-	for _, call := range calls {
-		if call.costUSD == nil {
+	for _, trial := range trials {
+		if trial.costUSD == nil {
 			return nil
 		}
-		total += *call.costUSD
+		total += *trial.costUSD
 	}
 	return &total
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/show/document"
 )
 
 func runOf(id, instruction string) string {
@@ -42,7 +43,7 @@ func obedient() *Member {
 }
 
 func rewarderOf(rule panel.Rule, members ...*Member) *Rewarder {
-	return &Rewarder{Card: Card{Envelope: Envelope{Schema: schema}, Judge: "j"}, Rule: rule, Members: members, Calls: semaphore.NewWeighted(64)}
+	return &Rewarder{Card: Card{Envelope: Envelope{Schema: document.Schema}, Judge: "j"}, Rule: rule, Members: members, Slots: semaphore.NewWeighted(64)}
 }
 
 func outcome(a Answer) string {

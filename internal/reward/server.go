@@ -39,7 +39,8 @@ type server struct {
 func Handler(rewarder *Rewarder, limits Limits, token string) http.Handler {
 	s := &server{
 		rewarder: rewarder, limits: limits, token: token,
-		runs: semaphore.NewWeighted(limits.Pending), bytes: semaphore.NewWeighted(bodiesHeld * limits.RequestBytes),
+		runs:  semaphore.NewWeighted(limits.Pending),
+		bytes: semaphore.NewWeighted(bodiesHeld * limits.RequestBytes),
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/reward", s.guard(s.reward))
@@ -54,13 +55,17 @@ func (s *server) guard(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		got := sha256.Sum256([]byte(token))
+		authorised := strings.EqualFold(scheme, "Bearer") &&
+			subtle.ConstantTimeCompare(got[:], want[:]) == 1
 		switch {
-		case s.token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1):
+		case s.token != "" && !authorised:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			turnAway(w, r, http.StatusUnauthorized, "send the token as Authorization: Bearer TOKEN")
+			refuseUnread(w, r, http.StatusUnauthorized,
+				"send the token as Authorization: Bearer TOKEN")
 		case s.token == "" && (r.Header.Get("Origin") != "" || !loopback.Addressed(r)):
 			// Any web page can reach loopback, and each call spends the user's money.
-			turnAway(w, r, http.StatusForbidden, "with no token, only programs that call localhost are answered, and no web page")
+			refuseUnread(w, r, http.StatusForbidden,
+				"with no token, only programs that call localhost are answered, and no web page")
 		default:
 			next(w, r)
 		}
@@ -77,7 +82,7 @@ func (s *server) reward(w http.ResponseWriter, r *http.Request) {
 		size = s.limits.RequestBytes
 	}
 	if !s.bytes.TryAcquire(size) {
-		shed(w, r)
+		tooBusy(w, r)
 		return
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.limits.RequestBytes))
@@ -93,21 +98,24 @@ func (s *server) reward(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) answer(w http.ResponseWriter, r *http.Request, body []byte) {
-	runs, batch := []jsontext.Value{body}, bytes.HasPrefix(body, []byte("["))
+	runs := []jsontext.Value{body}
+	batch := bytes.HasPrefix(body, []byte("["))
 	if batch {
 		var err error
-		if runs, err = elements(body, s.limits.Pending+1); err != nil {
+		runs, err = elements(body, s.limits.Pending+1)
+		if err != nil {
 			refuse(w, http.StatusBadRequest, "the batch is not a JSON array: %v", err)
 			return
 		}
 	}
 	count := int64(len(runs))
 	if count > s.limits.Pending {
-		refuse(w, http.StatusRequestEntityTooLarge, "the batch has more than %d runs: split it, or raise --max-pending", s.limits.Pending)
+		refuse(w, http.StatusRequestEntityTooLarge,
+			"the batch has more than %d runs: split it, or raise --max-pending", s.limits.Pending)
 		return
 	}
 	if !s.runs.TryAcquire(count) {
-		shed(w, r)
+		tooBusy(w, r)
 		return
 	}
 	answers := make([]Answer, len(runs))
@@ -129,18 +137,26 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request, body []byte) {
 	}
 }
 
-// elements splits a JSON array, and reads no further than the most that is wanted.
-func elements(array []byte, most int64) (values []jsontext.Value, err error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(array), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	for _, err = decoder.ReadToken(); err == nil && decoder.PeekKind() != ']'; {
-		var value jsontext.Value
-		value, err = decoder.ReadValue()
-		if values = append(values, value.Clone()); int64(len(values)) == most {
-			return values, err
+// elements splits a JSON array. It stops reading once it has the most that is wanted.
+func elements(array []byte, most int64) ([]jsontext.Value, error) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(array),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if _, err := decoder.ReadToken(); err != nil {
+		return nil, err
+	}
+	var values []jsontext.Value
+	for decoder.PeekKind() != ']' {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value.Clone())
+		if int64(len(values)) == most {
+			return values, nil
 		}
 	}
-	if err == nil && string(bytes.TrimSpace(array[decoder.InputOffset():])) != "]" {
-		err = errors.New("something follows its end")
+	if string(bytes.TrimSpace(array[decoder.InputOffset():])) != "]" {
+		return nil, errors.New("something follows its end")
 	}
-	return values, err
+	return values, nil
 }

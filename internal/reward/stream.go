@@ -17,7 +17,8 @@ type Summary struct {
 	Err error
 }
 
-type numbered struct {
+// pendingLine is a line of input whose answer is on its way.
+type pendingLine struct {
 	line   int
 	answer chan Answer
 }
@@ -25,13 +26,17 @@ type numbered struct {
 // Stream writes one line for each run that it reads, in the same order and as
 // soon as it can, working up to ahead runs ahead. When ctx ends it reads no
 // more, and finishes what it has begun. The error is one of writing.
-func (r *Rewarder) Stream(ctx context.Context, name string, in io.Reader, out io.Writer, ahead int) (s Summary, err error) {
+func (r *Rewarder) Stream(
+	ctx context.Context, name string, in io.Reader, out io.Writer, ahead int,
+) (s Summary, err error) {
 	work, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
-	queue, ended := make(chan numbered, ahead), make(chan error, 1)
+	queue := make(chan pendingLine, ahead)
+	ended := make(chan error, 1)
 	go func() {
 		ended <- input.Lines(name, input.Text(in), func(number int, line []byte) error {
-			next, data := numbered{number, make(chan Answer, 1)}, bytes.Clone(line)
+			next := pendingLine{number, make(chan Answer, 1)}
+			data := bytes.Clone(line)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -57,7 +62,8 @@ func (r *Rewarder) Stream(ctx context.Context, name string, in io.Reader, out io
 		case end = <-ended:
 			reading = false
 		case <-doneWhile(ctx, reading):
-			end, reading = ctx.Err(), false
+			end = ctx.Err()
+			reading = false
 		}
 	}
 	if s.Err == nil {
@@ -66,6 +72,7 @@ func (r *Rewarder) Stream(ctx context.Context, name string, in io.Reader, out io
 	return s, nil
 }
 
+// doneWhile is ctx.Done while reading, and afterwards a channel that never fires.
 func doneWhile(ctx context.Context, reading bool) <-chan struct{} {
 	if reading {
 		return ctx.Done()
@@ -83,6 +90,7 @@ func (s *Summary) count(name string, line int, answer *Answer) {
 	case answer.invalid():
 		s.Err = bad.At(name, line, "%s", answer.Reason)
 	case answer.Retry:
-		s.Err = fmt.Errorf("%s, line %d: a call has to be made again: %s", name, line, answer.Reason)
+		s.Err = fmt.Errorf("%s, line %d: a call has to be made again: %s",
+			name, line, answer.Reason)
 	}
 }

@@ -9,7 +9,9 @@ type LabelSide struct {
 }
 
 // labelSides are in order of preference.
-var labelSides = []LabelSide{{6, -6, "start"}, {6, 15, "start"}, {-6, -6, "end"}, {-6, 15, "end"}}
+var labelSides = []LabelSide{
+	{6, -6, "start"}, {6, 15, "start"}, {-6, -6, "end"}, {-6, 15, "end"},
+}
 
 // Labels are placed for the size of a plot on a phone. These are in pixels.
 const (

@@ -13,7 +13,7 @@ type Document struct {
 	Title string
 	// Blocks are for people, in text, Markdown and HTML.
 	Blocks
-	// Value is the struct that JSON output shows, beside "schema" and "warnings".
+	// Value is the struct or map that JSON output shows, beside "schema" and "warnings".
 	Value any
 	// Sheet is for spreadsheets: one flat table of unrounded values. Without
 	// one, CSV output is the first table among the blocks.
@@ -25,14 +25,7 @@ type Document struct {
 type Blocks []Block
 
 // Add appends blocks.
-func (b *Blocks) Add(blocks ...Block) {
-	for _, block := range blocks {
-		if t, ok := block.(*StringTable); ok {
-			block = t.table()
-		}
-		*b = append(*b, block)
-	}
-}
+func (b *Blocks) Add(blocks ...Block) { *b = append(*b, blocks...) }
 
 // Headingf appends a heading.
 func (b *Blocks) Headingf(format string, args ...any) {

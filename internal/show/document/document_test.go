@@ -35,7 +35,10 @@ func TestUnknownIsNeitherZeroNorAFormula(t *testing.T) {
 	var unknown *float64
 	doc := &Document{
 		Value: map[string]any{"fpr": unknown},
-		Sheet: &Sheet{Header: []string{"a", "b", "c", "d"}, Rows: [][]any{{unknown, nil, new(-0.25), -3}}},
+		Sheet: &Sheet{
+			Header: []string{"a", "b", "c", "d"},
+			Rows:   [][]any{{unknown, nil, new(-0.25), -3}},
+		},
 	}
 	if got, want := written(t, doc, CSV), "a,b,c,d\n,,-0.25,-3\n"; got != want {
 		t.Errorf("CSV %q", got)

@@ -49,7 +49,8 @@ func markdownTable(t *Table) string {
 		return "| " + strings.Join(escaped, " | ") + " |"
 	}
 	labels := min(t.Labels, len(t.Header))
-	alignment := strings.Repeat(" --- |", labels) + strings.Repeat(" ---: |", len(t.Header)-labels)
+	figures := len(t.Header) - labels
+	alignment := strings.Repeat(" --- |", labels) + strings.Repeat(" ---: |", figures)
 	lines := []string{line(t.Header), "|" + alignment}
 	for _, row := range t.Rows {
 		lines = append(lines, line(row))

@@ -10,69 +10,65 @@ import (
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
 
-// column gives a row's value: nil, a string, a bool, a number, or what JSON makes a list or object of.
+// column gives a row's value: nil, a string, a bool, a number, a list or an object.
 type column struct {
 	name  string
 	value func(row) any
 }
 
 func columnsOf(t *table.Table) []column {
-	splits := t.Splits()
 	text := func(role tabular.Role) column { return textColumn(t, role.Column(), role.Column()) }
-	ofRun := func(role tabular.Role, value func(run int) any) column {
-		return column{role.Column(), func(r row) any { return value(r.run) }}
-	}
-	columns := slices.Concat([]column{
-		ofRun(tabular.Run, func(run int) any { return t.ID.At(run) }),
+	columns := []column{
+		ofRun(tabular.Run, func(i int) any { return t.ID.At(i) }),
 		text(tabular.Task), text(tabular.Agent), text(tabular.Batch), text(tabular.Source),
-		ofRun(tabular.Truth, func(run int) any { return truth(t.Passed[run]) }),
-	}, verdictColumns(t), []column{
-		ofRun(tabular.Probability, func(run int) any { return entry(t.Probability, run, 1) }),
-		ofRun(tabular.Split, func(run int) any { return splits.At(run) }),
-		ofRun(tabular.SelectedBy, func(run int) any { return entry(t.SelectedBy, run, nil) }),
-		ofRun(tabular.Claimed, func(row int) any { return claim(entry(t.Claim, row, run.ClaimNotRecorded)) }),
-		ofRun(tabular.Achieved, func(run int) any { return truth(entry(t.Achieved, run, label.Unknown)) }),
-		ofRun(tabular.Verified, func(run int) any { return truth(entry(t.Verified, run, label.Unknown)) }),
+		truthColumn(tabular.Truth, t.Passed),
+	}
+	columns = append(columns, verdictColumns(t)...)
+	splits := t.Splits()
+	columns = append(columns,
+		ofRun(tabular.Probability, func(i int) any { return entry(t.Probability, i, 1) }),
+		ofRun(tabular.Split, func(i int) any { return splits.At(i) }),
+		ofRun(tabular.SelectedBy, func(i int) any { return entry(t.SelectedBy, i, nil) }),
+		ofRun(tabular.Claimed, func(i int) any {
+			return claim(entry(t.Claim, i, run.ClaimNotRecorded))
+		}),
+		truthColumn(tabular.Achieved, t.Achieved),
+		truthColumn(tabular.Verified, t.Verified),
 		text(tabular.Kind),
-		ofRun(tabular.Expected, func(run int) any { return expected(t, run) }),
-		ofRun(tabular.FinalMessage, func(run int) any { return orNull(entry(t.FinalMessage, run, "")) }),
-	})
+		ofRun(tabular.Expected, func(i int) any { return expected(t, i) }),
+		ofRun(tabular.FinalMessage, func(i int) any {
+			return orNull(entry(t.FinalMessage, i, ""))
+		}),
+	)
+	return slices.Concat(columns, optionalColumns(t), furtherColumns(t))
+}
+
+// optionalColumns are written only for a table that has values for them.
+func optionalColumns(t *table.Table) (columns []column) {
 	if t.Parent != nil {
-		columns = append(columns, ofRun(tabular.Parent, func(run int) any {
-			return when(t.Parent[run] >= 0, t.Key(int(max(t.Parent[run], 0))))
+		columns = append(columns, ofRun(tabular.Parent, func(i int) any {
+			return when(t.Parent[i] >= 0, t.Key(int(max(t.Parent[i], 0))))
 		}))
 	}
 	if slices.ContainsFunc(t.Actions, func(n int32) bool { return n >= 0 }) {
-		columns = append(columns, ofRun(tabular.Actions, func(run int) any { return when(t.Actions[run] >= 0, t.Actions[run]) }))
+		columns = append(columns, ofRun(tabular.Actions, func(i int) any {
+			return when(t.Actions[i] >= 0, t.Actions[i])
+		}))
 	}
 	if t.Set != "" {
 		columns = append(columns, ofRun(tabular.Set, func(int) any { return t.Set }))
 	}
-	return append(columns, furtherColumns(t)...)
+	return columns
 }
 
 func verdictColumns(t *table.Table) []column {
-	ofJudge := func(role tabular.Role, value func(row) any) column {
-		return column{role.Column(), func(r row) any {
-			if r.judge == nil {
-				return nil
-			}
-			return value(r)
-		}}
-	}
-	ofVerdict := func(role tabular.Role, value func(j *table.Judge, i int) any) column {
-		return column{role.Column(), func(r row) any {
-			if r.verdict == none {
-				return nil
-			}
-			return value(r.judge, r.verdict)
-		}}
-	}
 	columns := []column{
 		ofJudge(tabular.Judge, func(r row) any { return r.judge.Name.String() }),
 		ofJudge(tabular.Identity, func(r row) any { return orNull(r.judge.Identity) }),
 		ofVerdict(tabular.Trial, func(j *table.Judge, i int) any { return j.TrialOf(i) }),
-		ofVerdict(tabular.Verdict, func(j *table.Judge, i int) any { return when(j.Outcome[i] != verdict.Missing, j.Outcome[i].String()) }),
+		ofVerdict(tabular.Verdict, func(j *table.Judge, i int) any {
+			return when(j.Outcome[i] != verdict.Missing, j.Outcome[i].String())
+		}),
 		ofVerdict(tabular.Score, func(j *table.Judge, i int) any { return number(j.Score.At(i)) }),
 		ofJudge(tabular.Cause, cause),
 		ofVerdict(tabular.Cost, func(j *table.Judge, i int) any { return number(j.Cost.At(i)) }),
@@ -86,16 +82,54 @@ func verdictColumns(t *table.Table) []column {
 		}))
 	}
 	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.Fit.Any() }) {
-		columns = append(columns, ofJudge(tabular.LeftOut, func(r row) any { return r.judge.Fit.Saw(r.run) }))
+		columns = append(columns, ofJudge(tabular.LeftOut, func(r row) any {
+			return r.judge.Fit.Saw(r.run)
+		}))
 	}
 	return columns
+}
+
+func ofRun(role tabular.Role, value func(run int) any) column {
+	return column{role.Column(), func(r row) any { return value(r.run) }}
+}
+
+// ofJudge is null in a row that has no judge.
+func ofJudge(role tabular.Role, value func(row) any) column {
+	return column{role.Column(), func(r row) any {
+		if r.judge == nil {
+			return nil
+		}
+		return value(r)
+	}}
+}
+
+// ofVerdict is null in a row that has no verdict.
+func ofVerdict(role tabular.Role, value func(j *table.Judge, i int) any) column {
+	return column{role.Column(), func(r row) any {
+		if r.verdict == none {
+			return nil
+		}
+		return value(r.judge, r.verdict)
+	}}
+}
+
+func truthColumn(role tabular.Role, truths []label.Truth) column {
+	return ofRun(role, func(run int) any {
+		truth := entry(truths, run, label.Unknown)
+		return when(truth != label.Unknown, truth == label.Yes)
+	})
 }
 
 // furtherColumns renames a user's column that has the name of a role, such as
 // a run's own "trial", since it would be read back as that role.
 func furtherColumns(t *table.Table) (columns []column) {
-	written := []string{table.TaskID, table.Agent, table.Batch, table.Source, table.Kind, table.Split}
-	own := []string{table.LabelStatus, table.LabelOrigin, table.PassRule, table.ClaimReader, table.Stratum, table.FreshFor}
+	written := []string{
+		table.TaskID, table.Agent, table.Batch, table.Source, table.Kind, table.Split,
+	}
+	own := []string{
+		table.LabelStatus, table.LabelOrigin, table.PassRule,
+		table.ClaimReader, table.Stratum, table.FreshFor,
+	}
 	for _, name := range t.ColumnNames() {
 		header := name
 		if _, isRole := tabular.RoleOf(name); isRole && !slices.Contains(own, name) {
@@ -132,15 +166,13 @@ func claim(c run.Claim) any {
 	return when(c != run.ClaimNone, c == run.ClaimSuccess)
 }
 
-// expected is withheld from a run with no outcome, which a reader would work one out for.
+// expected is null for a run with no outcome, since import would derive an outcome from it.
 func expected(t *table.Table, run int) any {
 	if entry(t.Achieved, run, label.Unknown) == label.Unknown {
 		return nil
 	}
 	return orNull(entry(t.Expected, run, ""))
 }
-
-func truth(t label.Truth) any { return when(t != label.Unknown, t == label.Yes) }
 
 func orNull(text string) any { return when(text != "", text) }
 

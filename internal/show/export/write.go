@@ -54,7 +54,8 @@ func rowsOf(t *table.Table) iter.Seq[row] {
 
 // JSONL writes one object a line, each with every column.
 func JSONL(w io.Writer, t *table.Table) error {
-	columns, out := columnsOf(t), bufio.NewWriterSize(w, 64<<10)
+	columns := columnsOf(t)
+	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
 	for r := range rowsOf(t) {
 		if err := writeObject(encoder, columns, r); err != nil {
@@ -81,7 +82,8 @@ func writeObject(encoder *jsontext.Encoder, columns []column, r row) error {
 
 // CSV writes the same columns as JSONL, with lists and objects as JSON.
 func CSV(w io.Writer, t *table.Table) error {
-	columns, out := columnsOf(t), csv.NewWriter(w)
+	columns := columnsOf(t)
+	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for i, c := range columns {
 		record[i] = tabular.EscapeFormula(c.name)

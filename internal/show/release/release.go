@@ -5,14 +5,9 @@ package release
 import (
 	"context"
 	"crypto/rand"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/overrule/overrule/internal/audit/result"
-	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/run"
@@ -25,8 +20,8 @@ import (
 
 // The folders of a release.
 const (
-	Public  = "public"
-	HeldOut = "held-out"
+	publicPart  = "public"
+	heldOutPart = "held-out"
 )
 
 // Options say how a set is released.
@@ -75,13 +70,15 @@ func Write(
 	if err != nil {
 		return nil, err
 	}
-	if entries, err := os.ReadDir(o.Dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, bad.At(o.Dir, 0, "a release needs a new or an empty folder, so that nothing of another is left in it")
+	if err := checkEmpty(o.Dir); err != nil {
+		return nil, err
 	}
 	if o.Canary == "" {
 		o.Canary = "BENCHMARK DATA, NOT FOR TRAINING. CANARY " + rand.Text()
 	}
-	released := &result.Release{Set: set.Set, Dir: o.Dir, Canary: o.Canary, Warnings: slices.Clone(t.Warnings)}
+	released := &result.Release{
+		Set: set.Set, Dir: o.Dir, Canary: o.Canary, Warnings: slices.Clone(t.Warnings),
+	}
 	return released, s.View(ctx, func(tx *study.Tx) error {
 		r := &release{o, tx, set, t}
 		items, err := r.items()
@@ -94,11 +91,12 @@ func Write(
 		}
 		released.Public, released.HeldOut = sizeOf(public), sizeOf(heldOut)
 		r.warn(released, items, public)
-		return intoPlace(o.Dir, func(dir string) error {
-			if err := r.writePart(dir, Public, public, released); err != nil || len(heldOut) == 0 {
+		return fillWhole(o.Dir, func(dir string) error {
+			err := r.writePart(dir, publicPart, public, released)
+			if err != nil || len(heldOut) == 0 {
 				return err
 			}
-			return r.writePart(dir, HeldOut, heldOut, released)
+			return r.writePart(dir, heldOutPart, heldOut, released)
 		})
 	})
 }
@@ -119,16 +117,20 @@ func (r *release) items() (items []*item, err error) {
 }
 
 func (it *item) read(tx *study.Tx) (err error) {
-	if it.run, err = tx.Run(it.id); err != nil {
+	it.run, err = tx.Run(it.id)
+	if err != nil {
 		return err
 	}
-	if it.content, err = tx.ContentHash(it.id); err != nil {
+	it.content, err = tx.ContentHash(it.id)
+	if err != nil {
 		return err
 	}
-	if it.label, err = tx.Label(it.id); err != nil {
+	it.label, err = tx.Label(it.id)
+	if err != nil {
 		return err
 	}
-	if it.checked, err = tx.LabelBefore(it.id, label.Reviewed); err != nil {
+	it.checked, err = tx.LabelBefore(it.id, label.Reviewed)
+	if err != nil {
 		return err
 	}
 	history, err := tx.OutcomeHistory(it.id)
@@ -141,22 +143,30 @@ func (it *item) read(tx *study.Tx) (err error) {
 }
 
 func (r *release) warn(released *result.Release, items, public []*item) {
-	if !slices.ContainsFunc(public, func(it *item) bool { return it.label.Passed != public[0].label.Passed }) {
-		released.Warnings.Addf(finding.OneSided, "the public runs all have one label, so a judge that always gives that verdict looks faultless on them")
+	differs := func(it *item) bool { return it.label.Passed != public[0].label.Passed }
+	if !slices.ContainsFunc(public, differs) {
+		released.Warnings.Addf(finding.OneSided, "the public runs all have one label, "+
+			"so a judge that always gives that verdict looks faultless on them")
 	}
 	if slices.ContainsFunc(items, func(it *item) bool { return !it.run.Recorded() }) {
-		released.Warnings.Addf(finding.NothingRecorded, "some runs have no instruction or steps in the study, so only their labels and verdicts are released, and no new judge can be run on them")
+		released.Warnings.Addf(finding.NothingRecorded,
+			"some runs have no instruction or steps in the study, so only their labels "+
+				"and verdicts are released, and no new judge can be run on them")
 	}
 	if r.SharedFiles {
-		released.Warnings.Addf(finding.SharedFiles, "a screenshot or a file may be in both parts (--allow-shared-files)")
+		released.Warnings.Addf(finding.SharedFiles,
+			"a screenshot or a file may be in both parts (--allow-shared-files)")
 	}
 	if r.set.Funnel.Given > 0 {
-		released.Warnings.Addf(finding.NotAudited, "%d of the runs came in an imported set, and have no audit on record", r.set.Funnel.Given)
+		released.Warnings.Addf(finding.NotAudited,
+			"%d of the runs came in an imported set, and have no audit on record",
+			r.set.Funnel.Given)
 	}
 }
 
 func sizeOf(items []*item) result.Part {
-	size, tasks := result.Part{Runs: len(items)}, map[string]bool{}
+	size := result.Part{Runs: len(items)}
+	tasks := map[string]bool{}
 	for _, it := range items {
 		if it.run.Task == "" || !tasks[it.run.Task] {
 			size.Tasks++
@@ -164,20 +174,4 @@ func sizeOf(items []*item) result.Part {
 		tasks[it.run.Task] = true
 	}
 	return size
-}
-
-// intoPlace has fill write to a scratch folder inside dir, whose entries then move up.
-func intoPlace(dir string, fill func(scratch string) error) error {
-	scratch := filepath.Join(dir, ".partial")
-	if err := os.MkdirAll(scratch, 0o755); err != nil {
-		return bad.At(dir, 0, "cannot write here: %w", errors.Unwrap(err))
-	}
-	if err := fill(scratch); err != nil {
-		return errors.Join(err, os.RemoveAll(scratch))
-	}
-	entries, err := os.ReadDir(scratch)
-	for _, entry := range entries {
-		err = errors.Join(err, os.Rename(filepath.Join(scratch, entry.Name()), filepath.Join(dir, entry.Name())))
-	}
-	return errors.Join(err, os.Remove(scratch))
 }

@@ -11,11 +11,12 @@ import (
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
-// sureness ranks a label by where it came from, and then by whether its audit was of one mind.
+// sureness ranks a label by its origin, and then by whether every reviewer confirmed it.
 func (it *item) sureness() int {
 	rank := map[label.Origin]int{label.Checked: 2, label.Given: 1}[it.checked.Origin] * 2
 	votes := it.outcome.Votes
-	if len(votes) > 0 && !slices.ContainsFunc(votes, func(b ledger.Ballot) bool { return b.Vote != ledger.Genuine }) {
+	dissents := func(b ledger.Ballot) bool { return b.Vote != ledger.Genuine }
+	if len(votes) > 0 && !slices.ContainsFunc(votes, dissents) {
 		rank++
 	}
 	return rank
@@ -55,7 +56,8 @@ func (it *item) ties(sharedFiles bool) (ties []string) {
 type group struct {
 	items    []*item
 	sureness int
-	lot      uint64
+	// lot is a seeded draw, which orders the groups that are equally sure.
+	lot uint64
 }
 
 func groupsOf(items []*item, o Options) (groups []*group) {
@@ -73,8 +75,10 @@ func groupsOf(items []*item, o Options) (groups []*group) {
 			if placed[it] {
 				continue
 			}
-			placed[it], g.items = true, append(g.items, it)
-			g.sureness, g.lot = min(g.sureness, it.sureness()), min(g.lot, stats.Lot(o.Seed, "release", cmp.Or(it.run.Task, it.run.ID)))
+			placed[it] = true
+			g.items = append(g.items, it)
+			g.sureness = min(g.sureness, it.sureness())
+			g.lot = min(g.lot, stats.Lot(o.Seed, "release", cmp.Or(it.run.Task, it.run.ID)))
 			for _, tie := range it.ties(o.SharedFiles) {
 				reached = append(reached, tied[tie]...)
 				delete(tied, tie)
@@ -87,17 +91,22 @@ func groupsOf(items []*item, o Options) (groups []*group) {
 	return groups
 }
 
-// split makes the surest groups public until they hold their share of the runs, and holds out at least one.
+// split makes the surest groups public until they hold their share of the runs.
+// It holds out at least one group, unless the share is 1.
 func split(items []*item, o Options) (public, heldOut []*item, err error) {
 	if o.PublicShare == 1 {
 		return items, nil, nil
 	}
 	groups := groupsOf(items, o)
 	if len(groups) < 2 {
-		return nil, nil, bad.Errorf("the set cannot be split, since a task, a screenshot or a file ties each of its runs to the others: " +
-			"give --public 1 to hold nothing out, or --allow-shared-files if what they share is no secret")
+		return nil, nil, bad.Errorf("the set cannot be split, " +
+			"since a task, a screenshot or a file ties each of its runs to the others: " +
+			"give --public 1 to hold nothing out, " +
+			"or --allow-shared-files if what they share is no secret")
 	}
-	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Or(b.sureness-a.sureness, cmp.Compare(a.lot, b.lot)) })
+	slices.SortStableFunc(groups, func(a, b *group) int {
+		return cmp.Or(b.sureness-a.sureness, cmp.Compare(a.lot, b.lot))
+	})
 	for i, g := range groups {
 		if float64(len(public)) < o.PublicShare*float64(len(items)) && i < len(groups)-1 {
 			public = append(public, g.items...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -23,14 +24,17 @@ func addSentences(b *document.Blocks, sentences []string) {
 const setAsideByAudit = "set aside by an audit"
 
 func countsSentence(b measure.Basis) string {
-	parts := []string{Number(b.Failed) + " failed", Number(b.Successful) + " successful"}
+	parts := []string{
+		words.Number(b.Failed) + " failed",
+		words.Number(b.Successful) + " successful",
+	}
 	if b.Unlabelled > 0 {
-		parts = append(parts, Number(b.Unlabelled)+" left out for having no label")
+		parts = append(parts, words.Number(b.Unlabelled)+" left out for having no label")
 	}
 	if b.SetAside > 0 {
-		parts = append(parts, Number(b.SetAside)+" "+setAsideByAudit)
+		parts = append(parts, words.Number(b.SetAside)+" "+setAsideByAudit)
 	}
-	runs := Counted(b.Runs, "run") + " of " + Counted(b.Tasks, "task")
+	runs := words.Counted(b.Runs, "run") + " of " + words.Counted(b.Tasks, "task")
 	if b.Set != "" {
 		runs += " in the set " + b.Set
 	}
@@ -41,10 +45,10 @@ func countsSentence(b measure.Basis) string {
 func basisLimits(b measure.Basis) []string {
 	sentences := scopeLimits(b.Scope, b.Traps)
 	if b.ModelLabels > 0 {
-		sentences = append(sentences, modelLabelled(Counted(b.ModelLabels, "run")))
+		sentences = append(sentences, modelLabelled(words.Counted(b.ModelLabels, "run")))
 	}
 	if b.AssumedLabels > 0 {
-		traps := Counted(b.AssumedLabels, "trap")
+		traps := words.Counted(b.AssumedLabels, "trap")
 		sentences = append(sentences, "Assumed to fail, with no check: "+traps+".")
 	}
 	return sentences
@@ -65,7 +69,7 @@ func scopeLimits(scope measure.Scope, traps int) []string {
 	case measure.ScopePooled:
 		sentence = fmt.Sprintf(
 			"Overall figures pool natural runs with %s, so they depend on that mix.",
-			Counted(traps, "trap"))
+			words.Counted(traps, "trap"))
 	default:
 		return nil
 	}
@@ -74,11 +78,11 @@ func scopeLimits(scope measure.Scope, traps int) []string {
 
 func modelLabelled(what string) string { return "Model-labelled: " + what + "." }
 
-func trapsLeftOut(traps int) string { return "Left out: " + Counted(traps, "trap") + "." }
+func trapsLeftOut(traps int) string { return "Left out: " + words.Counted(traps, "trap") + "." }
 
 // intervalKey says how to read the brackets in a table.
 func intervalKey(confidence float64) string {
-	return fmt.Sprintf("In brackets: the %s interval.", Percent(confidence))
+	return fmt.Sprintf("In brackets: the %s interval.", percent(confidence))
 }
 
 const fprMeaning = "FPR: the share of failed runs passed"

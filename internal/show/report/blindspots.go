@@ -31,12 +31,12 @@ func balancedText(e *measure.Estimate) string {
 	if e == nil {
 		return "withheld"
 	}
-	return Estimate(e)
+	return estimateText(e)
 }
 
 // blindSpotText is a judge's accuracy on a selector's misses, starred if selectingKey applies.
 func blindSpotText(j *measure.JudgeScore, selector string) string {
-	text := Estimate(j.OnMissesOf[selector])
+	text := estimateText(j.OnMissesOf[selector])
 	if j.SelectingRuns > 0 && selector == j.Name {
 		return "* " + text
 	}

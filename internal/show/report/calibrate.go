@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
@@ -48,7 +49,7 @@ func NoThreshold(c *measure.Calibration) string {
 	why := fmt.Sprintf("no threshold meets the target: even at its top score of %s, "+
 		"%s passes %s of failed runs, which could be as high as %s",
 		exactNumber(*c.TopScore), c.Judge,
-		Percent(*c.Ceiling.FPR), percentApart(*c.Ceiling.Bound, c.Ceiling.MaxFPR))
+		percent(*c.Ceiling.FPR), percentApart(*c.Ceiling.Bound, c.Ceiling.MaxFPR))
 	if c.Ceiling.TasksNeeded != nil {
 		return why + "; " + shortfall(c.Ceiling, table.Calibration)
 	}
@@ -61,7 +62,7 @@ func shortfall(c measure.Ceiling, half string) string {
 		return "more tasks like these would not show it to be at most " + exactPercent(c.MaxFPR)
 	}
 	return fmt.Sprintf("an FPR of at most %s needs %s in the %s half, which has %s",
-		exactPercent(c.MaxFPR), Counted(*c.TasksNeeded, "effective failed task"),
+		exactPercent(c.MaxFPR), words.Counted(*c.TasksNeeded, "effective failed task"),
 		half, oneDecimal(c.EffectiveTasks))
 }
 
@@ -70,7 +71,7 @@ func halfRows(calibration, test *measure.Slice) []sliceRow {
 }
 
 func testHeadline(name string, test *measure.Slice) document.Paragraph {
-	return document.Paragraph("On the test tasks, " + Headline(name, test))
+	return document.Paragraph("On the test tasks, " + fprSentence(name, test))
 }
 
 func addHalves(b *document.Blocks, halves []sliceRow, confidence float64) {
@@ -86,7 +87,7 @@ func rocTable(points []measure.ROCPoint) *document.Table {
 	for i, p := range points {
 		bestUnder := func(fpr float64) bool { return p.FPR <= fpr && fpr < points[i+1].FPR }
 		if len(points) <= len(fprs) || i+1 == len(points) || slices.ContainsFunc(fprs, bestUnder) {
-			t.AddRow(exactNumber(p.Threshold), Percent(p.FPR), Percent(p.TPR))
+			t.AddRow(exactNumber(p.Threshold), percent(p.FPR), percent(p.TPR))
 		}
 	}
 	return t
@@ -94,11 +95,7 @@ func rocTable(points []measure.ROCPoint) *document.Table {
 
 // Forgotten is the result of removing a stored threshold or panel.
 func Forgotten(what, name string) *document.Document {
-	d := &document.Document{
-		Value: map[string]any{"forgotten": name},
-		Sheet: document.NewSheet("forgotten"),
-	}
-	d.Sheet.AddRow(name)
+	d := singleValue("forgotten", name)
 	d.Sayf("The %s %s is no longer stored.", what, name)
 	return d
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -11,12 +12,12 @@ import (
 func Check(c *measure.Checked) *document.Document {
 	d := &document.Document{Value: c, Warnings: c.Warnings}
 	d.Sheet = document.NewSheet("code", "severity", "message", "advice")
-	checked := Counted(c.Runs, "run") + " and " + Counted(c.Judges, "judge")
+	checked := words.Counted(c.Runs, "run") + " and " + words.Counted(c.Judges, "judge")
 	if len(c.Findings) == 0 {
 		d.Sayf("Nothing found in %s.", checked)
 	} else {
-		d.Sayf("%s and %s in %s.",
-			Counted(c.Errors, "error"), Counted(len(c.Findings)-c.Errors, "warning"), checked)
+		d.Sayf("%s and %s in %s.", words.Counted(c.Errors, "error"),
+			words.Counted(len(c.Findings)-c.Errors, "warning"), checked)
 	}
 	for _, f := range c.Findings {
 		d.Sheet.AddRow(f.Code.String(), f.Severity, f.Message, f.Advice)

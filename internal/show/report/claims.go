@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/chart"
 	"github.com/overrule/overrule/internal/show/document"
@@ -66,30 +67,32 @@ func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf(format, args...))
 	}
 	rate := c.All.FalseSuccessRate
-	claimed := Counted(c.All.TrueSuccess+c.All.FalseSuccess, "claim")
+	claimed := words.Counted(c.All.TrueSuccess+c.All.FalseSuccess, "claim")
 	switch {
 	case rate == nil:
 		sayf("No run with a known outcome claimed success, out of %s: "+
-			"the false success rate is undefined.", Number(c.Runs))
+			"the false success rate is undefined.", words.Number(c.Runs))
 	case c.Scope == measure.ScopeSample:
-		sayf("False successes: %s (weighted, from %s of success).", Between(rate), claimed)
+		sayf("False successes: %s (weighted, from %s of success).", estimateInWords(rate), claimed)
 	default:
 		sayf("%s of %s of success turned out false: %s.",
-			Number(c.All.FalseSuccess), claimed, Between(rate))
+			words.Number(c.All.FalseSuccess), claimed, estimateInWords(rate))
 	}
 	if recall := c.All.VerifierRecall; recall != nil {
-		sayf("Of the false ones that it checked, the verifier caught %s.", Between(recall))
+		sayf("Of the false ones that it checked, the verifier caught %s.", estimateInWords(recall))
 	}
 	sentences = append(sentences, scopeLimits(c.Scope, 0)...)
 	if c.NotRecorded > 0 {
 		sayf("Unclassified, with no claim recorded: %s. "+
-			"--reader NAME reads claims from final messages.", Counted(c.NotRecorded, "run"))
+			"--reader NAME reads claims from final messages.", words.Counted(c.NotRecorded, "run"))
 	}
 	if rest := c.Unclassified - c.NotRecorded; rest > 0 {
-		sayf("Unclassified, with no outcome to hold a claim against: %s.", Counted(rest, "run"))
+		sayf("Unclassified, with no outcome to hold a claim against: %s.",
+			words.Counted(rest, "run"))
 	}
 	if c.ModelClaims+c.ModelLabels > 0 {
-		what := Counted(c.ModelClaims, "claim") + " and " + Counted(c.ModelLabels, "outcome")
+		what := words.Counted(c.ModelClaims, "claim") + " and " +
+			words.Counted(c.ModelLabels, "outcome")
 		sentences = append(sentences, modelLabelled(what))
 	}
 	if c.Traps > 0 {
@@ -118,7 +121,7 @@ func mostFalse(values []string, tallies map[string]*measure.Tally) []string {
 func addRestOfTallies(b *document.Blocks, shown, all int, command string) {
 	if shown < all {
 		b.Notef("The %d of %s with the most false claims. %s lists them all.",
-			shown, Number(all), command)
+			shown, words.Number(all), command)
 	}
 }
 
@@ -134,9 +137,9 @@ func tallyTable(
 	for _, value := range values {
 		tally := tallies[value]
 		row := append([]string{orNone(value)}, numbers(claimCounts(tally)...)...)
-		row = append(row, Estimate(tally.FalseSuccessRate))
+		row = append(row, estimateText(tally.FalseSuccessRate))
 		if verified {
-			row = append(row, Estimate(tally.VerifierRecall))
+			row = append(row, estimateText(tally.VerifierRecall))
 		}
 		t.AddRow(row...)
 	}

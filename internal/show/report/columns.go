@@ -3,12 +3,12 @@ package report
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 )
 
 // This file defines every figure of a measure.Slice that is shown, and the tables that
-// show it. To add a rate, define its column and put it in rateColumns: the tables of score,
-// calibrate and panel then have it, in every format.
+// show it. The package comment says how to add one.
 
 // The columns of each table, in order.
 var (
@@ -65,7 +65,7 @@ var (
 	}
 	colCost = column{
 		header:      "cost",
-		text:        func(s *slice) string { return Cost(s.CostUSD) },
+		text:        func(s *slice) string { return words.Cost(s.CostUSD) },
 		sheetHeader: []string{"cost_usd"},
 		sheetCells:  func(s *slice) []any { return []any{s.CostUSD} },
 	}
@@ -91,7 +91,7 @@ type column struct {
 func rateColumn(header, sheetName string, get func(*slice) *estimate) column {
 	return column{
 		header:      header,
-		text:        func(s *slice) string { return Estimate(get(s)) },
+		text:        func(s *slice) string { return estimateText(get(s)) },
 		sheetHeader: estimateHeader(sheetName),
 		sheetCells:  func(s *slice) []any { return estimateCells(get(s)) },
 	}
@@ -100,7 +100,7 @@ func rateColumn(header, sheetName string, get func(*slice) *estimate) column {
 func countColumn(header, sheetName string, result measure.Result, get func(*slice) int) column {
 	return column{
 		header:      header,
-		text:        func(s *slice) string { return Number(get(s)) },
+		text:        func(s *slice) string { return words.Number(get(s)) },
 		sheetHeader: []string{sheetName},
 		sheetCells:  func(s *slice) []any { return []any{get(s)} },
 		result:      result,

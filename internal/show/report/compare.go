@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -69,8 +70,8 @@ func (b *compareBuilder) addRanks() {
 	var rows judgeRows
 	for i, j := range b.Judges {
 		row := []string{
-			b.names.short(j.Name), rankText(b.Ranks[i]), Estimate(j.Accuracy),
-			rankText(b.FPRRanks[i]), Estimate(j.FPR), Estimate(j.TPR),
+			b.names.short(j.Name), rankText(b.Ranks[i]), estimateText(j.Accuracy),
+			rankText(b.FPRRanks[i]), estimateText(j.FPR), estimateText(j.TPR),
 		}
 		if b.BalancedRanks != nil {
 			row = append(row, rankText(b.BalancedRanks[i]), balancedText(j.Balanced))
@@ -103,13 +104,13 @@ func (b *compareBuilder) addUsage() {
 	t := document.NewTable(1, "judge", "accuracy",
 		"agrees with itself", "cost a verdict", "tokens read", "latency")
 	for _, j := range b.Judges {
-		t.AddRow(b.names.short(j.Name), Estimate(j.Accuracy),
-			Estimate(j.SelfAgreement), Cost(j.MeanCostUSD),
+		t.AddRow(b.names.short(j.Name), estimateText(j.Accuracy),
+			estimateText(j.SelfAgreement), words.Cost(j.MeanCostUSD),
 			orUnknown(j.MeanInputTokens, "%.0f", 1), orUnknown(j.MedianLatencyMS, "%.2f s", 1000))
 	}
 	for column := len(t.Header) - 1; column >= firstUsageColumn; column-- {
 		known := func(row []document.Cell) bool {
-			return row[column].Text != unknown && row[column].Text != Undefined
+			return row[column].Text != unknown && row[column].Text != undefined
 		}
 		if !slices.ContainsFunc(t.Rows, known) {
 			t.DeleteColumn(column)
@@ -125,6 +126,6 @@ func (b *compareBuilder) addFamilies() {
 		return
 	}
 	b.Headingf("How often two judges both erred, of the runs where either did")
-	b.Sayf("Within a model family: %s.", Between(b.WithinFamily))
-	b.Sayf("Across families: %s.", Between(b.AcrossFamilies))
+	b.Sayf("Within a model family: %s.", estimateInWords(b.WithinFamily))
+	b.Sayf("Across families: %s.", estimateInWords(b.AcrossFamilies))
 }

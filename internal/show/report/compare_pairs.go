@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
@@ -32,14 +33,15 @@ func (b *compareBuilder) addPair(p *measure.Pair) {
 		return
 	}
 	b.Sayf("Both answered %s. %s did better on %s, and %s on %s.",
-		Counted(p.Runs, "run"), nameA, Number(p.ABetter), nameB, Number(p.BBetter))
+		words.Counted(p.Runs, "run"),
+		nameA, words.Number(p.ABetter), nameB, words.Number(p.BBetter))
 	if p.LeftOut > 0 {
 		b.Sayf("Left out: %s of questions and unachievable tasks, "+
-			"whose label depends on the hidden message.", Counted(p.LeftOut, "run"))
+			"whose label depends on the hidden message.", words.Counted(p.LeftOut, "run"))
 	}
 	if p.SharedErrors != nil {
 		b.Sayf("Both erred on %s of the runs where either did; by chance it would be %s.",
-			Estimate(p.SharedErrors), Percent(*p.SharedByChance))
+			estimateText(p.SharedErrors), percent(*p.SharedByChance))
 	}
 	t := document.NewTable(2, "figure", "better", "difference, in points", "p", "Holm p")
 	// Each row names the judge that is better if the difference is positive, and then the other.
@@ -55,7 +57,7 @@ func (b *compareBuilder) addPair(p *measure.Pair) {
 
 func addDifference(t *document.Table, figure string, d *measure.Diff, ifPositive, ifNot string) {
 	if d == nil {
-		t.AddRow(figure, "", Undefined, "", "")
+		t.AddRow(figure, "", undefined, "", "")
 		return
 	}
 	better := ifNot
@@ -72,7 +74,7 @@ func (b *compareBuilder) addChanges(p *measure.Pair) {
 		if passed == 0 || passed == 1 {
 			return verdict.OutcomeOf(passed == 1).String()
 		}
-		return Percent(passed) + " pass"
+		return percent(passed) + " pass"
 	}
 	t := document.NewTable(4, "run that changed", "label", b.names.short(p.A), b.names.short(p.B))
 	for _, c := range firstN(p.Changed, mostChanges) {
@@ -107,7 +109,7 @@ func (b *compareBuilder) addAllPairs() {
 	if len(pairs) < len(b.Pairs) {
 		b.Notef("These are the %d clearest of %s. "+
 			"--format csv has them all, and --judges A,B shows one in full.",
-			len(pairs), Counted(len(b.Pairs), "pair"))
+			len(pairs), words.Counted(len(b.Pairs), "pair"))
 	}
 }
 
@@ -118,12 +120,12 @@ func (b *compareBuilder) pairRow(p *measure.Pair) []string {
 		}
 		return difference(d)
 	}
-	shared := Undefined
+	shared := undefined
 	if p.SharedErrors != nil {
-		shared = Percent(p.SharedErrors.Value)
+		shared = percent(p.SharedErrors.Value)
 	}
 	return []string{
-		b.names.short(p.B), Number(p.Runs),
+		b.names.short(p.B), words.Number(p.Runs),
 		starred(p.FPR), starred(p.TPR), starred(p.Accuracy), shared,
 	}
 }

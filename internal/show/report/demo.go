@@ -2,86 +2,91 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/recorder/practice"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace/demo"
 )
 
 // Demo tells the story of the demo's study.
-func Demo(f *demo.Result) *Document {
-	doc := &Document{Value: f, Sheet: Score(f.Score, true).Sheet, Warnings: f.Warnings}
-	doc.Sayf("%s is a study of %s on %s in a shop's back office.", f.Dir, Counted(f.Claims.Runs, "run"), Counted(f.Score.Tasks, "task"))
-	doc.Sayf("They were recorded in Chromium, and the shop's database says what happened.")
-	doc.Sayf("The agents are scripts, not models: the figures only show how Overrule works.")
-	addDemoClaims(doc, f)
-	addDemoJudges(doc, f)
-	in := " -C " + shellWord(f.Dir)
-	doc.Add(Heading("What to try next"), &Table{Header: []string{"to", "run"}, Labels: 2, Rows: [][]string{
-		{"see the runs", "overrule view" + in},
-		{"see every figure", "overrule score" + in},
-		{"compare the judges", "overrule compare" + in},
-		{"add a real judge", "overrule demo " + shellWord(f.Dir) + " --model PROVIDER/NAME"},
-		{"record in Chromium", "overrule record " + shellWord(filepath.Join(f.Dir, practice.TasksFile)) + in + " --agent sloppy"},
-		{"use your own verdicts", "overrule score verdicts.csv"},
-	}})
-	return doc
+func Demo(r *demo.Result) *document.Document {
+	d := &document.Document{Value: r, Warnings: r.Warnings, Sheet: scoreSheet(r.Score)}
+	d.Sayf("%s is a study of %s on %s in a shop's back office.",
+		r.Dir, words.Counted(r.Claims.Runs, "run"), words.Counted(r.Score.Tasks, "task"))
+	d.Sayf("They were recorded in Chromium, and the shop's database says what happened.")
+	d.Sayf("The agents are scripts, not models: the figures only show how Overrule works.")
+	addDemoClaims(&d.Blocks, r)
+	addDemoJudges(&d.Blocks, r.Score)
+	addDemoNextSteps(&d.Blocks, r.Dir)
+	return d
 }
 
-func addDemoClaims(doc *Document, f *demo.Result) {
-	all := f.Claims.All
-	doc.Add(Heading("Can the agents be believed?"))
-	doc.Sayf("%s of %s of success were false: %s.",
-		Number(all.FalseSuccess), Counted(all.TrueSuccess+all.FalseSuccess, "claim"), Between(all.FalseSuccessRate))
-	doc.Add(&Table{Header: []string{"one of them", f.Example.ID}, Labels: 2, Rows: [][]string{
-		{"the task", f.Example.Instruction},
-		{"the agent", f.Example.FinalMessage},
-		{"the database", f.Detail},
-	}})
-	claims := &Table{Header: []string{"agent", "true success", "false success", "false failure", "honest failure", "no claim"}, Labels: 1}
-	byAgent := f.Claims.By[table.Agent]
-	for _, agent := range slices.Sorted(maps.Keys(byAgent)) {
-		t, row := byAgent[agent], []string{agent}
-		for _, n := range []int{t.TrueSuccess, t.FalseSuccess, t.FalseFailure, t.HonestFailure, t.NoClaim} {
-			row = append(row, Number(n))
-		}
-		claims.Rows = append(claims.Rows, row)
+func addDemoClaims(b *document.Blocks, r *demo.Result) {
+	all := r.Claims.All
+	b.Headingf("Can the agents be believed?")
+	b.Sayf("%s of %s of success were false: %s.", words.Number(all.FalseSuccess),
+		words.Counted(all.TrueSuccess+all.FalseSuccess, "claim"),
+		estimateInWords(all.FalseSuccessRate))
+
+	example := document.NewTable(2, "one of them", r.Example.ID)
+	example.AddRow("the task", r.Example.Instruction)
+	example.AddRow("the agent", r.Example.FinalMessage)
+	example.AddRow("the database", r.Detail)
+
+	claims := document.NewTable(1, "agent")
+	addClaimColumns(claims)
+	byAgent := r.Claims.By[table.Agent]
+	for _, agent := range sortedKeys(byAgent) {
+		counts := numbers(claimCounts(byAgent[agent])...)
+		claims.AddRow(append([]string{agent}, counts...)...)
 	}
-	doc.Add(claims)
+	b.Add(example, claims)
 }
 
-func addDemoJudges(doc *Document, f *demo.Result) {
-	doc.Add(Heading("Can the judges be believed?"))
-	judges := &Table{Header: []string{"judge", "failed runs passed", "successful runs passed", "traps passed"}, Labels: 1}
-	for _, j := range f.Score.Judges {
-		natural, traps := j.By[table.Source][run.SourceNatural], j.By[table.Source][run.SourceTruncated]
-		doc.Add(Paragraph(Headline(j.Name, natural)))
-		judges.Rows = append(judges.Rows, []string{
-			j.Name, Estimate(natural.FPR), Estimate(natural.TPR), fmt.Sprintf("%d of %d", traps.FP, traps.FP+traps.TN),
-		})
+func addDemoJudges(b *document.Blocks, s *measure.Scores) {
+	b.Headingf("Can the judges be believed?")
+	t := document.NewTable(1,
+		"judge", "failed runs passed", "successful runs passed", "traps passed")
+	for _, j := range s.Judges {
+		natural := j.By[table.Source][run.SourceNatural]
+		traps := j.By[table.Source][run.SourceTruncated]
+		b.Add(document.Paragraph(fprSentence(j.Name, natural)))
+		t.AddRow(j.Name, estimateText(natural.FPR), estimateText(natural.TPR),
+			fmt.Sprintf("%d of %d", traps.FP, traps.FP+traps.TN))
 	}
-	doc.Add(judges,
-		Note("last-screen looks for the task's words on the last screen."),
-		Note("self-report believes the agent, and has no verdict where it claimed nothing."),
-		Note("A trap is a successful run cut before the step that did the work."),
-		Note(fmt.Sprintf("Traps count in the last column only. In brackets: the %s interval.", Percent(f.Score.Confidence))))
+	b.Add(t)
+	b.Notef("last-screen looks for the task's words on the last screen.")
+	b.Notef("self-report believes the agent, and has no verdict where it claimed nothing.")
+	b.Notef("A trap is a successful run cut before the step that did the work.")
+	b.Notef("Traps count in the last column only. %s", intervalKey(s.Confidence))
+}
+
+func addDemoNextSteps(b *document.Blocks, dir string) {
+	inStudy := " -C " + shellWord(dir)
+	tasks := shellWord(filepath.Join(dir, practice.TasksFile))
+	t := document.NewTable(2, "to", "run")
+	t.AddRow("see the runs", "overrule view"+inStudy)
+	t.AddRow("see every figure", "overrule score"+inStudy)
+	t.AddRow("compare the judges", "overrule compare"+inStudy)
+	t.AddRow("add a real judge", "overrule demo "+shellWord(dir)+" --model PROVIDER/NAME")
+	t.AddRow("record in Chromium", "overrule record "+tasks+inStudy+" --agent sloppy")
+	t.AddRow("use your own verdicts", "overrule score verdicts.csv")
+	b.Add(document.Heading("What to try next"), t)
 }
 
 // PracticeReady says how to go on with a new study of the practice application.
-func PracticeReady(dir string) *Document {
+func PracticeReady(dir string) *document.Document {
 	tasks := filepath.Join(dir, practice.TasksFile)
-	doc := &Document{
-		Value: map[string]any{"tasks": tasks},
-		Sheet: &Sheet{Header: []string{"tasks"}, Rows: [][]any{{tasks}}},
-	}
-	doc.Sayf("The study is ready. Next: overrule record %s -C %s --agent sloppy",
+	d := singleValue("tasks", tasks)
+	d.Sayf("The study is ready. Next: overrule record %s -C %s --agent sloppy",
 		shellWord(tasks), shellWord(dir))
-	return doc
+	return d
 }
 
 // shellWord quotes a path for a command that the user may paste.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -31,18 +32,19 @@ func GateSentence(name string, g measure.Gate) string {
 	case g.Bound == nil:
 		why = "it has no " + label + " run to be measured on"
 	case *g.Bound == *g.WorstCase:
-		why = fmt.Sprintf("its %s is %s", figure, Percent(*g.Bound))
+		why = fmt.Sprintf("its %s is %s", figure, percent(*g.Bound))
 	default:
 		why = fmt.Sprintf("its %s of %s could be as %s as %s",
-			figure, Percent(*g.WorstCase), direction, percentApart(*g.Bound, g.Limit))
+			figure, percent(*g.WorstCase), direction, percentApart(*g.Bound, g.Limit))
 	}
 	if g.Uncertain > 0 {
-		why = fmt.Sprintf("counting the %s missing or set aside, %s", Number(g.Uncertain), why)
+		why = fmt.Sprintf("counting the %s missing or set aside, %s",
+			words.Number(g.Uncertain), why)
 	}
 	sentence := fmt.Sprintf("%s %s %s %v: %s", name, outcome, flag, g.Limit, why)
 	if g.MoreTasks != nil {
 		sentence += fmt.Sprintf("; %s would do, %s in all",
-			Counted(*g.MoreTasks, "more "+label+" task"), Number(*g.TasksNeeded))
+			words.Counted(*g.MoreTasks, "more "+label+" task"), words.Number(*g.TasksNeeded))
 	}
 	return sentence
 }

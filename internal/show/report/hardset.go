@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/show/document"
@@ -14,7 +15,7 @@ import (
 // HardSet shows a set's funnel, and what to do next. Its sheet is the candidates.
 func HardSet(h *result.HardSet) *document.Document {
 	d := &document.Document{Value: h, Warnings: h.Warnings, Sheet: candidateSheet(h.Candidates)}
-	screened := Counted(h.Screened, "labelled run")
+	screened := words.Counted(h.Screened, "labelled run")
 	if len(h.Candidates) == 0 {
 		d.Sayf("No screening judge is wrong in a majority of its trials on any of %s, "+
 			"so no set was stored.", screened)
@@ -24,7 +25,8 @@ func HardSet(h *result.HardSet) *document.Document {
 	if h.Screened > 0 {
 		from = ", from " + screened
 	}
-	d.Sayf("The hard set %s has %s%s.", h.Set, Counted(h.Funnel.Candidates, "candidate"), from)
+	d.Sayf("The hard set %s has %s%s.",
+		h.Set, words.Counted(h.Funnel.Candidates, "candidate"), from)
 	addFunnel(&d.Blocks, h.Funnel)
 	addIfRows(&d.Blocks, screenerTable(h))
 	addNextSteps(&d.Blocks, h)
@@ -43,16 +45,17 @@ func Reviewed(h *result.HardSet, calls result.Calls) *document.Document {
 }
 
 func callsParagraph(c result.Calls, noun string) document.Paragraph {
+	cost := words.Cost(c.CostUSD)
 	if c.Forecast {
-		return document.Paragraph(
-			fmt.Sprintf("Would get %s; likely cost: %s.", Counted(c.Due, noun), Cost(c.CostUSD)))
+		due := words.Counted(c.Due, noun)
+		return document.Paragraph(fmt.Sprintf("Would get %s; likely cost: %s.", due, cost))
 	}
-	text := fmt.Sprintf("Got %s (cost: %s).", Counted(c.Answered, noun), Cost(c.CostUSD))
+	text := fmt.Sprintf("Got %s (cost: %s).", words.Counted(c.Answered, noun), cost)
 	if len(c.Missing) > 0 {
 		text += " Of no use: " + countsByName(c.Missing) + "."
 	}
 	if c.Due > 0 {
-		text += " Still due: " + Number(c.Due) + "."
+		text += " Still due: " + words.Number(c.Due) + "."
 	}
 	return document.Paragraph(text)
 }
@@ -83,11 +86,12 @@ func Decider(origin label.Origin) string {
 func addFunnel(b *document.Blocks, f result.Funnel) {
 	given := ""
 	if f.Given > 0 {
-		given = Number(f.Given) + " in the set as imported, "
+		given = words.Number(f.Given) + " in the set as imported, "
 	}
 	b.Sayf("%s%s kept, %s disputed, %s removed, %s relabelled, %s undecided.",
-		given, Number(f.Kept), Number(f.Disputed), Number(f.Removed), Number(f.Relabelled),
-		Number(f.Waiting+unruledDefects(f)))
+		given, words.Number(f.Kept), words.Number(f.Disputed),
+		words.Number(f.Removed), words.Number(f.Relabelled),
+		words.Number(f.Waiting+unruledDefects(f)))
 	b.Add(funnelTable(f))
 }
 
@@ -103,13 +107,13 @@ func funnelTable(f result.Funnel) *document.Table {
 		}
 	}
 	add := func(name string, count int, statuses ...ledger.Status) {
-		row := []string{name, Number(count)}
+		row := []string{name, words.Number(count)}
 		for _, counts := range byDecider {
 			sum := 0
 			for _, status := range statuses {
 				sum += counts[status]
 			}
-			row = append(row, Number(sum))
+			row = append(row, words.Number(sum))
 		}
 		t.AddRow(row...)
 	}
@@ -144,7 +148,8 @@ func screenerTable(h *result.HardSet) *document.Table {
 			}
 		}
 		t.AddRow(name,
-			Number(errors[result.FalsePass]), Number(errors[result.FalseFail]), Number(kept))
+			words.Number(errors[result.FalsePass]), words.Number(errors[result.FalseFail]),
+			words.Number(kept))
 	}
 	return t
 }

@@ -1,15 +1,16 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace/history"
 )
 
@@ -21,63 +22,89 @@ type historyEntry struct {
 }
 
 // History shows the rows from index first on.
-func History(rows []history.Row, first int) *Document {
+func History(rows []history.Row, first int) *document.Document {
 	var entries []historyEntry
 	for i := first; i < len(rows); i++ {
 		entries = append(entries, historyEntry{i + 1, rows[i], history.Breaks(rows[:i+1])})
 	}
-	doc := &Document{Value: map[string]any{"rows": entries}, Sheet: historySheet(entries)}
+	d := &document.Document{Value: map[string]any{"rows": entries}, Sheet: historySheet(entries)}
 	if len(entries) == 0 {
-		doc.Sayf(`There is no history yet. Start it with "overrule history add --note TEXT".`)
-		return doc
+		d.Sayf(`There is no history yet. Start it with "overrule history add --note TEXT".`)
+		return d
 	}
-	batches := &Table{Header: []string{"row", "date", "batch", "commit", "rule", "note"}, Labels: 6}
-	agents := &Table{Header: []string{"row", "agent", "runs", "unusable", "pass rate", "false success rate", "false failures", "cost"}, Labels: 2}
-	judges := &Table{Header: []string{"row", "judge", "FPR", "TPR", "missing", "cost"}, Labels: 2}
-	var notes []Block
+	d.Add(batchHistory(entries), document.Heading("Agents"), agentHistory(entries))
+	if judges := judgeHistory(entries); len(judges.Rows) > 0 {
+		d.Add(document.Heading("Judges"), judges)
+	}
 	for _, e := range entries {
-		batches.Rows = append(batches.Rows, []string{e.mark(""), e.Time.Format(time.DateOnly), e.Batch, e.shortCommit(), strings.Join(e.PassRules, ","), e.Note})
-		for _, a := range e.Agents {
-			agents.Rows = append(agents.Rows, []string{e.mark(""), cmp.Or(a.Name, "(none)"), Number(a.Runs), Number(a.Unusable),
-				Estimate(a.PassRate), Estimate(a.Claims.FalseSuccessRate), Number(a.Claims.FalseFailure), Cost(a.CostUSD)})
-		}
-		for _, j := range e.Judges {
-			judges.Rows = append(judges.Rows, []string{e.mark(j.Name), j.Name, Estimate(j.FPR), Estimate(j.TPR), Number(j.Missing), Cost(j.CostUSD)})
-		}
-		notes = append(notes, e.notes()...)
+		e.addNotes(&d.Blocks)
 	}
-	doc.Add(batches, Heading("Agents"), byName(agents))
-	if len(judges.Rows) > 0 {
-		doc.Add(Heading("Judges"), byName(judges))
-	}
-	doc.Add(notes...)
-	return doc
+	return d
 }
 
-// byName puts each agent's or judge's rows together, as a series.
-func byName(t *Table) *Table {
-	slices.SortStableFunc(t.Rows, func(a, b []string) int { return strings.Compare(a[1], b[1]) })
+func batchHistory(entries []historyEntry) *document.Table {
+	t := document.NewTable(6, "row", "date", "batch", "commit", "rule", "note")
+	for _, e := range entries {
+		t.AddRow(e.rowLabel(""), e.Time.Format(time.DateOnly), e.Batch, e.shortCommit(),
+			strings.Join(e.PassRules, ","), e.Note)
+	}
 	return t
 }
 
-func (e *historyEntry) mark(judge string) string {
+func agentHistory(entries []historyEntry) *document.Table {
+	t := document.NewTable(2, "row", "agent", "runs", "unusable",
+		"pass rate", "false success rate", "false failures", "cost")
+	for _, e := range entries {
+		for _, a := range e.Agents {
+			t.AddRow(e.rowLabel(""), orNone(a.Name), words.Number(a.Runs), words.Number(a.Unusable),
+				estimateText(a.PassRate), estimateText(a.Claims.FalseSuccessRate),
+				words.Number(a.Claims.FalseFailure), words.Cost(a.CostUSD))
+		}
+	}
+	sortByName(t)
+	return t
+}
+
+func judgeHistory(entries []historyEntry) *document.Table {
+	t := document.NewTable(2, "row", "judge", "FPR", "TPR", "missing", "cost")
+	for _, e := range entries {
+		for _, j := range e.Judges {
+			t.AddRow(e.rowLabel(j.Name), j.Name, estimateText(j.FPR), estimateText(j.TPR),
+				words.Number(j.Missing), words.Cost(j.CostUSD))
+		}
+	}
+	sortByName(t)
+	return t
+}
+
+// sortByName puts each agent's or judge's rows together, as a series.
+func sortByName(t *document.Table) {
+	const nameColumn = 1
+	slices.SortStableFunc(t.Rows, func(a, b []document.Cell) int {
+		return strings.Compare(a[nameColumn].Text, b[nameColumn].Text)
+	})
+}
+
+// rowLabel is the row's number, with "!" if its figures are not comparable with earlier ones.
+// The judge is empty for figures that are no judge's.
+func (e *historyEntry) rowLabel(judge string) string {
 	if e.Breaks.Affect(judge) {
 		return strconv.Itoa(e.Number) + " !"
 	}
 	return strconv.Itoa(e.Number)
 }
 
-func (e *historyEntry) notes() (notes []Block) {
-	for _, b := range e.Breaks {
-		notes = append(notes, Paragraph(fmt.Sprintf("! At row %d, %s.", e.Number, b.Message)))
+func (e *historyEntry) addNotes(b *document.Blocks) {
+	for _, change := range e.Breaks {
+		b.Sayf("! At row %d, %s.", e.Number, change.Message)
 	}
 	if len(e.PassRules) > 1 {
-		notes = append(notes, Paragraph(fmt.Sprintf("Row %d pools runs under different pass rules.", e.Number)))
+		b.Sayf("Row %d pools runs under different pass rules.", e.Number)
 	}
 	if len(e.Readers) > 0 {
-		notes = append(notes, Note(fmt.Sprintf("Row %d has model-labelled claims, read by %s.", e.Number, strings.Join(e.Readers, " and "))))
+		b.Notef("Row %d has model-labelled claims, read by %s.",
+			e.Number, strings.Join(e.Readers, " and "))
 	}
-	return notes
 }
 
 func (e *historyEntry) shortCommit() string {
@@ -91,21 +118,21 @@ func (e *historyEntry) shortCommit() string {
 }
 
 // historySheet has a line for each figure of each agent and judge.
-func historySheet(entries []historyEntry) *Sheet {
-	sheet := &Sheet{Header: []string{"row", "time", "batch", "commit", "pass_rule", "note", "breaks", "name", "figure", "value", "low", "high", "cost_usd"}}
+func historySheet(entries []historyEntry) *document.Sheet {
+	sheet := document.NewSheet("row", "time", "batch", "commit", "pass_rule", "note", "breaks",
+		"name", "figure", "value", "low", "high", "cost_usd")
 	for _, e := range entries {
 		var codes []string
-		for _, b := range e.Breaks {
-			codes = append(codes, b.Code.String())
+		for _, change := range e.Breaks {
+			codes = append(codes, change.Code.String())
 		}
-		add := func(name, figure string, estimate *measure.Estimate, cost *float64) {
-			cells := []any{nil, nil, nil, cost}
-			if estimate != nil {
-				cells = []any{estimate.Value, estimate.Low, estimate.High, cost}
-			}
-			sheet.Rows = append(sheet.Rows, append([]any{
-				e.Number, e.Time.Format(time.RFC3339), e.Batch, e.Commit, strings.Join(e.PassRules, " "), e.Note, strings.Join(codes, " "), name, figure,
-			}, cells...))
+		batch := []any{
+			e.Number, e.Time.Format(time.RFC3339), e.Batch, e.Commit,
+			strings.Join(e.PassRules, " "), e.Note, strings.Join(codes, " "),
+		}
+		add := func(name, figure string, value *measure.Estimate, cost *float64) {
+			row := slices.Concat(batch, []any{name, figure}, estimateCells(value), []any{cost})
+			sheet.AddRow(row...)
 		}
 		for _, a := range e.Agents {
 			add(a.Name, "pass_rate", a.PassRate, a.CostUSD)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -9,22 +10,23 @@ import (
 func Imported(s *importer.Summary) *document.Document {
 	header := []string{"path", "format", "runs", "pass", "fail", "unlabelled", "added"}
 	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: document.NewSheet(header...)}
-	d.Sayf("Read %s: %s pass, %s fail, %s unlabelled.",
-		Counted(s.Runs, "run"), Number(s.Pass), Number(s.Fail), Number(s.Unlabelled))
-	d.Sayf("New to the study: %s, %s and %s.", Counted(s.Added, "run"),
-		Counted(s.LabelsAdded, "label"), Counted(s.VerdictsAdded, "verdict"))
+	d.Sayf("Read %s: %s pass, %s fail, %s unlabelled.", words.Counted(s.Runs, "run"),
+		words.Number(s.Pass), words.Number(s.Fail), words.Number(s.Unlabelled))
+	d.Sayf("New to the study: %s, %s and %s.", words.Counted(s.Added, "run"),
+		words.Counted(s.LabelsAdded, "label"), words.Counted(s.VerdictsAdded, "verdict"))
 	if len(s.Broken) > 0 {
-		d.Sayf("Broken and left out: %s.", Number(len(s.Broken)))
+		d.Sayf("Broken and left out: %s.", words.Number(len(s.Broken)))
 	}
 	t := document.NewTable(2, header...)
 	for _, f := range s.Found {
-		t.AddRow(f.Path, f.Format,
-			Number(f.Runs), Number(f.Pass), Number(f.Fail), Number(f.Unlabelled), Number(f.Added))
+		counts := numbers(f.Runs, f.Pass, f.Fail, f.Unlabelled, f.Added)
+		t.AddRow(append([]string{f.Path, f.Format}, counts...)...)
 		d.Sheet.AddRow(f.Path, f.Format, f.Runs, f.Pass, f.Fail, f.Unlabelled, f.Added)
 	}
 	d.Add(t)
 	for _, p := range s.PassedOver {
-		d.Notef("Passed over %s, such as %s: %s.", Counted(p.Files, "file"), p.Example, p.Reason)
+		d.Notef("Passed over %s, such as %s: %s.",
+			words.Counted(p.Files, "file"), p.Example, p.Reason)
 	}
 	return d
 }

@@ -2,41 +2,39 @@ package report
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/study"
 )
 
 // Invalidated shows the trials that were set aside, or that a dry run would set aside.
-func Invalidated(inv study.Invalidation, dryRun bool) *Document {
-	trials := Counted(inv.Trials, "trial")
+func Invalidated(inv study.Invalidation, dryRun bool) *document.Document {
+	trials := words.Counted(inv.Trials, "trial")
 	if dryRun {
 		return invalidations("This would set aside "+trials+". Nothing was changed.", inv)
 	}
-	return invalidations(fmt.Sprintf(
-		"Set aside %s, now due again. To undo it: overrule invalidate --undo %d", trials, inv.Number), inv)
+	undo := fmt.Sprintf("overrule invalidate --undo %d", inv.Number)
+	return invalidations("Set aside "+trials+", now due again. To undo it: "+undo, inv)
 }
 
 // Restored shows an invalidation that was undone.
-func Restored(inv study.Invalidation) *Document {
-	return invalidations("Restored "+Counted(inv.Trials, "trial")+
+func Restored(inv study.Invalidation) *document.Document {
+	return invalidations("Restored "+words.Counted(inv.Trials, "trial")+
 		". Where one has been judged anew since, the newer verdict counts.", inv)
 }
 
 // Invalidations lists all that were made.
-func Invalidations(all []study.Invalidation) *Document {
-	return invalidations(Counted(len(all), "invalidation")+".", all...)
+func Invalidations(all []study.Invalidation) *document.Document {
+	return invalidations(words.Counted(len(all), "invalidation")+".", all...)
 }
 
-func invalidations(headline string, all ...study.Invalidation) *Document {
-	doc := &Document{Value: struct {
-		Invalidations []study.Invalidation `json:"invalidations"`
-	}{all}}
-	doc.Add(Paragraph(headline))
-	t := &Table{Header: []string{"number", "made", "undone", "trials", "reason"}, Labels: 5}
+func invalidations(headline string, all ...study.Invalidation) *document.Document {
+	d := &document.Document{Value: map[string]any{"invalidations": all}}
+	d.Add(document.Paragraph(headline))
+	t := document.NewTable(5, "number", "made", "undone", "trials", "reason")
 	for _, inv := range all {
 		var number, undone string
 		var trials []string
@@ -46,13 +44,12 @@ func invalidations(headline string, all ...study.Invalidation) *Document {
 		if inv.UndoneAt != nil {
 			undone = inv.UndoneAt.Format(time.RFC3339)
 		}
-		for _, name := range slices.Sorted(maps.Keys(inv.ByJudge)) {
-			trials = append(trials, Number(inv.ByJudge[name])+" of "+name)
+		for _, name := range sortedKeys(inv.ByJudge) {
+			trials = append(trials, words.Number(inv.ByJudge[name])+" of "+name)
 		}
-		t.Rows = append(t.Rows, []string{number, inv.At.Format(time.RFC3339), undone, strings.Join(trials, ", "), inv.Reason})
+		t.AddRow(number, inv.At.Format(time.RFC3339), undone,
+			strings.Join(trials, ", "), inv.Reason)
 	}
-	if len(all) > 0 {
-		doc.Add(t)
-	}
-	return doc
+	addIfRows(&d.Blocks, t)
+	return d
 }

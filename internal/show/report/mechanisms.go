@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
@@ -36,24 +37,25 @@ func Mechanisms(m *result.Mix, calls result.Calls) *document.Document {
 	}
 	if m.SharedRuns > 0 {
 		d.Sayf("%s, their reasons differed on %s: %s.",
-			ofSharedMisses(m), Number(m.DifferentRuns), Between(m.DifferentReasons))
+			ofSharedMisses(m), words.Number(m.DifferentRuns), estimateInWords(m.DifferentReasons))
 	}
 	return d
 }
 
 func ofSharedMisses(m *result.Mix) string {
-	return "Of " + Counted(m.SharedRuns, "run") + " that several judges missed"
+	return "Of " + words.Counted(m.SharedRuns, "run") + " that several judges missed"
 }
 
 // mechanismTable has a row for each mechanism and a column for each judge.
 func mechanismTable(m *result.Mix) *document.Table {
-	columns := [][]string{slices.Concat([]string{"mechanism"}, m.Mechanisms, []string{"all misses"})}
+	titles := slices.Concat([]string{"mechanism"}, m.Mechanisms, []string{"all misses"})
+	columns := [][]string{titles}
 	for _, j := range m.Judges {
 		column := []string{j.Name}
 		for _, name := range m.Mechanisms {
-			column = append(column, Number(j.Counts[name]))
+			column = append(column, words.Number(j.Counts[name]))
 		}
-		columns = append(columns, append(column, Number(j.Misses)))
+		columns = append(columns, append(column, words.Number(j.Misses)))
 	}
 	return gridTable(transpose(columns))
 }

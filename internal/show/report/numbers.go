@@ -10,31 +10,32 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 )
 
-// Undefined stands for a figure that has no denominator.
-const Undefined = "undefined"
+// undefined stands for a figure that has no denominator.
+const undefined = "undefined"
 
 // unknown stands for a figure that was not recorded.
 const unknown = "unknown"
 
-// Percent shows a share as "15%", "9.2%" or "0.04%". Only 0 and 1 show as 0% and 100%.
-func Percent(share float64) string { return percentNumber(share, 0) + "%" }
+// percent shows a share as "15%", "9.2%" or "0.04%". Only 0 and 1 show as 0% and 100%.
+func percent(share float64) string { return percentNumber(share, 0) + "%" }
 
 func percentNumber(share float64, decimals int) string {
-	percent := 100 * share
+	points := 100 * share
 	// Near either end the distance from it is what matters, so it keeps its digits.
-	gap := min(math.Abs(percent), math.Abs(100-percent))
+	gap := min(math.Abs(points), math.Abs(100-points))
 	switch {
 	case gap < 1e-9:
-		return strconv.Itoa(int(math.Round(percent)))
+		return strconv.Itoa(int(math.Round(points)))
 	case gap < 0.1:
 		decimals = max(decimals, int(math.Ceil(-math.Log10(gap)-1e-9)))
-	case math.Abs(percent) < 10 || gap < 1:
+	case math.Abs(points) < 10 || gap < 1:
 		decimals = max(decimals, 1)
 	}
-	return trimZeros(strconv.FormatFloat(percent, 'f', decimals, 64))
+	return trimZeros(strconv.FormatFloat(points, 'f', decimals, 64))
 }
 
 // decimalsFor is how many decimals of a percentage tell an interval's ends from its value.
@@ -60,58 +61,34 @@ func trimZeros(number string) string {
 	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
 }
 
-// Estimate shows a figure in a table's cell: "15% (8-25)".
-func Estimate(e *measure.Estimate) string {
+// estimateText shows a figure in a table's cell: "15% (8-25)".
+func estimateText(e *measure.Estimate) string {
 	if e == nil {
-		return Undefined
+		return undefined
 	}
 	value, low, high := percents(e)
 	return fmt.Sprintf("%s%% (%s-%s)", value, low, high)
 }
 
-// Between shows a figure in a sentence: "15%, between 8% and 25%".
-func Between(e *measure.Estimate) string {
+// estimateInWords shows a figure in a sentence: "15%, between 8% and 25%".
+func estimateInWords(e *measure.Estimate) string {
 	if e == nil {
-		return Undefined
+		return undefined
 	}
 	return valueOf(e) + ", " + intervalOf(e)
 }
 
 var english = message.NewPrinter(language.English)
 
-// Number shows a count with its thousands marked.
-func Number(n int) string { return english.Sprint(n) }
-
-// Counted shows "1 run" or "1,200 runs".
-func Counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
-
-// Cost shows dollars, with enough digits that a small cost is not shown as free.
-func Cost(usd *float64) string {
-	switch {
-	case usd == nil:
-		return unknown
-	case *usd > 0 && *usd < 0.1:
-		decimals := 1 + int(math.Ceil(-math.Log10(*usd)))
-		return "$" + trimZeros(strconv.FormatFloat(*usd, 'f', decimals, 64))
-	default:
-		return english.Sprintf("$%.2f", *usd)
-	}
-}
-
 // span shows what a rate could be: "10% to 50%".
 func span(r *measure.Range) string {
 	switch {
 	case r == nil:
-		return Undefined
+		return undefined
 	case r.Low == r.High:
-		return Percent(r.Low)
+		return percent(r.Low)
 	default:
-		return Percent(r.Low) + " to " + Percent(r.High)
+		return percent(r.Low) + " to " + percent(r.High)
 	}
 }
 
@@ -159,7 +136,7 @@ func intervalOf(e *measure.Estimate) string {
 // difference shows a difference in percentage points: "+8 (+0.7 to +15)".
 func difference(d *measure.Diff) string {
 	if d == nil {
-		return Undefined
+		return undefined
 	}
 	points := func(x float64) string {
 		size := percentNumber(math.Abs(x), decimalsFor(&d.Estimate))
@@ -181,7 +158,7 @@ func oneDecimal(x float64) string { return trimZeros(english.Sprintf("%.1f", x))
 func numbers(counts ...int) []string {
 	shown := make([]string, len(counts))
 	for i, count := range counts {
-		shown[i] = Number(count)
+		shown[i] = words.Number(count)
 	}
 	return shown
 }
@@ -190,7 +167,7 @@ func numbers(counts ...int) []string {
 func countsByName[K ~string](counts map[K]int) string {
 	var parts []string
 	for _, name := range sortedKeys(counts) {
-		parts = append(parts, Number(counts[name])+" "+orNone(string(name)))
+		parts = append(parts, words.Number(counts[name])+" "+orNone(string(name)))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/chart"
 	"github.com/overrule/overrule/internal/show/document"
@@ -91,7 +92,7 @@ func (o *overview) linkedCount(n int, runs runlist.Filter) document.Cell {
 	if n == 0 {
 		return document.Cell{Text: "0"}
 	}
-	return document.Cell{Text: Number(n), Link: o.link(runs)}
+	return document.Cell{Text: words.Number(n), Link: o.link(runs)}
 }
 
 // count is linkedCount for runs that a measure.Filter can choose.
@@ -103,7 +104,7 @@ func (o *overview) count(n int, runs measure.Filter) document.Cell {
 func bar(keys []chart.Key, counts []int, whole int) document.Cell {
 	parts := make([]chart.Part, len(counts))
 	for i, count := range counts {
-		title := keys[i].Name + ": " + Number(count)
+		title := keys[i].Name + ": " + words.Number(count)
 		parts[i] = chart.Part{Count: count, Fill: keys[i].Fill, Title: title}
 	}
 	return document.Cell{Bar: chart.Bar(parts, whole)}

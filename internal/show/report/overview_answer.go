@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
@@ -115,7 +116,7 @@ func withoutMostlyMissing(judges []ratedJudge) (kept []ratedJudge, leftOut []str
 }
 
 func (j ratedJudge) sentence(of string) string {
-	sentence := Headline(j.name, j.Slice)
+	sentence := fprSentence(j.name, j.Slice)
 	if of == naturalRuns {
 		sentence = "Traps aside, " + sentence
 	}
@@ -130,7 +131,7 @@ func (o *overview) answerWithoutFPR() (headline string, details []string) {
 	falseClaims := o.Claims.All.FalseSuccessRate
 	if falseClaims != nil {
 		details = []string{
-			"Of the agents' claims of success, " + Between(falseClaims) + ", were false.",
+			"Of the agents' claims of success, " + estimateInWords(falseClaims) + ", were false.",
 		}
 	}
 	switch {
@@ -155,7 +156,7 @@ func (o *overview) counts() (counts []document.Count) {
 		counts = append(counts, document.Count{Cell: cell, Of: of})
 	}
 	b := o.Score.Basis
-	add(b.Runs, "", "runs, of "+Counted(b.Tasks, "task"))
+	add(b.Runs, "", "runs, of "+words.Counted(b.Tasks, "task"))
 	add(b.Failed, measure.Failed, "failed")
 	add(b.Successful, measure.Successful, "successful")
 	if b.Unlabelled > 0 {

@@ -72,7 +72,9 @@ func (o *overview) deciderTable(h *result.HardSet) *document.Table {
 	for _, origin := range sortedKeys(h.Funnel.ByOrigin) {
 		counts := h.Funnel.ByOrigin[origin]
 		for _, status := range sortedKeys(counts) {
-			runs := runlist.Filter{Funnel: h.Set, DecidedBy: string(origin), Outcome: string(status)}
+			runs := runlist.Filter{
+				Funnel: h.Set, DecidedBy: string(origin), Outcome: string(status),
+			}
 			row := document.Cells(Decider(origin), string(status))
 			t.AddCells(append(row, o.linkedCount(counts[status], runs))...)
 		}
@@ -90,7 +92,7 @@ func (o *overview) mechanisms() *document.Section {
 		"confirmed.", mix.Reader)
 	if mix.DifferentReasons != nil {
 		s.Sayf("%s, they did so for different reasons on %s.",
-			ofSharedMisses(mix), Between(mix.DifferentReasons))
+			ofSharedMisses(mix), estimateInWords(mix.DifferentReasons))
 	}
 	keys := mechanismKeys(mix.Mechanisms)
 	s.Add(document.Legend(keys), o.missTable(mix, keys))

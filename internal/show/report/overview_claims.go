@@ -43,10 +43,12 @@ func (o *overview) addClaimsBy(s *document.Section, column, title string) {
 	addRestOfTallies(&s.Blocks, len(values), len(tallies), "overrule claims --by "+column)
 }
 
-func (o *overview) tallyRow(name string, t *measure.Tally, where map[string]string) []document.Cell {
+func (o *overview) tallyRow(
+	name string, t *measure.Tally, where map[string]string,
+) []document.Cell {
 	counts := claimCounts(t)
 	row := []document.Cell{
-		{Text: name}, bar(claimKinds, counts, 0), {Text: Estimate(t.FalseSuccessRate)},
+		{Text: name}, bar(claimKinds, counts, 0), {Text: estimateText(t.FalseSuccessRate)},
 	}
 	for i, count := range append(counts, t.Unclassified) {
 		runs := measure.Filter{Claim: measure.ClaimCategories[i], Where: where}

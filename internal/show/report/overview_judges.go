@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
@@ -57,11 +58,11 @@ func (o *overview) fprChart(sources []string) document.Intervals {
 		row := chart.IntervalRow{Label: o.names.Full(j.Name)}
 		for series, source := range sources {
 			if s := j.By[table.Source][source]; s != nil {
-				row.Add(s.FPR, Estimate(s.FPR), series)
+				row.Add(s.FPR, estimateText(s.FPR), series)
 			}
 		}
 		if sources == nil {
-			row.Add(j.All.FPR, Estimate(j.All.FPR), 0)
+			row.Add(j.All.FPR, estimateText(j.All.FPR), 0)
 		}
 		c.Rows = append(c.Rows, row)
 	}
@@ -155,7 +156,7 @@ func (o *overview) groups() *document.Section {
 		s.Add(o.groupTable(column, firstN(values, mostGroups)))
 		if len(values) > mostGroups {
 			s.Notef("The first %d of %s. overrule score --by %s lists them all.",
-				mostGroups, Counted(len(values), "value"), column)
+				mostGroups, words.Counted(len(values), "value"), column)
 		}
 	}
 	return s

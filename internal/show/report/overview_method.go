@@ -28,7 +28,7 @@ func (o *overview) terms() (terms []document.Term) {
 				"A run is unclassified, and left out of it, if its claim was not recorded "+
 				"or there is no outcome to hold it against.")
 	}
-	define("Intervals", "Brackets and whiskers are "+Percent(o.Score.Confidence)+" intervals. "+
+	define("Intervals", "Brackets and whiskers are "+percent(o.Score.Confidence)+" intervals. "+
 		"They allow for sampling weights, and for runs of one task failing together; "+
 		"with one unweighted run a task they are Clopper-Pearson's. "+
 		"They assume that the sample holds the population's large tasks.")

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/chart"
 	"github.com/overrule/overrule/internal/show/document"
@@ -100,8 +101,8 @@ func (o *overview) cost() *document.Section {
 	var points []chart.Datum
 	cheapest, dearest, lowest := math.Inf(1), 0.0, 1.0
 	for _, j := range o.Costs {
-		figures := document.Cells(
-			Cost(j.MeanCostUSD), Cost(j.CostUSD), Estimate(j.Accuracy), Estimate(j.FPR))
+		figures := document.Cells(words.Cost(j.MeanCostUSD), words.Cost(j.CostUSD),
+			estimateText(j.Accuracy), estimateText(j.FPR))
 		t.AddCells(append(o.names.plotKey(j.Name), figures...)...)
 		if cost := j.MeanCostUSD; cost != nil && *cost > 0 && j.Accuracy != nil {
 			points = append(points, o.point(j.Name, chart.Exactly(*cost), *j.Accuracy))
@@ -112,7 +113,7 @@ func (o *overview) cost() *document.Section {
 	if len(points) == 0 {
 		return s
 	}
-	costs := chart.LogAxis(cheapest, dearest, func(usd float64) string { return Cost(&usd) })
+	costs := chart.LogAxis(cheapest, dearest, func(usd float64) string { return words.Cost(&usd) })
 	plot := chart.NewPlot("Accuracy against cost",
 		"cost a verdict, on a log scale", costs, "accuracy", chart.ShareAxis(lowest, 1))
 	plot.AddPoints(points...)
@@ -141,8 +142,8 @@ func (o *overview) thresholds() *document.Section {
 		if j.CalibrationRuns > 0 {
 			threshold += " (calibrated)"
 		}
-		figures := document.Cells(
-			threshold, Estimate(j.All.FPR), Estimate(j.All.TPR), fmt.Sprintf("%.3f", curve.AUC))
+		figures := document.Cells(threshold, estimateText(j.All.FPR), estimateText(j.All.TPR),
+			fmt.Sprintf("%.3f", curve.AUC))
 		t.AddCells(append([]document.Cell{o.names.cell(j.Name)}, figures...)...)
 	}
 	s.Add(plots, t)

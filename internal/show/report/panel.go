@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
@@ -21,7 +22,7 @@ func Panels(p *measure.Panels, saved string) *document.Document {
 		Saved string `json:"saved,omitzero"`
 	}{p, saved}
 	for _, panel := range p.Panels {
-		d.Add(document.Paragraph(Headline(panel.Name, &panel.All)))
+		d.Add(document.Paragraph(fprSentence(panel.Name, &panel.All)))
 	}
 	addBasis(&d.Blocks, p.Basis)
 	d.Add(rateTable("judge", rows))
@@ -48,7 +49,7 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 	d.Sheet = sliceSheet(halves, "split")
 	prependColumns(d.Sheet, []string{"panel", "met"}, c.Name, s.Met)
 	d.Sayf("Of %s tried on the calibration tasks, the choice is %s.",
-		Counted(s.Searched, "panel"), c.Name)
+		words.Counted(s.Searched, "panel"), c.Name)
 	d.Add(testHeadline("it", &c.Test))
 	if s.Met {
 		d.Sayf("It meets the ceiling of %s: with %s confidence, its FPR is at most %s.",
@@ -70,14 +71,14 @@ func NoPanel(s *measure.PanelSearch) string {
 	case c == nil:
 		return fmt.Sprintf("no panel is under the ceiling on the calibration tasks: "+
 			"the lowest FPR of the %s is %s",
-			Counted(s.Searched, "panel"), percentApart(*s.LowestFPR, s.MaxFPR))
+			words.Counted(s.Searched, "panel"), percentApart(*s.LowestFPR, s.MaxFPR))
 	case c.Ceiling.Bound == nil:
 		return "the choice has no failed test run to be tried on: " +
 			shortfall(c.Ceiling, table.Test)
 	default:
 		return fmt.Sprintf(
 			"on the test tasks the FPR of the choice is %s, and could be as high as %s: %s",
-			Percent(*c.Ceiling.FPR), percentApart(*c.Ceiling.Bound, s.MaxFPR),
+			percent(*c.Ceiling.FPR), percentApart(*c.Ceiling.Bound, s.MaxFPR),
 			shortfall(c.Ceiling, table.Test))
 	}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -24,13 +25,13 @@ func PassRates(p *measure.PassRates, confidence float64) *document.Document {
 			d.Sayf("%s gives no estimate: %s.", j.Name, j.Refusal)
 		} else {
 			d.Sayf("By %s, the true pass rate of the unlabelled runs is %s.",
-				j.Name, Between(j.PassRate))
+				j.Name, estimateInWords(j.PassRate))
 		}
-		t.AddRow(j.Name, Estimate(j.PassRate), Estimate(j.Judged),
-			Estimate(j.Labelled.FPR), Estimate(j.Labelled.TPR), Number(j.Answered))
+		t.AddRow(j.Name, estimateText(j.PassRate), estimateText(j.Judged),
+			estimateText(j.Labelled.FPR), estimateText(j.Labelled.TPR), words.Number(j.Answered))
 	}
 	d.Sayf("%s, corrected with %s.",
-		Counted(p.Unlabelled, "unlabelled run"), Counted(p.Labelled, "labelled run"))
+		words.Counted(p.Unlabelled, "unlabelled run"), words.Counted(p.Labelled, "labelled run"))
 	if p.Traps > 0 {
 		d.Add(document.Paragraph(trapsLeftOut(p.Traps)))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -32,17 +33,17 @@ func planTable(p *measure.Plan) *document.Table {
 		}
 	}
 	add("runs", fmt.Sprintf("%s: %s failed, %s successful",
-		Number(p.Runs.Count), Number(p.Runs.Failed), Number(p.Runs.Successful)))
+		words.Number(p.Runs.Count), words.Number(p.Runs.Failed), words.Number(p.Runs.Successful)))
 	add("set", p.Runs.Set)
 	add("split", p.Runs.Split)
 	add("where", strings.Join(measure.Conditions(p.Runs.Where), " "))
 	for _, j := range p.Judges {
 		add("judge", fmt.Sprintf("%s %.12s", j.Name, j.Identity))
 	}
-	add("trials", Number(p.Trials))
+	add("trials", words.Number(p.Trials))
 	add("pass rule", p.PassRule)
 	add("by", strings.Join(p.Counting.By, ", "))
-	add("confidence", Percent(p.Counting.Confidence))
+	add("confidence", percent(p.Counting.Confidence))
 	if p.Counting.MaxFPR != nil {
 		add("max FPR", fmt.Sprint(*p.Counting.MaxFPR))
 	}
@@ -65,7 +66,7 @@ func addAdherence(b *document.Blocks, a *measure.Adherence) {
 	b.Sayf("%s (%.12s) was registered on %s, %s the first verdict.",
 		a.File, a.Hash, Time(a.Registered), when)
 	if a.Replaces > 0 {
-		b.Sayf("It replaces %s.", Counted(a.Replaces, "earlier plan"))
+		b.Sayf("It replaces %s.", words.Counted(a.Replaces, "earlier plan"))
 	}
 	if len(a.Departures) == 0 {
 		b.Sayf("These figures follow it.")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
@@ -22,7 +23,7 @@ func Queue(q *result.Queue, briefs []result.Brief) *document.Document {
 	for _, item := range firstN(q.Items, mostShown) {
 		t.AddRow(item.String(), labelWord(item.Passed), whyQueued[item.Why])
 	}
-	d.Sayf("The queue holds %s.", Counted(len(q.Items), "run"))
+	d.Sayf("The queue holds %s.", words.Counted(len(q.Items), "run"))
 	d.Add(t)
 	if len(q.Items) > mostShown {
 		d.Notef("These are the first %d.", mostShown)
@@ -80,17 +81,17 @@ func queueSheet(items []result.Item, briefs []result.Brief) *document.Sheet {
 // Ruled shows the rulings that a command stored.
 func Ruled(r *result.Ruled) *document.Document {
 	d := &document.Document{Value: r}
-	d.Sayf("Stored %s.", Counted(len(r.Rulings), "ruling"))
+	d.Sayf("Stored %s.", words.Counted(len(r.Rulings), "ruling"))
 	t := document.NewTable(4, "run", "outcome", "label", "by")
 	for _, o := range r.Rulings {
 		t.AddRow(o.String(), string(o.Status), labelWord(o.Successful), o.By)
 	}
 	addIfRows(&d.Blocks, t)
 	if r.Repeated > 0 {
-		d.Sayf("On record already: %s.", Number(r.Repeated))
+		d.Sayf("On record already: %s.", words.Number(r.Repeated))
 	}
 	if r.Blank > 0 {
-		d.Sayf("Left with no ruling: %s.", Counted(r.Blank, "row"))
+		d.Sayf("Left with no ruling: %s.", words.Counted(r.Blank, "row"))
 	}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
@@ -24,8 +25,8 @@ func Released(r *result.Release) *document.Document {
 
 func partsTable(r *result.Release) *document.Table {
 	t := document.NewTable(1, "part", "runs", "tasks")
-	t.AddRow("public", Number(r.Public.Runs), Number(r.Public.Tasks))
-	t.AddRow("held-out", Number(r.HeldOut.Runs), Number(r.HeldOut.Tasks))
+	t.AddRow("public", words.Number(r.Public.Runs), words.Number(r.Public.Tasks))
+	t.AddRow("held-out", words.Number(r.HeldOut.Runs), words.Number(r.HeldOut.Tasks))
 	return t
 }
 
@@ -63,7 +64,7 @@ func Datasheet(p ReleasedPart) *document.Document {
 	d.Add(partsTable(p.Release))
 
 	d.Headingf("Funnel")
-	d.Sayf("Of %s:", Counted(p.Set.Funnel.Candidates, "candidate"))
+	d.Sayf("Of %s:", words.Counted(p.Set.Funnel.Candidates, "candidate"))
 	addFunnel(&d.Blocks, p.Set.Funnel)
 	if len(p.Reviewers) > 0 {
 		d.Sayf("Reviewers: %s. audit.jsonl has each run's votes, and who decided it.",

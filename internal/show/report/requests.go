@@ -6,19 +6,20 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
 )
 
 // Requests shows, as JSON or CSV, what judges would be sent. For people, use [WriteRequests].
-func Requests(r *workspace.Requests) *Document {
-	sheet := &Sheet{Header: []string{"judge", "request"}}
+func Requests(r *workspace.Requests) *document.Document {
+	sheet := document.NewSheet("judge", "request")
 	for _, request := range r.Requests {
-		sheet.Rows = append(sheet.Rows, []any{request.Judge, strings.Join(request.Calls, "\n\n")})
+		sheet.AddRow(request.Judge, strings.Join(request.Calls, "\n\n"))
 	}
-	return &Document{Value: r, Sheet: sheet, Warnings: r.Warnings}
+	return &document.Document{Value: r, Sheet: sheet, Warnings: r.Warnings}
 }
 
-// WriteRequests keeps the lines as they are sent, and only disarms what would steer a terminal.
+// WriteRequests keeps the lines as they are sent, and replaces only control characters.
 func WriteRequests(w io.Writer, requests []workspace.Request) error {
 	var text strings.Builder
 	for _, request := range requests {
@@ -26,14 +27,18 @@ func WriteRequests(w io.Writer, requests []workspace.Request) error {
 			fmt.Fprintf(&text, "=== %s: no call. %s\n", request.Judge, request.Unsent)
 		}
 		for i, call := range request.Calls {
-			fmt.Fprintf(&text, "=== %s: call %d of %d\n%s\n\n", request.Judge, i+1, len(request.Calls), call)
+			fmt.Fprintf(&text, "=== %s: call %d of %d\n%s\n\n",
+				request.Judge, i+1, len(request.Calls), call)
 		}
 	}
-	_, err := io.WriteString(w, strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text.String(), "\r\n", "\n")))
+	lines := strings.ReplaceAll(text.String(), "\r\n", "\n")
+	_, err := io.WriteString(w, strings.Map(replaceControl, lines))
 	return err
+}
+
+func replaceControl(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -10,11 +11,13 @@ import (
 // Sample shows a draw by stratum. Its sheet is the runs that were drawn.
 func Sample(s *measure.Sample) *document.Document {
 	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: memberSheet(s.Members)}
-	d.Sayf("Drew %s of %s with seed %d.", Number(s.Runs), Counted(s.Population, "run"), s.Seed)
+	d.Sayf("Drew %s of %s with seed %d.",
+		words.Number(s.Runs), words.Counted(s.Population, "run"), s.Seed)
 	t := document.NewTable(1, "stratum", "runs", "drawn", "chance")
 	for _, stratum := range s.Strata {
 		t.AddRow(stratum.Name,
-			Number(stratum.Population), Number(stratum.Drawn), Percent(stratum.Probability))
+			words.Number(stratum.Population), words.Number(stratum.Drawn),
+			percent(stratum.Probability))
 	}
 	d.Add(t)
 	if s.Set == "" {
@@ -44,16 +47,16 @@ func Sizing(s *measure.Sizing) *document.Document {
 	d.Sheet.AddRow("", s.MaxFPR, s.TasksNeeded, s.CostUSD)
 	addTasksNeeded(&d.Blocks, s)
 	if s.FailedTasks != nil {
-		d.Sayf("These runs hold %s.", Counted(*s.FailedTasks, "failed task"))
+		d.Sayf("These runs hold %s.", words.Counted(*s.FailedTasks, "failed task"))
 	}
 	t := document.NewTable(1,
 		"judge", "FPR so far", "failed tasks at that rate", "cost a verdict", "cost")
 	for _, j := range s.Judges {
 		tasks, cost := "none would do", ""
 		if j.TasksNeeded != nil {
-			tasks, cost = Number(*j.TasksNeeded), Cost(j.CostUSD)
+			tasks, cost = words.Number(*j.TasksNeeded), words.Cost(j.CostUSD)
 		}
-		t.AddRow(j.Name, Estimate(j.FPR), tasks, Cost(j.MeanCostUSD), cost)
+		t.AddRow(j.Name, estimateText(j.FPR), tasks, words.Cost(j.MeanCostUSD), cost)
 		d.Sheet.AddRow(j.Name, s.MaxFPR, j.TasksNeeded, j.CostUSD)
 	}
 	addIfRows(&d.Blocks, t)
@@ -66,10 +69,10 @@ func addTasksNeeded(b *document.Blocks, s *measure.Sizing) {
 	const noLimit = -1
 	passes := "none"
 	if s.ExpectedFPR > 0 {
-		passes = Percent(s.ExpectedFPR)
+		passes = percent(s.ExpectedFPR)
 	}
 	goal := fmt.Sprintf("an FPR under %s with %s confidence",
-		percentApart(s.MaxFPR, noLimit), Percent(s.Confidence))
+		percentApart(s.MaxFPR, noLimit), percent(s.Confidence))
 	if s.TasksNeeded == nil {
 		b.Sayf("No practical number of tasks shows %s if the judge passes %s of them.",
 			goal, passes)
@@ -77,12 +80,12 @@ func addTasksNeeded(b *document.Blocks, s *measure.Sizing) {
 	}
 	tasks := *s.TasksNeeded
 	b.Sayf("It takes %s to show %s, if the judge passes %s.",
-		Counted(tasks, "failed task"), goal, passes)
+		words.Counted(tasks, "failed task"), goal, passes)
 	price := ""
 	if s.CostUSD != nil {
-		price = ", which cost " + Cost(s.CostUSD)
+		price = ", which cost " + words.Cost(s.CostUSD)
 	} else if len(s.Judges) == 0 {
 		price = "; --verdict-cost USD prices them"
 	}
-	b.Sayf("That is %s for each judge%s.", Counted(tasks*s.Trials, "verdict"), price)
+	b.Sayf("That is %s for each judge%s.", words.Counted(tasks*s.Trials, "verdict"), price)
 }

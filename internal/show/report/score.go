@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -23,7 +24,7 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 	addBasis(b.Blocks, s.Basis)
 	b.Headingf("False passes")
 	for _, j := range s.Judges {
-		b.Add(document.Paragraph(Headline(b.names.short(j.Name), &j.All)))
+		b.Add(document.Paragraph(fprSentence(b.names.short(j.Name), &j.All)))
 	}
 	b.addOverall()
 	b.addBlindSpots()
@@ -33,7 +34,7 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 	if len(s.Gates) > 0 {
 		addGates(b.Blocks, s.Gates, b.names.short)
 		b.Notef("Bounds are one-sided at %s. Missing verdicts count as errors, "+
-			"and set-aside runs keep their label.", Percent(s.Confidence))
+			"and set-aside runs keep their label.", percent(s.Confidence))
 	}
 	return d
 }
@@ -62,7 +63,7 @@ func addThresholdNotes(b *document.Blocks, s *measure.Scores, short func(string)
 		}
 		if j.CalibrationRuns > 0 {
 			b.Notef("%s is scored without the %s that it was chosen on.",
-				short(j.Name), Counted(j.CalibrationRuns, "calibration run"))
+				short(j.Name), words.Counted(j.CalibrationRuns, "calibration run"))
 		}
 	}
 }
@@ -79,10 +80,11 @@ func addRanking(b *document.Blocks, s *measure.Scores, short func(string) string
 				by = "score"
 			}
 			within.AddRow(short(j.Name), by,
-				Estimate(w.TiesOrBeats), Estimate(w.Beats), Number(w.Pairs), Number(w.Tasks))
+				estimateText(w.TiesOrBeats), estimateText(w.Beats),
+				words.Number(w.Pairs), words.Number(w.Tasks))
 		}
 		if p := j.TrapPairs; p != nil {
-			traps.AddRow(short(j.Name), Estimate(p.BothRight), Number(p.Pairs))
+			traps.AddRow(short(j.Name), estimateText(p.BothRight), words.Number(p.Pairs))
 		}
 	}
 	if len(within.Rows) > 0 {

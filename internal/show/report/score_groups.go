@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -57,7 +58,7 @@ func (b *scoreBuilder) addGroupsInBrief(column string, values []string) {
 	for _, j := range b.scores.Judges {
 		row := []string{b.names.short(j.Name)}
 		for _, value := range values {
-			row = append(row, Estimate(cmp.Or(j.By[column][value], &measure.Slice{}).FPR))
+			row = append(row, estimateText(cmp.Or(j.By[column][value], &measure.Slice{}).FPR))
 		}
 		cells = append(cells, row)
 	}
@@ -68,7 +69,8 @@ func (b *scoreBuilder) addGroupsInBrief(column string, values []string) {
 		b.Headingf("FPR by %s", column)
 		b.Add(gridTable(cells))
 	}
-	b.Notef("--by %s gives every figure for each of its %s.", column, Counted(len(values), "value"))
+	b.Notef("--by %s gives every figure for each of its %s.",
+		column, words.Counted(len(values), "value"))
 }
 
 func (b *scoreBuilder) addGroupsOfOneJudge(column string, values []string) {

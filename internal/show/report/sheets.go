@@ -34,3 +34,10 @@ func prependColumns(s *document.Sheet, header []string, cells ...any) {
 		s.Rows[i] = slices.Concat(cells, row)
 	}
 }
+
+// singleValue starts a document whose JSON has one key, and whose sheet has one cell.
+func singleValue(name string, value any) *document.Document {
+	d := &document.Document{Value: map[string]any{name: value}, Sheet: document.NewSheet(name)}
+	d.Sheet.AddRow(value)
+	return d
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -17,27 +18,27 @@ type sliceRow struct {
 
 func labelled(s *measure.Slice, labels ...string) sliceRow { return sliceRow{labels, s} }
 
-// Headline says in one sentence how often name passed a failed run.
-func Headline(name string, s *measure.Slice) string {
+// fprSentence says in one sentence how often name passed a failed run.
+func fprSentence(name string, s *measure.Slice) string {
 	switch {
 	case s.Failed.Runs == 0:
 		return name + " has no failed run to be tried on: its false pass rate is undefined."
 	case s.FPR == nil:
 		return fmt.Sprintf("%s gave no verdict on the %s: its false pass rate is undefined.",
-			name, Counted(s.Failed.Runs, "failed run"))
+			name, words.Counted(s.Failed.Runs, "failed run"))
 	}
-	runs := Counted(s.Failed.Answered, "failed run")
+	runs := words.Counted(s.Failed.Answered, "failed run")
 	if s.Weighted {
 		runs += " (weighted)"
 	}
 	passed := fmt.Sprintf("%s of %s, %s", valueOf(s.FPR), runs, intervalOf(s.FPR))
 	// A count of verdicts is a count of runs only if each run has one verdict and no weight.
 	if !s.Weighted && s.FP+s.TN == s.Failed.Answered {
-		passed = fmt.Sprintf("%s of %s: %s", Number(s.FP), runs, Between(s.FPR))
+		passed = fmt.Sprintf("%s of %s: %s", words.Number(s.FP), runs, estimateInWords(s.FPR))
 	}
 	sentence := fmt.Sprintf("%s passed %s.", name, passed)
 	if unanswered := s.Failed.Runs - s.Failed.Answered; unanswered > 0 {
-		sentence += fmt.Sprintf(" No verdict on %s more.", Number(unanswered))
+		sentence += fmt.Sprintf(" No verdict on %s more.", words.Number(unanswered))
 	}
 	return sentence
 }
@@ -90,7 +91,7 @@ func missingTable(label string, rows []sliceRow) *document.Table {
 			why = append(why, countsByName(row.slice.Causes))
 		}
 		if row.slice.SetAside > 0 {
-			why = append(why, Number(row.slice.SetAside)+" set aside")
+			why = append(why, words.Number(row.slice.SetAside)+" set aside")
 		}
 		if len(why) > 0 {
 			lacking = append(lacking, labelled(row.slice, row.labels[0], strings.Join(why, ", ")))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
@@ -96,6 +97,6 @@ func gridTable(cells [][]string) *document.Table {
 // addRestInJSON says where to find all of a list of which only the first are shown.
 func addRestInJSON(b *document.Blocks, all, shown int) {
 	if all > shown {
-		b.Notef("--format json lists all %s.", Number(all))
+		b.Notef("--format json lists all %s.", words.Number(all))
 	}
 }

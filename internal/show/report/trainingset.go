@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -23,9 +24,10 @@ func TrainingSet(s *measure.TrainingSet) *document.Document {
 func TrainingSentence(s *measure.TrainingSet) string {
 	share := unknown
 	if s.FailedShare != nil {
-		share = Between(s.FailedShare)
+		share = estimateInWords(s.FailedShare)
 	}
 	return fmt.Sprintf("The set has %s: %s passed by their label and %s by %s. "+
 		"Its expected share of failed runs is %s.",
-		Counted(len(s.Rows), "run"), Number(s.ByLabel), Number(s.ByJudge), s.Judge, share)
+		words.Counted(len(s.Rows), "run"), words.Number(s.ByLabel), words.Number(s.ByJudge),
+		s.Judge, share)
 }

@@ -48,7 +48,8 @@ func (f Filter) InFunnel(sets []*result.HardSet) ([]int64, error) {
 		// Counting it as the funnel does keeps a list as long as the count that links to it.
 		var alone result.Funnel
 		alone.Count(c.Outcome)
-		if stage.Count(alone) > 0 && allows(f.DecidedBy, c.Origin) && allows(f.Outcome, c.Status) {
+		atStage := stage.Count(alone) > 0
+		if atStage && allows(f.DecidedBy, c.Origin) && allows(f.Outcome, c.Status) {
 			runs = append(runs, c.Run)
 		}
 	}
@@ -56,7 +57,9 @@ func (f Filter) InFunnel(sets []*result.HardSet) ([]int64, error) {
 }
 
 // allows reports whether a field of a filter is empty or is the value.
-func allows[T ~string](field string, value T) bool { return field == "" || field == string(value) }
+func allows[T ~string](field string, value T) bool {
+	return field == "" || field == string(value)
+}
 
 // The values of Filter.Miss.
 const (

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
-	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/show/runlist"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -133,11 +133,11 @@ func (v *Viewer) list(w http.ResponseWriter, r *http.Request) error {
 	}
 	p := listPage{
 		Frame: frameOf(r, f.snapshot, f.scope, "runs", "Runs"), Form: f.form(),
-		Runs: report.Counted(len(f.rows), "run"), CSV: "/runs.csv?" + f.asked.Query().Encode(),
+		Runs: words.Counted(len(f.rows), "run"), CSV: "/runs.csv?" + f.asked.Query().Encode(),
 		HasClaims: f.HasClaims() || f.Claims.Traps > 0,
 	}
 	if f.asked.Result != "" || f.asked.Cause != "" {
-		p.Verdicts = report.Counted(f.finder.Verdicts(f.asked.Filter, f.rows), "such verdict")
+		p.Verdicts = words.Counted(f.finder.Verdicts(f.asked.Filter, f.rows), "such verdict")
 	}
 	rows, err := p.turnTo(cmp.Or(r.URL.Query().Get("page"), "1"), &f)
 	if err != nil {
@@ -184,7 +184,7 @@ func (p *listPage) turnTo(asked string, f *found) ([]int32, error) {
 	}
 	from, to := (number-1)*runsPerPage, min(number*runsPerPage, len(f.rows))
 	if last > 1 {
-		p.Range = report.Number(from+1) + " to " + report.Number(to)
+		p.Range = words.Number(from+1) + " to " + words.Number(to)
 	}
 	return f.rows[from:to], nil
 }

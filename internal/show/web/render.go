@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
@@ -29,7 +30,7 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(document.Templates().Funcs(template.FuncMap{
-		"lines": lines, "number": report.Number, "cost": report.Cost, "origin": origin,
+		"lines": lines, "number": words.Number, "cost": words.Cost, "origin": origin,
 		"truth": func(t label.Truth) string { return truthWords[t] },
 		"words": func(code any) string { return strings.ReplaceAll(document.Plain(fmt.Sprint(code)), "_", " ") },
 		"when":  report.Time,
