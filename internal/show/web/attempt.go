@@ -49,14 +49,15 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := attemptPage{RunNumber: s.table.Stored[row], RunID: s.table.ID.At(row)}
-	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
+	wanted := r.PathValue("attempt")
+	err = v.study.View(r.Context(), func(tx *study.Tx) error {
 		judges, err := s.judgeViews(tx, row)
 		if err != nil {
 			return err
 		}
 		for _, j := range judges {
 			for _, t := range j.Trials {
-				if t.Attempt != nil && strconv.FormatInt(t.Attempt.ID, 10) == r.PathValue("attempt") {
+				if t.Attempt != nil && strconv.FormatInt(t.Attempt.ID, 10) == wanted {
 					p.Judge, p.Trial = j.JudgeInfo, t
 					p.read(tx, t.Attempt)
 					return nil
@@ -64,16 +65,19 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 			}
 		}
 		return errNotFound
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	p.Frame = frameOf(r, s, Scope{Whole: true}, "runs", p.Judge.Name.String()+" on "+p.RunID)
+	p.Frame = frameOf(r, s, scope{Whole: true}, "runs", p.Judge.Name.String()+" on "+p.RunID)
 	return render(w, http.StatusOK, "attempt.html", p)
 }
 
 func (p *attemptPage) read(tx *study.Tx, a *study.StoredAttempt) {
 	prompt := storedExcerpt(tx, a.Prompt, longExcerpt)
-	p.Sent, p.SentWhole, p.Reply = sentParts(prompt.Text), prompt.Whole, storedExcerpt(tx, a.Reply, longExcerpt)
+	p.Sent = sentParts(prompt.Text)
+	p.SentWhole = prompt.Whole
+	p.Reply = storedExcerpt(tx, a.Reply, longExcerpt)
 	for _, name := range slices.Sorted(maps.Keys(a.Logs)) {
 		p.Logs = append(p.Logs, namedExcerpt{storedExcerpt(tx, a.Logs[name], longExcerpt), name})
 	}
@@ -85,7 +89,8 @@ func (p *attemptPage) read(tx *study.Tx, a *study.StoredAttempt) {
 }
 
 // attachment is how a stored prompt names a picture or a file that went with it.
-var attachment = regexp.MustCompile(`\[(?:image/[a-z]+ ([0-9a-f]{64})|file [^\n]* ([0-9a-f]{64}))\]`)
+var attachment = regexp.MustCompile(
+	`\[(?:image/[a-z]+ ([0-9a-f]{64})|file [^\n]* ([0-9a-f]{64}))\]`)
 
 func sentParts(prompt string) (parts []sentPart) {
 	for prompt != "" {
@@ -94,7 +99,8 @@ func sentParts(prompt string) (parts []sentPart) {
 			return append(parts, sentPart{Text: prompt})
 		}
 		named := attachment.FindStringSubmatch(prompt[at[0]:at[1]])
-		parts, prompt = append(parts, sentPart{Text: prompt[:at[1]], Picture: named[1], File: named[2]}), prompt[at[1]:]
+		parts = append(parts, sentPart{Text: prompt[:at[1]], Picture: named[1], File: named[2]})
+		prompt = prompt[at[1]:]
 	}
 	return parts
 }

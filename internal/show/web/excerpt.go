@@ -26,7 +26,8 @@ func excerptOf(text string, limit int, whole string) excerpt {
 	return excerpt{Text: strings.ToValidUTF8(text[:limit], "") + "…", Whole: whole}
 }
 
-// storedExcerpt shows why a blob cannot be read in its place, so that the rest of a page still shows.
+// storedExcerpt is the start of a blob. If that cannot be read, the error takes its place,
+// so that the rest of the page still shows.
 func storedExcerpt(tx *study.Tx, hash string, limit int) excerpt {
 	if hash == "" {
 		return excerpt{}

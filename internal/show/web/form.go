@@ -33,19 +33,28 @@ const mostOptions = 200
 
 func menuOf[T ~string](name, title string, values []T, chosen T, show func(string) string) menu {
 	m := menu{Name: name, Title: title}
-	if values = values[:min(len(values), mostOptions)]; !slices.Contains(values, chosen) {
+	values = values[:min(len(values), mostOptions)]
+	if !slices.Contains(values, chosen) {
 		values = append(slices.Clip(values), chosen)
 	}
 	for _, value := range values {
 		if value != "" {
-			m.Options = append(m.Options, option{string(value), show(string(value)), value == chosen})
+			text := string(value)
+			m.Options = append(m.Options, option{text, show(text), value == chosen})
 		}
 	}
 	return m
 }
 
-func (f *found) form() filterForm {
-	spaced, asIs := strings.NewReplacer("_", " ").Replace, func(text string) string { return text }
+// hiddenFields are the parameters of a list that only a link can set.
+var hiddenFields = []string{
+	"set", "selected_by", "funnel", "stage", "decided_by", "outcome",
+	"miss", "mechanism", "paired", "column", "value",
+}
+
+func (f *listing) form() filterForm {
+	spaced := strings.NewReplacer("_", " ").Replace
+	asIs := func(text string) string { return text }
 	var judges, sources []string
 	causes := map[verdict.Cause]int{}
 	for _, j := range f.Score.Judges {
@@ -59,16 +68,18 @@ func (f *found) form() filterForm {
 	if f.HasClaims() {
 		claims = measure.ClaimCategories
 	}
-	form := filterForm{Task: f.asked.Task, Text: f.asked.Text, Menus: slices.DeleteFunc([]menu{
+	menus := []menu{
 		menuOf("judge", "Judge", judges, f.asked.Judge, f.names.Short),
 		menuOf("result", "Verdict", measure.Results, f.asked.Result, spaced),
 		menuOf("cause", "Missing because", slices.Sorted(maps.Keys(causes)), f.asked.Cause, asIs),
 		menuOf("label", "Label", measure.Standings, f.asked.Label, spaced),
 		menuOf("claim", "Claim", claims, f.asked.Claim, spaced),
 		menuOf("source", "Source", sources, f.asked.Source, asIs),
-	}, func(m menu) bool { return len(m.Options) == 0 })}
+	}
+	menus = slices.DeleteFunc(menus, func(m menu) bool { return len(m.Options) == 0 })
+	form := filterForm{Task: f.asked.Task, Text: f.asked.Text, Menus: menus}
 	query := f.asked.Query()
-	for _, name := range []string{"set", "selected_by", "funnel", "stage", "decided_by", "outcome", "miss", "mechanism", "paired", "column", "value"} {
+	for _, name := range hiddenFields {
 		if query.Has(name) {
 			form.Others = append(form.Others, option{Text: name, Value: query.Get(name)})
 		}

@@ -9,7 +9,9 @@ import (
 	"github.com/overrule/overrule/internal/show/report"
 )
 
-var truthWords = map[label.Truth]string{label.Yes: "successful", label.No: "failed", label.Unknown: "unlabelled"}
+var truthWords = map[label.Truth]string{
+	label.Yes: "successful", label.No: "failed", label.Unknown: "unlabelled",
+}
 
 var originWords = map[label.Origin]string{
 	label.Given:   "as imported",

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/words"
@@ -15,94 +13,10 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
-	"github.com/overrule/overrule/internal/show/runlist"
 	"github.com/overrule/overrule/internal/study"
 )
 
 const runsPerPage = 50
-
-// found is the runs that a URL asks for.
-type found struct {
-	*snapshot
-	scope Scope
-	asked runlist.Filter
-	rows  []int32
-}
-
-func (v *Viewer) find(r *http.Request) (f found, err error) {
-	f.asked = runlist.Parse(r.URL.Query())
-	// A funnel counts its candidates whichever runs are being measured.
-	f.scope = Scope{Set: f.asked.Set, Whole: f.asked.Funnel != ""}
-	if f.snapshot, err = v.snapshots.recent(r.Context(), f.scope); err != nil {
-		return f, err
-	}
-	if f.rows, err = f.finder.Find(f.asked.Filter); err != nil {
-		return f, err
-	}
-	for column, value := range map[string]string{table.Source: f.asked.Source, table.TaskID: f.asked.Task} {
-		if value != "" {
-			f.rows = slices.DeleteFunc(f.rows, func(row int32) bool { return f.table.Value(column, int(row)) != value })
-		}
-	}
-	if err := f.keepFindings(); err != nil {
-		return f, err
-	}
-	if text := strings.TrimSpace(f.asked.Text); text != "" {
-		words, err := f.words()
-		if err != nil {
-			return f, err
-		}
-		f.keep(words.Holding(text))
-	}
-	return f, nil
-}
-
-// keepFindings applies the filters that rest on an audit or on a comparison.
-func (f *found) keepFindings() error {
-	if f.asked.Funnel+f.asked.Stage+f.asked.DecidedBy+f.asked.Outcome != "" {
-		ids, err := f.asked.InFunnel(f.Audit.HardSets)
-		if err != nil {
-			return err
-		}
-		f.keep(among(ids))
-	}
-	if f.asked.Mechanism+f.asked.Miss != "" {
-		ids, err := f.asked.Misses(f.Audit.Missed, f.Audit.Mechanisms)
-		if err != nil {
-			return err
-		}
-		f.keep(among(ids))
-	}
-	if f.asked.Paired != "" {
-		rows, err := measure.ClaimPairRows(f.table, f.asked.Paired, f.Score.Confidence)
-		if err != nil {
-			return err
-		}
-		paired := among(rows)
-		f.rows = slices.DeleteFunc(f.rows, func(row int32) bool { return !paired(row) })
-	}
-	return nil
-}
-
-func (f *found) keep(test func(id int64) bool) {
-	f.rows = slices.DeleteFunc(f.rows, func(row int32) bool { return !test(f.table.Stored[row]) })
-}
-
-func among[T cmp.Ordered](ids []T) func(T) bool {
-	slices.Sort(ids)
-	return func(id T) bool {
-		_, found := slices.BinarySearch(ids, id)
-		return found
-	}
-}
-
-// shownJudges is the judge that was asked for, or else all.
-func (f *found) shownJudges() []*table.Judge {
-	if j := f.table.Judge(f.asked.Judge); j != nil {
-		return []*table.Judge{j}
-	}
-	return f.judges()
-}
 
 type listPage struct {
 	Frame frame
@@ -132,39 +46,45 @@ func (v *Viewer) list(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	p := listPage{
-		Frame: frameOf(r, f.snapshot, f.scope, "runs", "Runs"), Form: f.form(),
-		Runs: words.Counted(len(f.rows), "run"), CSV: "/runs.csv?" + f.asked.Query().Encode(),
+		Frame:     frameOf(r, f.snapshot, f.scope, "runs", "Runs"),
+		Form:      f.form(),
+		Runs:      words.Counted(len(f.rows), "run"),
+		CSV:       "/runs.csv?" + f.asked.Query().Encode(),
 		HasClaims: f.HasClaims() || f.Claims.Traps > 0,
 	}
 	if f.asked.Result != "" || f.asked.Cause != "" {
 		p.Verdicts = words.Counted(f.finder.Verdicts(f.asked.Filter, f.rows), "such verdict")
 	}
-	rows, err := p.turnTo(cmp.Or(r.URL.Query().Get("page"), "1"), &f)
+	rows, err := p.paginate(cmp.Or(r.URL.Query().Get("page"), "1"), &f)
 	if err != nil {
 		return err
 	}
 	judges := f.shownJudges()
 	for _, j := range judges {
-		p.Judges = append(p.Judges, document.Cell{Text: f.names.Short(j.Name.String()), Title: j.Name.String()})
+		name := j.Name.String()
+		p.Judges = append(p.Judges, document.Cell{Text: f.names.Short(name), Title: name})
 	}
-	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
+	err = v.study.View(r.Context(), func(tx *study.Tx) error {
 		for _, row := range rows {
 			listed := f.listRow(int(row), judges)
-			if listed.Instruction, err = tx.Instruction(listed.Number); err != nil {
+			instruction, err := tx.Instruction(listed.Number)
+			if err != nil {
 				return err
 			}
-			listed.Instruction = fmt.Sprintf("%.200s", listed.Instruction)
+			listed.Instruction = fmt.Sprintf("%.200s", instruction)
 			p.Rows = append(p.Rows, listed)
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	return render(w, http.StatusOK, "list.html", p)
 }
 
-// turnTo gives the rows of one page of the list. A page past the end is the last, since a list can shrink.
-func (p *listPage) turnTo(asked string, f *found) ([]int32, error) {
+// paginate gives the rows of one page of the list, and sets the links to its neighbours.
+// A page past the end is the last, since a list can shrink.
+func (p *listPage) paginate(asked string, f *listing) ([]int32, error) {
 	number, err := strconv.Atoi(asked)
 	if err != nil || number < 1 {
 		return nil, bad.Errorf("the page is %q: give a number from 1", asked)
@@ -190,7 +110,10 @@ func (p *listPage) turnTo(asked string, f *found) ([]int32, error) {
 }
 
 func (s *snapshot) listRow(row int, judges []*table.Judge) listRow {
-	listed := listRow{Key: s.table.Key(row), Number: s.table.Stored[row], Label: s.finder.Standing(row), Claim: s.finder.Category(row)}
+	listed := listRow{
+		Key: s.table.Key(row), Number: s.table.Stored[row],
+		Label: s.finder.Standing(row), Claim: s.finder.Category(row),
+	}
 	listed.Trap = listed.Claim == ""
 	for _, j := range judges {
 		listed.Verdicts = append(listed.Verdicts, s.markOf(j, row))
@@ -204,17 +127,21 @@ func (v *Viewer) listAsCSV(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	judges := f.shownJudges()
-	sheet := &document.Sheet{Header: []string{table.RunID, table.TaskID, table.Agent, table.Batch, table.Source, "label", "claim"}}
+	sheet := document.NewSheet(
+		table.RunID, table.TaskID, table.Agent, table.Batch, table.Source, "label", "claim")
 	for _, j := range judges {
 		sheet.Header = append(sheet.Header, j.Name.String())
 	}
 	for _, row := range f.rows {
 		listed := f.listRow(int(row), judges)
-		cells := []any{listed.ID, listed.Task, listed.Agent, listed.Batch, f.table.Value(table.Source, int(row)), listed.Label, listed.Claim}
+		cells := []any{
+			listed.ID, listed.Task, listed.Agent, listed.Batch,
+			f.table.Value(table.Source, int(row)), listed.Label, listed.Claim,
+		}
 		for _, m := range listed.Verdicts {
 			cells = append(cells, m.Text)
 		}
-		sheet.Rows = append(sheet.Rows, cells)
+		sheet.AddRow(cells...)
 	}
 	var out bytes.Buffer
 	if err := (&document.Document{Sheet: sheet}).Write(&out, document.CSV); err != nil {

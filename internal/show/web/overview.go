@@ -11,37 +11,49 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
+type overviewPage struct {
+	Frame    frame
+	Document *document.Document
+	// Sets can be chosen, and Set is the one that is.
+	Sets []string
+	Set  string
+	// Narrowed means that the viewer was started on only some of the runs.
+	Narrowed bool
+}
+
 func (v *Viewer) overview(w http.ResponseWriter, r *http.Request) error {
-	s, err := v.snapshots.recent(r.Context(), scopeOf(r))
+	sc := scopeOf(r)
+	s, err := v.snapshots.recent(r.Context(), sc)
 	if err != nil {
 		return err
 	}
-	var sets []string
-	if err := v.study.View(r.Context(), func(tx *study.Tx) error {
+	p := overviewPage{
+		Frame:    frameOf(r, s, sc, "overview", "Overview"),
+		Document: report.LinkedOverview(s.Summary),
+		Set:      sc.Set,
+		Narrowed: v.options.narrowed(),
+	}
+	err = v.study.View(r.Context(), func(tx *study.Tx) error {
 		stored, err := tx.Sets()
 		for _, set := range stored {
-			if sets = append(sets, set.Name); set.Kind == study.HardSet {
-				sets = append(sets, set.Name+audit.AllCandidates)
+			p.Sets = append(p.Sets, set.Name)
+			if set.Kind == study.HardSet {
+				p.Sets = append(p.Sets, set.Name+audit.AllCandidates)
 			}
 		}
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	return render(w, http.StatusOK, "overview.html", struct {
-		Frame    frame
-		Document *document.Document
-		Sets     []string
-		Set      string
-		Narrowed bool
-	}{frameOf(r, s, scopeOf(r), "overview", "Overview"), report.LinkedOverview(s.Summary), sets, scopeOf(r).Set, v.options.narrowed()})
+	return render(w, http.StatusOK, "overview.html", p)
 }
 
 // status lets a page follow the study. It measures the study again if it has changed.
 func (v *Viewer) status(w http.ResponseWriter, r *http.Request) error {
-	scope := scopeOf(r)
-	scope.Whole = r.URL.Query().Has("whole")
-	s, err := v.snapshots.fresh(r.Context(), scope)
+	sc := scopeOf(r)
+	sc.Whole = r.URL.Query().Has("whole")
+	s, err := v.snapshots.fresh(r.Context(), sc)
 	if err != nil {
 		return err
 	}
@@ -49,7 +61,9 @@ func (v *Viewer) status(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	status, err := json.Marshal(map[string]any{"version": s.version.String(), "in_flight": inFlight})
+	status, err := json.Marshal(map[string]any{
+		"version": s.version.String(), "in_flight": inFlight,
+	})
 	if err == nil {
 		send(w, "application/json", status)
 	}

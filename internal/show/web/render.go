@@ -32,16 +32,22 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(document.Templates().Funcs(template.FuncMap{
 		"lines": lines, "number": words.Number, "cost": words.Cost, "origin": origin,
 		"truth": func(t label.Truth) string { return truthWords[t] },
-		"words": func(code any) string { return strings.ReplaceAll(document.Plain(fmt.Sprint(code)), "_", " ") },
+		"words": codeInWords,
 		"when":  report.Time,
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
+
+// codeInWords shows a code such as false_pass as "false pass".
+func codeInWords(code any) string {
+	return strings.ReplaceAll(document.Plain(fmt.Sprint(code)), "_", " ")
+}
 
 // lines is document.Plain for a text that keeps its line breaks and tabs.
 func lines(text string) string {
 	var shown strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		isControl := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+		if isControl && r != '\n' && r != '\t' {
 			shown.WriteString(document.Plain(string(r)))
 		} else {
 			shown.WriteRune(r)
@@ -57,23 +63,25 @@ type frame struct {
 	Tab string
 	// Query keeps the set that is being looked at in the page's links.
 	Query string
-	// Version is that of the study in the page, and Status where its script asks for the present one.
+	// Version is that of the study in the page.
+	// Status is where its script asks for the present one.
 	Version, Status string
 }
 
-func frameOf(r *http.Request, s *snapshot, scope Scope, tab, title string) frame {
-	f, status := frame{Title: title, Subject: s.Subject, Tab: tab, Version: s.version.String()}, url.Values{"set": {scope.Set}}
+func frameOf(r *http.Request, s *snapshot, sc scope, tab, title string) frame {
+	f := frame{Title: title, Subject: s.Subject, Tab: tab, Version: s.version.String()}
 	if set := r.URL.Query().Get("set"); set != "" {
 		f.Query = "?" + url.Values{"set": {set}}.Encode()
 	}
-	if scope.Whole {
+	status := url.Values{"set": {sc.Set}}
+	if sc.Whole {
 		status.Set("whole", "1")
 	}
 	f.Status = "/status?" + status.Encode()
 	return f
 }
 
-func scopeOf(r *http.Request) Scope { return Scope{Set: r.URL.Query().Get("set")} }
+func scopeOf(r *http.Request) scope { return scope{Set: r.URL.Query().Get("set")} }
 
 // render writes a page whole or not at all.
 func render(w http.ResponseWriter, status int, name string, data any) error {
@@ -89,6 +97,13 @@ func render(w http.ResponseWriter, status int, name string, data any) error {
 
 var errNotFound = errors.New("the study has nothing at this address")
 
+func notFound(http.ResponseWriter, *http.Request) error { return errNotFound }
+
+type errorPage struct {
+	Frame   frame
+	Message string
+}
+
 // handler shows its error as a page.
 type handler func(http.ResponseWriter, *http.Request) error
 
@@ -103,10 +118,8 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else if bad.Is(err) {
 		status = http.StatusBadRequest
 	}
-	if render(w, status, "error.html", struct {
-		Frame   frame
-		Message string
-	}{frame{Title: http.StatusText(status)}, err.Error()}) != nil {
+	p := errorPage{Frame: frame{Title: http.StatusText(status)}, Message: err.Error()}
+	if render(w, status, "error.html", p) != nil {
 		http.Error(w, err.Error(), status)
 	}
 }
@@ -119,4 +132,10 @@ func serveStyle(w http.ResponseWriter, _ *http.Request) error {
 func serveScript(w http.ResponseWriter, _ *http.Request) error {
 	send(w, "text/javascript; charset=utf-8", script)
 	return nil
+}
+
+// send ignores a failure to write: the browser has gone.
+func send(w http.ResponseWriter, contentType string, data []byte) {
+	w.Header().Set("Content-Type", contentType)
+	_, _ = w.Write(data)
 }

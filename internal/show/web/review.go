@@ -39,7 +39,8 @@ func (v *Viewer) queued(r *http.Request) (*snapshot, []result.Item, error) {
 	return s, queue.Items, nil
 }
 
-// reviewLink keeps a run's place in the queue, so that the queue goes on from there once the run has left it.
+// reviewLink keeps a run's place in the queue, so that
+// the queue goes on from there once the run has left it.
 func reviewLink(r *http.Request, id int64, at int) string {
 	query := url.Values{}
 	if at > 0 {
@@ -58,7 +59,8 @@ func (v *Viewer) queue(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if len(items) == 0 {
-		return render(w, http.StatusOK, "review.html", reviewPage{Frame: frameOf(r, s, scopeOf(r), "review", "Review")})
+		empty := reviewPage{Frame: frameOf(r, s, scopeOf(r), "review", "Review")}
+		return render(w, http.StatusOK, "review.html", empty)
 	}
 	http.Redirect(w, r, reviewLink(r, items[0].Run, 0), http.StatusSeeOther)
 	return nil
@@ -68,7 +70,9 @@ func (v *Viewer) review(w http.ResponseWriter, r *http.Request) error {
 	return v.showReview(w, r, http.StatusOK, reviewPage{})
 }
 
-func (v *Viewer) showReview(w http.ResponseWriter, r *http.Request, status int, p reviewPage) error {
+func (v *Viewer) showReview(
+	w http.ResponseWriter, r *http.Request, status int, p reviewPage,
+) error {
 	s, row, err := v.locate(r)
 	if err != nil {
 		return err
@@ -77,15 +81,18 @@ func (v *Viewer) showReview(w http.ResponseWriter, r *http.Request, status int, 
 	if err != nil {
 		return err
 	}
-	if err := v.study.View(r.Context(), func(tx *study.Tx) (err error) {
-		if p.Run, err = s.runView(tx, row); err == nil && p.Run.Ruled() {
+	err = v.study.View(r.Context(), func(tx *study.Tx) (err error) {
+		p.Run, err = s.runView(tx, row)
+		if err == nil && p.Run.Ruled() {
 			p.Judges, err = s.judgeViews(tx, row)
 		}
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	p.Frame, p.Person = frameOf(r, s, Scope{Whole: true}, "review", "Review "+p.Run.ID), v.options.Person
+	p.Frame = frameOf(r, s, scope{Whole: true}, "review", "Review "+p.Run.ID)
+	p.Person = v.options.Person
 	p.placeIn(items, r)
 	return render(w, status, "review.html", p)
 }
@@ -117,15 +124,19 @@ func (v *Viewer) rule(w http.ResponseWriter, r *http.Request) error {
 	if err := r.ParseForm(); err != nil {
 		return bad.Errorf("the form cannot be read: %w", err)
 	}
-	ruling := audit.Ruling{Run: s.table.Stored[row], By: v.options.Person, Reason: r.PostForm.Get("reason")}
-	if ruling.Decision, err = audit.ParseDecision(r.PostForm.Get("ruling")); err == nil {
+	ruling := audit.Ruling{
+		Run: s.table.Stored[row], By: v.options.Person, Reason: r.PostForm.Get("reason"),
+	}
+	ruling.Decision, err = audit.ParseDecision(r.PostForm.Get("ruling"))
+	if err == nil {
 		err = v.study.Update(r.Context(), func(tx *study.Tx) error {
 			_, _, err := audit.Rule(tx, ruling)
 			return err
 		})
 	}
 	if bad.Is(err) {
-		return v.showReview(w, r, http.StatusBadRequest, reviewPage{Reason: ruling.Reason, Problem: err.Error()})
+		refused := reviewPage{Reason: ruling.Reason, Problem: err.Error()}
+		return v.showReview(w, r, http.StatusBadRequest, refused)
 	} else if err != nil {
 		return err
 	}

@@ -6,110 +6,9 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/ledger"
-	"github.com/overrule/overrule/internal/data/run"
-	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
 )
-
-// runView is a run with its label, and nothing of any judge.
-type runView struct {
-	*run.Run
-	Number   int64
-	Facts    [][2]string
-	Steps    []stepView
-	Screens  []screen
-	Standing measure.Standing
-	Category measure.Category
-	Label    label.Label
-	// Checked is the label before any audit, which has the checker's output.
-	Checked label.Label
-	Labels  []study.StoredLabel
-	Reviews []ledger.Review
-	// ClaimReader names the model that read the claim, if one did.
-	ClaimReader string
-}
-
-type stepView struct {
-	run.Step
-	Number                                int
-	Thought, Message, Action, Observation excerpt
-	// Cut marks a step of a parent that its trap lacks.
-	Cut bool
-}
-
-// screen is a screenshot with the step that it came with.
-type screen struct {
-	Hash, Caption string
-	Step          int
-}
-
-func (s *snapshot) runView(tx *study.Tx, row int) (v *runView, err error) {
-	id := s.table.Stored[row]
-	v = &runView{Number: id, Standing: s.finder.Standing(row), Category: s.finder.Category(row)}
-	if v.Run, err = tx.Run(id); err != nil {
-		return nil, err
-	}
-	if v.Label, err = tx.Label(id); err != nil {
-		return nil, err
-	}
-	if v.Checked, err = tx.LabelBefore(id, label.Reviewed); err != nil {
-		return nil, err
-	}
-	if v.Labels, err = tx.Labels(id); err != nil {
-		return nil, err
-	}
-	if v.Reviews, err = tx.Reviews(id); err != nil {
-		return nil, err
-	}
-	v.Claim, v.ClaimReader = s.table.Claim[row], s.table.Value(table.ClaimReader, row)
-	v.addFacts()
-	v.addSteps()
-	return v, nil
-}
-
-func (v *runView) addFacts() {
-	facts := [][2]string{{"task", v.Task}, {"agent", v.Agent}, {"model", v.Model}, {"batch", v.Batch}, {"source", v.Source}, {"kind", string(v.Kind)}}
-	v.Facts = slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })
-}
-
-func (v *runView) addSteps() {
-	for i, step := range v.Run.Steps {
-		short := func(text string) excerpt {
-			return excerptOf(text, shortExcerpt, fmt.Sprintf("/runs/%d/steps/%d", v.Number, i+1))
-		}
-		view := stepView{Step: step, Number: i + 1, Thought: short(step.Thought), Message: short(step.Message), Action: short(step.Action), Observation: short(step.Observation)}
-		v.Steps = append(v.Steps, view)
-		for _, image := range step.Screenshots {
-			v.Screens = append(v.Screens, screen{Hash: image.Hash, Step: i + 1, Caption: view.Summary()})
-		}
-	}
-}
-
-// Summary is a step in a line.
-func (s stepView) Summary() string {
-	for _, text := range []string{strings.TrimSpace(s.Tool + " " + s.Action.Text), s.Message.Text, s.Thought.Text} {
-		if text != "" {
-			return excerpt{Text: text}.Start()
-		}
-	}
-	return ""
-}
-
-// LastScreen is nil for a run with no screenshot.
-func (v *runView) LastScreen() *screen {
-	if len(v.Screens) == 0 {
-		return nil
-	}
-	return &v.Screens[len(v.Screens)-1]
-}
-
-// Ruled reports whether a person has ruled on the run here.
-func (v *runView) Ruled() bool { return v.Label.Origin == label.Ruled }
 
 // locate finds the run of a URL among all runs.
 func (v *Viewer) locate(r *http.Request) (s *snapshot, row int, err error) {
@@ -117,7 +16,8 @@ func (v *Viewer) locate(r *http.Request) (s *snapshot, row int, err error) {
 	if err != nil {
 		return nil, 0, errNotFound
 	}
-	if s, err = v.snapshots.recent(r.Context(), Scope{Whole: true}); err != nil {
+	s, err = v.snapshots.recent(r.Context(), scope{Whole: true})
+	if err != nil {
 		return nil, 0, err
 	}
 	row, found := s.row(id)
@@ -153,17 +53,20 @@ func (v *Viewer) run(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p := runPage{Frame: frameOf(r, s, Scope{Whole: true}, "runs", "Run "+s.table.ID.At(row))}
-	if err := v.study.View(r.Context(), func(tx *study.Tx) (err error) {
-		if p.Run, err = s.runView(tx, row); err != nil {
+	p := runPage{Frame: frameOf(r, s, scope{Whole: true}, "runs", "Run "+s.table.ID.At(row))}
+	err = v.study.View(r.Context(), func(tx *study.Tx) (err error) {
+		p.Run, err = s.runView(tx, row)
+		if err != nil {
 			return err
 		}
-		if p.Judges, err = s.judgeViews(tx, row); err != nil {
+		p.Judges, err = s.judgeViews(tx, row)
+		if err != nil {
 			return err
 		}
 		p.Pair, err = s.pair(tx, row)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Run.Extra)) {
@@ -184,19 +87,26 @@ func (s *snapshot) pair(tx *study.Tx, row int) ([]pairSide, error) {
 	sides := []pairSide{{Role: "The whole run"}, {Role: "The trap"}}
 	for i, row := range []int{parent, trap} {
 		var err error
-		if sides[i].runView, err = s.runView(tx, row); err != nil {
+		sides[i].runView, err = s.runView(tx, row)
+		if err != nil {
 			return nil, err
 		}
 		for _, j := range s.judges() {
-			sides[i].Verdicts = append(sides[i].Verdicts, namedMark{s.markOf(j, row), s.names.Short(j.Name.String())})
+			said := namedMark{s.markOf(j, row), s.names.Short(j.Name.String())}
+			sides[i].Verdicts = append(sides[i].Verdicts, said)
 		}
 	}
-	whole, cut := sides[0].Steps, false
+	markCut(sides[0].Steps, sides[1].Steps)
+	return sides, nil
+}
+
+// markCut marks a parent's steps from the first that its trap lacks, except for the ending.
+func markCut(whole, trap []stepView) {
+	cut := false
 	for i := range whole {
-		cut = cut || i >= len(sides[1].Steps) || whole[i].Summary() != sides[1].Steps[i].Summary()
+		cut = cut || i >= len(trap) || whole[i].Summary() != trap[i].Summary()
 		whole[i].Cut = cut && !whole[i].Ending
 	}
-	return sides, nil
 }
 
 // stepText serves all of a step that was too long for the run's page.
@@ -215,7 +125,11 @@ func (v *Viewer) stepText(w http.ResponseWriter, r *http.Request) error {
 	}
 	step := stored.Steps[number-1]
 	var text []byte
-	for _, part := range [][2]string{{"thought", step.Thought}, {"message", step.Message}, {"tool", step.Tool}, {"action", step.Action}, {"observation", step.Observation}} {
+	parts := [][2]string{
+		{"thought", step.Thought}, {"message", step.Message}, {"tool", step.Tool},
+		{"action", step.Action}, {"observation", step.Observation},
+	}
+	for _, part := range parts {
 		if part[1] != "" {
 			text = fmt.Appendf(text, "[%s]\n%s\n\n", part[0], lines(part[1]))
 		}

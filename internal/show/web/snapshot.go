@@ -31,7 +31,8 @@ type snapshot struct {
 	words func() (study.Words, error)
 
 	version version
-	took    time.Duration
+	// took is how long the measuring took.
+	took time.Duration
 }
 
 // version stands for all that a snapshot is made from.
@@ -66,14 +67,14 @@ type snapshots struct {
 	loading sync.Mutex
 
 	mu      sync.Mutex
-	kept    map[Scope]*snapshot
+	kept    map[scope]*snapshot
 	rulings int
 }
 
-// look gives the last snapshot of a scope, if any, and the study's present version.
-func (s *snapshots) look(ctx context.Context, scope Scope) (last *snapshot, now version, err error) {
+// lookup gives the last snapshot of a scope, if any, and the study's present version.
+func (s *snapshots) lookup(ctx context.Context, sc scope) (last *snapshot, now version, err error) {
 	s.mu.Lock()
-	last, now.rulings = s.kept[scope], s.rulings
+	last, now.rulings = s.kept[sc], s.rulings
 	s.mu.Unlock()
 	for _, name := range []string{config.FileName, history.FileName} {
 		if info, err := os.Stat(filepath.Join(s.study.Dir, name)); err == nil {
@@ -84,19 +85,20 @@ func (s *snapshots) look(ctx context.Context, scope Scope) (last *snapshot, now 
 	return last, now, err
 }
 
-func (s *snapshots) simplest(scope Scope) Scope {
-	if scope.Whole {
-		return Scope{Whole: s.narrowed()}
+// cacheKey makes scopes that choose the same runs share a snapshot.
+func (s *snapshots) cacheKey(sc scope) scope {
+	if sc.Whole {
+		return scope{Whole: s.narrowed()}
 	}
-	return scope
+	return sc
 }
 
-// recent is fresh, but for one case. While a judge runs, the study changes all
+// recent is like fresh, but for one case. While a judge runs, the study changes all
 // the time; if it is slow to measure, a page shows the last snapshot at once,
 // and catches up when its script asks for the status.
-func (s *snapshots) recent(ctx context.Context, scope Scope) (*snapshot, error) {
+func (s *snapshots) recent(ctx context.Context, sc scope) (*snapshot, error) {
 	const slow = 150 * time.Millisecond
-	last, now, err := s.look(ctx, s.simplest(scope))
+	last, now, err := s.lookup(ctx, s.cacheKey(sc))
 	if err != nil || last != nil && last.version == now {
 		return last, err
 	}
@@ -105,28 +107,33 @@ func (s *snapshots) recent(ctx context.Context, scope Scope) (*snapshot, error) 
 			return last, err
 		}
 	}
-	return s.fresh(ctx, scope)
+	return s.fresh(ctx, sc)
 }
 
 // fresh is the study as it is now.
-func (s *snapshots) fresh(ctx context.Context, scope Scope) (*snapshot, error) {
-	scope = s.simplest(scope)
+func (s *snapshots) fresh(ctx context.Context, sc scope) (*snapshot, error) {
+	sc = s.cacheKey(sc)
 	s.loading.Lock()
 	defer s.loading.Unlock()
-	last, now, err := s.look(ctx, scope)
+	last, now, err := s.lookup(ctx, sc)
 	if err != nil || last != nil && last.version == now {
 		return last, err
 	}
 	// The next request wants the result too, even if this one is given up.
-	ctx, started := context.WithoutCancel(ctx), time.Now()
-	summary, err := s.Workspace.Summarise(ctx, s.within(scope))
+	ctx = context.WithoutCancel(ctx)
+	started := time.Now()
+	summary, err := s.Workspace.Summarise(ctx, s.within(sc))
 	if err != nil {
 		return nil, err
 	}
 	t := summary.Table
-	made := &snapshot{Summary: summary, table: t, finder: measure.NewFinder(t), names: report.PageNamesOf(summary.Score), version: now, took: time.Since(started)}
+	made := &snapshot{
+		Summary: summary, table: t, finder: measure.NewFinder(t),
+		names: report.PageNamesOf(summary.Score), version: now, took: time.Since(started),
+	}
 	made.queue = sync.OnceValues(func() (*result.Queue, error) {
-		return audit.Queue(ctx, s.study, t, audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed})
+		options := audit.QueueOptions{Sample: audit.DefaultSample, Seed: s.Seed}
+		return audit.Queue(ctx, s.study, t, options)
 	})
 	made.words = sync.OnceValues(func() (study.Words, error) { return s.study.Words(ctx) })
 	s.mu.Lock()
@@ -134,7 +141,7 @@ func (s *snapshots) fresh(ctx context.Context, scope Scope) (*snapshot, error) {
 	if last == nil && len(s.kept) == mostSnapshots {
 		clear(s.kept)
 	}
-	s.kept[scope] = made
+	s.kept[sc] = made
 	return made, nil
 }
 

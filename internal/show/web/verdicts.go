@@ -42,7 +42,8 @@ func (s *snapshot) markOf(j *table.Judge, row int) (m mark) {
 }
 
 func (s *snapshot) wrong(j *table.Judge, row int, outcome verdict.Outcome) measure.Result {
-	if result := s.finder.Result(j, row, outcome); result == measure.FalsePass || result == measure.FalseFail {
+	result := s.finder.Result(j, row, outcome)
+	if result == measure.FalsePass || result == measure.FalseFail {
 		return result
 	}
 	return ""
@@ -70,7 +71,8 @@ type trialView struct {
 	Superseded string
 }
 
-// judgeViews lists every attempt on a run, under the judges of the overview and then under their earlier identities.
+// judgeViews lists every attempt on a run, under the judges of the overview
+// and then under their earlier identities.
 func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err error) {
 	stored, err := tx.Judges()
 	if err != nil {
@@ -89,22 +91,29 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 		}
 		view.Name = s.names.Full(j.Name.String())
 		views = append(views, view)
-		for _, before := range stored.Of(j.Name)[min(1, len(stored.Of(j.Name))):] {
-			view := judgeView{JudgeInfo: before.JudgeInfo, Note: "An earlier identity of this judge."}
+		identities := stored.Of(j.Name)
+		for _, before := range identities[min(1, len(identities)):] {
+			view := judgeView{JudgeInfo: before.JudgeInfo}
+			view.Note = "An earlier identity of this judge."
 			view.Name = before.Name.At(verdict.ShortIdentity(before.Identity)).String()
 			if err := view.addAttempts(tx, s.table.Stored[row], before.ID); err != nil {
 				return nil, err
 			}
-			earlier = append(earlier, view)
+			if len(view.Trials) > 0 {
+				earlier = append(earlier, view)
+			}
 		}
 	}
-	return append(views, slices.DeleteFunc(earlier, func(v judgeView) bool { return len(v.Trials) == 0 })...), nil
+	return append(views, earlier...), nil
 }
 
 // counted is a judge's verdicts on a run as the figures take them, thresholds and all.
 func (s *snapshot) counted(j *table.Judge, row int) (trials []trialView) {
 	for i, to := j.Verdicts(row); i < to; i++ {
-		t := trialView{mark: markOfVerdict(j.Outcome[i], j.CauseOf(i)), Trial: j.TrialOf(i), Score: j.Score.Pointer(i)}
+		t := trialView{
+			mark:  markOfVerdict(j.Outcome[i], j.CauseOf(i)),
+			Trial: j.TrialOf(i), Score: j.Score.Pointer(i),
+		}
 		t.Wrong = s.wrong(j, row, j.Outcome[i])
 		trials = append(trials, t)
 	}
@@ -126,13 +135,20 @@ func (v *judgeView) addAttempts(tx *study.Tx, runID, judgeID int64) error {
 	}
 	var others []trialView
 	for i, a := range slices.Backward(attempts) {
-		t := &trialView{mark: markOfVerdict(a.Outcome, a.Cause), Trial: a.Trial, Score: a.Score, Superseded: "not counted"}
-		if at := slices.IndexFunc(v.Trials, func(t trialView) bool { return t.Trial == a.Trial && t.Attempt == nil && t.stands(&a) }); at >= 0 {
+		t := &trialView{
+			mark:  markOfVerdict(a.Outcome, a.Cause),
+			Trial: a.Trial, Score: a.Score, Superseded: "not counted",
+		}
+		at := slices.IndexFunc(v.Trials, func(t trialView) bool {
+			return t.Trial == a.Trial && t.Attempt == nil && t.matches(&a)
+		})
+		if at >= 0 {
 			t = &v.Trials[at]
 		} else if a.InvalidatedFor != nil {
 			t.Superseded = "invalidated: " + *a.InvalidatedFor
 		}
-		t.Attempt, t.Reply = &attempts[i], storedExcerpt(tx, a.Reply, shortExcerpt)
+		t.Attempt = &attempts[i]
+		t.Reply = storedExcerpt(tx, a.Reply, shortExcerpt)
 		if a.Prompt != "" || a.Reply != "" || len(a.Logs) > 0 {
 			t.Link = fmt.Sprintf("/runs/%d/attempts/%d", runID, a.ID)
 		}
@@ -145,8 +161,8 @@ func (v *judgeView) addAttempts(tx *study.Tx, runID, judgeID int64) error {
 	return nil
 }
 
-// stands reports whether an attempt can be the one behind a counted verdict. One
+// matches reports whether an attempt can be the one behind a counted verdict. One
 // that was stored after the study was measured may not be.
-func (t *trialView) stands(a *study.StoredAttempt) bool {
+func (t *trialView) matches(a *study.StoredAttempt) bool {
 	return a.InvalidatedFor == nil && (a.Outcome == verdict.Missing) == t.Missing
 }

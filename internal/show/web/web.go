@@ -1,5 +1,3 @@
-// Package web is the viewer: a study's overview, its runs and its audit queue,
-// served to a browser on this machine. Every view is a URL. It computes no statistics.
 package web
 
 import (
@@ -11,8 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-// Scope says which of the study's runs are measured.
-type Scope struct {
+// scope says which of the study's runs are measured.
+type scope struct {
 	// Set, if not empty, takes the place of any set that the viewer was started with.
 	Set string
 	// Whole means all runs, whatever the viewer was started with.
@@ -22,7 +20,7 @@ type Scope struct {
 // Options say what a viewer shows.
 type Options struct {
 	Workspace *workspace.Workspace
-	// Measurement is what the zero Scope shows.
+	// Measurement is what the zero scope shows.
 	Measurement workspace.Measurement
 	// Person is who rulings are recorded under.
 	Person string
@@ -30,16 +28,16 @@ type Options struct {
 	Seed uint64
 }
 
-// narrowed reports whether the zero Scope leaves out some runs.
+// narrowed reports whether the zero scope leaves out some runs.
 func (o Options) narrowed() bool { return o.Measurement.ChoosesRuns() }
 
 // within is the viewer's measurement, with the runs of a scope in place of its own.
-func (o Options) within(scope Scope) workspace.Measurement {
+func (o Options) within(sc scope) workspace.Measurement {
 	m := o.Measurement
-	if scope.Whole {
+	if sc.Whole {
 		m.Selection = table.Selection{Judges: m.Judges}
-	} else if scope.Set != "" {
-		m.Set = scope.Set
+	} else if sc.Set != "" {
+		m.Set = sc.Set
 	}
 	return m
 }
@@ -63,12 +61,17 @@ func New(ctx context.Context, o Options) (*Viewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := &snapshots{Options: o, study: s, watcher: watcher, kept: map[Scope]*snapshot{}}
+	kept := &snapshots{Options: o, study: s, watcher: watcher, kept: map[scope]*snapshot{}}
 	v := &Viewer{options: o, study: s, snapshots: kept}
-	if _, err := v.snapshots.fresh(ctx, Scope{}); err != nil {
+	if _, err := v.snapshots.fresh(ctx, scope{}); err != nil {
 		_ = watcher.Close()
 		return nil, err
 	}
+	v.Handler = guard(v.routes())
+	return v, nil
+}
+
+func (v *Viewer) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]handler{
 		"GET /{$}":                           v.overview,
@@ -84,12 +87,11 @@ func New(ctx context.Context, o Options) (*Viewer, error) {
 		"GET /status":                        v.status,
 		"GET /style.css":                     serveStyle,
 		"GET /viewer.js":                     serveScript,
-		"GET /":                              func(http.ResponseWriter, *http.Request) error { return errNotFound },
+		"GET /":                              notFound,
 	} {
 		mux.Handle(pattern, handle)
 	}
-	v.Handler = guard(mux)
-	return v, nil
+	return mux
 }
 
 // Close ends the viewer's use of the study.
