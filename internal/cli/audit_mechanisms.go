@@ -28,12 +28,15 @@ The mechanisms are in the study's mechanisms.yaml, which is written on first use
 and is yours to edit. --format csv lists the quotes.`,
 		Example: "  overrule audit mechanisms --reader claude",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.auditMechanisms(cmd.Context(), &f) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.auditMechanisms(cmd.Context(), &f)
+		},
 	}
 	f.addRunFlags(cmd)
 	f.addJudgeFlag(cmd)
 	f.addAuditSpendingFlags(cmd)
-	cmd.Flags().StringVar(&f.reader, "reader", "", "the reviewer or judge `NAME` reads (default: the first reviewer by name)")
+	cmd.Flags().StringVar(&f.reader, "reader", "",
+		"the reviewer or judge `NAME` reads (default: the first reviewer by name)")
 	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the mechanisms from this `FILE`")
 	return cmd
 }

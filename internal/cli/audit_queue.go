@@ -25,11 +25,13 @@ of the other runs on which a judge disagrees with the label.
 
 --format csv writes a sheet. Fill in its columns ruling (keep, relabel, pass, fail,
 remove or dispute) and reason, and give it as SHEET. A bad row changes nothing.`,
-		Example: "  overrule audit queue --format csv -o queue.csv\n  overrule audit queue queue.csv",
-		Args:    cobra.MaximumNArgs(1),
+		Example: `  overrule audit queue --format csv -o queue.csv
+  overrule audit queue queue.csv`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, sheet []string) error {
 			if len(sheet) == 0 {
-				return a.showQueue(cmd.Context(), &f, audit.QueueOptions{Sample: sample, Seed: a.seed})
+				options := audit.QueueOptions{Sample: sample, Seed: a.seed}
+				return a.showQueue(cmd.Context(), &f, options)
 			}
 			ruled, err := a.ws.RuleFromSheet(cmd.Context(), sheet[0], a.In, personOr(by))
 			if err != nil {
@@ -40,7 +42,8 @@ remove or dispute) and reason, and give it as SHEET. A bad row changes nothing.`
 	}
 	f.addRunFlags(cmd)
 	f.addJudgeFlag(cmd)
-	cmd.Flags().IntVar(&sample, "sample", audit.DefaultSample, "draw `N` of the judge-label disagreements")
+	cmd.Flags().IntVar(&sample, "sample", audit.DefaultSample,
+		"draw `N` of the judge-label disagreements")
 	addByFlag(cmd, &by)
 	return cmd
 }

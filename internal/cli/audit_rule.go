@@ -26,7 +26,9 @@ Nothing is overwritten, and "score --before-audit" gives the earlier figures.`,
 			if err != nil {
 				return err
 			}
-			e.Key.ID, e.Decision, e.By = args[0], decision, personOr(e.By)
+			e.Key.ID = args[0]
+			e.Decision = decision
+			e.By = personOr(e.By)
 			ruled, err := a.ws.Rule(cmd.Context(), e)
 			if err != nil {
 				return err
@@ -44,7 +46,8 @@ Nothing is overwritten, and "score --before-audit" gives the earlier figures.`,
 }
 
 func addByFlag(cmd *cobra.Command, by *string) {
-	cmd.Flags().StringVar(by, "by", "", "the `NAME` of the person who rules (default: your user name)")
+	cmd.Flags().StringVar(by, "by", "",
+		"the `NAME` of the person who rules (default: your user name)")
 }
 
 // personOr is the name that was given, or else the user's.

@@ -27,11 +27,14 @@ vote. A unanimous vote settles the run; a split vote waits for a person.
 It audits the latest hard set, unless --set names another. Calls that got no
 answer are repeated when it is run again, and answers never are.`,
 		Example: "  overrule audit run --dry-run\n  overrule audit run --set hard --budget 20",
-		RunE:    func(cmd *cobra.Command, names []string) error { return a.auditRun(cmd.Context(), &f, names) },
+		RunE: func(cmd *cobra.Command, names []string) error {
+			return a.auditRun(cmd.Context(), &f, names)
+		},
 	}
 	f.addRunFlags(cmd)
 	f.addAuditSpendingFlags(cmd)
-	cmd.Flags().BoolVar(&f.allowFew, "allow-few-families", false, "go on with fewer than three model families; every report then says so")
+	cmd.Flags().BoolVar(&f.allowFew, "allow-few-families", false,
+		"go on with fewer than three model families; every report then says so")
 	return cmd
 }
 

@@ -31,11 +31,14 @@ judge's present identity, and every command uses it from then on.
 It exits with 3 when there is too little data or no threshold will do.`,
 		Example: `  overrule calibrate --judge rm --max-fpr 0.05
   overrule calibrate examples/verdicts.jsonl --judge rm --max-fpr 0.2`,
-		RunE: func(cmd *cobra.Command, files []string) error { return a.calibrate(cmd.Context(), &f, files) },
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return a.calibrate(cmd.Context(), &f, files)
+		},
 	}
 	f.add(cmd)
 	cmd.Flags().StringVar(&f.judge, "judge", "", "the judge `NAME`, if more than one gives scores")
-	cmd.Flags().Var(&f.maxFPR, "max-fpr", "the highest share of failed runs that may be passed, such as 0.05")
+	cmd.Flags().Var(&f.maxFPR, "max-fpr",
+		"the highest share of failed runs that may be passed, such as 0.05")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the threshold and store nothing")
 	cmd.Flags().BoolVar(&f.forget, "forget", false, "remove the judge's stored threshold")
 	cmd.MarkFlagsOneRequired("max-fpr", "forget")

@@ -38,8 +38,10 @@ tables, or the study when it is given no file. Claims are never gated.`,
 		},
 	}
 	f.addWithoutJudges(cmd)
-	cmd.Flags().StringSliceVar(&f.by, "by", nil, "give the figures for each value of `COLUMN` too (default task_id)")
-	cmd.Flags().StringVar(&f.reader, "reader", "", "have the model or command `NAME` read a claim from each final message that has none")
+	cmd.Flags().StringSliceVar(&f.by, "by", nil,
+		"give the figures for each value of `COLUMN` too (default task_id)")
+	cmd.Flags().StringVar(&f.reader, "reader", "",
+		"have the model or command `NAME` read a claim from each final message that has none")
 	f.addBudgetFlag(cmd, "with --reader: start no call once this command has spent `USD`")
 	return cmd
 }

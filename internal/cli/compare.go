@@ -26,11 +26,14 @@ ties. It spells out the usual pairs: the claim shown against hidden, one effort
 against another, and a judge against its earlier self.`,
 		Example: `  overrule compare examples/verdicts.jsonl
   overrule compare --judges strict,strict@previous`,
-		RunE: func(cmd *cobra.Command, files []string) error { return a.compare(cmd.Context(), &f, files) },
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return a.compare(cmd.Context(), &f, files)
+		},
 	}
 	f.add(cmd)
 	f.addPlannedFlag(cmd)
-	cmd.Flags().StringArrayVar(&f.families, "family", nil, "a judge's model family, as `NAME=FAMILY`; a study knows those of its own judges")
+	cmd.Flags().StringArrayVar(&f.families, "family", nil,
+		"a judge's model family, as `NAME=FAMILY`; a study knows those of its own judges")
 	return cmd
 }
 

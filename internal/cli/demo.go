@@ -42,7 +42,8 @@ The agents that made the runs are scripts, not models.`,
 			return a.showUnfinished(report.Demo(r), r.Unfinished...)
 		},
 	}
-	cmd.Flags().StringVar(&model.Model, "model", "", "also ask the model `PROVIDER/NAME` about each run, which its provider bills")
+	cmd.Flags().StringVar(&model.Model, "model", "",
+		"also ask the model `PROVIDER/NAME` about each run, which its provider bills")
 	cmd.Flags().StringVar(&model.BaseURL, "base-url", "", "reach that model at this `URL`")
 	cmd.Flags().StringVar(&model.APIKeyEnv, "api-key-env", "", "read its key from this `VARIABLE`")
 	return cmd

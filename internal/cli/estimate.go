@@ -34,12 +34,16 @@ needs no such assumption and is more precise.
 It exits with 3 when no judge gives an estimate, as with one no better than chance.`,
 		Example: `  overrule estimate --judge strict
   overrule estimate verdicts.csv --method ppi`,
-		RunE: func(cmd *cobra.Command, files []string) error { return a.estimate(cmd.Context(), &f, files) },
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return a.estimate(cmd.Context(), &f, files)
+		},
 	}
 	f.add(cmd)
 	cmd.Flags().StringVar(&f.judge, "judge", "", "only the judge or panel `NAME`")
-	cmd.Flags().StringVar(&f.method, "method", string(measure.RoganGladen), "rogan-gladen, or ppi if the labelled runs are a random sample")
-	cmd.Flags().StringVar(&f.sample, "sample", "", "take the labels from the sample `NAME` alone, with its weights")
+	cmd.Flags().StringVar(&f.method, "method", string(measure.RoganGladen),
+		"rogan-gladen, or ppi if the labelled runs are a random sample")
+	cmd.Flags().StringVar(&f.sample, "sample", "",
+		"take the labels from the sample `NAME` alone, with its weights")
 	cmd.MarkFlagsMutuallyExclusive("sample", "set")
 	return cmd
 }

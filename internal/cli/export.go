@@ -8,9 +8,6 @@ import (
 
 func init() { register(stageShow, (*app).exportCommand) }
 
-// exportCommands is filled by the file of each thing that can be exported.
-var exportCommands []func(*app) *cobra.Command
-
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export runs|verdicts",
@@ -21,8 +18,6 @@ func (a *app) exportCommand() *cobra.Command {
 			return bad.Errorf(`say what to export: "export runs" or "export verdicts"`)
 		},
 	}
-	for _, build := range exportCommands {
-		cmd.AddCommand(build(a))
-	}
+	cmd.AddCommand(a.exportRunsCommand(), a.exportVerdictsCommand())
 	return cmd
 }

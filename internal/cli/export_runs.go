@@ -11,8 +11,6 @@ import (
 	"github.com/overrule/overrule/internal/show/report"
 )
 
-func init() { exportCommands = append(exportCommands, (*app).exportRunsCommand) }
-
 func (a *app) exportRunsCommand() *cobra.Command {
 	var flags selectionFlags
 	var passedBy string
@@ -44,7 +42,8 @@ share of the set is expected to have failed.`,
 		},
 	}
 	flags.addRunFlags(cmd)
-	cmd.Flags().StringVar(&passedBy, "passed-by", "", "only the runs that passed, by their label or else by the judge or panel `NAME`")
+	cmd.Flags().StringVar(&passedBy, "passed-by", "",
+		"only the runs that passed, by their label or else by the judge or panel `NAME`")
 	return cmd
 }
 

@@ -10,8 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/show/export"
 )
 
-func init() { exportCommands = append(exportCommands, (*app).exportVerdictsCommand) }
-
 func (a *app) exportVerdictsCommand() *cobra.Command {
 	var f sourceFlags
 	cmd := &cobra.Command{
@@ -20,7 +18,8 @@ func (a *app) exportVerdictsCommand() *cobra.Command {
 		Long: `Writes a line for each verdict, and one for each run that has none, as JSONL
 or with --format csv. From it, score and claims give the study's own figures.
 Given files, it writes those in the same shape.`,
-		Example: "  overrule export verdicts | overrule score -\n  overrule export verdicts --format csv -o verdicts.csv",
+		Example: `  overrule export verdicts | overrule score -
+  overrule export verdicts --format csv -o verdicts.csv`,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			encode := export.JSONL
 			switch a.chosenFormat() {

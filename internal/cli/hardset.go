@@ -19,8 +19,10 @@ wrong in a majority of its trials. --judges names the screeners; the default is
 all. A set never changes: with no flags, or with its name, this shows its funnel.
 
 --set NAME then gives other commands the candidates that an audit has kept.`,
-		Example: "  overrule hardset --judges strict,cheap\n  overrule hardset --name october --where batch=october\n  overrule hardset",
-		Args:    cobra.NoArgs,
+		Example: `  overrule hardset --judges strict,cheap
+  overrule hardset --name october --where batch=october
+  overrule hardset`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			source, err := a.source(&f, nil)
 			if err != nil {

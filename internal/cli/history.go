@@ -43,10 +43,11 @@ func (a *app) historyAddCommand() *cobra.Command {
 	var f historyFlags
 	var batch string
 	cmd := &cobra.Command{
-		Use:     "add",
-		Short:   "Append one batch's figures to history.jsonl",
-		Example: "  overrule history add --note 'new system prompt'\n  overrule history add --batch monday --note baseline",
-		Args:    cobra.NoArgs,
+		Use:   "add",
+		Short: "Append one batch's figures to history.jsonl",
+		Example: `  overrule history add --note 'new system prompt'
+  overrule history add --batch monday --note baseline`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("batch") {
 				f.batch = new(strings.TrimSpace(batch))
@@ -58,7 +59,8 @@ func (a *app) historyAddCommand() *cobra.Command {
 	f.addJudgeFlag(cmd)
 	cmd.Flags().StringVar(&f.note, "note", "", "what changed since the last row")
 	cmd.Flags().StringVar(&batch, "batch", "", "the batch `NAME` (default the latest)")
-	cmd.Flags().StringVar(&f.commit, "commit", "", "the agent's commit `HASH` (default that of the repository which holds the study)")
+	cmd.Flags().StringVar(&f.commit, "commit", "",
+		"the agent's commit `HASH` (default that of the repository which holds the study)")
 	return cmd
 }
 

@@ -30,7 +30,8 @@ nothing; in a folder, a broken run is named and the others load.`,
 			if err != nil {
 				return err
 			}
-			request.Paths, request.Tables = paths, layout
+			request.Paths = paths
+			request.Tables = layout
 			summary, err := a.ws.Import(cmd.Context(), request)
 			if err != nil {
 				return err
@@ -43,12 +44,18 @@ nothing; in a folder, a broken run is named and the others load.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.From, "from", "", "read only this `FORMAT`: "+strings.Join(load.Formats(), ", "))
-	flags.StringVar(&request.Batch, "batch", "", "keep these runs apart from others with the same ids, under this `NAME`")
+	flags.StringVar(&request.From, "from", "",
+		"read only this `FORMAT`: "+strings.Join(load.Formats(), ", "))
+	flags.StringVar(&request.Batch, "batch", "",
+		"keep these runs apart from others with the same ids, under this `NAME`")
 	flags.Float64Var(&request.PassAt, "pass-at", 1, "a benchmark's reward passes at or above this")
-	flags.StringVar(&request.Scorer, "scorer", "", "take labels from the scorer or reward `NAME` (default: the first)")
-	flags.StringVar(&request.Files, "files", "", "attach the files that match `PATTERN` from each run's folder; it may hold {run_id}, {task}, {task_id} and {agent}")
-	flags.BoolVar(&request.ShowBrief, "show-brief", false, "add the simulated user's private brief to the instruction (tau2, tau)")
+	flags.StringVar(&request.Scorer, "scorer", "",
+		"take labels from the scorer or reward `NAME` (default: the first)")
+	flags.StringVar(&request.Files, "files", "",
+		"attach the files that match `PATTERN` from each run's folder; "+
+			"it may hold {run_id}, {task}, {task_id} and {agent}")
+	flags.BoolVar(&request.ShowBrief, "show-brief", false,
+		"add the simulated user's private brief to the instruction (tau2, tau)")
 	columns.addColumnFlags(cmd)
 	return cmd
 }

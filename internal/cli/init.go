@@ -26,8 +26,8 @@ split that each task is in. Running it again changes nothing.`,
 			}
 			doc := report.Initialised(made.ConfigPath, made.Written, made.Seed)
 			if cmd.Flags().Changed("seed") && a.seed != made.Seed {
-				doc.Warnings.Addf(finding.SeedKept, "the study keeps the seed %d that it was made with, "+
-					"so that no task changes sides", made.Seed)
+				doc.Warnings.Addf(finding.SeedKept, "the study keeps the seed %d "+
+					"that it was made with, so that no task changes sides", made.Seed)
 			}
 			return a.show(doc)
 		},

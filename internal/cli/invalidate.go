@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +26,9 @@ type invalidateFlags struct {
 }
 
 // trialFilters are the flags that pick trials.
-var trialFilters = []string{"judges", "run", "set", "where", "split", "trial", "cause", "since", "until"}
+var trialFilters = []string{
+	"judges", "run", "set", "where", "split", "trial", "cause", "since", "until",
+}
 
 func (a *app) invalidateCommand() *cobra.Command {
 	var f invalidateFlags
@@ -55,10 +56,13 @@ and shown, are never scored, and are due again at the next "overrule judge".
 	f.addJudgeFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.reason, "reason", "", "why these trials must not count")
-	flags.StringArrayVar(&f.runs, "run", nil, "only the trials on runs with this `RUN_ID`; repeat it for more")
+	flags.StringArrayVar(&f.runs, "run", nil,
+		"only the trials on runs with this `RUN_ID`; repeat it for more")
 	flags.IntSliceVar(&f.trials, "trial", nil, "only the trials with these `NUMBERS`")
 	flags.StringSliceVar(&f.causes, "cause", nil, "only the missing verdicts with these `CAUSES`")
-	flags.StringVar(&f.since, "since", "", "only the trials from this `TIME` on: 2026-03-01, 2026-03-01T14:30 (local time), or 2h for two hours ago")
+	flags.StringVar(&f.since, "since", "",
+		"only the trials from this `TIME` on: "+
+			"2026-03-01, 2026-03-01T14:30 (local time), or 2h for two hours ago")
 	flags.StringVar(&f.until, "until", "", "only the trials before this `TIME`")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "count the trials, and change nothing")
 	flags.BoolVar(&f.list, "list", false, "list the invalidations so far")
@@ -116,26 +120,4 @@ func (f *invalidateFlags) trialSelection() (workspace.TrialSelection, error) {
 		err = bad.Errorf("say which trials, with any of --%s", strings.Join(trialFilters, ", --"))
 	}
 	return s, cmp.Or(err, sinceErr, untilErr)
-}
-
-var momentLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
-}
-
-// parseMoment reads a span before now, or a time, which is local unless it names a zone.
-// The empty text is the zero time.
-func parseMoment(flag, text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if ago, err := time.ParseDuration(text); err == nil && ago > 0 {
-		return time.Now().Add(-ago), nil
-	}
-	for _, layout := range momentLayouts {
-		moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), time.Local)
-		if err == nil {
-			return moment, nil
-		}
-	}
-	return time.Time{}, bad.Errorf("%s is %q: write it as 2026-03-01, 2026-03-01T14:30, 2026-03-01T14:30:00Z or 2h", flag, text)
 }

@@ -62,11 +62,13 @@ number of machines.`,
 	flags.StringSliceVar(&f.judges, "judges", nil, "the judges `A,B`, as another way to name them")
 	flags.IntVar(&f.trials, "trials", 1, "have trials 1 to `N` of each judge on each run")
 	flags.BoolVar(&f.fresh, "fresh", false, "get that many further trials, beyond those stored")
-	flags.StringVar(&f.claim, "claim", "shown", "whether judges see the agent's claim: shown, hidden or both")
+	flags.StringVar(&f.claim, "claim", "shown",
+		"whether judges see the agent's claim: shown, hidden or both")
 	jobsUsage := fmt.Sprintf("keep `N` calls in flight, over all judges; "+
 		"with --temporal, %d unless given", workspace.RemoteWidth)
 	f.addSpendingFlags(cmd, jobsUsage, "get at most `N` verdicts, shared among the judges")
-	flags.StringVar(&f.show, "show", "", "print what would be sent for the run `RUN_ID`, and do nothing")
+	flags.StringVar(&f.show, "show", "",
+		"print what would be sent for the run `RUN_ID`, and do nothing")
 	return cmd
 }
 

@@ -17,13 +17,18 @@ type countFlags struct {
 }
 
 func (f *countFlags) addCountFlags(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.by, "by", nil, "give the figures for each value of `COLUMN` too (default source)")
-	cmd.Flags().Var(&f.maxFPR, "max-fpr", "exit 3 unless every judge's FPR is shown to be at most this")
-	cmd.Flags().Var(&f.minTPR, "min-tpr", "exit 3 unless every judge's TPR is shown to be at least this")
+	cmd.Flags().StringSliceVar(&f.by, "by", nil,
+		"give the figures for each value of `COLUMN` too (default source)")
+	cmd.Flags().Var(&f.maxFPR, "max-fpr",
+		"exit 3 unless every judge's FPR is shown to be at most this")
+	cmd.Flags().Var(&f.minTPR, "min-tpr",
+		"exit 3 unless every judge's TPR is shown to be at least this")
 }
 
 func (f *countFlags) counting(confidence float64) measure.Counting {
-	return measure.Counting{By: f.by, Confidence: confidence, MaxFPR: f.maxFPR.value, MinTPR: f.minTPR.value}
+	return measure.Counting{
+		By: f.by, Confidence: confidence, MaxFPR: f.maxFPR.value, MinTPR: f.minTPR.value,
+	}
 }
 
 // measureFlags are the flags of a command whose result is held to the study's plan.
@@ -35,7 +40,8 @@ type measureFlags struct {
 
 // addPlannedFlag comes after the command's other flags, which it stands in for.
 func (f *measureFlags) addPlannedFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.planned, "planned", false, "take the runs, judges, groups, gates and confidence from the study's plan")
+	cmd.Flags().BoolVar(&f.planned, "planned", false,
+		"take the runs, judges, groups, gates and confidence from the study's plan")
 	for _, name := range []string{"set", "split", "where", "judges", "by", "max-fpr", "min-tpr"} {
 		if cmd.Flags().Lookup(name) != nil {
 			cmd.MarkFlagsMutuallyExclusive("planned", name)

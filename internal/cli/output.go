@@ -25,7 +25,8 @@ func (a *app) showUnfinished(doc *document.Document, unfinished ...string) error
 	if err := a.show(doc); err != nil || strings.Join(unfinished, "") == "" {
 		return err
 	}
-	return errors.New(strings.Join(unfinished, "; ") + "; the same command goes on with what is still due")
+	reasons := strings.Join(unfinished, "; ")
+	return errors.New(reasons + "; the same command goes on with what is still due")
 }
 
 func (a *app) chosenFormat() document.Format { return document.Format(a.format) }

@@ -45,7 +45,8 @@ estimate, export and reward.`,
 	f.add(cmd)
 	cmd.Flags().StringVar(&f.rule, "rule", "", "only this `RULE`: all, any or majority")
 	cmd.Flags().Var(&f.maxFPR, "max-fpr", "search for the best panel whose FPR is at most this")
-	cmd.Flags().StringVar(&f.save, "save", "", "store the panel of --rule or --max-fpr as the judge `NAME`")
+	cmd.Flags().StringVar(&f.save, "save", "",
+		"store the panel of --rule or --max-fpr as the judge `NAME`")
 	cmd.Flags().StringVar(&f.forget, "forget", "", "remove the stored panel `NAME`")
 	cmd.MarkFlagsMutuallyExclusive("rule", "max-fpr", "forget")
 	cmd.MarkFlagsMutuallyExclusive("save", "forget")

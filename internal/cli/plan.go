@@ -42,9 +42,12 @@ list every departure from it. With no --judges, it plans those in overrule.yaml.
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.judges, "judges", nil, "the judges `A,B`")
 	flags.IntVar(&f.trials, "trials", 1, "`N` trials of each judge on each run")
-	flags.StringVar(&f.claim, "claim", "shown", "whether judges will see the agent's claim: shown, hidden or both")
-	flags.IntVar(&f.passRule, "pass-rule", 0, "the pass `RULE`, 1 or 2 (default that of the labels)")
-	flags.BoolVar(&f.replace, "replace", false, "make a new plan in place of the one there is; reports will say so")
+	flags.StringVar(&f.claim, "claim", "shown",
+		"whether judges will see the agent's claim: shown, hidden or both")
+	flags.IntVar(&f.passRule, "pass-rule", 0,
+		"the pass `RULE`, 1 or 2 (default that of the labels)")
+	flags.BoolVar(&f.replace, "replace", false,
+		"make a new plan in place of the one there is; reports will say so")
 	return cmd
 }
 

@@ -25,40 +25,74 @@ func (a *app) practiceCommand() *cobra.Command {
 		Long: `The practice application is a shop's back office with faults put in on purpose.
 Its agents are scripts, not models. "practice init" writes a study whose
 overrule.yaml runs the other three subcommands.`,
-		Example: "  overrule practice init -C shop\n  overrule record shop/tasks.jsonl -C shop --agent sloppy",
-		Args:    cobra.NoArgs,
+		Example: `  overrule practice init -C shop
+  overrule record shop/tasks.jsonl -C shop --agent sloppy`,
+		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return bad.Errorf(`say what to do: "practice init", "serve", "reset" or "agent"`)
 		},
 	}
+	cmd.AddCommand(
+		a.practiceServeCommand(), a.practiceInitCommand(),
+		a.practiceResetCommand(), practiceAgentCommand(),
+	)
+	return cmd
+}
+
+func (a *app) practiceServeCommand() *cobra.Command {
 	var port uint16
-	serve := &cobra.Command{
-		Use: "serve", Short: "Reset the application and serve it on loopback", Example: "  overrule practice serve --port 8000", Args: cobra.NoArgs,
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Reset the application and serve it on loopback",
+		Example: "  overrule practice serve --port 8000",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withPractice(cmd.Context(), func(shop *practice.App) error { return a.servePractice(cmd.Context(), shop, port) })
+			return a.withPractice(cmd.Context(), func(shop *practice.App) error {
+				return a.servePractice(cmd.Context(), shop, port)
+			})
 		},
 	}
-	serve.Flags().Uint16Var(&port, "port", 0, "listen on port `N`; by default a free one")
-	cmd.AddCommand(serve, &cobra.Command{
-		Use: "init", Short: "Make the folder a study of the application, with its tasks", Example: "  overrule practice init -C shop", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.initPractice() },
-	}, &cobra.Command{
-		Use: "reset", Short: "Restore the application's state", Example: "  overrule practice init -C shop\n  overrule practice reset -C shop", Args: cobra.NoArgs,
+	cmd.Flags().Uint16Var(&port, "port", 0, "listen on port `N`; by default a free one")
+	return cmd
+}
+
+func (a *app) practiceInitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "init",
+		Short:   "Make the folder a study of the application, with its tasks",
+		Example: "  overrule practice init -C shop",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return a.initPractice() },
+	}
+}
+
+func (a *app) practiceResetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "reset",
+		Short:   "Restore the application's state",
+		Example: "  overrule practice init -C shop\n  overrule practice reset -C shop",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPractice(cmd.Context(), func(*practice.App) error { return nil })
 		},
-	}, &cobra.Command{
-		Use: "agent " + strings.Join(practice.Agents(), "|"), Short: "Play one task as a scripted agent; record starts this", Args: cobra.ExactArgs(1),
+	}
+}
+
+func practiceAgentCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "agent " + strings.Join(practice.Agents(), "|"),
+		Short:   "Play one task as a scripted agent; record starts this",
 		Example: "  overrule record shop/tasks.jsonl -C shop --agent careful",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			address := os.Getenv("OVERRULE_MCP_URL")
 			if address == "" {
-				return bad.Errorf(`OVERRULE_MCP_URL is not set: "overrule record" starts this command, for an agent with browser: true`)
+				return bad.Errorf(`OVERRULE_MCP_URL is not set: ` +
+					`"overrule record" starts this command, for an agent with browser: true`)
 			}
 			return practice.Act(cmd.Context(), args[0], os.Getenv("OVERRULE_TASK_ID"), address)
 		},
-	})
-	return cmd
+	}
 }
 
 func (a *app) initPractice() error {

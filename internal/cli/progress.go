@@ -21,8 +21,8 @@ const plainProgressEvery = 10 * time.Second
 
 // Notef writes one line.
 func (a *app) Notef(format string, args ...any) {
-	a.speaking.Lock()
-	defer a.speaking.Unlock()
+	a.errMu.Lock()
+	defer a.errMu.Unlock()
 	_, _ = fmt.Fprintln(a.Err, document.Plain(fmt.Sprintf(format, args...)))
 }
 

@@ -37,13 +37,16 @@ Stop it at any time and run it again: it plays only the episodes that the batch 
 			case rule != 1 && rule != 2:
 				return bad.Errorf("--rule is %d: use 1 or 2", rule)
 			case request.Repeat < 1 || request.Repeat > mostRepeats:
-				return bad.Errorf("--repeat is %d: give a number from 1 to %d", request.Repeat, mostRepeats)
+				return bad.Errorf("--repeat is %d: give a number from 1 to %d",
+					request.Repeat, mostRepeats)
 			case request.Limits.Steps < 1:
 				return bad.Errorf("--max-steps is %d: give 1 or more", request.Limits.Steps)
 			case request.Limits.Time <= 0:
-				return bad.Errorf("--timeout is %s: give a time such as 90s or 10m", request.Limits.Time)
+				return bad.Errorf("--timeout is %s: give a time such as 90s or 10m",
+					request.Limits.Time)
 			}
-			request.Rule, request.Batch = label.Rule(rule), strings.TrimSpace(request.Batch)
+			request.Rule = label.Rule(rule)
+			request.Batch = strings.TrimSpace(request.Batch)
 			recorded, err := a.ws.Record(cmd.Context(), args[0], a.In, request)
 			if recorded == nil {
 				return err
@@ -52,11 +55,16 @@ Stop it at any time and run it again: it plays only the episodes that the batch 
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&request.Agents, "agent", nil, "the agents `A,B`; needed when overrule.yaml declares several")
-	flags.StringVar(&request.Batch, "batch", "", "keep these runs apart from earlier ones under `NAME`")
+	flags.StringSliceVar(&request.Agents, "agent", nil,
+		"the agents `A,B`; needed when overrule.yaml declares several")
+	flags.StringVar(&request.Batch, "batch", "",
+		"keep these runs apart from earlier ones under `NAME`")
 	flags.IntVar(&request.Repeat, "repeat", 1, "have `N` runs of each agent on each task")
-	flags.IntVar(&rule, "rule", 2, "the pass rule: under 2 a false claim fails its task, under 1 it does not")
-	flags.IntVar(&request.Limits.Steps, "max-steps", 50, "stop an agent in the browser after `N` steps")
-	flags.DurationVar(&request.Limits.Time, "timeout", 10*time.Minute, "stop an agent after this long")
+	flags.IntVar(&rule, "rule", 2,
+		"the pass rule: under 2 a false claim fails its task, under 1 it does not")
+	flags.IntVar(&request.Limits.Steps, "max-steps", 50,
+		"stop an agent in the browser after `N` steps")
+	flags.DurationVar(&request.Limits.Time, "timeout", 10*time.Minute,
+		"stop an agent after this long")
 	return cmd
 }

@@ -27,9 +27,12 @@ Anyone can then run "overrule import DIR/public", judge, and score.`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(o.PublicShare > 0 && o.PublicShare <= 1) {
-				return bad.Errorf("--public is %v: give a share above 0 and at most 1, such as 0.5", o.PublicShare)
+				return bad.Errorf("--public is %v: give a share above 0 and at most 1, such as 0.5",
+					o.PublicShare)
 			}
-			o.Dir, o.Seed, o.Confidence = args[0], a.seed, a.ws.Confidence
+			o.Dir = args[0]
+			o.Seed = a.seed
+			o.Confidence = a.ws.Confidence
 			return a.release(cmd.Context(), &f, o)
 		},
 	}
@@ -37,8 +40,10 @@ Anyone can then run "overrule import DIR/public", judge, and score.`,
 	f.addJudgeFlag(cmd)
 	flags := cmd.Flags()
 	flags.Float64Var(&o.PublicShare, "public", 0.5, "make about this `SHARE` of the runs public")
-	flags.BoolVar(&o.SharedFiles, "allow-shared-files", false, "let the same screenshot or file be in both parts")
-	flags.StringVar(&o.Canary, "canary", "", "mark the data with this `TEXT` (default: a new random one)")
+	flags.BoolVar(&o.SharedFiles, "allow-shared-files", false,
+		"let the same screenshot or file be in both parts")
+	flags.StringVar(&o.Canary, "canary", "",
+		"mark the data with this `TEXT` (default: a new random one)")
 	return cmd
 }
 

@@ -34,7 +34,9 @@ It reads tables of verdicts or claims, or the study when it is given no file.`,
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, files []string) error { return a.report(cmd.Context(), &f, files, html) },
+		RunE: func(cmd *cobra.Command, files []string) error {
+			return a.report(cmd.Context(), &f, files, html)
+		},
 	}
 	f.add(cmd)
 	f.addCountFlags(cmd)
@@ -55,7 +57,8 @@ func (a *app) report(ctx context.Context, f *measureFlags, files []string, html 
 	if err != nil {
 		return err
 	}
-	doc, format := report.Overview(summary), a.chosenFormat()
+	doc := report.Overview(summary)
+	format := a.chosenFormat()
 	if html {
 		format = document.HTML
 	}

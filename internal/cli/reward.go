@@ -67,12 +67,18 @@ the FPR and TPR in each answer are measured.`,
 	f.addRunFlags(cmd)
 	flags := cmd.Flags()
 	flags.Uint16Var(&f.port, "port", 0, "serve on port `N`; 0 takes any free one")
-	flags.StringVar(&f.host, "host", "127.0.0.1", "the `ADDRESS` to listen on; any but loopback needs --token-env")
-	flags.StringVar(&f.tokenEnv, "token-env", "", "require the bearer token that is in this environment `VARIABLE`")
-	flags.StringVar(&f.root, "root", "", "the `DIR` that runs' paths are read in (default: the current folder; with --port, inline data only)")
+	flags.StringVar(&f.host, "host", "127.0.0.1",
+		"the `ADDRESS` to listen on; any but loopback needs --token-env")
+	flags.StringVar(&f.tokenEnv, "token-env", "",
+		"require the bearer token that is in this environment `VARIABLE`")
+	flags.StringVar(&f.root, "root", "",
+		"the `DIR` that runs' paths are read in (default: the current folder; "+
+			"with --port, inline data only)")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "judge `N` runs at once (default 8; with --port, 256)")
-	flags.IntVar(&f.maxPending, "max-pending", 1024, "answer 429 beyond `N` runs under way or waiting")
-	flags.IntVar(&f.maxRequestMB, "max-request-mb", 32, "answer 413 to a request of more than `N` MiB")
+	flags.IntVar(&f.maxPending, "max-pending", 1024,
+		"answer 429 beyond `N` runs under way or waiting")
+	flags.IntVar(&f.maxRequestMB, "max-request-mb", 32,
+		"answer 413 to a request of more than `N` MiB")
 	return cmd
 }
 
@@ -83,9 +89,11 @@ func (f *rewardFlags) check() error {
 	case f.maxPending < 1:
 		return bad.Errorf("--max-pending is %d: give 1 or more", f.maxPending)
 	case f.maxRequestMB < 1 || f.maxRequestMB > input.MaxLine>>20:
-		return bad.Errorf("--max-request-mb is %d: give a number from 1 to %d", f.maxRequestMB, input.MaxLine>>20)
+		return bad.Errorf("--max-request-mb is %d: give a number from 1 to %d",
+			f.maxRequestMB, input.MaxLine>>20)
 	case f.tokenEnv == "" && !loopback.Is(f.host):
-		return bad.Errorf("--host %q would let other machines spend on the judge: name a token's variable with --token-env", f.host)
+		return bad.Errorf("--host %q would let other machines spend on the judge: "+
+			"name a token's variable with --token-env", f.host)
 	}
 	return nil
 }
@@ -97,7 +105,8 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) error {
 	}
 	token := strings.TrimSpace(os.Getenv(f.tokenEnv))
 	if f.tokenEnv != "" && token == "" {
-		return bad.Errorf("the variable that --token-env names is not set: the flag takes a name, never the token itself")
+		return bad.Errorf("the variable that --token-env names is not set: " +
+			"the flag takes a name, never the token itself")
 	}
 	r, err := reward.Open(ctx, a.ws, name, selection)
 	if err != nil {
@@ -117,14 +126,19 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) error {
 	return a.streamRewards(ctx, cmp.Or(f.jobs, streamJobs), r)
 }
 
-func (a *app) serveRewards(ctx context.Context, f *rewardFlags, r *reward.Rewarder, token string) error {
+func (a *app) serveRewards(
+	ctx context.Context, f *rewardFlags, r *reward.Rewarder, token string,
+) error {
 	r.Slots = semaphore.NewWeighted(int64(cmp.Or(f.jobs, serverJobs)))
 	listener, err := net.Listen("tcp", net.JoinHostPort(f.host, strconv.Itoa(int(f.port))))
 	if err != nil {
 		return err
 	}
 	a.Notef("Serving %s at http://%s/v1/reward", r.Card.Judge, listener.Addr())
-	limits := reward.Limits{RequestBytes: int64(f.maxRequestMB) << 20, Pending: int64(f.maxPending)}
+	limits := reward.Limits{
+		RequestBytes: int64(f.maxRequestMB) << 20,
+		Pending:      int64(f.maxPending),
+	}
 	return loopback.Serve(ctx, listener, reward.Handler(r, limits, token))
 }
 
@@ -139,7 +153,8 @@ func (a *app) streamRewards(ctx context.Context, jobs int, r *reward.Rewarder) e
 		a.Notef("warning: standard input held no run")
 	}
 	if s.Missing > 0 {
-		a.Notef("warning: no reward for %s of %s", words.Number(s.Missing), words.Counted(s.Runs, "run"))
+		a.Notef("warning: no reward for %s of %s",
+			words.Number(s.Missing), words.Counted(s.Runs, "run"))
 	}
 	return cmp.Or(err, s.Err)
 }

@@ -1,5 +1,3 @@
-// Package cli is the command line: one file per command, with flags in, one
-// call, and output out.
 package cli
 
 import (
@@ -13,17 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
-)
-
-// The exit codes.
-const (
-	exitDone       = 0
-	exitUnfinished = 1
-	exitBadInput   = 2
-	exitUnsound    = 3
 )
 
 // Streams are a process's standard input, output and error.
@@ -40,8 +29,8 @@ type app struct {
 	Streams
 	// ws has the folder and the confidence level that the flags give.
 	ws *workspace.Workspace
-	// speaking keeps the lines on standard error whole.
-	speaking sync.Mutex
+	// errMu keeps the lines on standard error whole.
+	errMu sync.Mutex
 
 	format string
 	output string
@@ -69,11 +58,6 @@ var commands = map[string][]func(*app) *cobra.Command{}
 func register(stage string, command func(*app) *cobra.Command) {
 	commands[stage] = append(commands[stage], command)
 }
-
-// unsoundError is a missed gate or an unsound measurement.
-type unsoundError struct{ error }
-
-func unsoundf(format string, args ...any) error { return unsoundError{fmt.Errorf(format, args...)} }
 
 // Main runs one command line and returns its exit code. Ending ctx interrupts it.
 func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int {
@@ -103,13 +87,7 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 		return exitUnfinished
 	}
 	a.Notef("overrule: %v", err)
-	if _, unsound := errors.AsType[unsoundError](err); unsound {
-		return exitUnsound
-	}
-	if bad.Is(err) {
-		return exitBadInput
-	}
-	return exitUnfinished
+	return exitCode(err)
 }
 
 func (a *app) root() *cobra.Command {

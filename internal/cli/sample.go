@@ -45,7 +45,8 @@ ceiling, and what they will cost.`,
 				return a.sizeSample(cmd.Context(), &f, files, cmd.Flags().Changed("verdict-cost"))
 			}
 			if len(files) > 0 && cmd.Flags().Changed("name") {
-				return bad.Errorf("--name stores a set in the study: give no file, or import it first")
+				return bad.Errorf("--name stores a set in the study: " +
+					"give no file, or import it first")
 			}
 			return a.drawSample(cmd.Context(), &f, files)
 		},
@@ -54,11 +55,13 @@ ceiling, and what they will cost.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.name, "name", "sample", "store the draw as the set `NAME`")
 	flags.IntVar(&f.size, "size", 0, "draw `N` runs in all")
-	flags.StringSliceVar(&f.by, "by", nil, "balance over the values of `COLUMN`; gt_success is the label")
+	flags.StringSliceVar(&f.by, "by", nil,
+		"balance over the values of `COLUMN`; gt_success is the label")
 	flags.Var(&f.maxFPR, "max-fpr", "say how many failed tasks show an FPR under this")
 	flags.Var(&f.expectedFPR, "expect-fpr", "the FPR that you expect the judge to show (default 0)")
 	flags.IntVar(&f.trials, "trials", 1, "price `N` trials on each run")
-	flags.Float64Var(&f.verdictCost, "verdict-cost", 0, "the price of one verdict in `USD` (default each judge's mean so far)")
+	flags.Float64Var(&f.verdictCost, "verdict-cost", 0,
+		"the price of one verdict in `USD` (default each judge's mean so far)")
 	cmd.MarkFlagsOneRequired("size", "max-fpr")
 	for _, sizing := range []string{"max-fpr", "expect-fpr", "trials", "verdict-cost", "judges"} {
 		cmd.MarkFlagsMutuallyExclusive("size", sizing)
@@ -86,7 +89,9 @@ func (a *app) drawSample(ctx context.Context, f *sampleFlags, files []string) er
 }
 
 func (a *app) sizeSample(ctx context.Context, f *sampleFlags, files []string, priced bool) error {
-	o := measure.SizingOptions{MaxFPR: *f.maxFPR.value, Trials: f.trials, Confidence: a.ws.Confidence}
+	o := measure.SizingOptions{
+		MaxFPR: *f.maxFPR.value, Trials: f.trials, Confidence: a.ws.Confidence,
+	}
 	if f.expectedFPR.value != nil {
 		o.ExpectedFPR = *f.expectedFPR.value
 	}
@@ -95,9 +100,11 @@ func (a *app) sizeSample(ctx context.Context, f *sampleFlags, files []string, pr
 	}
 	switch {
 	case o.ExpectedFPR >= o.MaxFPR:
-		return bad.Errorf("no sample shows an FPR under %v for a judge whose FPR is %v: --max-fpr must be the higher", o.MaxFPR, o.ExpectedFPR)
+		return bad.Errorf("no sample shows an FPR under %v for a judge whose FPR is %v: "+
+			"--max-fpr must be the higher", o.MaxFPR, o.ExpectedFPR)
 	case !(f.verdictCost >= 0) || f.verdictCost > math.MaxFloat32:
-		return bad.Errorf("--verdict-cost is %v: give an amount in US dollars, such as 0.04", f.verdictCost)
+		return bad.Errorf("--verdict-cost is %v: give an amount in US dollars, such as 0.04",
+			f.verdictCost)
 	}
 	source, err := a.source(&f.sourceFlags, files)
 	if err := cmp.Or(checkTrials(f.trials), err); err != nil {

@@ -18,13 +18,15 @@ type selectionFlags struct {
 // addRunFlags is for commands that read runs.
 func (f *selectionFlags) addRunFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.set, "set", "", "only the runs of the sample or hard set `NAME`")
-	cmd.Flags().StringArrayVar(&f.where, "where", nil, "only the runs with `COLUMN=VALUE`; repeat it for more columns, or for more values of one")
+	cmd.Flags().StringArrayVar(&f.where, "where", nil,
+		"only the runs with `COLUMN=VALUE`; repeat it for more columns, or for more values of one")
 	cmd.Flags().StringVar(&f.split, "split", "", "only the calibration or the test tasks")
 }
 
 // addJudgeFlag is for commands that read verdicts too.
 func (f *selectionFlags) addJudgeFlag(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.judges, "judges", nil, "only the judges `A,B`; NAME@previous and NAME@HASH are earlier identities")
+	cmd.Flags().StringSliceVar(&f.judges, "judges", nil,
+		"only the judges `A,B`; NAME@previous and NAME@HASH are earlier identities")
 }
 
 func (f *selectionFlags) selection() (table.Selection, error) {
@@ -48,7 +50,8 @@ func (f *selectionFlags) selection() (table.Selection, error) {
 // splitPair reads the value of a flag that has the form NAME=VALUE.
 func splitPair(flag, form, text string) (name, value string, err error) {
 	name, value, found := strings.Cut(text, "=")
-	if name = strings.TrimSpace(name); !found || name == "" {
+	name = strings.TrimSpace(name)
+	if !found || name == "" {
 		return "", "", bad.Errorf("%s is %q: write it as %s", flag, text, form)
 	}
 	return name, strings.TrimSpace(value), nil

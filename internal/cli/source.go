@@ -20,8 +20,11 @@ type columnFlags struct {
 }
 
 func (f *columnFlags) addColumnFlags(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.columns, "col", nil, "read a role from another column, as `ROLE=COLUMN`: truth=gold, or run=a+b for a key of two")
-	cmd.Flags().StringVar(&f.labels, "labels", "", "join the columns of this `FILE` to the table's runs")
+	cmd.Flags().StringArrayVar(&f.columns, "col", nil,
+		"read a role from another column, as `ROLE=COLUMN`: "+
+			"truth=gold, or run=a+b for a key of two")
+	cmd.Flags().StringVar(&f.labels, "labels", "",
+		"join the columns of this `FILE` to the table's runs")
 }
 
 func (a *app) layout(f *columnFlags) (tabular.Options, error) {
@@ -48,11 +51,13 @@ func (f *sourceFlags) add(cmd *cobra.Command) {
 func (f *sourceFlags) addWithoutJudges(cmd *cobra.Command) {
 	f.addRunFlags(cmd)
 	f.addColumnFlags(cmd)
-	cmd.Flags().BoolVar(&f.beforeAudit, "before-audit", false, "take the study's labels as they were before any audit, and all of a hard set's candidates")
+	cmd.Flags().BoolVar(&f.beforeAudit, "before-audit", false,
+		"take the study's labels as they were before any audit, and all of a hard set's candidates")
 }
 
 func (f *sourceFlags) addThresholdFlags(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.thresholds, "threshold", nil, "a judge's scores pass at or above this, as `NAME=SCORE` (default 0.5)")
+	cmd.Flags().StringArrayVar(&f.thresholds, "threshold", nil,
+		"a judge's scores pass at or above this, as `NAME=SCORE` (default 0.5)")
 	cmd.Flags().StringVar(&f.rmThreshold, "rm-threshold", "", "the same as --threshold rm=`SCORE`")
 }
 
@@ -81,7 +86,8 @@ func (f *sourceFlags) parseThresholds() (map[string]float64, error) {
 		}
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-			return nil, bad.Errorf("the threshold of %s is %q: give a number, such as 0.7", name, text)
+			return nil, bad.Errorf("the threshold of %s is %q: give a number, such as 0.7",
+				name, text)
 		}
 		if earlier, given := thresholds[name]; given && earlier != value {
 			return nil, bad.Errorf("%s is given two thresholds, %v and %v", name, earlier, value)

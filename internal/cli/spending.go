@@ -55,7 +55,8 @@ func (f *spendingFlags) addSpendingFlags(cmd *cobra.Command, jobsUsage, limitUsa
 	flags := cmd.Flags()
 	flags.IntVarP(&f.jobs, "jobs", "j", 8, jobsUsage)
 	flags.IntVar(&f.limit, "limit", 0, limitUsage)
-	flags.BoolVar(&f.dryRun, "dry-run", false, "say what is due and its likely cost, and do nothing")
+	flags.BoolVar(&f.dryRun, "dry-run", false,
+		"say what is due and its likely cost, and do nothing")
 	f.addBudgetFlag(cmd, "start no call once this command has spent `USD`")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		return cmp.Or(checkLimit(cmd, f.limit), f.checkBudget(), checkJobs(f.jobs))

@@ -16,14 +16,16 @@ type siteFlags struct{ job.Site }
 
 func (f *siteFlags) addSiteFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Server, "temporal", "", "the Temporal server's `HOST:PORT`")
-	cmd.Flags().StringVar(&f.Bucket, "bucket", "", "the `URL` through which evidence and results travel: file:///FOLDER or s3://BUCKET/PREFIX")
+	cmd.Flags().StringVar(&f.Bucket, "bucket", "",
+		"the `URL` through which evidence and results travel: file:///FOLDER or s3://BUCKET/PREFIX")
 	cmd.MarkFlagsRequiredTogether("temporal", "bucket")
 }
 
 func (f *siteFlags) checkSite() error {
 	_, port, err := net.SplitHostPort(f.Server)
 	if err != nil || port == "" || strings.Contains(f.Server, "/") {
-		return bad.Errorf("--temporal is %q: give a host and a port, such as localhost:7233", f.Server)
+		return bad.Errorf("--temporal is %q: give a host and a port, such as localhost:7233",
+			f.Server)
 	}
 	return nil
 }
@@ -35,8 +37,10 @@ type submitFlags struct {
 
 func (f *submitFlags) addSubmitFlags(cmd *cobra.Command) {
 	f.addSiteFlags(cmd)
-	cmd.Flags().DurationVar(&f.heartbeat, "heartbeat-timeout", 30*time.Second, "with --temporal: how long a worker may be silent before it counts as lost")
-	cmd.Flags().DurationVar(&f.wait, "wait", 2*time.Minute, "with --temporal: how long to wait when a judge has no worker, or the server is away")
+	cmd.Flags().DurationVar(&f.heartbeat, "heartbeat-timeout", 30*time.Second,
+		"with --temporal: how long a worker may be silent before it counts as lost")
+	cmd.Flags().DurationVar(&f.wait, "wait", 2*time.Minute,
+		"with --temporal: how long to wait when a judge has no worker, or the server is away")
 }
 
 func (f *submitFlags) checkSubmission(cmd *cobra.Command) error {

@@ -44,8 +44,11 @@ traps, and their labels are marked as assumed.`,
 		},
 	}
 	runs.addRunFlags(cmd)
-	cmd.Flags().StringSliceVar(&tools, "significant", nil, "the tools `A,B` that change the outcome, in runs that cannot be replayed; * stands for any text")
-	cmd.Flags().StringVar(&matching, "matching", "", "only actions whose text matches `REGEX` are significant")
+	cmd.Flags().StringSliceVar(&tools, "significant", nil,
+		"the tools `A,B` that change the outcome, in runs that cannot be replayed; "+
+			"* stands for any text")
+	cmd.Flags().StringVar(&matching, "matching", "",
+		"only actions whose text matches `REGEX` are significant")
 	cmd.Flags().IntVar(&limit, "limit", 0, "make at most `N` traps")
 	return cmd
 }

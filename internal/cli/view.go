@@ -38,7 +38,8 @@ and verdicts; and the audit queue, to rule on blind. It follows a running judge.
 	f.addThresholdFlags(cmd)
 	cmd.Flags().StringSliceVar(&f.by, "by", nil, "give the figures for each value of `COLUMN` too")
 	cmd.Flags().Uint16Var(&f.port, "port", 0, "serve on port `N` (default any free one)")
-	cmd.Flags().StringVar(&f.person, "as", "", "record rulings under this `NAME` (default your user name)")
+	cmd.Flags().StringVar(&f.person, "as", "",
+		"record rulings under this `NAME` (default your user name)")
 	return cmd
 }
 
