@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
@@ -98,7 +99,7 @@ func tablesAt(path string) (files []string, err error) {
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz"))
+		ending := input.Extension(entry.Name())
 		if !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains(tableEndings, ending) {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}

@@ -2,9 +2,7 @@ package importer
 
 import (
 	"io"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -56,6 +54,6 @@ func (t *Tree) FileSources(
 }
 
 func hasJSONExtension(name string) bool {
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	extension := input.Extension(name)
 	return extension == ".json" || extension == ".jsonl" || extension == ".ndjson"
 }

@@ -26,8 +26,9 @@ func (w *Workspace) Calibrate(
 		return nil, false, err
 	}
 	if c.Threshold == nil && j.Fit.Threshold != nil {
-		c.Warnings.Addf(finding.ThresholdKept, "%s keeps its stored threshold of %v, which was chosen "+
-			"for another target or on other runs", j.Name, *j.Fit.Threshold)
+		c.Warnings.Addf(finding.ThresholdKept,
+			"%s keeps its stored threshold of %v, which was chosen for another target or on other "+
+				"runs", j.Name, *j.Fit.Threshold)
 	}
 	if c.Threshold == nil || dryRun || !source.isStudy() {
 		return c, false, nil

@@ -92,7 +92,8 @@ func warnOfUnread(warnings *finding.List, reader string, read *claimreader.Resul
 			"there is no final message to read in %s", words.Counted(read.Silent, "run"))
 	}
 	if read.Unreadable > 0 {
-		warnings.Addf(finding.UnreadableClaims, "%s answered neither success, failure nor none for %s",
+		warnings.Addf(finding.UnreadableClaims,
+			"%s answered neither success, failure nor none for %s",
 			reader, words.Counted(read.Unreadable, "run"))
 	}
 }

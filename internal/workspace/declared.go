@@ -33,7 +33,8 @@ func (w *Workspace) declaredJudges(
 	}
 	if len(names) == 0 {
 		return nil, bad.At(c.Path(), 0,
-			`no judge is declared: add one under "judges", or run "overrule judge %s"`, verdict.SelfReport)
+			`no judge is declared: add one under "judges", or run "overrule judge %s"`,
+			verdict.SelfReport)
 	}
 	for _, name := range claim.variants(names) {
 		j, err := judge.Named(ctx, c, name, w.JudgeEnv())

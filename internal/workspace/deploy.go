@@ -126,16 +126,19 @@ func (j *DeployedJudge) warn(warnings *finding.List, earlier []study.StoredJudge
 				j.Name, *j.Threshold, *declared)
 		}
 	case len(earlier) == 0:
-		warnings.Addf(finding.NotMeasured, "%s has not been measured, so its error rates are unknown: "+
-			`run "overrule judge" on labelled runs`, j.Name)
+		warnings.Addf(finding.NotMeasured,
+			"%s has not been measured, so its error rates are unknown: "+
+				`run "overrule judge" on labelled runs`, j.Name)
 	default:
 		was := earlier[0].Identity
-		warnings.Addf(finding.JudgeChanged, "%s has changed since it was measured (it was %s and is %s), "+
-			`so its error rates are unknown: run "overrule judge" again`,
+		warnings.Addf(finding.JudgeChanged,
+			"%s has changed since it was measured (it was %s and is %s), "+
+				`so its error rates are unknown: run "overrule judge" again`,
 			j.Name, verdict.ShortIdentity(was), verdict.ShortIdentity(j.Identity))
 		if dropped := s.calibratedThreshold(was); dropped != nil {
-			warnings.Addf(finding.ThresholdDropped, "the calibrated threshold of %v belongs to %s as it "+
-				`was, and scores now pass at %v: run "overrule calibrate" again`,
+			warnings.Addf(finding.ThresholdDropped,
+				"the calibrated threshold of %v belongs to %s as it "+
+					`was, and scores now pass at %v: run "overrule calibrate" again`,
 				*dropped, j.Name, *cmp.Or(j.Threshold, new(verdict.DefaultThreshold)))
 		}
 	}
@@ -195,7 +198,9 @@ func (d *Deployment) identifyPanel(p panel.Panel) (verdicts []*table.Judge) {
 	return verdicts
 }
 
-func (d *Deployment) addErrorRates(name string, t *table.Table, j *table.Judge, confidence float64) {
+func (d *Deployment) addErrorRates(
+	name string, t *table.Table, j *table.Judge, confidence float64,
+) {
 	runs := measure.RunsOf(t).Unseen(j)
 	figures := runs.Slice(j, confidence)
 	d.FPR, d.TPR = figures.FPR, figures.TPR
@@ -207,7 +212,8 @@ func (d *Deployment) addErrorRates(name string, t *table.Table, j *table.Judge, 
 	}
 	scope := runs.Basis(confidence).Scope
 	if scope != measure.ScopeRuns && scope != measure.ScopeSample {
-		d.Warnings.Addf(finding.NotAPopulation, "the FPR and TPR of %s rest on traps or a hard set: "+
-			"choose natural runs with --where or --set", name)
+		d.Warnings.Addf(finding.NotAPopulation,
+			"the FPR and TPR of %s rest on traps or a hard set: choose natural runs with --where "+
+				"or --set", name)
 	}
 }

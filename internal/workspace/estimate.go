@@ -48,7 +48,8 @@ func (w *Workspace) labelledBySample(
 ) (*table.Table, error) {
 	if !source.isStudy() {
 		return nil, bad.Errorf(
-			"--sample names a sample in a study: in a file, weights come from inclusion_probability")
+			"--sample names a sample in a study: in a file, weights come from " +
+				"inclusion_probability")
 	}
 	sample, err := w.studyTable(ctx, table.Selection{Set: name}, study.Query{})
 	if err != nil {

@@ -57,7 +57,9 @@ func (w *Workspace) storedHardSet(ctx context.Context, name string) (*result.Har
 }
 
 // candidates is [Workspace.Table], except that a hard set means all of its candidates.
-func (w *Workspace) candidates(ctx context.Context, selection table.Selection) (*table.Table, error) {
+func (w *Workspace) candidates(
+	ctx context.Context, selection table.Selection,
+) (*table.Table, error) {
 	selection.Set = audit.WithAllCandidates(selection.Set)
 	return w.Table(ctx, selection)
 }

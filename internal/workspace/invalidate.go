@@ -58,8 +58,12 @@ func (w *Workspace) UndoInvalidation(
 	return inv, err
 }
 
-func (w *Workspace) attemptFilter(ctx context.Context, s TrialSelection) (study.AttemptFilter, error) {
-	filter := study.AttemptFilter{Trials: s.Trials, Causes: s.Causes, Since: s.Since, Until: s.Until}
+func (w *Workspace) attemptFilter(
+	ctx context.Context, s TrialSelection,
+) (study.AttemptFilter, error) {
+	filter := study.AttemptFilter{
+		Trials: s.Trials, Causes: s.Causes, Since: s.Since, Until: s.Until,
+	}
 	stored, err := w.storedJudges(ctx)
 	if err != nil {
 		return filter, err
@@ -95,7 +99,8 @@ func checkRunsFound(t *table.Table, runIDs []string) error {
 	}
 	for _, id := range runIDs {
 		if !slices.Contains(ids.Values, id) {
-			return bad.Errorf("there is no run %q among those selected, so nothing was invalidated", id)
+			return bad.Errorf(
+				"there is no run %q among those selected, so nothing was invalidated", id)
 		}
 	}
 	if t.Len() == 0 {

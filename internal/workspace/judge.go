@@ -75,9 +75,12 @@ func (w *Workspace) resolve(ctx context.Context, o Order) (order campaign.Order,
 	runs, err := w.Runs(ctx, o.Selection)
 	if err == nil && runs.Len() == 0 {
 		err = bad.Errorf(
-			`there are no runs to judge: add some with "overrule import PATH", or widen the selection`)
+			`there are no runs to judge: add some with "overrule import PATH", ` +
+				"or widen the selection")
 	}
-	order = campaign.Order{Judges: judges, Runs: runs, Trials: o.Trials, Fresh: o.Fresh, Limit: o.Limit}
+	order = campaign.Order{
+		Judges: judges, Runs: runs, Trials: o.Trials, Fresh: o.Fresh, Limit: o.Limit,
+	}
 	return order, err
 }
 
@@ -154,7 +157,8 @@ func (w *Workspace) findRun(ctx context.Context, t *table.Table, runID string) (
 		return nil, bad.Errorf("--show: no run has the id %q; the first run is %s", runID, t.Key(0))
 	case chosen.Len() > 1:
 		return nil, bad.Errorf("--show: %d runs have the id %q, such as %s; "+
-			"choose one with --where task_id=, agent= or batch=", chosen.Len(), runID, chosen.Key(0))
+			"choose one with --where task_id=, agent= or batch=",
+			chosen.Len(), runID, chosen.Key(0))
 	}
 	return w.study.Run(ctx, chosen.Stored[0])
 }

@@ -115,7 +115,9 @@ func (w *Workspace) Compare(
 	if len(l.table.Judges) == 0 {
 		return nil, errNoVerdicts
 	}
-	options := measure.CompareOptions{Confidence: l.Confidence, Families: families, Plan: l.adherence}
+	options := measure.CompareOptions{
+		Confidence: l.Confidence, Families: families, Plan: l.adherence,
+	}
 	c, err := measure.Compare(l.table, options)
 	if err != nil || !m.isStudy() {
 		return c, err
@@ -124,7 +126,9 @@ func (w *Workspace) Compare(
 }
 
 // warnOfDialogues looks at the runs' steps, which only a study has.
-func (w *Workspace) warnOfDialogues(ctx context.Context, t *table.Table, c *measure.Comparison) error {
+func (w *Workspace) warnOfDialogues(
+	ctx context.Context, t *table.Table, c *measure.Comparison,
+) error {
 	hidesClaim := func(p *measure.Pair) bool { return p.Relation == measure.RelationClaim }
 	if !slices.ContainsFunc(c.Pairs, hidesClaim) {
 		return nil

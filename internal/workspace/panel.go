@@ -86,7 +86,8 @@ func (w *Workspace) loadPanelMembers(
 	}
 	if len(judges) < least {
 		return nil, nil, bad.Errorf(
-			"a panel needs two judges or more; those with verdicts here are: %s", listJudges(judges))
+			"a panel needs two judges or more; those with verdicts here are: %s",
+			listJudges(judges))
 	}
 	if saveAs != "" {
 		// The warning says to save the panel again, which the user is doing.

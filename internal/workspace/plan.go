@@ -82,7 +82,9 @@ func (w *Workspace) plannedJudges(
 	for _, name := range names {
 		_, inConfig := settings.config.Judges[verdict.NameOf(name).Declared()]
 		if stored := t.Judge(name); stored != nil && !inConfig {
-			planned = append(planned, measure.PlannedJudge{JudgeInfo: stored.JudgeInfo, Threshold: stored.Threshold})
+			planned = append(planned, measure.PlannedJudge{
+				JudgeInfo: stored.JudgeInfo, Threshold: stored.Threshold,
+			})
 		} else {
 			declared = append(declared, name)
 		}
@@ -93,7 +95,9 @@ func (w *Workspace) plannedJudges(
 	judges, err := w.declaredJudges(ctx, declared, claim)
 	for _, j := range judges {
 		threshold := settings.threshold(j.JudgeInfo)
-		planned = append(planned, measure.PlannedJudge{JudgeInfo: j.JudgeInfo, Threshold: threshold})
+		planned = append(planned, measure.PlannedJudge{
+			JudgeInfo: j.JudgeInfo, Threshold: threshold,
+		})
 	}
 	return planned, err
 }

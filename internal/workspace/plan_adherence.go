@@ -82,7 +82,8 @@ func (w *Workspace) holdToPlan(p *registeredPlan, m measure.Measured) (*measure.
 	edited, err := w.planWasEdited(p.stored)
 	if edited {
 		adherence.Departures = append(adherence.Departures, planFile+
-			" has been changed since it was registered, and the registered plan is the one that counts")
+			" has been changed since it was registered, and the registered plan is the one that "+
+			"counts")
 	}
 	return adherence, err
 }

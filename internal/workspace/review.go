@@ -86,7 +86,9 @@ func (w *Workspace) Mechanisms(
 	return classifier.Classify(ctx, w.study, t, r.Spending, w.Confidence)
 }
 
-func (w *Workspace) classifier(ctx context.Context, reader, path string) (*audit.Classifier, error) {
+func (w *Workspace) classifier(
+	ctx context.Context, reader, path string,
+) (*audit.Classifier, error) {
 	c, err := w.Config()
 	if err != nil {
 		return nil, err

@@ -44,7 +44,9 @@ func (w *Workspace) storeSample(
 	}
 	members := make([]study.Member, len(sample.Members))
 	for i, m := range sample.Members {
-		members[i] = study.Member{Run: t.Stored[m.Row], Probability: &m.Probability, Stratum: m.Stratum}
+		members[i] = study.Member{
+			Run: t.Stored[m.Row], Probability: &m.Probability, Stratum: m.Stratum,
+		}
 		if t.SelectedBy != nil {
 			members[i].SelectedBy = t.SelectedBy[m.Row]
 		}

@@ -95,8 +95,9 @@ func (s *settings) markFits(t *table.Table, j *table.Judge) {
 
 func (s *settings) addPanel(t *table.Table, p panel.Panel) error {
 	if t.Judge(p.Name) != nil {
-		t.Warnings.Addf(finding.PanelHidden, "%s names both a judge and a stored panel, and means the "+
-			"judge here: save the panel under another name", p.Name)
+		t.Warnings.Addf(finding.PanelHidden,
+			"%s names both a judge and a stored panel, and means the judge here: save the panel "+
+				"under another name", p.Name)
 		return nil
 	}
 	members, err := t.Select(table.Selection{Judges: p.Members})
@@ -109,7 +110,9 @@ func (s *settings) addPanel(t *table.Table, p panel.Panel) error {
 	return nil
 }
 
-func (s *settings) measuredPanel(t *table.Table, p panel.Panel, members []*table.Judge) *table.Judge {
+func (s *settings) measuredPanel(
+	t *table.Table, p panel.Panel, members []*table.Judge,
+) *table.Judge {
 	j := panel.Measured(p.Name, p.Rule, members)
 	s.markFits(t, j)
 	return j
@@ -117,9 +120,10 @@ func (s *settings) measuredPanel(t *table.Table, p panel.Panel, members []*table
 
 func warnIfPanelChanged(warnings *finding.List, stored panel.Panel, identityNow string) {
 	if identityNow != stored.Identity {
-		warnings.Addf(finding.PanelChanged, "a member of the panel %s, or its threshold, has changed "+
-			"since the panel was measured and saved, so any ceiling that it met no longer holds: "+
-			"run panel again", stored.Name)
+		warnings.Addf(finding.PanelChanged,
+			"a member of the panel %s, or its threshold, has changed since the panel was measured "+
+				"and saved, so any ceiling that it met no longer holds: run panel again",
+			stored.Name)
 	}
 }
 

@@ -110,7 +110,8 @@ func (w *Workspace) loadStudy(ctx context.Context, source Source, n needs) (*tab
 		return nil, err
 	}
 	if source.BeforeAudit {
-		t.Warnings.Addf(finding.BeforeAudit, "these figures rest on the labels as they were before any audit")
+		t.Warnings.Addf(finding.BeforeAudit,
+			"these figures rest on the labels as they were before any audit")
 	}
 	warnOfLookAlikes(t, n.columns)
 	thresholds := source.Thresholds
@@ -155,12 +156,14 @@ func overrideThresholds(t *table.Table, thresholds map[string]float64, n needs) 
 	for _, name := range slices.Sorted(maps.Keys(thresholds)) {
 		named := judgesAnsweringTo(t, name)
 		if len(named) == 0 {
-			return bad.Errorf("a threshold is given for %q, which has no verdicts here; the judges are: %s",
+			return bad.Errorf(
+				"a threshold is given for %q, which has no verdicts here; the judges are: %s",
 				name, strings.Join(t.JudgeNames(), ", "))
 		}
 		scorers := slices.DeleteFunc(named, func(j *table.Judge) bool { return !j.Score.Any() })
 		if len(scorers) == 0 {
-			return bad.Errorf("a threshold is given for %q, which has passes and fails but no scores", name)
+			return bad.Errorf(
+				"a threshold is given for %q, which has passes and fails but no scores", name)
 		}
 		for _, j := range scorers {
 			j.ApplyThreshold(thresholds[name])

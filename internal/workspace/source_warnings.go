@@ -48,8 +48,9 @@ func warnOfScale(t *table.Table, j *table.Judge) {
 	}
 	for i, outcome := range j.Outcome {
 		if score, _ := j.Score.At(i); outcome != verdict.Missing && (score < 0 || score > 1) {
-			t.Warnings.Addf(finding.ScoreScale, "%s has scores outside 0 to 1, and the default threshold "+
-				"of %v: choose one with --threshold %s=SCORE", j.Name, verdict.DefaultThreshold, j.Name)
+			t.Warnings.Addf(finding.ScoreScale,
+				"%s has scores outside 0 to 1, and the default threshold of %v: choose one with "+
+					"--threshold %s=SCORE", j.Name, verdict.DefaultThreshold, j.Name)
 			return
 		}
 	}

@@ -85,7 +85,8 @@ func (w *Workspace) Summarise(ctx context.Context, m Measurement) (*Summary, err
 	}
 	if len(s.Score.Judges) == 0 && !s.HasClaims() {
 		return nil, bad.Errorf("%s has no verdicts and no claims: verdicts go in columns "+
-			"NAME_verdict or NAME_score, or in judge and verdict, and claims in claimed (see --col)",
+			"NAME_verdict or NAME_score, or in judge and verdict, and claims in claimed (see "+
+			"--col)",
 			s.Subject)
 	}
 	return s, nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -14,6 +16,12 @@ const (
 	alwaysAllowedBytes = 256 << 20
 	maxRatio           = 200
 )
+
+// UnpackedName is a file's name without the ending that says it is packed.
+func UnpackedName(name string) string { return strings.TrimSuffix(name, ".gz") }
+
+// Extension is that of a file's content, in lower case: ".csv" for "Runs.CSV.gz".
+func Extension(name string) string { return path.Ext(UnpackedName(strings.ToLower(name))) }
 
 // Unpack gives r's content, unpacked if it is gzipped. Reading fails once the
 // content is out of all proportion to the packed size.

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/importer/scan"
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
@@ -74,7 +75,7 @@ func (p *pathImport) classifyLeftover(ctx context.Context, name string) (reason 
 		return "cannot be read: " + placed.Err.Error()
 	}
 	defer file.Close()
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	extension := input.Extension(name)
 	if !slices.Contains(tableExtensions, extension) {
 		return "no run refers to it"
 	}

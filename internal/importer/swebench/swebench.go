@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/input"
 	"github.com/overrule/overrule/internal/importer"
 )
 
@@ -47,7 +48,7 @@ func hasTrajectoryKeys(shape importer.Shape) bool {
 }
 
 func instanceOf(name string) (instance string, isTrajectory bool) {
-	base := strings.TrimSuffix(path.Base(name), ".gz")
+	base := input.UnpackedName(path.Base(name))
 	for _, end := range []string{".traj", ".traj.json"} {
 		if instance, found := strings.CutSuffix(base, end); found {
 			return instance, true

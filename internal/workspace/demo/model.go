@@ -53,7 +53,8 @@ func declareModel(w *workspace.Workspace, model config.Endpoint) (name string, e
 	}
 	if _, err := w.Config(); err != nil {
 		refusal := bad.At(c.Path(), 0,
-			`the judge cannot be added to this file: declare it there yourself, and run "overrule judge"`)
+			`the judge cannot be added to this file: declare it there yourself, `+
+				`and run "overrule judge"`)
 		return "", errors.Join(refusal, os.WriteFile(c.Path(), before, 0o644))
 	}
 	return name, nil

@@ -60,7 +60,8 @@ func checkStore(ctx context.Context, w *workspace.Workspace) Check {
 			"used; only a backup has those texts", err)
 	} else if err != nil {
 		err = fmt.Errorf(
-			"%w: restore the study's folder from a backup, or import the runs into a new study", err)
+			"%w: restore the study's folder from a backup, or import the runs into a new study",
+			err)
 	}
 	return checked("store", "the database and every blob are whole", err)
 }

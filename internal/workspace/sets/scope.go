@@ -65,8 +65,9 @@ func (s *Scope) Limit(t *table.Table, shown []string) (*table.Table, error) {
 	case !s.isHard():
 	case s.name != s.set.Name:
 		name = s.name
-		t.Warnings.Addf(finding.UnauditedCandidates, "these are all the candidates of %s, whatever an "+
-			"audit made of them: many an apparent judge error is a wrong label", s.set.Name)
+		t.Warnings.Addf(finding.UnauditedCandidates,
+			"these are all the candidates of %s, whatever an audit made of them: many an apparent "+
+				"judge error is a wrong label", s.set.Name)
 	default:
 		kept, err := audit.KeptMembers(s.tx, s.set, members, &t.Warnings)
 		if err != nil {

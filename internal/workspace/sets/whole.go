@@ -48,7 +48,8 @@ func wholeStudy(tx *study.Tx, t *table.Table, shown []string) (*table.Table, err
 			return applyImported(t, set, imports.members(&t.Warnings)), nil
 		}
 		unapplied.Addf(finding.SetNotApplied,
-			"%d of the %d runs were imported with weights or selectors, which apply only with --set %s",
+			"%d of the %d runs were imported with weights or selectors, which apply only with "+
+				"--set %s",
 			len(members), t.Len(), set.Name)
 	}
 	t.Warnings.Add(unapplied...)
@@ -77,7 +78,8 @@ func (u *union) add(members []study.Member) {
 		switch {
 		case !has:
 			u.byRun[m.Run] = m
-		case first.Probability != nil && m.Probability != nil && *first.Probability != *m.Probability:
+		case first.Probability != nil && m.Probability != nil &&
+			*first.Probability != *m.Probability:
 			u.reweighed[m.Run] = true
 		}
 	}
@@ -86,7 +88,8 @@ func (u *union) add(members []study.Member) {
 func (u *union) members(warnings *finding.List) []study.Member {
 	if len(u.reweighed) > 0 {
 		warnings.Addf(finding.WeightsDiffer,
-			"%d of the runs were imported with more than one inclusion probability; the latest counts",
+			"%d of the runs were imported with more than one inclusion probability; the latest "+
+				"counts",
 			len(u.reweighed))
 	}
 	byRun := func(a, b study.Member) int { return cmp.Compare(a.Run, b.Run) }
@@ -103,8 +106,9 @@ func warnOfJudgesWithin(
 			others = append(others, j)
 			continue
 		}
-		t.Warnings.Addf(finding.SetNotApplied, "%s has judged only runs of the set %q, so its rates "+
-			"here are not those of all runs: add --set %s", j.Name, set.Name, set.Name)
+		t.Warnings.Addf(finding.SetNotApplied,
+			"%s has judged only runs of the set %q, so its rates here are not those of all runs: "+
+				"add --set %s", j.Name, set.Name, set.Name)
 	}
 	return others
 }

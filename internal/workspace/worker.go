@@ -30,9 +30,11 @@ func (w *Workspace) judgeOnWorkers(
 		return nil, err
 	}
 	defer remote.Close()
-	collected, err := runner.Collect(ctx, w.study, remote, max(e.Width, RemoteWidth), func(jobs int) {
-		w.Observer.Notef("collecting %s that an earlier command handed out", words.Counted(jobs, "job"))
-	})
+	announce := func(jobs int) {
+		w.Observer.Notef(
+			"collecting %s that an earlier command handed out", words.Counted(jobs, "job"))
+	}
+	collected, err := runner.Collect(ctx, w.study, remote, max(e.Width, RemoteWidth), announce)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +70,9 @@ func (w *Workspace) offeredJudges(
 		return nil, err
 	}
 	if len(c.Judges) == 0 {
-		return nil, bad.At(c.Path(), 0, "no judge is declared: a worker needs a copy of the study's "+
-			"overrule.yaml, and of the prompts and scripts that it names")
+		return nil, bad.At(c.Path(), 0,
+			"no judge is declared: a worker needs a copy of the study's overrule.yaml, and of the "+
+				"prompts and scripts that it names")
 	}
 	if len(names) > 0 {
 		return w.openJudges(ctx, names)
