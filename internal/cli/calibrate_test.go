@@ -106,3 +106,14 @@ func TestEveryCommandCountsTheSameRunsOfACalibratedJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestReportCallsOnlyTheCalibratedThresholdCalibrated(t *testing.T) {
+	_, run := inStudy(t, Plugs{}, "", writeFile(t, t.TempDir(), "v.csv", halvedTable()))
+	run("", "calibrate", "--max-fpr", "0.05").exits(t, 0)
+	for threshold, want := range map[string]bool{"0.985": true, "0.1": false} {
+		page := run("", "report", "--format", "markdown", "--threshold", "rm="+threshold).exits(t, 0).stdout
+		if got := strings.Contains(page, threshold+" (calibrated)"); got != want {
+			t.Errorf("at %s, called calibrated: %v", threshold, got)
+		}
+	}
+}

@@ -42,6 +42,8 @@ type JudgeScore struct {
 	// CalibrationRuns counts the runs left out because its threshold, or a
 	// member's, was chosen on them.
 	CalibrationRuns int `json:"calibration_runs,omitzero"`
+	// Calibrated means that Threshold is the one that calibration chose.
+	Calibrated bool `json:"-"`
 
 	All Slice                        `json:"all"`
 	By  map[string]map[string]*Slice `json:"by"`
@@ -73,6 +75,7 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 		}
 		s.Judges[i] = runs.score(j, groups, o.Confidence)
 		s.Judges[i].CalibrationRuns = all.Len() - runs.Len()
+		s.Judges[i].Calibrated = j.AtCalibratedThreshold()
 		scored[i] = scoredJudge{j, runs, &s.Judges[i].All}
 	})
 	for _, j := range scored {

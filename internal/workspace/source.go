@@ -91,7 +91,7 @@ func loadFiles(ctx context.Context, source Source, n needs) (*table.Table, error
 		return nil, err
 	}
 	warnOfLookAlikes(read.Table, n.columns)
-	return read.Table.Select(source.Selection)
+	return read.Select(source.Selection)
 }
 
 func (w *Workspace) loadStudy(ctx context.Context, source Source, n needs) (*table.Table, error) {

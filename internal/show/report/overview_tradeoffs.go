@@ -139,7 +139,7 @@ func (o *overview) thresholds() *document.Section {
 			threshold = fmt.Sprint(*j.Threshold)
 		}
 		plots = append(plots, o.rocPlot(j, curve.Points, threshold))
-		if j.CalibrationRuns > 0 {
+		if j.Calibrated {
 			threshold += " (calibrated)"
 		}
 		figures := document.Cells(threshold, estimateText(j.All.FPR), estimateText(j.All.TPR),

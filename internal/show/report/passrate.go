@@ -32,6 +32,12 @@ func PassRates(p *measure.PassRates, confidence float64) *document.Document {
 	}
 	d.Sayf("%s, corrected with %s.",
 		words.Counted(p.Unlabelled, "unlabelled run"), words.Counted(p.Labelled, "labelled run"))
+	for _, j := range p.Judges {
+		if seen := p.Labelled - j.Labelled.Runs; seen > 0 {
+			d.Sayf("%s was fitted on %s of those, so its correction rests on the other %s.",
+				j.Name, words.Number(seen), words.Number(j.Labelled.Runs))
+		}
+	}
 	if p.Traps > 0 {
 		d.Add(document.Paragraph(trapsLeftOut(p.Traps)))
 	}
