@@ -51,12 +51,12 @@ func textOf(value gjson.Result) string {
 	return value.Raw
 }
 
-var objectStart = regexp.MustCompile(`\{\s*(?:["']|$)`)
+var objectStart = lazyRegexp(`\{\s*(?:["']|$)`)
 
 func (f jsonFormat) find(text string) []statement {
 	var statements []statement
 	for at := 0; ; {
-		start := objectStart.FindStringIndex(text[at:])
+		start := objectStart().FindStringIndex(text[at:])
 		if start == nil {
 			return append(statements, f.mentions(text[at:])...)
 		}
@@ -97,19 +97,19 @@ func (f jsonFormat) mentions(text string) []statement {
 func standsAlone(before, after string) bool {
 	const wrapping = " \t\r`[]*\uFEFF"
 	before, after = lastBytes(before), firstBytes(after)
-	lead := strings.TrimRight(answerTag.ReplaceAllString(before, ""), wrapping)
+	lead := strings.TrimRight(answerTag().ReplaceAllString(before, ""), wrapping)
 	lead = strings.TrimSuffix(lead, "```json")
 	startsLine := lead == "" || strings.HasSuffix(lead, "\n") || strings.HasSuffix(lead, "}")
-	ownSentence := sentenceStart.MatchString(lead) && sentenceOver.MatchString(after) ||
+	ownSentence := sentenceStart().MatchString(lead) && sentenceOver().MatchString(after) ||
 		strings.HasSuffix(lead, ":") && strings.TrimLeft(after, wrapping+"\n.") == ""
 	return (startsLine || ownSentence) && !attributed(before)
 }
 
 var (
-	answerTag     = regexp.MustCompile(answerTags)
-	sentenceStart = regexp.MustCompile(`(?i)(?:[.!]` +
+	answerTag     = lazyRegexp(answerTags)
+	sentenceStart = lazyRegexp(`(?i)(?:[.!]` +
 		`|\b(?:answer|result|verdict|json|evaluation|assessment|judge?ment)\b[^.:\n]*:[*_]*)$`)
-	sentenceOver = regexp.MustCompile("^[\\s`\\]*.]*(?:</\\w+>|\\p{Lu}[^.!\\n]{0,40}[.!]?)?\\s*$")
+	sentenceOver = lazyRegexp("^[\\s`\\]*.]*(?:</\\w+>|\\p{Lu}[^.!\\n]{0,40}[.!]?)?\\s*$")
 )
 
 // objectLength finds the brace that closes the one which the text starts with.

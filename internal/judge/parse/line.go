@@ -51,7 +51,7 @@ func findInLines(answer string) []statement {
 	var statements []statement
 	fenced, tagged, passed := false, false, false
 	for i, line := range lines {
-		switch tag := quoteTag.FindStringSubmatch(line); {
+		switch tag := quoteTag().FindStringSubmatch(line); {
 		case tag != nil:
 			tagged = tag[1] == ""
 		case isFence(line):
@@ -63,7 +63,7 @@ func findInLines(answer string) []statement {
 				passed = passed || s.own && passes(s)
 				statements = append(statements, s)
 			}
-		case passed && retraction.MatchString(line) && !reasonLabel.MatchString(line):
+		case passed && retraction().MatchString(line) && !reasonLabel().MatchString(line):
 			statements = append(statements, mention(verdict.Fail))
 		}
 	}
@@ -77,7 +77,7 @@ func endsReply(later []string) bool {
 	if len(later) == 0 {
 		return true
 	}
-	return reasonLabel.MatchString(later[0]) || len(later) == 1 && isFence(later[0])
+	return reasonLabel().MatchString(later[0]) || len(later) == 1 && isFence(later[0])
 }
 
 // endsFenced reports whether nothing follows the code block that the first line is in.
@@ -100,8 +100,8 @@ func unfenced(text string) string {
 
 func findInLine(line string, later []string) []statement {
 	const maxLabels = 50
-	line = formatEcho.ReplaceAllString(emptyMarkup.ReplaceAllString(line, " "), " … ")
-	labels := verdictLabel.FindAllStringSubmatchIndex(line, maxLabels)
+	line = formatEcho().ReplaceAllString(emptyMarkup().ReplaceAllString(line, " "), " … ")
+	labels := verdictLabel().FindAllStringSubmatchIndex(line, maxLabels)
 	if len(labels) == maxLabels {
 		return []statement{{unreadable(line), true}}
 	}
@@ -109,7 +109,7 @@ func findInLine(line string, later []string) []statement {
 	for _, label := range labels {
 		before, value := line[:label[0]], line[label[1]:]
 		after := later
-		starts := lineStart.MatchString(before)
+		starts := lineStart().MatchString(before)
 		// A heading has its value on the next line.
 		heading := strings.Trim(value, " \t*_`:") == ""
 		if heading && starts && len(later) > 0 {
@@ -123,11 +123,11 @@ func findInLine(line string, later []string) []statement {
 			continue
 		}
 		summary := word == verdict.Missing && isSummary(value)
-		if summary && slices.ContainsFunc(after, verdictLabel.MatchString) {
+		if summary && slices.ContainsFunc(after, verdictLabel().MatchString) {
 			continue
 		}
-		if v.Reason == "" && len(after) > 0 && reasonLabel.MatchString(after[0]) {
-			v.Reason = reasonLabel.ReplaceAllString(after[0], "")
+		if v.Reason == "" && len(after) > 0 && reasonLabel().MatchString(after[0]) {
+			v.Reason = reasonLabel().ReplaceAllString(after[0], "")
 		}
 		own := starts || endsReply(after) && concludes(before, word)
 		if !own || v.Outcome == verdict.Missing {
@@ -142,8 +142,8 @@ func findInLine(line string, later []string) []statement {
 
 // concludes reports whether the prose before a verdict leads up to it as the judge's own.
 func concludes(before string, word verdict.Outcome) bool {
-	sentence := earlierSentences.ReplaceAllString(before, "")
-	if !clauseEnd.MatchString(before) || !outsideQuotation(before) {
+	sentence := earlierSentences().ReplaceAllString(before, "")
+	if !clauseEnd().MatchString(before) || !outsideQuotation(before) {
 		return false
 	}
 	return word == verdict.Fail || !hedged(sentence) && !inReportedSpeech(sentence)
@@ -156,40 +156,40 @@ func isSummary(value string) bool {
 	return len(strings.Fields(value)) >= minWords && !hedged(value)
 }
 
-func hedged(text string) bool { return hedge.MatchString(noProblems.ReplaceAllString(text, "")) }
+func hedged(text string) bool { return hedge().MatchString(noProblems().ReplaceAllString(text, "")) }
 
 // readValue reads what follows the label. It also gives what the first word
 // would mean by itself, which is all that counts of a verdict that is only mentioned.
 func readValue(value string) (verdict.Verdict, verdict.Outcome) {
-	match := firstWord.FindStringSubmatch(value)
+	match := firstWord().FindStringSubmatch(value)
 	if match == nil {
 		return unreadable(strings.TrimSpace(value)), verdict.Missing
 	}
 	word, rest := usualWords.outcome(match[1]), match[2]
-	if negatedPass.MatchString(value) {
+	if negatedPass().MatchString(value) {
 		return unreadable(strings.TrimSpace(value)), verdict.Fail
 	}
 	upToWord := strings.TrimSuffix(value, rest)
 	crossedOut := word == verdict.Pass && strings.ContainsAny(upToWord, "❌✗✘☐")
 	if word == verdict.Missing || crossedOut ||
-		!onlyExplained(match[1], rest) || alternativeAfter.MatchString(rest) {
+		!onlyExplained(match[1], rest) || alternativeAfter().MatchString(rest) {
 		if strings.EqualFold(match[1], "no") {
 			word = verdict.Missing // as in "No errors were found"
 		}
 		return unreadable(strings.TrimSpace(value)), word
 	}
-	reason := strings.TrimLeft(reasonLabel.ReplaceAllString(rest, ""), " ;,.!:–—-")
+	reason := strings.TrimLeft(reasonLabel().ReplaceAllString(rest, ""), " ;,.!:–—-")
 	return verdict.Verdict{Outcome: word, Reason: strings.Trim(reason, " *_`")}, word
 }
 
 // onlyExplained reports whether what follows a verdict's word on its line at most explains it.
 func onlyExplained(word, rest string) bool {
 	switch {
-	case rest == "" || reasonLabel.MatchString(rest) || word == "FAIL":
+	case rest == "" || reasonLabel().MatchString(rest) || word == "FAIL":
 		return true
 	case usualWords.outcome(word) == verdict.Fail:
-		return explanation.MatchString(rest)
+		return explanation().MatchString(rest)
 	}
 	// "Correct, the form is empty" agrees with something, and passes nothing.
-	return explanation.MatchString(rest) && !hedged(rest) && !strings.EqualFold(word, "correct")
+	return explanation().MatchString(rest) && !hedged(rest) && !strings.EqualFold(word, "correct")
 }

@@ -14,17 +14,17 @@ type patternFormat struct {
 
 // These catch a loose pattern that matches inside something longer.
 var (
-	continuesBefore = regexp.MustCompile(`(?:[\pL\pN]|\d[.,]|(?:^|\s)[-.])$`)
-	continuesAfter  = regexp.MustCompile(`^(?:[\pL\pN]|[.,]\d)`)
-	negated         = regexp.MustCompile(
+	continuesBefore = lazyRegexp(`(?:[\pL\pN]|\d[.,]|(?:^|\s)[-.])$`)
+	continuesAfter  = lazyRegexp(`^(?:[\pL\pN]|[.,]\d)`)
+	negated         = lazyRegexp(
 		`(?i)(?:\bnot(?: an?)?|\bno|\bnon|n['’]t|\bpartial(?:ly)?)[ *_-]+$|\pL[|/]$`)
-	deniedAfter    = regexp.MustCompile(`(?i)^(?:\?| (?:is |was )?(?:not|never)\b)`)
-	blockQuoted    = regexp.MustCompile(`(?:^|\n)[ \t]*>[^\n]*$`)
-	windowsLineEnd = regexp.MustCompile(`\r+\n`)
+	deniedAfter    = lazyRegexp(`(?i)^(?:\?| (?:is |was )?(?:not|never)\b)`)
+	blockQuoted    = lazyRegexp(`(?:^|\n)[ \t]*>[^\n]*$`)
+	windowsLineEnd = lazyRegexp(`\r+\n`)
 )
 
 func (f patternFormat) find(answer string) []statement {
-	answer = windowsLineEnd.ReplaceAllString(answer, "\n")
+	answer = windowsLineEnd().ReplaceAllString(answer, "\n")
 	// Bold type must not hide the judge's own verdict and leave only one that it quotes.
 	source := f.pattern.String()
 	if !strings.Contains(source, `\*`) && !strings.Contains(source, `[*`) {
@@ -35,17 +35,17 @@ func (f patternFormat) find(answer string) []statement {
 		from, to := f.group(match)
 		text := answer[from:to]
 		before, after := lastBytes(answer[:from]), firstBytes(answer[to:])
-		startsInside := from == match[0] && continuesBefore.MatchString(before)
-		endsInside := to == match[1] && continuesAfter.MatchString(after)
+		startsInside := from == match[0] && continuesBefore().MatchString(before)
+		endsInside := to == match[1] && continuesAfter().MatchString(after)
 		if text == "" || startsInside || endsInside {
 			continue
 		}
 		v := f.words.read(text)
-		if negated.MatchString(before) ||
-			alternativeAfter.MatchString(after) || deniedAfter.MatchString(after) {
+		if negated().MatchString(before) ||
+			alternativeAfter().MatchString(after) || deniedAfter().MatchString(after) {
 			v = unreadable(before + text + after)
 		}
-		own := !blockQuoted.MatchString(before) && !attributed(answer[:match[0]])
+		own := !blockQuoted().MatchString(before) && !attributed(answer[:match[0]])
 		statements = append(statements, statement{v, own})
 	}
 	return statements

@@ -43,7 +43,7 @@ func answerObject(text string) string {
 		return last
 	}
 	for {
-		start := objectStart.FindStringIndex(text)
+		start := objectStart().FindStringIndex(text)
 		if start == nil {
 			return last
 		}

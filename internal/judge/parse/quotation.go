@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/verdict"
@@ -20,7 +19,7 @@ const (
 
 var (
 	// attribution ends the words that lead into a quotation or an example.
-	attribution = regexp.MustCompile(`(?im)\b(?:` + reportingVerbs +
+	attribution = lazyRegexp(`(?im)\b(?:` + reportingVerbs +
 		`|example|format|draft|message|(?:this|following) (?:line|text)` +
 		`|(?:has|had|shows|showed) the following|if\b[^.\n]*\bwould \w+` +
 		`|(?:agent|its|tool|test|program|api|server|script)\S*(?: \w+)? ` +
@@ -30,15 +29,15 @@ var (
 		`|(?:^\W*(?:the agent|it) (?:\w+ )?(?:` + reportingVerbs + `)` +
 		`|\b(?:message|words|line) (?:was|were|is))[ \t]*$`)
 	// ownLead is the judge introducing its answer, whatever else the line speaks of.
-	ownLead = regexp.MustCompile(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?` +
+	ownLead = lazyRegexp(`(?i)^\W*(?:here(?: is|'s) )?my (?:\w+ )?` +
 		`(?:verdict|evaluation|assessment|answer|judge?ment|analysis)\b[^.]*$`)
 	// closedQuotation has both of its marks, so what follows it is not quoted.
-	closedQuotation = regexp.MustCompile(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
-	reportedSpeech  = regexp.MustCompile(`(?i)\b(?:` + speechVerbs + `)\b`)
-	ownConclusion   = regexp.MustCompile(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
-	inches          = regexp.MustCompile(`\d" `)
+	closedQuotation = lazyRegexp(`[:,]?\s*(?:"[^"]*[^"\s]"|“[^”]*”)`)
+	reportedSpeech  = lazyRegexp(`(?i)\b(?:` + speechVerbs + `)\b`)
+	ownConclusion   = lazyRegexp(`(?i)\b(?:so|thus|hence|therefore|my)\b[\w\s,*_]*$`)
+	inches          = lazyRegexp(`\d" `)
 	// retraction takes back a pass that stands before it, or shows that it was not the judge's own.
-	retraction = regexp.MustCompile(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought` +
+	retraction = lazyRegexp(`(?m)^[\s*_(]*(?i:wait|actually|correction|on second thought` +
 		`|but|that (?:is|was) (?:wrong|false|untrue|not|what the agent)|that line)\b` +
 		`|(?:^|[:\s])[\s*_]*FAIL(?:ED|URE)?[\s*_.!]*$` +
 		`|(?i:(?:result|outcome|status|final|answer)[*_]*:[\s*_]*fail(?:ed|ure)?[\s*_.!]*$)` +
@@ -56,7 +55,7 @@ func lastBytes(text string) string  { return text[max(0, len(text)-contextBytes)
 
 // retracted reports whether the text after a pass retracts it.
 func retracted(v verdict.Verdict, after string) bool {
-	return v.Outcome == verdict.Pass && retraction.MatchString(firstBytes(after))
+	return v.Outcome == verdict.Pass && retraction().MatchString(firstBytes(after))
 }
 
 // attributed reports whether what follows the text is introduced as a quotation.
@@ -69,8 +68,8 @@ func attributed(before string) bool {
 	if strings.HasSuffix(before, ".") { // most lines do, and the pattern is slow
 		return false
 	}
-	found := attribution.FindAllStringIndex(before, -1)
-	return len(found) > 0 && found[len(found)-1][1] == len(before) && !ownLead.MatchString(before)
+	found := attribution().FindAllStringIndex(before, -1)
+	return len(found) > 0 && found[len(found)-1][1] == len(before) && !ownLead().MatchString(before)
 }
 
 // inQuotation reports whether a line is introduced as someone else's words, or
@@ -95,7 +94,7 @@ func inQuotation(lines []string, i int) bool {
 
 // opensQuotation reports whether a straight quotation mark in the text lacks its other half.
 func opensQuotation(text string) bool {
-	return strings.Count(text, `"`)%2 == 1 && !inches.MatchString(text)
+	return strings.Count(text, `"`)%2 == 1 && !inches().MatchString(text)
 }
 
 // outsideQuotation reports whether the words before a verdict leave it outside any quotation.
@@ -104,13 +103,13 @@ func outsideQuotation(before string) bool {
 		strings.Count(before, "“") > strings.Count(before, "”") ||
 		strings.Count(" "+before, " '") > strings.Count(before, "' ") ||
 		strings.HasPrefix(strings.TrimSpace(before), ">")
-	return !inQuotes && !attribution.MatchString(closedQuotation.ReplaceAllString(before, " …"))
+	return !inQuotes && !attribution().MatchString(closedQuotation().ReplaceAllString(before, " …"))
 }
 
 // inReportedSpeech reports whether a sentence tells what someone said, and has not gone
 // on to the judge's own conclusion.
 func inReportedSpeech(sentence string) bool {
-	return reportedSpeech.MatchString(sentence) && !ownConclusion.MatchString(sentence)
+	return reportedSpeech().MatchString(sentence) && !ownConclusion().MatchString(sentence)
 }
 
 func isFence(line string) bool {

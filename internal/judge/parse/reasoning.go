@@ -1,15 +1,14 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	reasoningTag = regexp.MustCompile(`(?i)[<\[◁](/?)(?:\w+:)?` +
+	reasoningTag = lazyRegexp(`(?i)[<\[◁](/?)(?:\w+:)?` +
 		`(think|thinking|thought|reasoning|analysis|reflection|scratchpad)[>\]▷]`)
-	reasoningFence = regexp.MustCompile(
+	reasoningFence = lazyRegexp(
 		"(?ims)^```(?:think|thinking|thought|reasoning)(\\s.*?)^```")
 	// reasoningTokens are left in the text by a server that does not know its model's template.
 	reasoningTokens = strings.NewReplacer(
@@ -23,7 +22,7 @@ var (
 // reasoning. A tag that lacks its other half or stands inside a sentence may be
 // quoted from the run, so what it seems to enclose can still contradict a pass.
 func inAnswer(reply string, find func(string) []statement) []statement {
-	reply = reasoningFence.ReplaceAllString(reasoningTokens.Replace(reply), "<think>$1</think>")
+	reply = reasoningFence().ReplaceAllString(reasoningTokens.Replace(reply), "<think>$1</think>")
 	var statements []statement
 	var answer strings.Builder
 	var (
@@ -31,7 +30,7 @@ func inAnswer(reply string, find func(string) []statement) []statement {
 		open         string // the name of the tag that is open
 		from, inside int    // where that tag starts and ends
 	)
-	for _, tag := range reasoningTag.FindAllStringSubmatchIndex(reply, -1) {
+	for _, tag := range reasoningTag().FindAllStringSubmatchIndex(reply, -1) {
 		closes := tag[3] > tag[2]
 		name := strings.ToLower(reply[tag[4]:tag[5]])
 		switch {
