@@ -4,14 +4,14 @@ package finding
 // advice. docs/findings.md is made from it: go test ./internal/data/finding -update
 
 var (
-	checking = &topic{title: "Is the measurement sound?"}
-	reading = &topic{title: "Tables"}
+	checking  = &topic{title: "Is the measurement sound?"}
+	reading   = &topic{title: "Tables"}
 	importing = &topic{title: "Importing and recording runs"}
-	judging = &topic{title: "Judging and rewards"}
+	judging   = &topic{title: "Judging and rewards"}
 	measuring = &topic{title: "Sets, comparisons and estimates"}
-	fitting = &topic{title: "Thresholds and panels"}
-	auditing = &topic{title: "Audits and releases"}
-	history = &topic{title: "Breaks in the history"}
+	fitting   = &topic{title: "Thresholds and panels"}
+	auditing  = &topic{title: "Audits and releases"}
+	history   = &topic{title: "Breaks in the history"}
 )
 
 // What check looks for. The commands that score give the same findings as warnings.

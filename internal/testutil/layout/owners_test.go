@@ -52,14 +52,25 @@ func TestArchitectureNamesOnlyFilesThatExist(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	paths := regexp.MustCompile("`(?:internal/)?([a-z_]+/(?:[a-z_/]*/|[a-z_/]+\\.go)?)`")
+	paths := regexp.MustCompile("`([a-z_./]+(?:/|\\.go))`")
+	exists := func(path string) bool {
+		_, err := os.Stat(root + path)
+		return err == nil
+	}
 	named := map[string]bool{}
-	for _, match := range paths.FindAllStringSubmatch(string(page), -1) {
-		named[match[1]] = true
-		_, inInternal := os.Stat(root + "internal/" + match[1])
-		_, atRoot := os.Stat(root + match[1])
-		if inInternal != nil && atRoot != nil {
-			t.Errorf("there is no %s", match[1])
+	for line := range strings.Lines(string(page)) {
+		// In a table's row, a path may lie in the folder of the first column.
+		folder := ""
+		for i, match := range paths.FindAllStringSubmatch(line, -1) {
+			path := match[1]
+			named[path] = true
+			if !exists("internal/"+folder+path) && (folder != "" || !exists(path)) {
+				t.Errorf("there is no %s%s", folder, path)
+			}
+			if i == 0 && strings.HasPrefix(line, "| "+match[0]) && strings.HasSuffix(path, "/") &&
+				!exists(path) {
+				folder = path
+			}
 		}
 	}
 	for _, stage := range stages {
