@@ -7,6 +7,7 @@ import (
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/study"
 )
 
 // Queue lists the selected runs that deserve a person's time.
@@ -36,6 +37,14 @@ func (w *Workspace) Rule(ctx context.Context, entries ...audit.Entry) (*result.R
 		return nil, err
 	}
 	return audit.RuleAll(ctx, s, entries)
+}
+
+// RuleOn stores one ruling on a stored run.
+func (w *Workspace) RuleOn(ctx context.Context, ruling audit.Ruling) error {
+	return w.update(ctx, func(tx *study.Tx) error {
+		_, _, err := audit.Rule(tx, ruling)
+		return err
+	})
 }
 
 // RuleFromSheet stores the rulings in a filled-in queue. by rules the rows that name nobody.

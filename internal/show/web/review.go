@@ -129,10 +129,7 @@ func (v *Viewer) rule(w http.ResponseWriter, r *http.Request) error {
 	}
 	ruling.Decision, err = audit.ParseDecision(r.PostForm.Get("ruling"))
 	if err == nil {
-		err = v.study.Update(r.Context(), func(tx *study.Tx) error {
-			_, _, err := audit.Rule(tx, ruling)
-			return err
-		})
+		err = v.options.Workspace.RuleOn(r.Context(), ruling)
 	}
 	if bad.Is(err) {
 		refused := reviewPage{Reason: ruling.Reason, Problem: err.Error()}
