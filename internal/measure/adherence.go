@@ -3,7 +3,6 @@ package measure
 import (
 	"time"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 )
 
@@ -27,7 +26,7 @@ func (a *Adherence) Warnings() (findings finding.List) {
 	}
 	if len(a.Departures) > 0 {
 		findings.Addf(finding.PlanDeparture, "%s from the plan: %s",
-			words.Counted(len(a.Departures), "departure"), shortList(a.Departures))
+			counted(len(a.Departures), "departure"), shortList(a.Departures))
 	}
 	if !a.BeforeFirstVerdict {
 		findings.Addf(finding.PlanLate,

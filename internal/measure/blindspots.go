@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure/stats"
@@ -139,5 +138,5 @@ func selectingTrials(judge string, runs int) finding.Finding {
 	return finding.Newf(finding.SelectingTrials,
 		"%s is scored on the very trials that selected %s, which pulls its figures down: "+
 			"judge --fresh on the set gets others",
-		judge, words.Counted(runs, "run"))
+		judge, counted(runs, "run"))
 }

@@ -7,10 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func calibrated(t *testing.T, d *draft, maxFPR float64) *Calibration {

@@ -3,7 +3,6 @@ package measure
 import (
 	"fmt"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure/stats"
@@ -24,7 +23,7 @@ func (r *Runs) outsideSample() finding.List {
 	}
 	return finding.List{finding.Newf(finding.OutsideSample,
 		"%s outside the sample counted beside it, though its weights already stand for them",
-		words.Counted(outside, "run"))}
+		counted(outside, "run"))}
 }
 
 // usefulFPR is the loosest ceiling that is worth showing. Data that could not
@@ -78,5 +77,5 @@ func taskWarnings(t *table.Table) finding.List {
 	return finding.List{finding.Newf(finding.NoTask,
 		"no task_id on %s, so each is its own task: "+
 			"the intervals assume independence, and are too narrow if runs share tasks",
-		words.Counted(count, "run"))}
+		counted(count, "run"))}
 }

@@ -3,12 +3,10 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func (r *Runs) trapPassed() finding.List {
@@ -24,7 +22,7 @@ func (r *Runs) trapPassed() finding.List {
 		return nil
 	}
 	return finding.List{withExamples(examples, finding.Newf(finding.TrapPassed,
-		"%s labelled as a pass, such as %s", words.Counted(count, "trap"), examples[0]))}
+		"%s labelled as a pass, such as %s", counted(count, "trap"), examples[0]))}
 }
 
 func (r *Runs) splitOverlap() finding.List {
@@ -61,7 +59,7 @@ func (r *Runs) splitOverlap() finding.List {
 	}
 	slices.Sort(shared)
 	return finding.List{finding.Newf(finding.SplitOverlap,
-		"calibration and test share %s: %s", words.Counted(len(shared), "task"), shortList(shared))}
+		"calibration and test share %s: %s", counted(len(shared), "task"), shortList(shared))}
 }
 
 func (r *Runs) passWithoutActions() finding.List {
@@ -78,11 +76,11 @@ func (r *Runs) passWithoutActions() finding.List {
 	}
 	return finding.List{withExamples(examples, finding.Newf(finding.PassWithoutActions,
 		"%s with no actions labelled as a pass, such as %s",
-		words.Counted(count, "run"), examples[0]))}
+		counted(count, "run"), examples[0]))}
 }
 
 func doubtfulLabels(b Basis) (findings finding.List) {
-	labelled := words.Counted(b.Failed+b.Successful, "label")
+	labelled := counted(b.Failed+b.Successful, "label")
 	if b.ModelLabels > 0 {
 		findings.Addf(finding.ModelLabels,
 			"%d of %s came from a model, "+

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/overrule/overrule/internal/data/table"
@@ -88,5 +89,12 @@ func TestEachFindingIsRaisedAndNoOther(t *testing.T) {
 		if !slices.Equal(got, c.want) || len(s.Warnings) != len(got) {
 			t.Errorf("%s: %v with %d warnings, want %v", name, got, len(s.Warnings), c.want)
 		}
+	}
+}
+
+func TestCountsInOneMessageAreWrittenAlike(t *testing.T) {
+	got := doubtfulLabels(Basis{Failed: 5000, ModelLabels: 1200})[0].Message
+	if !strings.HasPrefix(got, "1200 of 5000 labels ") {
+		t.Errorf("got %q", got)
 	}
 }

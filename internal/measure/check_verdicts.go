@@ -5,11 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/verdict"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func missingVerdicts(judges []scoredJudge) finding.List {
@@ -114,7 +112,7 @@ func (r *Runs) evidenceDiffers(judges []scoredJudge) finding.List {
 	}
 	slices.Sort(pairs)
 	return finding.List{withExamples(examples, finding.Newf(finding.EvidenceDiffers,
-		"judges saw different evidence of %s: %s", words.Counted(count, "run"), shortList(pairs)))}
+		"judges saw different evidence of %s: %s", counted(count, "run"), shortList(pairs)))}
 }
 
 // trialFlaws are what can be wrong with a trial, as the cause of a missing
@@ -187,5 +185,5 @@ func invalidatedTrials(judges []scoredJudge, byIdentity map[string]int) finding.
 }
 
 func (j scoredJudge) trialsText(count int) string {
-	return fmt.Sprintf("%s of %s", words.Counted(count, "trial"), j.Name)
+	return fmt.Sprintf("%s of %s", counted(count, "trial"), j.Name)
 }

@@ -3,7 +3,6 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
@@ -102,12 +101,12 @@ func (c *ClaimTallies) addWarnings(runs *Runs, categories []Category) {
 	if c.ModelClaims > 0 {
 		c.Warnings.Addf(finding.ModelClaims,
 			"the claim is model-labelled in %s: a reader took it from the final message",
-			words.Counted(c.ModelClaims, "run"))
+			counted(c.ModelClaims, "run"))
 	}
 	if c.ModelLabels > 0 {
 		c.Warnings.Addf(finding.ModelLabels,
 			"the label came from a model in %s, so there this measures agreement with that model",
-			words.Counted(c.ModelLabels, "run"))
+			counted(c.ModelLabels, "run"))
 	}
 	if len(c.ToRead) > 0 {
 		c.Warnings.Addf(finding.ReadQuestions,

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func TestCategories(t *testing.T) {

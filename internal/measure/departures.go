@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
@@ -115,13 +114,13 @@ func (d *departures) runs(labels map[int64]label.Truth, runs *Runs) {
 		changed += oneIf(planned && then != runs.Label(row))
 	}
 	if dropped := len(labels) - (runs.Len() - added); dropped > 0 {
-		d.addf("%s left out", words.Counted(dropped, "planned run"))
+		d.addf("%s left out", counted(dropped, "planned run"))
 	}
 	if added > 0 {
-		d.addf("%s counted", words.Counted(added, "unplanned run"))
+		d.addf("%s counted", counted(added, "unplanned run"))
 	}
 	if changed > 0 {
-		d.addf("%s changed or set aside since the plan", words.Counted(changed, "label"))
+		d.addf("%s changed or set aside since the plan", counted(changed, "label"))
 	}
 }
 
@@ -157,14 +156,14 @@ func (d *departures) trials(planned int, j *table.Judge, runs *Runs, invalidated
 	}
 	if fewer > 0 {
 		d.addf("%s has fewer trials than the planned %d on %s",
-			j.Name, planned, words.Counted(fewer, "run"))
+			j.Name, planned, counted(fewer, "run"))
 	}
 	if more > 0 {
 		d.addf("%s has more trials than the planned %d on %s",
-			j.Name, planned, words.Counted(more, "run"))
+			j.Name, planned, counted(more, "run"))
 	}
 	if invalidated > 0 {
-		d.addf("%s of %s invalidated", words.Counted(invalidated, "trial"), j.Name)
+		d.addf("%s of %s invalidated", counted(invalidated, "trial"), j.Name)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 )
@@ -64,7 +63,16 @@ func shortList(names []string) string {
 	}
 	list := strings.Join(names[:shown], separator)
 	if shown < len(names) {
-		return fmt.Sprintf("%s (and %s)", list, words.Counted(len(names)-shown, "other"))
+		return fmt.Sprintf("%s (and %s)", list, counted(len(names)-shown, "other"))
 	}
 	return list
+}
+
+// counted is "1 run" or "1200 runs". Unlike words.Counted it has no separators, since
+// these messages set it beside plain numbers.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -3,11 +3,10 @@ package measure
 import (
 	"math"
 
-	"github.com/overrule/overrule/internal/measure/stats"
-
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // The figures that judges are gated on.

@@ -5,12 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // judgedRuns has that confusion on labelled runs, and passes that many of 1,000 others.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
@@ -68,7 +67,7 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	case design.Size < len(names):
 		return nil, bad.Errorf(
 			"%s cannot cover the %d combinations of %s: draw more, or balance over fewer columns",
-			words.Counted(design.Size, "run"), len(names), strings.Join(design.By, " and "))
+			counted(design.Size, "run"), len(names), strings.Join(design.By, " and "))
 	}
 	sizes := make([]int, len(names))
 	for i, name := range names {
@@ -83,7 +82,7 @@ func DrawSample(t *table.Table, design SampleDesign) (*Sample, error) {
 	if s.Runs == s.Population {
 		s.Warnings.Addf(finding.WholePopulation,
 			"there are only %s to draw from, so the sample holds them all",
-			words.Counted(s.Population, "run"))
+			counted(s.Population, "run"))
 	}
 	return s, nil
 }
@@ -115,7 +114,7 @@ func (s *Sample) stratify(t *table.Table) (map[string][]int, error) {
 	if unlabelled > 0 {
 		s.Warnings.Addf(finding.UnlabelledLeftOut,
 			"a sample balanced over the label leaves out the %s with none",
-			words.Counted(unlabelled, "run"))
+			counted(unlabelled, "run"))
 	}
 	return strata, nil
 }

@@ -6,10 +6,9 @@ import (
 	"testing"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // drawn is a sample as a study would load it.

@@ -3,7 +3,6 @@ package measure
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
@@ -21,7 +20,7 @@ func splitByTask(t *table.Table, warnings *finding.List) (calibration, test *Run
 		warnings.Addf(finding.SetAsideInBound,
 			"an audit set aside %s: the rates leave those out, "+
 				"and the bound counts them under their earlier label",
-			words.Counted(setAside, "failed run"))
+			counted(setAside, "failed run"))
 	}
 	if failedTraps := failed.count(traps(t)); failedTraps > 0 {
 		warnings.Addf(finding.TrapsInBound,
