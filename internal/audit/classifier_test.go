@@ -6,6 +6,7 @@ import (
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestAMechanismNeedsAQuoteFromTheJudge(t *testing.T) {
@@ -35,7 +36,7 @@ func TestOnlyMissesOfKeptRunsAreClassifiedAndOnlyOnce(t *testing.T) {
 	c := &Classifier{reader, Taxonomy{{name: "trusted_report"}, {name: "other"}}}
 	for range 2 {
 		mix, _, err := c.Classify(t.Context(), f.study, f.table(), Spending{Width: 1}, 0.95)
-		must(t, err)
+		must.Succeed(t, err)
 		if len(mix.Misses) != 1 || mix.Misses[0].ID != "r1" || len(server.Requests()) != 1 {
 			t.Errorf("after %d calls: %+v", len(server.Requests()), mix)
 		}

@@ -17,14 +17,8 @@ import (
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // fixture is a study of runs that are all labelled as failures, and are called r1, r2 and so on.
 // A run's number in the study is the one in its name.
@@ -36,7 +30,7 @@ type fixture struct {
 func newFixture(t *testing.T, runs int) *fixture {
 	t.Helper()
 	s, err := study.Create(t.Context(), t.TempDir(), 0)
-	must(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	f := &fixture{t, s}
 	for n := 1; n <= runs; n++ {
@@ -54,7 +48,7 @@ func newFixture(t *testing.T, runs int) *fixture {
 
 func (f *fixture) update(change func(*study.Tx) error) {
 	f.t.Helper()
-	must(f.t, f.study.Update(f.t.Context(), change))
+	must.Succeed(f.t, f.study.Update(f.t.Context(), change))
 }
 
 // addVerdicts takes one text for each run, with p or f for each trial.
@@ -75,21 +69,21 @@ func (f *fixture) addVerdicts(name string, trials ...string) {
 func (f *fixture) table() *table.Table {
 	f.t.Helper()
 	t, err := f.study.RawTable(f.t.Context(), study.Query{Verdicts: true})
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return t
 }
 
 func (f *fixture) label(runID int64) label.Label {
 	f.t.Helper()
 	l, err := f.study.Label(f.t.Context(), runID)
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return l
 }
 
 func (f *fixture) outcomes(runID int64) (statuses []ledger.Status) {
 	f.t.Helper()
 	history, err := HistoryOf(f.t.Context(), f.study, runID)
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	for _, o := range history.Outcomes {
 		statuses = append(statuses, o.Status)
 	}
@@ -114,7 +108,7 @@ func (f *fixture) reviewer(name string, script modeltest.Script) (*reviewer, *mo
 	spec.Price = &config.Price{Input: new(100.0), Output: new(0.0)}
 	env := judge.Env{Dir: f.study.Dir, Providers: modeltest.Providers()}
 	r, err := newReviewer(f.t.Context(), name, spec, env, prompt("review.md"))
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return r, server
 }
 
@@ -132,13 +126,13 @@ func (f *fixture) review(b Board, spending Spending) result.Calls {
 	f.t.Helper()
 	spending.Width = 4
 	calls, _, err := b.Review(f.t.Context(), f.study, f.table(), spending)
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return calls
 }
 
 func (f *fixture) file(name, text string) string {
 	f.t.Helper()
 	path := filepath.Join(f.t.TempDir(), name)
-	must(f.t, os.WriteFile(path, []byte(text), 0o644))
+	must.Succeed(f.t, os.WriteFile(path, []byte(text), 0o644))
 	return path
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestMineTakesTheRunsThatAJudgeGetsWrongInMostTrials(t *testing.T) {
@@ -14,7 +15,7 @@ func TestMineTakesTheRunsThatAJudgeGetsWrongInMostTrials(t *testing.T) {
 	f.addVerdicts("other", "f", "f", "f", "p")
 	f.addVerdicts("self-report", "p", "p", "p", "p", "p")
 	h, err := Mine(t.Context(), f.study, f.table(), table.Selection{}, "")
-	must(t, err)
+	must.Succeed(t, err)
 	var got []string
 	for _, c := range h.Candidates {
 		got = append(got, fmt.Sprint(c.ID, c.SelectedBy, c.Direction))
@@ -30,7 +31,7 @@ func TestASetIsMinedAgainOnlyWithOtherScreeners(t *testing.T) {
 	mine := func(wantName string, wantCandidates, wantWarnings int) {
 		t.Helper()
 		h, err := Mine(t.Context(), f.study, f.table(), table.Selection{}, "")
-		must(t, err)
+		must.Succeed(t, err)
 		if h.Set != wantName || len(h.Candidates) != wantCandidates || len(h.Warnings) != wantWarnings {
 			t.Errorf("%s has %d candidates, and warns %v", h.Set, len(h.Candidates), h.Warnings)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestTheQueueListsEachOpenRunOnceWithTheMostUrgentFirst(t *testing.T) {
@@ -22,7 +23,7 @@ func TestTheQueueListsEachOpenRunOnceWithTheMostUrgentFirst(t *testing.T) {
 	})
 	f.rule(5, Keep)
 	q, err := Queue(t.Context(), f.study, f.table(), QueueOptions{Sample: 5})
-	must(t, err)
+	must.Succeed(t, err)
 	var got []string
 	for _, item := range q.Items {
 		got = append(got, item.ID+" "+string(item.Why))

@@ -9,6 +9,7 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestRulingsOnAFailedRun(t *testing.T) {
@@ -41,7 +42,7 @@ func (f *fixture) applySheet(rows string) (*result.Ruled, error) {
 	f.t.Helper()
 	path := f.file("sheet.csv", "run_id,label,ruling,reason\n"+rows)
 	entries, _, err := ReadSheet(f.t.Context(), path, nil, "ann")
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return RuleAll(f.t.Context(), f.study, entries)
 }
 
@@ -64,10 +65,10 @@ func TestAnOldSheetUndoesNoLaterRuling(t *testing.T) {
 	f := newFixture(t, 1)
 	const rows = "r1,fail,relabel,why\n"
 	_, err := f.applySheet(rows)
-	must(t, err)
+	must.Succeed(t, err)
 	f.rule(1, Keep)
 	ruled, err := f.applySheet(rows)
-	must(t, err)
+	must.Succeed(t, err)
 	if l := f.label(1); ruled.Repeated != 1 || l.Passed != label.No {
 		t.Errorf("%+v leaves the label %+v", ruled, l)
 	}
@@ -79,9 +80,9 @@ func TestImportedOutcomesAreAddedOnceAndYieldToARuling(t *testing.T) {
 	path := f.file("outcomes.csv", "run_id,outcome,decided_by\nr1,relabelled,bob\nr2,relabelled,bob\n")
 	for range 2 {
 		external, err := ReadExternal(t.Context(), []string{path}, nil)
-		must(t, err)
+		must.Succeed(t, err)
 		h, err := external.Import(t.Context(), f.study, "")
-		must(t, err)
+		must.Succeed(t, err)
 		if h.Set != "audited" || h.Funnel.Relabelled != 1 || h.Funnel.Kept != 1 {
 			t.Errorf("%s: %+v", h.Set, h.Funnel)
 		}

@@ -15,14 +15,8 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // fixture is a study, and an executor that answers in place of its judges.
 type fixture struct {
@@ -38,11 +32,11 @@ type fixture struct {
 func newFixture(t *testing.T, instructions ...string) *fixture {
 	t.Helper()
 	s, err := study.Create(t.Context(), t.TempDir(), 0)
-	must(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	for i, instruction := range instructions {
 		r := &run.Run{Key: run.Key{ID: fmt.Sprint("r", i)}, Content: run.Content{Instruction: instruction}}
-		must(t, s.Update(t.Context(), func(tx *study.Tx) error {
+		must.Succeed(t, s.Update(t.Context(), func(tx *study.Tx) error {
 			_, _, err := tx.AddRun(r)
 			return err
 		}))
@@ -71,7 +65,7 @@ func (f *fixture) judge(name, program string) *judge.Judge {
 	spec := config.JudgeSpec{Kind: config.KindCommand, Command: []string{program}}
 	spec.PricePerCall = new(0.25)
 	j, err := judge.New(f.t.Context(), verdict.NameOf(name), spec, judge.Env{Dir: f.study.Dir})
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return j
 }
 
@@ -79,13 +73,13 @@ func (f *fixture) judge(name, program string) *judge.Judge {
 func (f *fixture) campaign(order Order) *Campaign {
 	f.t.Helper()
 	runs, err := f.study.RawTable(f.t.Context(), study.Query{})
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	order.Runs = runs
 	if order.Judges == nil {
 		order.Judges = []*judge.Judge{f.judge("j", "first")}
 	}
 	c, err := New(f.t.Context(), f.study, order)
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	return c
 }
 
@@ -94,7 +88,7 @@ func (f *fixture) run(order Order, want string) *Summary {
 	f.t.Helper()
 	f.asked = nil
 	summary, err := f.campaign(order).Run(f.t.Context(), Options{Executor: f, Width: 1})
-	must(f.t, err)
+	must.Succeed(f.t, err)
 	if got := strings.Join(f.asked, " "); got != want {
 		f.t.Errorf("judged %q, want %q", got, want)
 	}
@@ -159,7 +153,7 @@ func TestARunWithNothingRecordedIsNotDue(t *testing.T) {
 	f := newFixture(t, "a")
 	labelOnly := &table.Table{Passed: []label.Truth{label.No}}
 	labelOnly.ID.Append([]byte("from a table"))
-	must(t, f.study.Update(t.Context(), func(tx *study.Tx) error {
+	must.Succeed(t, f.study.Update(t.Context(), func(tx *study.Tx) error {
 		_, err := tx.AddTable(labelOnly, "")
 		return err
 	}))
@@ -197,7 +191,7 @@ func TestAForecastCoversWhatIsDue(t *testing.T) {
 	f := newFixture(t, "a", "b", "c")
 	f.run(Order{Trials: 1, Limit: 2}, "a b")
 	forecast, err := f.campaign(Order{Trials: 2}).Forecast(t.Context())
-	must(t, err)
+	must.Succeed(t, err)
 	if forecast.Judges[0].Stored != 2 || forecast.Calls != 4 || *forecast.LikelyCostUSD != 1 {
 		t.Errorf("%+v", forecast)
 	}

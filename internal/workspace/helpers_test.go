@@ -12,6 +12,7 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/importer/load"
 	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 type silent struct{}
@@ -22,32 +23,25 @@ func (silent) Progress(string, int) (set func(int), stop func()) {
 	return func(int) {}, func() {}
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // newWorkspace is a study that holds the CSV tables.
 func newWorkspace(t *testing.T, tables ...string) *Workspace {
 	t.Helper()
 	w := &Workspace{Dir: t.TempDir(), Confidence: 0.95, Observer: silent{}}
 	_, err := w.Init(t.Context(), 0)
-	check(t, err)
-	t.Cleanup(func() { check(t, w.Close()) })
+	must.Succeed(t, err)
+	t.Cleanup(func() { must.Succeed(t, w.Close()) })
 	for _, csv := range tables {
 		path := filepath.Join(t.TempDir(), "verdicts.csv")
-		check(t, os.WriteFile(path, []byte(csv), 0o600))
+		must.Succeed(t, os.WriteFile(path, []byte(csv), 0o600))
 		_, err := w.Import(t.Context(), load.Request{Paths: []string{path}})
-		check(t, err)
+		must.Succeed(t, err)
 	}
 	return w
 }
 
 func writeConfig(t *testing.T, w *Workspace, yaml string) {
 	t.Helper()
-	check(t, os.WriteFile(filepath.Join(w.Dir, config.FileName), []byte(yaml), 0o600))
+	must.Succeed(t, os.WriteFile(filepath.Join(w.Dir, config.FileName), []byte(yaml), 0o600))
 }
 
 // scoredRuns has 200 tasks of one run. The first 100 are for calibration, and the even ones
@@ -78,7 +72,7 @@ type tally struct{ Runs, Passed int }
 func tallyOf(t *testing.T, w *Workspace, source Source) (got tally) {
 	t.Helper()
 	loaded, err := w.loadRuns(t.Context(), source, needs{verdicts: true})
-	check(t, err)
+	must.Succeed(t, err)
 	j := loaded.Judges[0]
 	for task := range measure.RunsOf(loaded).Unseen(j).Tasks() {
 		for _, row := range task {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/overrule/overrule/internal/judge/ask"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestForecast(t *testing.T) {
@@ -28,7 +29,7 @@ func TestForecast(t *testing.T) {
 			return make([]ask.Packet, 1), nil
 		}
 		requests, cost, err := Forecast(t.Context(), c.workload)
-		must(t, err)
+		must.Succeed(t, err)
 		if requests != c.workload.Len || !reflect.DeepEqual(cost, c.want) || built > 200 {
 			t.Errorf("%s: %d requests cost %v, and %d were built", name, requests, cost, built)
 		}

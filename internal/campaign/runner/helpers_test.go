@@ -9,19 +9,13 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func newStudy(t *testing.T) *study.Study {
 	t.Helper()
 	s, err := study.Create(t.Context(), t.TempDir(), 0)
-	must(t, err)
+	must.Succeed(t, err)
 	t.Cleanup(func() { _ = s.Close() })
 	return s
 }
@@ -32,7 +26,7 @@ func newJudge(t *testing.T, name string, pricePerCall *float64) *judge.Judge {
 	spec := config.JudgeSpec{Kind: config.KindCommand, Command: []string{name}}
 	spec.PricePerCall = pricePerCall
 	j, err := judge.New(t.Context(), verdict.NameOf(name), spec, judge.Env{Dir: t.TempDir()})
-	must(t, err)
+	must.Succeed(t, err)
 	return j
 }
 
@@ -92,13 +86,13 @@ func (q *fakeQueue) Call(ctx context.Context, i int, _ string) (Answer, error) {
 func runAll(ctx context.Context, t *testing.T, options Options, queues ...Queue) (Report, error) {
 	t.Helper()
 	r, err := Open(ctx, newStudy(t), queues, options)
-	must(t, err)
+	must.Succeed(t, err)
 	return r.Run(ctx, exclusiveLeases{}, nil)
 }
 
 func mustRun(t *testing.T, options Options, queues ...Queue) Report {
 	t.Helper()
 	report, err := runAll(t.Context(), t, options, queues...)
-	must(t, err)
+	must.Succeed(t, err)
 	return report
 }

@@ -10,17 +10,18 @@ import (
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestAnExclusiveLeaseIsForOneKindAndEndsWithItsWork(t *testing.T) {
 	s, nothing := newStudy(t), func(Leases) error { return nil }
-	must(t, Exclusively(s, "audit", func(Leases) error {
+	must.Succeed(t, Exclusively(s, "audit", func(Leases) error {
 		if Exclusively(s, "audit", nothing) == nil {
 			t.Error("the lease was granted twice")
 		}
 		return Exclusively(s, "reader", nothing)
 	}))
-	must(t, Exclusively(s, "audit", nothing))
+	must.Succeed(t, Exclusively(s, "audit", nothing))
 }
 
 // trialStudy has one run and one judge, whose trials are a queue's calls.
@@ -32,7 +33,7 @@ type trialStudy struct {
 func newTrialStudy(t *testing.T) *trialStudy {
 	t.Helper()
 	s := &trialStudy{Study: newStudy(t)}
-	must(t, s.Update(t.Context(), func(tx *study.Tx) (err error) {
+	must.Succeed(t, s.Update(t.Context(), func(tx *study.Tx) (err error) {
 		s.runID, _, err = tx.AddRun(&run.Run{Key: run.Key{ID: "r"}})
 		if err == nil {
 			s.judgeID, err = tx.AddJudge(newJudge(t, "j", nil).JudgeInfo)
@@ -84,7 +85,7 @@ func TestTwoRunnersShareTrialsAndRepeatNone(t *testing.T) {
 	}()
 	<-begun
 	tally, err := s.run(t.Context(), second, nil)
-	must(t, errors.Join(err, <-done))
+	must.Succeed(t, errors.Join(err, <-done))
 	if !slices.Equal(second.stored, []int{1, 2, 3}) || tally.AnsweredElsewhere != 1 {
 		t.Errorf("the second runner stored %v: %+v", second.stored, tally)
 	}
@@ -106,14 +107,14 @@ func TestAJobThatMayStillAnswerIsCollectedLater(t *testing.T) {
 			return verdict.Attempt{}, &job.Unanswered{Err: errors.New("no server"), Pending: pending}
 		})
 		tally, err := s.run(t.Context(), q, fakeRemote{})
-		must(t, err)
+		must.Succeed(t, err)
 		if tally.Stopped == nil || len(q.stored) > 0 {
 			t.Errorf("pending %v: stored %v: %+v", pending, q.stored, tally)
 		}
 		// The second time, nothing is left to collect.
 		for _, attempts := range []int{want, 0} {
 			got, err := Collect(t.Context(), s.Study, fakeRemote{}, 1, func(int) {})
-			must(t, err)
+			must.Succeed(t, err)
 			if got.Attempts != attempts || *got.CostUSD != 2*float64(attempts) {
 				t.Errorf("pending %v: collected %+v, want %d attempts", pending, got, attempts)
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/must"
 )
 
 func TestEveryAnswerIsStoredOnceAndCounted(t *testing.T) {
@@ -122,7 +123,7 @@ func TestAnInterruptKeepsOnlyWhatWasPaidFor(t *testing.T) {
 		return attempt, ctx.Err()
 	})
 	report, err := runAll(ctx, t, Options{Width: 3}, q)
-	must(t, err)
+	must.Succeed(t, err)
 	tally := report.Tallies[0]
 	if !report.Interrupted || tally.Stopped != nil || *tally.CostUSD != 0.5 {
 		t.Errorf("%+v", report)
