@@ -10,6 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/ledger"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -75,7 +76,7 @@ func askAll(
 	report, err := r.Run(ctx, leases, progress)
 	for _, tally := range report.Tallies {
 		calls.Answered += tally.Answered
-		calls.CostUSD = runner.AddCosts(calls.CostUSD, tally.CostUSD)
+		calls.CostUSD = verdict.AddCosts(calls.CostUSD, tally.CostUSD)
 	}
 	calls.Due -= calls.Answered
 	if report.Interrupted && calls.Answered < len(questions) {
@@ -94,7 +95,7 @@ func forecast(ctx context.Context, queues []*questionQueue) (costUSD *float64, e
 		if err != nil {
 			return nil, err
 		}
-		costUSD = runner.AddCosts(costUSD, cost)
+		costUSD = verdict.AddCosts(costUSD, cost)
 	}
 	return costUSD, nil
 }

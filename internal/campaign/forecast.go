@@ -5,6 +5,7 @@ import (
 
 	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/study"
@@ -52,7 +53,7 @@ func (c *Campaign) Forecast(ctx context.Context) (*Forecast, error) {
 		})
 		f.Due += outlook.Due
 		f.Calls += outlook.Calls
-		f.LikelyCostUSD = runner.AddCosts(f.LikelyCostUSD, outlook.LikelyCostUSD)
+		f.LikelyCostUSD = verdict.AddCosts(f.LikelyCostUSD, outlook.LikelyCostUSD)
 	}
 	return f, nil
 }

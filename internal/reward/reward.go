@@ -133,7 +133,9 @@ func (r *Rewarder) judge(
 			break
 		}
 	}
-	answer.CostUSD = totalCost(trials)
+	for _, trial := range trials {
+		answer.CostUSD = verdict.AddCosts(answer.CostUSD, trial.costUSD)
+	}
 	if r.Rule == "" {
 		answer.Score = trials[0].Score
 		answer.Reason = trials[0].Reason
@@ -152,15 +154,4 @@ func (r *Rewarder) judge(
 			answer.withhold(trial.Cause, trial.Reason, trial.retry)
 		}
 	}
-}
-
-func totalCost(trials []Trial) *float64 {
-	var total float64
-	for _, trial := range trials {
-		if trial.costUSD == nil {
-			return nil
-		}
-		total += *trial.costUSD
-	}
-	return &total
 }

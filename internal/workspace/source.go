@@ -8,11 +8,11 @@ import (
 
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/importer/tabular"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Source says which runs and verdicts to read: those of some files, or else the study's.
@@ -115,7 +115,7 @@ func (w *Workspace) loadStudy(ctx context.Context, source Source, n needs) (*tab
 	}
 	warnOfLookAlikes(t, n.columns)
 	thresholds := source.Thresholds
-	if len(source.Judges) > 0 {
+	if len(source.Judges) > 0 && len(thresholds) > 0 {
 		stored, err := w.storedJudges(ctx)
 		if err != nil {
 			return nil, err
@@ -187,8 +187,5 @@ func defaultJudges(t *table.Table, keep func(*table.Judge) bool) []*table.Judge 
 }
 
 func listJudges(judges []*table.Judge) string {
-	if len(judges) == 0 {
-		return "none"
-	}
-	return strings.Join((&table.Table{Judges: judges}).JudgeNames(), ", ")
+	return words.List((&table.Table{Judges: judges}).JudgeNames())
 }

@@ -1,4 +1,4 @@
-// Package words writes counts and costs as they stand in a sentence.
+// Package words writes counts, costs and lists as they stand in a sentence.
 package words
 
 import (
@@ -34,4 +34,12 @@ func Cost(usd *float64) string {
 	default:
 		return english.Sprintf("$%.2f", *usd)
 	}
+}
+
+// List is "a, b", or "none" for no names.
+func List(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return strings.Join(names, ", ")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask"
 )
@@ -33,7 +34,7 @@ func Forecast(ctx context.Context, w Workload) (requests int, costUSD *float64, 
 		}
 		sampled++
 		requests += len(packets)
-		costUSD = AddCosts(costUSD, w.Judge.LikelyCost(packets))
+		costUSD = verdict.AddCosts(costUSD, w.Judge.LikelyCost(packets))
 	}
 	if sampled == 0 || ctx.Err() != nil {
 		return 0, costUSD, ctx.Err()

@@ -39,20 +39,12 @@ func (t *Tally) count(a verdict.Attempt, err error) {
 	}
 }
 
-// AddCosts adds two amounts, of which nil is unknown.
-func AddCosts(a, b *float64) *float64 {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
-}
-
 // addCostOf takes a failed call that states no cost to be free.
 func addCostOf(sum *float64, a verdict.Attempt) *float64 {
 	if a.Retry && a.Usage.CostUSD == nil {
 		return sum
 	}
-	return AddCosts(sum, a.Usage.CostUSD)
+	return verdict.AddCosts(sum, a.Usage.CostUSD)
 }
 
 func (r *Runner) report() Report {

@@ -3,9 +3,9 @@ package table
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/label"
 )
 
@@ -36,7 +36,7 @@ func (t *Table) Select(s Selection) (*Table, error) {
 			j := t.Judge(name)
 			if j == nil {
 				return nil, bad.Errorf("there are no verdicts by %q; the judges are: %s",
-					name, listOrNone(t.JudgeNames()))
+					name, words.List(t.JudgeNames()))
 			}
 			if chosen.Judge(name) == nil {
 				chosen.Judges = append(chosen.Judges, j)
@@ -87,7 +87,7 @@ func (t *Table) Column(name string) (*Column, error) {
 		return t.Splits(), nil
 	}
 	return nil, bad.Errorf("there is no column %q; the columns are: %s",
-		name, listOrNone(append(t.ColumnNames(), RunID, GroundTruth)))
+		name, words.List(append(t.ColumnNames(), RunID, GroundTruth)))
 }
 
 func (t *Table) derive(value func(row int) string) *Column {
@@ -97,11 +97,4 @@ func (t *Table) derive(value func(row int) string) *Column {
 		column.Set(row, value(row))
 	}
 	return column
-}
-
-func listOrNone(names []string) string {
-	if len(names) == 0 {
-		return "none"
-	}
-	return strings.Join(names, ", ")
 }

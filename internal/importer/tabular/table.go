@@ -7,11 +7,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // groupRoles are the roles that always become columns of the table, whether or not Keep
@@ -111,7 +110,7 @@ func (s *builder) fillSampling(t *table.Table) {
 					"some runs have no inclusion probability, and weigh 1")
 			}
 		}
-		if !slices.ContainsFunc(t.Probability, func(p float64) bool { return p != 1 }) {
+		if !t.Weighted() {
 			t.Probability = nil
 		}
 	}
