@@ -15,7 +15,6 @@ func init() { register(stageShow, (*app).reportCommand) }
 
 func (a *app) reportCommand() *cobra.Command {
 	var f measureFlags
-	var html bool
 	cmd := &cobra.Command{
 		Use:   "report [FILE...]",
 		Short: "Write the findings as one self-contained page",
@@ -25,17 +24,9 @@ tables. --format markdown gives the same without the charts, for a pull request.
 It reads tables of verdicts or claims, or the study when it is given no file.`,
 		Example: `  overrule report examples/verdicts.jsonl -o report.html
   overrule report --set pilot --format markdown`,
-		// Only this command offers HTML. Args runs before --format is checked for
-		// every command, and puts a common format in its place.
-		Args: func(cmd *cobra.Command, _ []string) error {
-			html = !cmd.Flags().Changed("format") || a.chosenFormat() == document.HTML
-			if html {
-				a.format = string(document.JSON)
-			}
-			return nil
-		},
+		Annotations: map[string]string{ownFormat: string(document.HTML)},
 		RunE: func(cmd *cobra.Command, files []string) error {
-			return a.report(cmd.Context(), &f, files, html)
+			return a.report(cmd.Context(), &f, files)
 		},
 	}
 	f.add(cmd)
@@ -44,8 +35,9 @@ It reads tables of verdicts or claims, or the study when it is given no file.`,
 	return cmd
 }
 
-func (a *app) report(ctx context.Context, f *measureFlags, files []string, html bool) error {
-	if html && a.output == "" && isTerminal(a.Out) {
+func (a *app) report(ctx context.Context, f *measureFlags, files []string) error {
+	format := a.chosenFormat()
+	if format == document.HTML && a.output == "" && isTerminal(a.Out) {
 		return bad.Errorf("the report is a page of HTML: " +
 			"name its file with -o report.html, or choose --format markdown")
 	}
@@ -58,10 +50,6 @@ func (a *app) report(ctx context.Context, f *measureFlags, files []string, html 
 		return err
 	}
 	doc := report.Overview(summary)
-	format := a.chosenFormat()
-	if html {
-		format = document.HTML
-	}
 	if err := a.write(func(w io.Writer) error { return doc.Write(w, format) }); err != nil {
 		return err
 	}

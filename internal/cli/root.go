@@ -67,7 +67,7 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 	// Whatever goes wrong before a command starts lies in the flags or arguments.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.checkFlags())
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.checkFlags(cmd))
 		started = err == nil
 		return err
 	}
@@ -128,8 +128,14 @@ func examplesLast(template string) string {
 	return strings.TrimSuffix(strings.Replace(template, examples, "", 1), "\n") + examples + "\n"
 }
 
-func (a *app) checkFlags() error {
-	if !slices.Contains(document.CommonFormats(), a.chosenFormat()) {
+// ownFormat is the annotation of a command that offers one more format, which is its default.
+const ownFormat = "format"
+
+func (a *app) checkFlags(cmd *cobra.Command) error {
+	own, hasOwn := cmd.Annotations[ownFormat]
+	if hasOwn && (a.format == own || !cmd.Flags().Changed("format")) {
+		a.format = own
+	} else if !slices.Contains(document.CommonFormats(), a.chosenFormat()) {
 		return fmt.Errorf("--format is %q: use text, json, markdown or csv", a.format)
 	}
 	if a.ws.Confidence >= 0.5 && a.ws.Confidence < 1 {
