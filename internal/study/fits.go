@@ -1,8 +1,6 @@
 package study
 
 import (
-	"context"
-
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -41,9 +39,6 @@ func (tx *Tx) forgetFit(kind FitKind, subject string) error {
 }
 
 // Fits lists all that the study's judges and panels were fitted on.
-func (s *Study) Fits(ctx context.Context) ([]Fit, error) { return view(ctx, s, (*Tx).Fits) }
-
-// Fits is [Study.Fits] at the transaction's moment.
 func (tx *Tx) Fits() (fits []Fit, err error) {
 	var f Fit
 	var tasks string

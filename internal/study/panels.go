@@ -1,8 +1,6 @@
 package study
 
 import (
-	"context"
-
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/table"
 )
@@ -34,11 +32,6 @@ func (tx *Tx) ForgetPanel(name string) error {
 }
 
 // Panels maps names to the stored panels.
-func (s *Study) Panels(ctx context.Context) (map[string]panel.Panel, error) {
-	return view(ctx, s, (*Tx).Panels)
-}
-
-// Panels is [Study.Panels] at the transaction's moment.
 func (tx *Tx) Panels() (map[string]panel.Panel, error) {
 	panels := map[string]panel.Panel{}
 	var p panel.Panel

@@ -1,8 +1,6 @@
 package study
 
 import (
-	"context"
-
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -33,11 +31,6 @@ func (tx *Tx) ForgetThreshold(identity string) error {
 }
 
 // Thresholds maps judge identities to their stored thresholds.
-func (s *Study) Thresholds(ctx context.Context) (map[string]Threshold, error) {
-	return view(ctx, s, (*Tx).Thresholds)
-}
-
-// Thresholds is [Study.Thresholds] at the transaction's moment.
 func (tx *Tx) Thresholds() (map[string]Threshold, error) {
 	thresholds := map[string]Threshold{}
 	var identity string

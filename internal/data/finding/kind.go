@@ -17,12 +17,6 @@ func (c Code) String() string { return c.name }
 // MarshalText writes the code's name.
 func (c Code) MarshalText() ([]byte, error) { return []byte(c.name), nil }
 
-// UnmarshalText takes any name, since a later version may know more.
-func (c *Code) UnmarshalText(name []byte) error {
-	c.name = string(name)
-	return nil
-}
-
 // kind is what all the findings with one code share.
 type kind struct {
 	Severity Severity

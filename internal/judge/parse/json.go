@@ -13,14 +13,14 @@ import (
 // jsonFormat finds the verdict in the JSON objects of a reply. It repairs nothing.
 type jsonFormat struct {
 	// key matches the verdict's key, and its value, in text that is not valid JSON.
-	key   *regexp.Regexp
+	key   func() *regexp.Regexp
 	words vocabulary
 	// value reads one object, and reports whether it speaks of the verdict.
 	value func(object string) (verdict.Verdict, bool)
 }
 
-func keyPattern(names string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:` + names + `)["'*]*\s*[:=][\s"'*]*((?:no \w)?[\w.]*)`)
+func keyPattern(names string) func() *regexp.Regexp {
+	return lazyRegexp(`(?i)\b(?:` + names + `)["'*]*\s*[:=][\s"'*]*((?:no \w)?[\w.]*)`)
 }
 
 // wholeObject is a text that is one valid JSON object, or else empty.
@@ -66,7 +66,7 @@ func (f jsonFormat) find(text string) []statement {
 		at = from + length
 		object := text[from:at]
 		if !jsontext.Value(object).IsValid() {
-			if !closed || f.key.MatchString(object) {
+			if !closed || f.key().MatchString(object) {
 				invalid := verdict.Absent(verdict.Unparsed, "the JSON in the answer is not valid")
 				statements = append(statements, statement{invalid, true})
 				statements = append(statements, f.mentions(object)...)
@@ -86,7 +86,7 @@ func (f jsonFormat) find(text string) []statement {
 
 func (f jsonFormat) mentions(text string) []statement {
 	var statements []statement
-	for _, match := range f.key.FindAllStringSubmatch(text, -1) {
+	for _, match := range f.key().FindAllStringSubmatch(text, -1) {
 		statements = append(statements, mention(f.words.outcome(match[1])))
 	}
 	return statements

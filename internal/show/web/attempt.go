@@ -48,7 +48,7 @@ func (v *Viewer) attempt(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p := attemptPage{RunNumber: s.table.Stored[row], RunID: s.table.ID.At(row)}
+	p := attemptPage{RunNumber: s.Table.Stored[row], RunID: s.Table.ID.At(row)}
 	wanted := r.PathValue("attempt")
 	err = v.study.View(r.Context(), func(tx *study.Tx) error {
 		judges, err := s.judgeViews(tx, row)

@@ -52,7 +52,7 @@ func (f *listing) keepWhere(column, value string) {
 		return
 	}
 	f.rows = slices.DeleteFunc(f.rows, func(row int32) bool {
-		return f.table.Value(column, int(row)) != value
+		return f.Table.Value(column, int(row)) != value
 	})
 }
 
@@ -73,7 +73,7 @@ func (f *listing) keepByAuditOrPair() error {
 		f.keep(among(ids))
 	}
 	if f.asked.Paired != "" {
-		rows, err := measure.ClaimPairRows(f.table, f.asked.Paired, f.Score.Confidence)
+		rows, err := measure.ClaimPairRows(f.Table, f.asked.Paired, f.Score.Confidence)
 		if err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func (f *listing) keepByAuditOrPair() error {
 }
 
 func (f *listing) keep(test func(id int64) bool) {
-	f.rows = slices.DeleteFunc(f.rows, func(row int32) bool { return !test(f.table.Stored[row]) })
+	f.rows = slices.DeleteFunc(f.rows, func(row int32) bool { return !test(f.Table.Stored[row]) })
 }
 
 func among[T cmp.Ordered](ids []T) func(T) bool {
@@ -97,7 +97,7 @@ func among[T cmp.Ordered](ids []T) func(T) bool {
 
 // shownJudges is the judge that was asked for, or else all.
 func (f *listing) shownJudges() []*table.Judge {
-	if j := f.table.Judge(f.asked.Judge); j != nil {
+	if j := f.Table.Judge(f.asked.Judge); j != nil {
 		return []*table.Judge{j}
 	}
 	return f.judges()

@@ -61,7 +61,7 @@ func (f *listing) form() filterForm {
 		judges = append(judges, j.Name)
 		maps.Copy(causes, j.All.Causes)
 	}
-	if column := f.table.Columns[table.Source]; column != nil {
+	if column := f.Table.Columns[table.Source]; column != nil {
 		sources = slices.Sorted(slices.Values(column.Values))
 	}
 	var claims []measure.Category

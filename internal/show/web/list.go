@@ -111,7 +111,7 @@ func (p *listPage) paginate(asked string, f *listing) ([]int32, error) {
 
 func (s *snapshot) listRow(row int, judges []*table.Judge) listRow {
 	listed := listRow{
-		Key: s.table.Key(row), Number: s.table.Stored[row],
+		Key: s.Table.Key(row), Number: s.Table.Stored[row],
 		Label: s.finder.Standing(row), Claim: s.finder.Category(row),
 	}
 	listed.Trap = listed.Claim == ""
@@ -136,7 +136,7 @@ func (v *Viewer) listAsCSV(w http.ResponseWriter, r *http.Request) error {
 		listed := f.listRow(int(row), judges)
 		cells := []any{
 			listed.ID, listed.Task, listed.Agent, listed.Batch,
-			f.table.Value(table.Source, int(row)), listed.Label, listed.Claim,
+			f.Table.Value(table.Source, int(row)), listed.Label, listed.Claim,
 		}
 		for _, m := range listed.Verdicts {
 			cells = append(cells, m.Text)

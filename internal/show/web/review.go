@@ -125,7 +125,7 @@ func (v *Viewer) rule(w http.ResponseWriter, r *http.Request) error {
 		return bad.Errorf("the form cannot be read: %w", err)
 	}
 	ruling := audit.Ruling{
-		Run: s.table.Stored[row], By: v.options.Person, Reason: r.PostForm.Get("reason"),
+		Run: s.Table.Stored[row], By: v.options.Person, Reason: r.PostForm.Get("reason"),
 	}
 	ruling.Decision, err = audit.ParseDecision(r.PostForm.Get("ruling"))
 	if err == nil {

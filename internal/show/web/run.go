@@ -53,7 +53,7 @@ func (v *Viewer) run(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	p := runPage{Frame: frameOf(r, s, scope{Whole: true}, "runs", "Run "+s.table.ID.At(row))}
+	p := runPage{Frame: frameOf(r, s, scope{Whole: true}, "runs", "Run "+s.Table.ID.At(row))}
 	err = v.study.View(r.Context(), func(tx *study.Tx) (err error) {
 		p.Run, err = s.runView(tx, row)
 		if err != nil {
@@ -77,9 +77,9 @@ func (v *Viewer) run(w http.ResponseWriter, r *http.Request) error {
 
 // pair sets a trap beside its parent, or a parent beside its first trap.
 func (s *snapshot) pair(tx *study.Tx, row int) ([]pairSide, error) {
-	parent, trap := row, slices.Index(s.table.Parent, int32(row))
-	if s.table.Parent != nil && s.table.Parent[row] >= 0 {
-		parent, trap = int(s.table.Parent[row]), row
+	parent, trap := row, slices.Index(s.Table.Parent, int32(row))
+	if s.Table.Parent != nil && s.Table.Parent[row] >= 0 {
+		parent, trap = int(s.Table.Parent[row]), row
 	}
 	if trap < 0 {
 		return nil, nil
@@ -115,7 +115,7 @@ func (v *Viewer) stepText(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	stored, err := v.study.Run(r.Context(), s.table.Stored[row])
+	stored, err := v.study.Run(r.Context(), s.Table.Stored[row])
 	if err != nil {
 		return err
 	}

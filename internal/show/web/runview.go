@@ -46,7 +46,7 @@ type screen struct {
 }
 
 func (s *snapshot) runView(tx *study.Tx, row int) (v *runView, err error) {
-	id := s.table.Stored[row]
+	id := s.Table.Stored[row]
 	v = &runView{Number: id, Standing: s.finder.Standing(row), Category: s.finder.Category(row)}
 	v.Run, err = tx.Run(id)
 	if err != nil {
@@ -68,8 +68,8 @@ func (s *snapshot) runView(tx *study.Tx, row int) (v *runView, err error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Claim = s.table.Claim[row]
-	v.ClaimReader = s.table.Value(table.ClaimReader, row)
+	v.Claim = s.Table.Claim[row]
+	v.ClaimReader = s.Table.Value(table.ClaimReader, row)
 	v.addFacts()
 	v.addSteps()
 	return v, nil

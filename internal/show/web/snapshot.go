@@ -23,7 +23,6 @@ import (
 // snapshot is the study as it was measured at one moment. It never changes.
 type snapshot struct {
 	*workspace.Summary
-	table  *table.Table
 	finder *measure.Finder
 	names  report.PageNames
 	// These are read when they are first needed.
@@ -46,12 +45,12 @@ type version struct {
 func (v version) String() string { return fmt.Sprint(v.records, "/", v.files) }
 
 // row finds a run by its number in the study.
-func (s *snapshot) row(id int64) (int, bool) { return slices.BinarySearch(s.table.Stored, id) }
+func (s *snapshot) row(id int64) (int, bool) { return slices.BinarySearch(s.Table.Stored, id) }
 
 // judges lists the table's judges in the order of the overview.
 func (s *snapshot) judges() (judges []*table.Judge) {
 	for _, score := range s.Score.Judges {
-		judges = append(judges, s.table.Judge(score.Name))
+		judges = append(judges, s.Table.Judge(score.Name))
 	}
 	return judges
 }
@@ -128,7 +127,7 @@ func (s *snapshots) fresh(ctx context.Context, sc scope) (*snapshot, error) {
 	}
 	t := summary.Table
 	made := &snapshot{
-		Summary: summary, table: t, finder: measure.NewFinder(t),
+		Summary: summary, finder: measure.NewFinder(t),
 		names: report.PageNamesOf(summary.Score), version: now, took: time.Since(started),
 	}
 	made.queue = sync.OnceValues(func() (*result.Queue, error) {

@@ -85,7 +85,7 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 			view.Note = "A calibration run: it is not counted for this judge."
 		}
 		if identity, err := stored.Resolve(j.Name.String()); err == nil {
-			if err := view.addAttempts(tx, s.table.Stored[row], identity.ID); err != nil {
+			if err := view.addAttempts(tx, s.Table.Stored[row], identity.ID); err != nil {
 				return nil, err
 			}
 		}
@@ -96,7 +96,7 @@ func (s *snapshot) judgeViews(tx *study.Tx, row int) (views []judgeView, err err
 			view := judgeView{JudgeInfo: before.JudgeInfo}
 			view.Note = "An earlier identity of this judge."
 			view.Name = before.Name.At(verdict.ShortIdentity(before.Identity)).String()
-			if err := view.addAttempts(tx, s.table.Stored[row], before.ID); err != nil {
+			if err := view.addAttempts(tx, s.Table.Stored[row], before.ID); err != nil {
 				return nil, err
 			}
 			if len(view.Trials) > 0 {
