@@ -10,11 +10,10 @@ import (
 
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Mine stores, as a hard set, the runs of a study's table that a screening judge

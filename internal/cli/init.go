@@ -3,9 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/overrule/overrule/internal/show/report"
-
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/show/report"
 )
 
 func init() { register(stageStart, (*app).initCommand) }

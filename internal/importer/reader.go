@@ -2,11 +2,10 @@ package importer
 
 import (
 	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer/attach"
 	"github.com/overrule/overrule/internal/importer/scan"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Options are the user's choices.

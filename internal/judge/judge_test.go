@@ -14,11 +14,10 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // fixture is a study's folder and blobs, and a server that declarations call $URL.

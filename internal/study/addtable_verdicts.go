@@ -3,10 +3,9 @@ package study
 import (
 	"cmp"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func (a *tableAdder) addVerdicts() error {

@@ -4,11 +4,10 @@ import (
 	"context"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Estimate gives each judge's corrected pass rate for the source's unlabelled runs.

@@ -9,9 +9,8 @@ import (
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/table"
-
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/table"
 )
 
 // HardSet mines the source's runs that its judges get wrong, as the set of that name.

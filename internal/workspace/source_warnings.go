@@ -6,10 +6,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // warnOfLookAlikes names groups and judges that were probably meant as one.

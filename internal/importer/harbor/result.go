@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/scan"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // result is a trial's result.json.

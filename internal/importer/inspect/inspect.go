@@ -5,10 +5,9 @@ import (
 	"io"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/scan"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is Inspect's.

@@ -12,13 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/codex"
 	"github.com/overrule/overrule/internal/importer/scan"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Format is ITBench's.

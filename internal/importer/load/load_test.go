@@ -10,10 +10,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 func refused(t *testing.T, s *study.Study, request Request, path string, words ...string) {

@@ -7,11 +7,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/scan"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // summary is the harness's list of a whole run, or a leaderboard's.

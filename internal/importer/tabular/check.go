@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
-
 	"github.com/overrule/overrule/internal/data/finding"
 )
 

@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/data/run"
-
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
 const noMatch = -1

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 const (

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/overrule/overrule/internal/data/verdict"
-
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // verdictFields are the columns that one verdict is read from. Any may be nil.

@@ -8,14 +8,13 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/ledger"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/workspace"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // The folders of a release.

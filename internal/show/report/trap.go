@@ -2,10 +2,9 @@ package report
 
 import (
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/recorder/trap"
 	"github.com/overrule/overrule/internal/show/document"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Traps shows what became of the runs that could be cut.

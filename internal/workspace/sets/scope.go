@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // Scope is one stored set, or the whole study, within a transaction.

@@ -4,11 +4,10 @@ import (
 	"math"
 	"strings"
 
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/study"
-
-	"github.com/overrule/overrule/internal/data/finding"
 )
 
 // A screener is a judge whose errors picked a hard set's candidates. A fresh trial is
