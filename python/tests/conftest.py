@@ -1,0 +1,61 @@
+"""Gives every test the real program, an empty folder and a cleared environment."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Whatever else the machine has set, such as a key or a proxy, must not reach a test.
+KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TMP", "PYTEST_CURRENT_TEST"}
+
+NO_SKIP = pytest.StashKey[bool]()
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def binary(tmp_path_factory):
+    """The program's path: OVERRULE_BIN, or else a build of this checkout."""
+    if given := os.environ.get("OVERRULE_BIN"):
+        return os.path.abspath(given)
+    name = "overrule.exe" if sys.platform == "win32" else "overrule"
+    path = tmp_path_factory.mktemp("bin") / name
+    subprocess.run(["go", "build", "-o", path, "./cmd/overrule"], cwd=ROOT, check=True)
+    return str(path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cleared_environment(binary, tmp_path_factory):
+    """Lasts for the session, so that fixtures of every scope get it too."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in set(os.environ) - KEPT_VARIABLES:
+            patch.delenv(name)
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("OVERRULE_BIN", binary)
+        patch.setenv("PYTHONPATH", str(ROOT / "python" / "src"))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def pytest_configure(config):
+    config.stash[NO_SKIP] = bool(os.environ.get("OVERRULE_NO_SKIP"))
+
+
+def pytest_sessionfinish(session):
+    """With OVERRULE_NO_SKIP set, as in CI, a skipped test or module fails the run."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.stash[NO_SKIP] and reporter.stats.get("skipped"):
+        reporter.write_line("\nOVERRULE_NO_SKIP is set, and tests were skipped")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
