@@ -42,6 +42,11 @@ func TestRewardWarnsOfAScoreThatPaysForFailure(t *testing.T) {
 	run(runLine("n", "1", "null"), "reward", "rm", "--value", "score").exits(t, 0).has(t, "warnings.#.code", `["rewards_failure"]`)
 }
 
+func TestAScoreWithoutLabelsPointsToLabel(t *testing.T) {
+	_, run := scorerStudy(t, "range: [0, 1]", runLine("1", "0.9", "null"))
+	run(runLine("n", "1", "null"), "reward", "rm", "--value", "score").exits(t, 0, labelAdvice)
+}
+
 func TestRewardSaysWhyThereIsNoScoreToServe(t *testing.T) {
 	refuses := func(r printed, why string) {
 		t.Helper()

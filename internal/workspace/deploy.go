@@ -257,8 +257,7 @@ func (d *Deployment) addErrorRates(
 	d.FPR, d.TPR = figures.FPR, figures.TPR
 	d.addWarnings(t, figures.Findings(name))
 	if d.FPR == nil || d.TPR == nil {
-		d.warnOfOneLabel(name)
-		d.Warnings.Add(measure.LacksLabels(t)...)
+		d.warnOfOneLabel(name, t)
 	}
 	d.warnOfScope("the FPR and TPR of "+name, runs.Basis(confidence).Scope)
 }
@@ -269,9 +268,10 @@ func (d *Deployment) addWarnings(t *table.Table, caveats finding.List) {
 	d.Warnings.Add(caveats...)
 }
 
-func (d *Deployment) warnOfOneLabel(name string) {
+func (d *Deployment) warnOfOneLabel(name string, t *table.Table) {
 	d.Warnings.Addf(finding.NotMeasured,
 		"%s has not been measured on both failed and successful runs", name)
+	d.Warnings.Add(measure.LacksLabels(t)...)
 }
 
 func (d *Deployment) warnOfScope(figures string, scope measure.Scope) {

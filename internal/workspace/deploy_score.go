@@ -35,7 +35,7 @@ func (d *Deployment) measureScores(name string, t *table.Table, confidence float
 	*d.Graded = runs.GradedReward(verdicts, scale, confidence)
 	d.addWarnings(t, d.Graded.Findings(name))
 	if !d.Graded.Measured() {
-		d.warnOfOneLabel(name)
+		d.warnOfOneLabel(name, t)
 	}
 	d.warnOfScope("the mean rewards of "+name, runs.Basis(confidence).Scope)
 	return nil
