@@ -148,6 +148,17 @@ func TestCriteriaInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestCriteriaByStepAreInTheOrderOfTheSteps(t *testing.T) {
+	const row = `{"step":%d,"gt_success":false,"gt_criteria":{"done":false},"rubric_score":0,"rubric_criteria":{"done":false}}` + "\n"
+	table := writeFile(t, t.TempDir(), "verdicts.jsonl", fmt.Sprintf(row+row, 1000, 200))
+	for _, format := range []string{"text", "csv"} {
+		out := overrule(t, "score", table, "--criteria", "--by", "step", "--format", format).exits(t, 0, "done").stdout
+		if strings.LastIndex(out, "200") > strings.LastIndex(out, "1000") {
+			t.Errorf("step 200 comes after step 1000:\n%s", out)
+		}
+	}
+}
+
 func TestATrapHasNoneOfItsParentsCriteria(t *testing.T) {
 	need.Program(t, "sh")
 	dir := rubricStudy(t)

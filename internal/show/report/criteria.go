@@ -97,7 +97,7 @@ func (b *scoreBuilder) addCriteria() {
 // criteriaByTable sets the criteria under each of a column's first values.
 func criteriaByTable(j *measure.JudgeScore, column string, most int) *document.Table {
 	t, order := &document.Table{}, criteriaRows(j)
-	for _, value := range firstN(sortedKeys(j.CriteriaBy[column]), most) {
+	for _, value := range firstN(sortedValues(j.CriteriaBy[column]), most) {
 		var rows []sliceRow
 		for _, row := range order {
 			rows = append(rows, labelled(j.CriteriaBy[column][value][row.labels[0]], row.labels...))
@@ -146,7 +146,7 @@ func addCriteriaRows(sheet *document.Sheet, s *measure.Scores) {
 	for _, j := range s.Judges {
 		add(j.Criteria, j.Name, "", "")
 		for _, column := range sortedKeys(j.CriteriaBy) {
-			for _, value := range sortedKeys(j.CriteriaBy[column]) {
+			for _, value := range sortedValues(j.CriteriaBy[column]) {
 				add(j.CriteriaBy[column][value], j.Name, column, value)
 			}
 		}
