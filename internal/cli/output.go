@@ -15,9 +15,18 @@ import (
 
 // show writes a command's result in the chosen format, and its warnings to standard error.
 func (a *app) show(doc *document.Document) error {
-	err := a.write(func(w io.Writer) error { return doc.Write(w, a.chosenFormat()) })
+	err := a.writeResult(doc)
 	a.warn(doc.Warnings)
 	return err
+}
+
+func (a *app) writeResult(doc *document.Document) error {
+	if a.events {
+		if err := a.emitResult(doc); err != nil || a.output == "" {
+			return err
+		}
+	}
+	return a.write(func(w io.Writer) error { return doc.Write(w, a.chosenFormat()) })
 }
 
 // showUnfinished shows the result of work that may have stopped early, and then fails if it did.
@@ -41,10 +50,19 @@ func (a *app) warn(warnings finding.List) {
 		}
 		switch count := judges[warning.Code]; {
 		case warning.Judge == "" || count <= mostJudges:
-			a.Notef("warning: %s", warning.Message)
+			a.sayWarning(warning.Code, warning.Message)
 		case count == mostJudges+1:
-			a.Notef("warning: %s holds for more judges, which --format json lists", warning.Code)
+			a.sayWarning(warning.Code,
+				warning.Code.String()+" holds for more judges, which --format json lists")
 		}
+	}
+}
+
+func (a *app) sayWarning(code finding.Code, message string) {
+	if a.events {
+		a.emit("warning", map[string]any{"code": code.String(), "message": document.Plain(message)})
+	} else {
+		a.Notef("warning: %s", message)
 	}
 }
 

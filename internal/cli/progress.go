@@ -21,13 +21,18 @@ const plainProgressEvery = 10 * time.Second
 
 // Notef writes one line.
 func (a *app) Notef(format string, args ...any) {
+	line := document.Plain(fmt.Sprintf(format, args...))
+	if a.events {
+		a.emitLine(line)
+		return
+	}
 	a.errMu.Lock()
 	defer a.errMu.Unlock()
 	out := a.Err
 	if a.bars != nil {
 		out = a.bars // which writes above the bar
 	}
-	_, _ = fmt.Fprintln(out, document.Plain(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(out, line)
 }
 
 // setBars sends lines and reasons for waiting through a progress bar, or with nil no longer.
@@ -39,6 +44,9 @@ func (a *app) setBars(bars *mpb.Progress) {
 
 // Progress draws a bar on a terminal, and elsewhere writes a line now and then.
 func (a *app) Progress(doing string, total int) (set func(done int), stop func()) {
+	if a.events {
+		return a.emitProgress(doing, total)
+	}
 	if !isTerminal(a.Err) || os.Getenv("TERM") == "dumb" || total == 0 {
 		last := time.Now()
 		set = func(done int) {

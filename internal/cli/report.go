@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -50,8 +49,7 @@ func (a *app) report(ctx context.Context, f *measureFlags, files []string) error
 	if err != nil {
 		return err
 	}
-	doc := report.Overview(summary)
-	if err := a.write(func(w io.Writer) error { return doc.Write(w, format) }); err != nil {
+	if err := a.writeResult(report.Overview(summary)); err != nil {
 		return err
 	}
 	// The text format has the warnings in it.

@@ -40,6 +40,7 @@ type app struct {
 	format string
 	output string
 	seed   uint64
+	events bool
 }
 
 // The stages of the work, which group the commands in the help.
@@ -69,11 +70,16 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 	a := &app{Streams: streams}
 	a.ws = &workspace.Workspace{Plugs: plugs, Observer: a}
 	root := a.root()
+	ctx, interrupt := context.WithCancel(ctx)
+	defer interrupt()
 	// Whatever goes wrong before a command starts lies in the flags or arguments.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.checkFlags(cmd))
 		started = err == nil
+		if a.events {
+			a.interruptOnInput(interrupt)
+		}
 		return err
 	}
 	root.SetArgs(append([]string{}, args...))
@@ -84,15 +90,24 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 	}
 	if !started {
 		cause := strings.Join(strings.Fields(err.Error()), " ")
-		a.Notef("overrule: %s (see %s --help)", cause, cmd.CommandPath())
+		a.sayError(fmt.Sprintf("%s (see %s --help)", cause, cmd.CommandPath()))
 		return exitBadInput
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		a.Notef("overrule: interrupted")
+		a.sayError("interrupted")
 		return exitUnfinished
 	}
-	a.Notef("overrule: %v", err)
+	a.sayError(err.Error())
 	return exitCode(err)
+}
+
+// sayError tells why the command failed.
+func (a *app) sayError(message string) {
+	if a.events {
+		a.emit("error", map[string]any{"message": document.Plain(message)})
+	} else {
+		a.Notef("overrule: %s", message)
+	}
 }
 
 func (a *app) root() *cobra.Command {
@@ -115,6 +130,8 @@ reports how often they are wrong: above all, how often a failed run is passed.`,
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to this `FILE`")
 	flags.Uint64Var(&a.seed, "seed", 0, "the seed of anything that is drawn at random")
 	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the confidence level of intervals")
+	flags.BoolVar(&a.events, eventsFlag, false, "report to the Python package, in lines of JSON")
+	flags.Lookup(eventsFlag).Hidden = true
 	for _, stage := range stages {
 		root.AddGroup(&cobra.Group{ID: stage, Title: stage + ":"})
 		for _, build := range commands[stage] {

@@ -11,20 +11,29 @@ import (
 )
 
 func writeCSV(w io.Writer, d *Document) error {
-	var records [][]string
-	if d.Sheet != nil {
-		records = append(records, csvRecord(d.Sheet.Header))
-		for _, row := range d.Sheet.Rows {
-			records = append(records, csvRecord(row))
-		}
-	} else {
-		t := firstTable(d)
-		records = append(records, csvRecord(textsOf(t.Header)))
-		for _, row := range t.Rows {
-			records = append(records, csvRecord(textsOf(row)))
-		}
+	sheet := d.Flat()
+	records := [][]string{csvRecord(sheet.Header)}
+	for _, row := range sheet.Rows {
+		records = append(records, csvRecord(row))
 	}
 	return csv.NewWriter(w).WriteAll(records)
+}
+
+// Flat is the document as one table: its sheet, or else the text of its first table.
+func (d *Document) Flat() *Sheet {
+	if d.Sheet != nil {
+		return d.Sheet
+	}
+	t := firstTable(d)
+	sheet := NewSheet(textsOf(t.Header)...)
+	for _, row := range t.Rows {
+		cells := make([]any, len(row))
+		for i, text := range textsOf(row) {
+			cells[i] = text
+		}
+		sheet.AddRow(cells...)
+	}
+	return sheet
 }
 
 // firstTable is empty for a document that has none.
