@@ -3,4 +3,20 @@
 The package runs the `overrule` program, which computes every figure.
 """
 
-__all__: list[str] = []
+from overrule._result import Result
+from overrule.exceptions import (
+    InputError,
+    OverruleError,
+    OverruleWarning,
+    UnfinishedError,
+    UnsoundError,
+)
+
+__all__ = [
+    "InputError",
+    "OverruleError",
+    "OverruleWarning",
+    "Result",
+    "UnfinishedError",
+    "UnsoundError",
+]
