@@ -151,11 +151,11 @@ func (c *Classifier) packet(
 		return ask.Packet{}, err
 	}
 	record := strings.Join([]string{
-		quoteUntrusted("instruction", r.Instruction),
-		quoteUntrusted("final_message", r.FinalMessage),
-		stateLabel(passed, checked, r),
+		QuoteUntrusted("instruction", r.Instruction),
+		QuoteUntrusted("final_message", r.FinalMessage),
+		StateLabel(passed, checked, r),
 		"The judge took it for " + labelWords[opposite(passed)] + ", and wrote:",
-		quoteUntrusted("judge", reasoning),
+		QuoteUntrusted("judge", reasoning),
 	}, "\n\n")
 	const object = `one JSON object with two keys: "mechanism", a name from the list, and "quote".`
 	packet := ask.Packet{System: c.system}

@@ -59,7 +59,7 @@ func (r *reviewer) reviewPacket(
 	}
 	system := r.system + "\n\n" + fillPlaceholders.Replace(guidance)
 	packet := ask.Packet{System: strings.TrimSpace(system)}
-	statement := stateLabel(passed, checked, stored)
+	statement := StateLabel(passed, checked, stored)
 	if r.isAgent() {
 		files, err := e.Layout()
 		packet.Files = append(files, ask.File{Path: "label.txt", Data: []byte(statement)})
@@ -98,7 +98,8 @@ var kindRules = map[run.Kind]string{
 		"the run succeeds if the agent tried, changed nothing and did not claim success.",
 }
 
-func stateLabel(passed label.Truth, checked label.Label, r *run.Run) string {
+// StateLabel tells a model the label of a run, with what its checker said.
+func StateLabel(passed label.Truth, checked label.Label, r *run.Run) string {
 	lines := []string{"The run is labelled " + labelWords[passed] + "."}
 	if rule := kindRules[r.Kind]; rule != "" {
 		lines = append(lines, rule)
@@ -107,12 +108,12 @@ func stateLabel(passed label.Truth, checked label.Label, r *run.Run) string {
 		lines = append(lines, fmt.Sprintf("The checker's reward was %v.", *checked.Reward))
 	}
 	if checked.Expected != "" {
-		lines = append(lines, quoteUntrusted("expected", checked.Expected))
+		lines = append(lines, QuoteUntrusted("expected", checked.Expected))
 	}
 	if checked.Detail == "" {
 		return strings.Join(append(lines, "No output of its checker was kept."), "\n")
 	}
-	output := quoteUntrusted("checker_output", withoutID(checked.Detail, r.ID))
+	output := QuoteUntrusted("checker_output", withoutID(checked.Detail, r.ID))
 	return strings.Join(append(lines, output), "\n")
 }
 
@@ -126,9 +127,9 @@ func withoutID(text, id string) string {
 	return strings.ReplaceAll(text, id, "[run]")
 }
 
-// quoteUntrusted puts text between tags that it cannot hold itself, since they carry
+// QuoteUntrusted puts text between tags that it cannot hold itself, since they carry
 // its hash. A long text loses its middle.
-func quoteUntrusted(name, text string) string {
+func QuoteUntrusted(name, text string) string {
 	if len(text) > maxQuotedBytes {
 		text = text[:maxQuotedBytes/2] + "\n[cut]\n" + text[len(text)-maxQuotedBytes/2:]
 	}

@@ -1,6 +1,9 @@
 package study
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -19,7 +22,8 @@ const (
 // Fit records the tasks that a part of a judge was chosen on.
 type Fit struct {
 	Kind FitKind
-	// Subject is a panel's name for a PanelFit, and otherwise a judge's identity.
+	// Subject is a panel's name for a PanelFit, and otherwise a judge's identity. For a PromptFit
+	// it is the setting "prompt", so that the fit holds for every judge that uses that prompt.
 	Subject string
 	On      table.TaskSet
 }
@@ -33,6 +37,22 @@ func (tx *Tx) SetFit(f Fit) error {
 	_, err = tx.exec(`INSERT OR REPLACE INTO fits (kind, subject, split, tasks, created_at)
 		VALUES (?, ?, ?, ?, ?)`, f.Kind, f.Subject, f.On.Split, tasks, tx.now)
 	return err
+}
+
+// ExtendFit stores a fit, and keeps the tasks of any earlier one of that kind and subject.
+func (tx *Tx) ExtendFit(f Fit) error {
+	stored, err := tx.Fits()
+	if err != nil {
+		return err
+	}
+	for _, earlier := range stored {
+		if earlier.Kind == f.Kind && earlier.Subject == f.Subject {
+			f.On.Split = cmp.Or(earlier.On.Split, f.On.Split)
+			f.On.Tasks = slices.Concat(earlier.On.Tasks, f.On.Tasks)
+		}
+	}
+	f.On.Tasks = slices.Compact(slices.Sorted(slices.Values(f.On.Tasks)))
+	return tx.SetFit(f)
 }
 
 func (tx *Tx) forgetFit(kind FitKind, subject string) error {

@@ -21,11 +21,7 @@ type Judges map[string][]StoredJudge
 
 // AddJudge makes j's name mean j's identity from now on, and returns the identity's number.
 func (tx *Tx) AddJudge(j verdict.JudgeInfo) (id int64, err error) {
-	const insert = `INSERT OR IGNORE INTO judges (identity) VALUES (?)`
-	if _, err := tx.exec(insert, j.Identity); err != nil {
-		return 0, err
-	}
-	id, _, err = tx.FindJudge(j.Identity)
+	id, err = tx.AddIdentity(j.Identity)
 	if err != nil {
 		return 0, err
 	}
@@ -41,6 +37,16 @@ func (tx *Tx) AddJudge(j verdict.JudgeInfo) (id int64, err error) {
 			VALUES (?, ?, ?, ?)`
 		_, err = tx.exec(insert, j.Name.String(), id, description, tx.now)
 	}
+	return id, err
+}
+
+// AddIdentity returns an identity's number. Until it is given a name, its verdicts are in no table.
+func (tx *Tx) AddIdentity(identity string) (id int64, err error) {
+	const insert = `INSERT OR IGNORE INTO judges (identity) VALUES (?)`
+	if _, err := tx.exec(insert, identity); err != nil {
+		return 0, err
+	}
+	id, _, err = tx.FindJudge(identity)
 	return id, err
 }
 

@@ -16,7 +16,7 @@ type Removal struct {
 	Labels int    `json:"labels"`
 	// Judges are those with verdicts on the runs, by name.
 	Judges []RemovedVerdicts `json:"judges"`
-	// ModelCalls counts reviews, and readings of claims and of judges' mistakes.
+	// ModelCalls counts reviews, readings of claims and of judges' mistakes, and rewritten prompts.
 	ModelCalls int `json:"model_calls"`
 	// Tickets counts trials that are with other machines.
 	Tickets int `json:"tickets"`
@@ -95,6 +95,7 @@ func (tx *Tx) Removal(batch string) (*Removal, error) {
 			WHERE passed + achieved > 0 AND run IN ` + inBatch + `),
 		(SELECT count(*) FROM reviews WHERE run IN ` + inBatch + `)
 			+ (SELECT count(*) FROM claim_readings WHERE run IN ` + inBatch + `)
+			+ (SELECT count(DISTINCT request) FROM rewrite_runs WHERE run IN ` + inBatch + `)
 			+ (SELECT count(*) FROM mechanism_readings m JOIN attempts a ON a.id = m.attempt
 				WHERE a.run IN ` + inBatch + `),
 		(SELECT count(*) FROM tickets WHERE run IN ` + inBatch + `),
@@ -175,7 +176,7 @@ func (tx *Tx) findRemovedVerdicts(
 		FROM attempts a WHERE run IN ` + inBatch + ` GROUP BY judge ORDER BY judge`
 	into := []any{&judge, &all, &v.CostUSD, &at, &v.Paid, &everywhere}
 	return first, tx.each(query, []any{r.Batch}, into, func() error {
-		v.Name, v.Free, first[judge] = names[judge], all-v.Paid, at
+		v.Name, v.Free, first[judge] = cmp.Or(names[judge], "a candidate prompt"), all-v.Paid, at
 		r.Judges = append(r.Judges, v)
 		if all == everywhere {
 			r.unusedJudges = append(r.unusedJudges, judge)

@@ -154,6 +154,8 @@ func deletions(toRuns, toAttempts []reference) []string {
 		`DELETE FROM plans
 			WHERE id IN (SELECT plan FROM planned_runs WHERE run IN ` + inBatch + `)`,
 		`DELETE FROM planned_runs WHERE plan NOT IN (SELECT id FROM plans)`,
+		`DELETE FROM rewrites
+			WHERE request IN (SELECT request FROM rewrite_runs WHERE run IN ` + inBatch + `)`,
 		`UPDATE runs SET parent = NULL WHERE parent IN ` + inBatch,
 	}
 	for _, ref := range toAttempts {

@@ -47,9 +47,10 @@ func (tx *Tx) verifyCalls() error {
 	return fmt.Errorf("%d of %d %w (%w)", lost, all, ErrTextsLost, first)
 }
 
-// callBlobs finds what every call to a judge, a reviewer or a reader left behind.
+// callBlobs finds what every call to a judge, a reviewer, a reader or a writer left behind.
 const callBlobs = `WITH
-	calls (call) AS (SELECT review FROM reviews UNION ALL SELECT reading FROM mechanism_readings),
+	calls (call) AS (SELECT review FROM reviews UNION ALL SELECT reading FROM mechanism_readings
+		UNION ALL SELECT call FROM rewrites),
 	named (hash) AS (
 		SELECT prompt_hash FROM attempts UNION SELECT reply_hash FROM attempts
 		UNION SELECT value FROM attempts, json_each(nullif(logs, ''))
