@@ -8,10 +8,12 @@ import (
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/export"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 func (a *app) exportVerdictsCommand() *cobra.Command {
 	var f sourceFlags
+	var withReplies bool
 	cmd := &cobra.Command{
 		Use:   "verdicts [FILE...]",
 		Short: "Write verdicts, labels and claims as a long table",
@@ -19,7 +21,8 @@ func (a *app) exportVerdictsCommand() *cobra.Command {
 or with --format csv. From it, score and claims give the study's own figures.
 Given files, it writes those in the same shape.`,
 		Example: `  overrule export verdicts | overrule score -
-  overrule export verdicts --format csv -o verdicts.csv`,
+  overrule export verdicts --format csv -o verdicts.csv
+  overrule export verdicts --judges strict --with-replies -o replies.jsonl`,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			encode := export.JSONL
 			switch a.chosenFormat() {
@@ -27,6 +30,9 @@ Given files, it writes those in the same shape.`,
 				encode = export.CSV
 			case document.Markdown:
 				return bad.Errorf("verdicts are exported as JSONL, or with --format csv")
+			}
+			if withReplies && len(files) > 0 {
+				return bad.Errorf("--with-replies reads the replies that a study keeps: give no file")
 			}
 			source, err := a.source(&f, files)
 			if err != nil {
@@ -37,9 +43,18 @@ Given files, it writes those in the same shape.`,
 				return err
 			}
 			a.warn(t.Warnings)
-			return a.write(func(w io.Writer) error { return encode(w, t) })
+			return a.write(func(w io.Writer) error {
+				if !withReplies {
+					return encode(w, t, nil)
+				}
+				return a.ws.WithReplies(cmd.Context(), t, func(replies *workspace.Replies) error {
+					return encode(w, t, replies)
+				})
+			})
 		},
 	}
 	f.add(cmd)
+	cmd.Flags().BoolVar(&withReplies, "with-replies", false,
+		"add each verdict's reason and the judge's whole reply")
 	return cmd
 }

@@ -26,6 +26,7 @@ const (
 type programAsker struct {
 	command process.Command
 	timeout time.Duration
+	redact  func(string) string
 }
 
 func openProgram(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
@@ -37,7 +38,7 @@ func openProgram(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, 
 	if err != nil {
 		return nil, err
 	}
-	return programAsker{command, spec.Timeout.Or(programTimeout)}, nil
+	return programAsker{command, spec.Timeout.Or(programTimeout), ask.EnvironmentRedactor()}, nil
 }
 
 // Ask writes the packet's one part to standard input.
@@ -50,10 +51,10 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 	if err != nil {
 		return ask.Reply{}, err
 	}
-	reply := ask.Reply{Text: string(out.Stdout.Bytes)}
+	reply := ask.Reply{Text: p.redact(string(out.Stdout.Bytes))}
 	reply.Usage.LatencyMS = time.Since(start).Milliseconds()
 	if len(out.Stderr.Bytes) > 0 {
-		reply.Logs = map[string][]byte{"stderr.txt": out.Stderr.Bytes}
+		reply.Logs = map[string][]byte{"stderr.txt": []byte(p.redact(string(out.Stderr.Bytes)))}
 	}
 	cost, failure := parse.CostAndError(reply.Text)
 	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
@@ -65,7 +66,7 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 		reply.Cause, reply.Retry = verdict.Timeout, true
 		reply.Detail = fmt.Sprintf("the program did not end within %s", p.timeout)
 	case out.Err != nil:
-		said := out.Stderr.LastLine()
+		said := p.redact(out.Stderr.LastLine())
 		reply.Cause, reply.Retry = verdict.Error, true
 		reply.Detail = strings.TrimSuffix(fmt.Sprintf("%v: %.300s", out.Err, said), ": ")
 	case out.Stdout.Cut:

@@ -82,6 +82,7 @@ func (a *tableAdder) addTrials(
 			Outcome:  j.Outcome[i],
 			Score:    j.Score.Pointer(i),
 			Cause:    j.CauseOf(i),
+			Reason:   j.ReasonOf(i),
 			Criteria: j.CriteriaOf(i),
 		}
 		// An outcome that the default threshold does not explain was decided

@@ -64,9 +64,20 @@ func (b *JudgeBuilder) SetServedBy(i int, servedBy string) {
 	b.ServedBy.Set(i, servedBy)
 }
 
+// SetReason notes the reason for verdict i, if there is one.
+func (b *JudgeBuilder) SetReason(i int, reason string) {
+	if reason == "" {
+		return
+	}
+	if b.Reason == nil {
+		b.Reason = &Column{}
+	}
+	b.Reason.Set(i, reason)
+}
+
 // Build orders the verdicts for a table of that many runs. The builder must not be used again.
 func (b *JudgeBuilder) Build(runs int) *Judge {
-	for _, column := range []*Column{b.Cause, b.Evidence, b.ServedBy, b.Criteria} {
+	for _, column := range []*Column{b.Cause, b.Evidence, b.ServedBy, b.Criteria, b.Reason} {
 		if column != nil {
 			column.Grow(len(b.rows))
 		}

@@ -40,6 +40,8 @@ type Judge struct {
 	ServedBy *Column
 	// Criteria holds a verdict.Criteria for each verdict of a rubric; nil for other judges.
 	Criteria *Column
+	// Reason holds the reasons that a file gives, on request. A study's are read one at a time.
+	Reason *Column
 
 	// The rest is known only in a study, and loaded only on request.
 	InputTokens, LatencyMS Numbers
@@ -78,6 +80,14 @@ func (j *Judge) CauseOf(i int) verdict.Cause { return verdict.Cause(j.Cause.At(i
 
 // CriteriaOf is a rubric's answers in verdict i.
 func (j *Judge) CriteriaOf(i int) verdict.Criteria { return verdict.Criteria(j.Criteria.At(i)) }
+
+// ReasonOf is the reason that a file gives for verdict i, if any.
+func (j *Judge) ReasonOf(i int) string {
+	if j.Reason == nil || i >= len(j.Reason.Codes) {
+		return ""
+	}
+	return j.Reason.At(i)
+}
 
 // ScoreRange is the lowest and the highest of the returned scores, if there is any.
 func (j *Judge) ScoreRange() (low, high float64, scored bool) {
@@ -131,6 +141,7 @@ func (j *Judge) rearrange(start, entries []int32) *Judge {
 		Cause:       j.Cause.take(entries),
 		ServedBy:    j.ServedBy.take(entries),
 		Criteria:    j.Criteria.take(entries),
+		Reason:      j.Reason.take(entries),
 		Score:       j.Score.take(entries),
 		Cost:        j.Cost.take(entries),
 		Lost:        j.Lost.take(entries),

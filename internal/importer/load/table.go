@@ -28,7 +28,7 @@ type tableFile struct {
 
 func (j *importJob) readTable(ctx context.Context, file tableFile) (*table.Table, error) {
 	options := j.Tables
-	options.KeepAll, options.Texts = true, true
+	options.KeepAll, options.Texts, options.Reasons = true, true, true
 	if !file.named {
 		options.Labels = ""
 	}

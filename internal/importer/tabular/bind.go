@@ -13,6 +13,8 @@ type boundBatch struct {
 	file *file
 	role map[Role]*field
 	wide []*wideJudge
+	// reason holds the judges' reasons in a long table, if they were asked for.
+	reason *field
 	// extra holds further columns by the name that the table will have them under.
 	extra []namedField
 }
@@ -42,6 +44,8 @@ type binder struct {
 	*Options
 	// criteriaFields were read as criteria, and are no further columns.
 	criteriaFields []*field
+	// exportsReplies means that the reasons and replies are no further columns either.
+	exportsReplies bool
 	err            error
 }
 
@@ -62,6 +66,7 @@ func (o *Options) bind(f *file, b *batch) (*boundBatch, error) {
 	d.bindRoles()
 	d.bindJudges()
 	d.bindCriteria()
+	d.bindReasons()
 	d.bindExtras()
 	return d.boundBatch, d.err
 }
@@ -154,6 +159,9 @@ func (d *binder) bindExtras() {
 		return
 	}
 	for _, f := range d.fields {
+		if d.exportsReplies && IsReplyColumn(f.key) {
+			continue
+		}
 		_, isRole := RoleOf(f.name)
 		isJudge := slices.ContainsFunc(d.wide, func(w *wideJudge) bool {
 			return f == w.verdict || f == w.score || f == w.cost

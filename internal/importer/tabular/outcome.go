@@ -46,6 +46,10 @@ func (s *builder) addVerdict(j *judgeAnswers, in *boundBatch, from *verdictField
 	// An empty cell is treated as an absent row, unless the verdict has a cost.
 	if a.cause != verdict.NotJudged || a.cost.value > 0 {
 		j.add(in.run[row], in.file.position(in.batch, row), &a)
+		if from.reason != nil {
+			reason := strings.ToValidUTF8(string(in.text(from.reason, row)), "\uFFFD")
+			j.SetReason(len(j.positions)-1, reason)
+		}
 	}
 	return nil
 }

@@ -41,6 +41,8 @@ type Options struct {
 	Lengths bool
 	// Texts fills the table's Expected and FinalMessage.
 	Texts bool
+	// Reasons fills the judges' Reason, where a long table has them.
+	Reasons bool
 	// Criteria reads the labels of criteria and the answers to them, as KeepAll does.
 	Criteria bool
 
@@ -56,6 +58,8 @@ type Result struct {
 	Numbered bool
 	// Graded says that Options.PassAt decided some labels.
 	Graded bool
+	// StatesThresholds says that the input has a column for the judges' thresholds.
+	StatesThresholds bool
 }
 
 // inputState is what the files of one input share.
@@ -110,7 +114,9 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 		return nil, err
 	}
 	graded := r.PassAt != nil && t.ApplyPassMark(*r.PassAt)
-	return &Result{Table: t, Numbered: !s.has(Run), Graded: graded}, nil
+	return &Result{
+		Table: t, Numbered: !s.has(Run), Graded: graded, StatesThresholds: s.has(Threshold),
+	}, nil
 }
 
 func (r *inputState) readFiles(

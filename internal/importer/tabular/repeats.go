@@ -37,6 +37,7 @@ func (s *builder) resolveRepeats(j *judgeAnswers) (*judgeAnswers, error) {
 				s.describePosition(j.positions[order[n-1]], here))
 		}
 		settled.add(j.Rows()[i], j.positions[i], &a)
+		settled.SetReason(len(settled.positions)-1, j.ReasonOf(int(i)))
 		previous = a
 	}
 	if copies > 0 {

@@ -12,7 +12,7 @@ import (
 // verdictFields are the columns that one verdict is read from. Any may be nil.
 type verdictFields struct {
 	verdict, score, cost, cause, trial, threshold, leftOut, outdated, servedBy *field
-	criteria                                                                   *field
+	criteria, reason                                                           *field
 	// scale is that of the column of verdicts.
 	scale *verdictScale
 	// empty is the cause that a verdict gets when its cells are empty.
@@ -40,6 +40,7 @@ func (s *builder) addVerdicts(in *boundBatch) error {
 		outdated:  in.role[Outdated],
 		servedBy:  in.role[ServedBy],
 		criteria:  in.role[Criteria],
+		reason:    in.reason,
 		scale:     s.verdictScaleOf(in, in.role[Verdict]),
 		empty:     verdict.Blank,
 	}

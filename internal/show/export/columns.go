@@ -11,12 +11,13 @@ import (
 )
 
 // column gives a row's value: nil, a string, a bool, a number, a list or an object.
+// It gives an error for a value that cannot be read.
 type column struct {
 	name  string
 	value func(row) any
 }
 
-func columnsOf(t *table.Table) []column {
+func columnsOf(t *table.Table, replies Replies) []column {
 	text := func(role tabular.Role) column { return textColumn(t, role.Column(), role.Column()) }
 	columns := []column{
 		ofRun(tabular.Run, func(i int) any { return t.ID.At(i) }),
@@ -40,7 +41,8 @@ func columnsOf(t *table.Table) []column {
 			return orNull(entry(t.FinalMessage, i, ""))
 		}),
 	)
-	return slices.Concat(columns, optionalColumns(t), furtherColumns(t), lastColumns(t))
+	return slices.Concat(columns, optionalColumns(t), furtherColumns(t, replies != nil),
+		lastColumns(t), replyColumns(replies))
 }
 
 // optionalColumns are written only for a table that has values for them.
@@ -156,7 +158,7 @@ func truthColumn(role tabular.Role, truths []label.Truth) column {
 
 // furtherColumns renames a user's column that has the name of a role, such as
 // a run's own "trial", since it would be read back as that role.
-func furtherColumns(t *table.Table) (columns []column) {
+func furtherColumns(t *table.Table, withReplies bool) (columns []column) {
 	written := []string{
 		table.TaskID, table.Agent, table.Batch, table.Source, table.Kind, table.Split,
 	}
@@ -172,7 +174,7 @@ func furtherColumns(t *table.Table) (columns []column) {
 			}))
 			continue
 		}
-		if hasRole(t, name) && !slices.Contains(own, name) {
+		if hasRole(t, name) && !slices.Contains(own, name) || passesForReply(t, name, withReplies) {
 			for header == name || t.Columns[header] != nil {
 				header = "extra_" + header
 			}

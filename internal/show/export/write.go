@@ -52,9 +52,9 @@ func rowsOf(t *table.Table) iter.Seq[row] {
 	}
 }
 
-// JSONL writes one object a line, each with every column.
-func JSONL(w io.Writer, t *table.Table) error {
-	columns := columnsOf(t)
+// JSONL writes one object a line, each with every column. Replies may be nil.
+func JSONL(w io.Writer, t *table.Table, replies Replies) error {
+	columns := columnsOf(t, replies)
 	out := bufio.NewWriterSize(w, 64<<10)
 	encoder := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
 	for r := range rowsOf(t) {
@@ -73,7 +73,11 @@ func writeObject(encoder *jsontext.Encoder, columns []column, r row) error {
 		if err := encoder.WriteToken(jsontext.String(c.name)); err != nil {
 			return err
 		}
-		if err := json.MarshalEncode(encoder, c.value(r)); err != nil {
+		value := c.value(r)
+		if err, failed := value.(error); failed {
+			return err
+		}
+		if err := json.MarshalEncode(encoder, value); err != nil {
 			return err
 		}
 	}
@@ -81,8 +85,8 @@ func writeObject(encoder *jsontext.Encoder, columns []column, r row) error {
 }
 
 // CSV writes the same columns as JSONL, with lists and objects as JSON.
-func CSV(w io.Writer, t *table.Table) error {
-	columns := columnsOf(t)
+func CSV(w io.Writer, t *table.Table, replies Replies) error {
+	columns := columnsOf(t, replies)
 	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for i, c := range columns {
@@ -106,6 +110,8 @@ func cell(value any) (string, error) {
 	switch value := value.(type) {
 	case nil:
 		return "", nil
+	case error:
+		return "", value
 	case string:
 		return escape.Cell(value), nil
 	}

@@ -38,7 +38,7 @@ func (r *release) writePart(dir, name string, items []*item, released *result.Re
 	files := []file{
 		{"DATASHEET.md", func(w io.Writer) error { return sheet.Write(w, document.Markdown) }},
 		{"audit.jsonl", p.writeAudit},
-		{"verdicts.jsonl", func(w io.Writer) error { return export.JSONL(w, p.rows) }},
+		{"verdicts.jsonl", func(w io.Writer) error { return export.JSONL(w, p.rows, nil) }},
 	}
 	if slices.ContainsFunc(items, func(it *item) bool { return it.run.Recorded() }) {
 		files = append(files, file{"runs.jsonl", p.writeRuns})
