@@ -53,6 +53,8 @@ type Trial struct {
 
 	// attempt is as the judge gave it, before any threshold.
 	attempt verdict.Attempt
+	// fatal means that further calls would fail too.
+	fatal bool
 }
 
 // vote is the majority of the member's trials. Unless they are wanted inFull,
@@ -67,11 +69,11 @@ func (m *Member) vote(
 		if lead > left && !inFull {
 			break
 		}
-		attempt := m.ask(ctx, content, blobs)
+		attempt, fatal := m.ask(ctx, content, blobs)
 		trial := Trial{
 			Judge: m.Name, Identity: m.Identity,
 			Score: attempt.Score, Cause: attempt.Cause, Reason: attempt.Reason,
-			Criteria: attempt.Criteria.JSON(), attempt: attempt,
+			Criteria: attempt.Criteria.JSON(), attempt: attempt, fatal: fatal,
 		}
 		if attempt.Outcome != verdict.Missing {
 			if attempt.Outcome == verdict.Scored || attempt.Score != nil && m.Threshold != nil {
@@ -87,21 +89,23 @@ func (m *Member) vote(
 }
 
 // ask makes one call, or none while the member is cooling down after a failure.
-func (m *Member) ask(ctx context.Context, content *run.Content, blobs blob.Store) verdict.Attempt {
+func (m *Member) ask(
+	ctx context.Context, content *run.Content, blobs blob.Store,
+) (_ verdict.Attempt, fatal bool) {
 	earlier := m.failure.Load()
 	if earlier != nil && time.Now().Before(earlier.until) {
-		return failedAttempt(earlier.err, verdict.Usage{CostUSD: new(0.0)})
+		return failedAttempt(earlier.err, verdict.Usage{CostUSD: new(0.0)}), true
 	}
 	attempt, err := m.Decide(ctx, content, blobs)
 	if err == nil {
-		return attempt
+		return attempt, false
 	}
 	// A client that hung up says nothing of the judge.
 	latest := &failure{err, time.Now().Add(cooldown)}
 	if ctx.Err() == nil && m.failure.CompareAndSwap(earlier, latest) {
 		m.Failed(err)
 	}
-	return failedAttempt(err, attempt.Usage)
+	return failedAttempt(err, attempt.Usage), ctx.Err() == nil
 }
 
 func failedAttempt(err error, usage verdict.Usage) verdict.Attempt {

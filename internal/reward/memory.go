@@ -36,9 +36,9 @@ const StreamMemory = workMemory + 2*input.MaxLine + otherMemory
 // Limits bound what a server takes on.
 type Limits struct {
 	// RequestBytes is the size of the largest body.
-	RequestBytes int64
+	RequestBytes int64 `json:"request_bytes"`
 	// Pending is how many runs may be under way or waiting for a call.
-	Pending int64
+	Pending int64 `json:"pending"`
 }
 
 // Memory is what a server with these limits needs at most, in bytes.
@@ -74,11 +74,15 @@ func (b workBudget) reserve(ctx context.Context, s size) (release func(), err er
 }
 
 // answerWithin is [Rewarder.Answer] for a run of that size, unless it is over a limit.
-func (r *Rewarder) answerWithin(ctx context.Context, data []byte, s size) Answer {
+func (r *Rewarder) answerWithin(
+	ctx context.Context, data []byte, s size, decode decoder,
+) (answer Answer) {
+	r.streak.begin()
+	defer func() { r.streak.end(data, &answer, ctx.Err() != nil) }()
 	if err := s.check(); err != nil {
 		return r.unasked(invalidRun, err)
 	}
-	answer := r.Answer(ctx, data)
+	answer = r.answerAs(ctx, data, decode)
 	answer.Reason = shortened(answer.Reason)
 	for i := range answer.Trials {
 		answer.Trials[i].Reason = shortened(answer.Trials[i].Reason)

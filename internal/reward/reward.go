@@ -65,7 +65,9 @@ type Answer struct {
 	Cause  *verdict.Cause `json:"cause"`
 	Reason string         `json:"reason,omitzero"`
 	// Retry says that a call failed on the way, so sending the run again may give a reward.
-	Retry     bool     `json:"retry,omitzero"`
+	Retry bool `json:"retry,omitzero"`
+	// Fatal is set if further runs are unlikely to get a reward either, and says why.
+	Fatal     string   `json:"fatal,omitzero"`
 	Score     *float64 `json:"score"`
 	DecidedBy string   `json:"decided_by,omitzero"`
 	// Criteria is as in a Trial.
@@ -125,14 +127,19 @@ type Rewarder struct {
 	// keeper is nil if nothing is stored.
 	keeper      *workspace.Keeper
 	keepFailure reminder
+	streak      streak
 	observer    workspace.Observer
 }
 
 // Answer gives the reward for one run in the format that import reads.
 func (r *Rewarder) Answer(ctx context.Context, data []byte) Answer {
+	return r.answerAs(ctx, data, native.Decode)
+}
+
+func (r *Rewarder) answerAs(ctx context.Context, data []byte, decode decoder) Answer {
 	answer := Answer{Card: r.Card, CostUSD: new(0.0)}
 	blobs := &blob.Memory{}
-	subject, truth, err := native.Decode(data, blobs, r.Root)
+	subject, truth, err := decode(data, blobs, r.Root)
 	if err != nil {
 		answer.withhold(invalidRun, err.Error(), false)
 		return answer
@@ -202,6 +209,9 @@ func (a *Answer) conclude(outcome verdict.Outcome, trials []Trial, ofPanel bool)
 		for _, trial := range trials {
 			if trial.Cause != "" && !a.Retry {
 				a.withhold(trial.Cause, trial.Reason, trial.attempt.Retry)
+			}
+			if trial.fatal {
+				a.Fatal = shortened(trial.Reason)
 			}
 		}
 	case a.GradedReward != nil:

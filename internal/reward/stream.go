@@ -9,6 +9,7 @@ import (
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/importer/native"
 )
 
 // Summary is how a stream went.
@@ -51,7 +52,7 @@ func (r *Rewarder) Stream(
 			}
 			select {
 			case queue <- next:
-				go func() { next.answer <- r.answerWithin(work, data, size) }()
+				go func() { next.answer <- r.answerWithin(work, data, size, native.Decode) }()
 				return nil
 			case <-work.Done():
 				return work.Err()

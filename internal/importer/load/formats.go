@@ -10,6 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/importer/harbor"
 	"github.com/overrule/overrule/internal/importer/inspect"
 	"github.com/overrule/overrule/internal/importer/itbench"
+	"github.com/overrule/overrule/internal/importer/trl"
 	"github.com/overrule/overrule/internal/importer/langfuse"
 	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/importer/openhands"
@@ -45,6 +46,7 @@ var formats = []importer.Format{
 	langfuse.Format,
 	otel.Format,
 	agentdojo.Format,
+	trl.Format,
 	verifiers.Format,
 	verl.Format,
 	sharegpt.Format,

@@ -58,6 +58,9 @@ func readFile(r *importer.Reader, name string) error {
 	})
 }
 
+// Read gives what one rollout or trace holds, apart from the evaluation that it is from.
+func Read(record gjson.Result) (native.Defaults, error) { return new(metadata).read(record) }
+
 func (m *metadata) read(record gjson.Result) (native.Defaults, error) {
 	if isTrace(record) {
 		return readTrace(record), nil
