@@ -14,6 +14,12 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/overrule/overrule/internal/cli.releaseVersion={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - cmd: python3 -m pip wheel --quiet --no-deps --wheel-dir dist/wheels ./python
+          env:
+            - OVERRULE_WHEEL_PROGRAM={{ .Path }}
+            - SETUPTOOLS_SCM_PRETEND_VERSION={{ .Version }}
 
 archives:
   - formats: [tar.gz]
@@ -24,6 +30,13 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/wheels/*.whl
+
+release:
+  extra_files:
+    - glob: dist/wheels/*.whl
 
 snapshot:
-  version_template: "{{ incpatch .Version }}-snapshot"
+  # This is a valid version for a wheel too.
+  version_template: "{{ incpatch .Version }}+snapshot"

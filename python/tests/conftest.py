@@ -1,6 +1,7 @@
 """Gives every test the real program, an empty folder and a cleared environment."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -31,8 +32,16 @@ def binary(tmp_path_factory):
     return str(path)
 
 
+@pytest.fixture(scope="session")
+def go_cache():
+    """Go's build cache, which it could not find from a cleared environment."""
+    if not shutil.which("go"):
+        return None
+    return subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip()
+
+
 @pytest.fixture(scope="session", autouse=True)
-def cleared_environment(binary, tmp_path_factory):
+def cleared_environment(binary, go_cache, tmp_path_factory):
     """Lasts for the session, so that fixtures of every scope get it too."""
     with pytest.MonkeyPatch.context() as patch:
         for name in set(os.environ) - KEPT_VARIABLES:
