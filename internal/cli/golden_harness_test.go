@@ -81,6 +81,7 @@ func (g *golden) run(line string) (code int, stdout, stderr string) {
 	}
 	var out, errs strings.Builder
 	code = goldenMain(g.t.Context(), args, g.stdin, &out, &errs)
+	checkSchema(g.t, args, out.String())
 	return code, out.String(), errs.String()
 }
 

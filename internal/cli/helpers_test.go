@@ -26,6 +26,7 @@ func overruleWith(t *testing.T, plugs Plugs, stdin string, args ...string) print
 	t.Helper()
 	var stdout, stderr strings.Builder
 	code := Main(t.Context(), args, Streams{In: strings.NewReader(stdin), Out: &stdout, Err: &stderr}, plugs)
+	checkSchema(t, args, stdout.String())
 	return printed{code, stdout.String(), stderr.String()}
 }
 

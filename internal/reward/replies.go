@@ -36,11 +36,14 @@ func refuseUnread(w http.ResponseWriter, r *http.Request, status int, format str
 	_, _ = io.Copy(io.Discard, r.Body)
 }
 
+// Refusal is the body of a reply that gives no reward.
+type Refusal struct {
+	Envelope
+	Error string `json:"error"`
+}
+
 func refuse(w http.ResponseWriter, status int, format string, args ...any) {
-	reply(w, status, struct {
-		Envelope
-		Error string `json:"error"`
-	}{Envelope{Schema: document.Schema}, fmt.Sprintf(format, args...)})
+	reply(w, status, Refusal{Envelope{Schema: document.Schema}, fmt.Sprintf(format, args...)})
 }
 
 func reply(w http.ResponseWriter, status int, value any) {

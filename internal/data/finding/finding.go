@@ -102,16 +102,18 @@ func (l List) Affect(judge string) bool {
 	return slices.ContainsFunc(l, func(f Finding) bool { return f.Judge == "" || f.Judge == judge })
 }
 
-// MarshalJSONTo writes the short form that goes beside a result, with no severity or advice.
+// Brief is the short form of a finding that goes beside a result, with no severity or advice.
+type Brief struct {
+	Code    Code   `json:"code"`
+	Judge   string `json:"judge,omitzero"`
+	Message string `json:"message"`
+}
+
+// MarshalJSONTo writes each finding as a Brief.
 func (l List) MarshalJSONTo(encoder *jsontext.Encoder) error {
-	type short struct {
-		Code    Code   `json:"code"`
-		Judge   string `json:"judge,omitzero"`
-		Message string `json:"message"`
-	}
-	list := make([]short, len(l))
+	list := make([]Brief, len(l))
 	for i, f := range l {
-		list[i] = short{f.Code, f.Judge, f.Message}
+		list[i] = Brief{f.Code, f.Judge, f.Message}
 	}
 	return json.MarshalEncode(encoder, list)
 }

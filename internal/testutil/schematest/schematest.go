@@ -1,5 +1,5 @@
 // Package schematest checks that the JSON Schemas in schemas/ match the code that reads
-// their formats.
+// or writes their formats.
 package schematest
 
 import (
@@ -20,12 +20,8 @@ type Schema struct{ *jsonschema.Resolved }
 // Load reads a schema.
 func Load(t *testing.T, path string) Schema {
 	t.Helper()
-	data, err := os.ReadFile(path)
+	schema, err := read(path)
 	if err != nil {
-		t.Fatal(err)
-	}
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(data, &schema); err != nil {
 		t.Fatal(err)
 	}
 	resolved, err := schema.Resolve(nil)
@@ -33,6 +29,15 @@ func Load(t *testing.T, path string) Schema {
 		t.Fatal(err)
 	}
 	return Schema{resolved}
+}
+
+func read(path string) (*jsonschema.Schema, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var schema jsonschema.Schema
+	return &schema, json.Unmarshal(data, &schema)
 }
 
 // HasKeysOf fails the test unless each object that the schema spells out has
