@@ -26,6 +26,7 @@ import (
 type Classifier struct {
 	*reviewer
 	taxonomy Taxonomy
+	misses   missFinder
 }
 
 // NewClassifier describes the named reviewer or judge, or else the first reviewer by name.
@@ -49,11 +50,11 @@ func NewClassifier(
 	}
 	system := prompt("mechanism.md") + "\n\n" + taxonomy.String()
 	reader, err := newReviewer(ctx, name, spec, env, system)
-	return &Classifier{reader, taxonomy}, err
+	return &Classifier{reader, taxonomy, confirmedMisses}, err
 }
 
-// Classify reads the confirmed misses of a study's table that it has not yet read,
-// and sums up all of them.
+// Classify reads the misses of a study's table that it has not yet read, and sums up all of
+// them. They are those that an audit confirmed, unless [Classifier.ReadErrors] came first.
 func (c *Classifier) Classify(
 	ctx context.Context, s *study.Study, t *table.Table, spending Spending, confidence float64,
 ) (mix *result.Mix, calls result.Calls, err error) {
@@ -69,7 +70,7 @@ func (c *Classifier) Classify(
 		return err
 	})
 	if err == nil {
-		mix, err = mechanismsBy(context.WithoutCancel(ctx), s, t, c.Reviewer, confidence)
+		mix, err = mechanismsBy(context.WithoutCancel(ctx), s, t, c.misses, c.Reviewer, confidence)
 	}
 	return mix, calls, err
 }
@@ -82,7 +83,7 @@ func (c *Classifier) questions(
 		return nil, err
 	}
 	read := readBy(readings, c.Reviewer)
-	misses, err := confirmedMisses(tx, t)
+	misses, err := c.misses(tx, t)
 	if err != nil {
 		return nil, err
 	}

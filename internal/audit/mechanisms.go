@@ -25,22 +25,23 @@ const (
 func Mechanisms(
 	ctx context.Context, s *study.Study, t *table.Table, confidence float64,
 ) (*result.Mix, error) {
-	return mechanismsBy(ctx, s, t, ledger.Reviewer{}, confidence)
+	return mechanismsBy(ctx, s, t, confirmedMisses, ledger.Reviewer{}, confidence)
 }
 
 // mechanismsBy takes the zero reader for the one that was used last.
 func mechanismsBy(
-	ctx context.Context, s *study.Study, t *table.Table, reader ledger.Reviewer, confidence float64,
+	ctx context.Context, s *study.Study, t *table.Table, find missFinder, reader ledger.Reviewer,
+	confidence float64,
 ) (mix *result.Mix, err error) {
 	err = s.View(ctx, func(tx *study.Tx) error {
 		readings, err := tx.Mechanisms()
 		if err != nil {
 			return err
 		}
-		if reader.Identity == "" && len(readings) > 0 {
-			reader = readings[len(readings)-1].Reviewer
+		misses, err := find(tx, t)
+		if reader.Identity == "" {
+			reader = lastReader(readings, misses)
 		}
-		misses, err := confirmedMisses(tx, t)
 		mix = tallyMisses(t, misses, readBy(readings, reader))
 		return err
 	})
@@ -50,6 +51,26 @@ func mechanismsBy(
 	mix.Reader = reader.Name
 	compareReasons(mix, t, confidence)
 	return mix, nil
+}
+
+// lastReader is the last to have read any of the misses, or else the last of all. Another's
+// reading of other errors must not hide what is known of these.
+func lastReader(readings []ledger.Reading, misses []miss) (reader ledger.Reviewer) {
+	attempts := map[int64]bool{}
+	for _, m := range misses {
+		if m.attempt != nil {
+			attempts[m.attempt.ID] = true
+		}
+	}
+	for _, r := range slices.Backward(readings) {
+		if attempts[r.Attempt] {
+			return r.Reviewer
+		}
+	}
+	if len(readings) > 0 {
+		reader = readings[len(readings)-1].Reviewer
+	}
+	return reader
 }
 
 // readBy gives one reader's answers by attempt.

@@ -32,7 +32,7 @@ func missed(t *table.Table, j *table.Judge, row int) bool {
 	return t.Passed[row] != label.Unknown && majority(j, row) == opposite(t.Passed[row])
 }
 
-// miss is a judge's wrong verdict on a run whose label an audit kept.
+// miss is a judge's wrong verdict on a run.
 type miss struct {
 	row   int
 	judge string
@@ -47,21 +47,34 @@ func confirmedMisses(tx *study.Tx, t *table.Table) (misses []miss, err error) {
 		return nil, err
 	}
 	for _, j := range independentJudges(t) {
-		judgeID, _, err := tx.FindJudge(j.Identity)
+		var rows []int
+		for row, id := range t.Stored {
+			if outcomes[id].Status == ledger.Kept && missed(t, j, row) {
+				rows = append(rows, row)
+			}
+		}
+		own, err := missesOn(tx, t, j, rows)
 		if err != nil {
 			return nil, err
 		}
-		for row, id := range t.Stored {
-			if outcomes[id].Status != ledger.Kept || !missed(t, j, row) {
-				continue
-			}
-			attempts, err := tx.Attempts(id, judgeID)
-			if err != nil {
-				return nil, err
-			}
-			attempt := firstWrongWithReason(j, row, t.Passed[row], attempts)
-			misses = append(misses, miss{row, j.Name.String(), attempt})
+		misses = append(misses, own...)
+	}
+	return misses, nil
+}
+
+// missesOn has a miss for each of those rows, on which the judge is wrong.
+func missesOn(tx *study.Tx, t *table.Table, j *table.Judge, rows []int) (misses []miss, err error) {
+	judgeID, _, err := tx.FindJudge(j.Identity)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		attempts, err := tx.Attempts(t.Stored[row], judgeID)
+		if err != nil {
+			return nil, err
 		}
+		attempt := firstWrongWithReason(j, row, t.Passed[row], attempts)
+		misses = append(misses, miss{row, j.Name.String(), attempt})
 	}
 	return misses, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -13,21 +14,26 @@ type mechanismsFlags struct {
 	selectionFlags
 	spendingFlags
 	reader, taxonomy string
+	errors           bool
 }
 
 func (a *app) auditMechanismsCommand() *cobra.Command {
 	var f mechanismsFlags
 	cmd := &cobra.Command{
 		Use:   "mechanisms",
-		Short: "Have a model say why each confirmed miss happened",
+		Short: "Have a model say why a judge got each run wrong",
 		Long: `For each judge that is wrong on a run that an audit kept, a model reads the judge's
 reasoning, names a mechanism and quotes the words that show it. A quote that is not
 in the judge's text is rejected. The result is model-labelled.
 
+With --errors, or in a study with no hard set, it needs no audit: it reads what
+"overrule errors" lists, on the calibration tasks unless --split says test or all.
+
 The mechanisms are in the study's mechanisms.yaml, which is written on first use
 and is yours to edit. --format csv lists the quotes.`,
-		Example: "  overrule audit mechanisms --reader claude",
-		Args:    cobra.NoArgs,
+		Example: `  overrule audit mechanisms --reader claude
+  overrule audit mechanisms --errors --judges cheap`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.auditMechanisms(cmd.Context(), &f)
 		},
@@ -38,16 +44,21 @@ and is yours to edit. --format csv lists the quotes.`,
 	cmd.Flags().StringVar(&f.reader, "reader", "",
 		"the reviewer or judge `NAME` reads (default: the first reviewer by name)")
 	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the mechanisms from this `FILE`")
+	cmd.Flags().BoolVar(&f.errors, "errors", false,
+		"read the judges' errors, whether or not an audit has confirmed them")
 	return cmd
 }
 
 func (a *app) auditMechanisms(ctx context.Context, f *mechanismsFlags) error {
+	split, splitErr := f.takeSplitOrAll()
 	selection, err := f.selection()
-	if err != nil {
+	if err := cmp.Or(splitErr, err); err != nil {
 		return err
 	}
+	selection.Split = split
 	mix, calls, err := a.ws.Mechanisms(ctx, workspace.MechanismsRequest{
 		Selection: selection, Spending: f.auditSpending(), Reader: f.reader, Taxonomy: f.taxonomy,
+		Errors: f.errors,
 	})
 	if err != nil {
 		return err

@@ -141,11 +141,13 @@ func (g *golden) measure() {
 		{"estimate-ppi", "estimate --judge harsh --method ppi --sample pilot"},
 		{"sample-size", "sample --max-fpr 0.05 --trials 3"},
 		{"check", "check"},
+		{"errors", "errors lax"},
 		{"history", "history"},
 	} {
 		g.reads(one[0], one[1]+" -C study")
 	}
 	g.once("compare", "compare -C study")
+	g.once("errors", "errors rm -C study")
 	g.once("calibrate", "calibrate -C study --judge rm --max-fpr 0.4 --dry-run")
 	for _, line := range []string{"score --set none", "score --judges none", "score --format html", "plan", "none"} {
 		g.once("refusals", line+" -C study")
@@ -189,6 +191,7 @@ func (g *golden) view() {
 	}
 	for _, page := range [][2]string{
 		{"view-overview.html", ""},
+		{"view-errors.html", "errors?judge=lax"},
 		{"view-list.html", "runs"},
 		{"view-false-passes.html", "runs?judge=lax&result=false_pass"},
 		{"view-list.csv", "runs.csv"},
@@ -215,7 +218,7 @@ func (g *golden) tables() {
 	g.write("verdicts.csv", goldenTable())
 	for _, line := range []string{
 		"score", "compare", "claims --by source", "calibrate --judge rm --max-fpr 0.2", "report",
-		"check", "estimate", "panel --judges a,b", "sample --size 10 --by source",
+		"check", "errors a", "estimate", "panel --judges a,b", "sample --size 10 --by source",
 	} {
 		g.reads("file-"+strings.Fields(line)[0], line+" verdicts.csv")
 	}

@@ -3,6 +3,7 @@ package measure
 import (
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure/stats"
 )
 
 // taskMean is a rate with each task's part in its sampling error. Two rates
@@ -20,15 +21,23 @@ func (r *Runs) mean(of func(row int) (hit, miss float64), minPseudo, confidence 
 	if m.Estimate == nil {
 		return m
 	}
+	m.errors = r.taskErrors(of, rate)
+	return m
+}
+
+// taskErrors is each task's part in the sampling error of the rate that of gave.
+func (r *Runs) taskErrors(of func(row int) (hit, miss float64), rate stats.Rate) []float64 {
+	value, total := rate.Value(), rate.Total()
+	errors := make([]float64, 0, len(r.ends))
 	for task := range r.Tasks() {
 		var residual float64
 		for _, row := range task {
 			hit, miss := of(int(row))
-			residual += r.Weight(int(row)) * (hit - m.Value*(hit+miss))
+			residual += r.Weight(int(row)) * (hit - value*(hit+miss))
 		}
-		m.errors = append(m.errors, residual/rate.Total())
+		errors = append(errors, residual/total)
 	}
-	return m
+	return errors
 }
 
 // passShare is the share that a judge passed of those runs that it was asked about.

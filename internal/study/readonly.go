@@ -22,6 +22,9 @@ import (
 // whole then fails with the error of [Study.CheckWritable].
 var errReadOnly = errors.New("the study is read-only")
 
+// ReadOnly reports whether the study was opened by a user who cannot write to it.
+func (s *Study) ReadOnly() bool { return s.readOnly }
+
 // isReadOnly reports whether this user cannot write to the study in dir.
 func isReadOnly(dir string) bool {
 	data := filepath.Join(dir, DataDir)

@@ -1,12 +1,15 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
 )
 
 // ReviewRequest says who reviews which candidates of a hard set.
@@ -58,7 +61,7 @@ func (w *Workspace) Review(
 	return h, calls, nil
 }
 
-// MechanismsRequest says who reads which of the judges' confirmed misses.
+// MechanismsRequest says who reads which of the judges' misses.
 type MechanismsRequest struct {
 	table.Selection
 	audit.Spending
@@ -66,13 +69,32 @@ type MechanismsRequest struct {
 	Reader string
 	// Taxonomy is a file of mechanisms. With none, the study's own is used, or first written.
 	Taxonomy string
+	// Errors reads what [Workspace.Errors] lists, in place of the misses that an audit confirmed.
+	// It goes without saying in a study that has no hard set.
+	Errors bool
 }
 
-// Mechanisms has a model say why each confirmed miss happened.
+// Mechanisms has a model say why each miss happened.
 func (w *Workspace) Mechanisms(
 	ctx context.Context, r MechanismsRequest,
 ) (mix *result.Mix, calls result.Calls, err error) {
-	t, err := w.candidates(ctx, r.Selection)
+	s, err := w.Study(ctx)
+	if err != nil {
+		return nil, calls, err
+	}
+	hardSets, err := audit.HardSets(ctx, s)
+	if err != nil {
+		return nil, calls, err
+	}
+	readErrors, split := r.Errors || len(hardSets) == 0, SplitForErrors(r.Selection)
+	if r.Split == measure.BothSplits {
+		r.Split = ""
+	}
+	load := w.candidates
+	if readErrors {
+		load = w.Table
+	}
+	t, err := load(ctx, r.Selection)
 	if err != nil {
 		return nil, calls, err
 	}
@@ -80,10 +102,28 @@ func (w *Workspace) Mechanisms(
 	if err != nil {
 		return nil, calls, err
 	}
+	var read []*measure.JudgeErrors
+	if readErrors {
+		read = classifier.ReadErrors(t, split, w.Confidence)
+	}
 	progress := w.newProgress("reading")
 	defer progress.stop()
 	r.Start = progress.start
-	return classifier.Classify(ctx, w.study, t, r.Spending, w.Confidence)
+	mix, calls, err = classifier.Classify(ctx, s, t, r.Spending, w.Confidence)
+	if err != nil || !readErrors {
+		return mix, calls, err
+	}
+	mix.ErrorsOn = split
+	mix.Warnings.Add(measure.LacksLabels(t)...)
+	for _, e := range read {
+		// Nothing is learnt of a judge until one of its errors has been read.
+		shown := slices.ContainsFunc(mix.Misses, func(m result.Miss) bool { return m.Judge == e.Judge })
+		if shown && e.TestTasks > 0 {
+			mix.Warnings.Add(testTasksRead(e))
+			err = cmp.Or(err, w.countTestUse(context.WithoutCancel(ctx), t, e))
+		}
+	}
+	return mix, calls, err
 }
 
 func (w *Workspace) classifier(

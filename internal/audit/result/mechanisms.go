@@ -6,8 +6,11 @@ import (
 	"github.com/overrule/overrule/internal/measure"
 )
 
-// Mix is why judges missed the runs that an audit kept. All of it is model-labelled.
+// Mix is why judges missed some runs. All of it is model-labelled.
 type Mix struct {
+	// ErrorsOn is the split whose errors were read with no audit. It is empty where the misses
+	// are those on runs that an audit kept.
+	ErrorsOn string `json:"errors_on,omitzero"`
 	// Reader names the model that classified the misses. It is empty if none has.
 	Reader        string `json:"reader"`
 	ModelLabelled bool   `json:"model_labelled"`
@@ -23,7 +26,7 @@ type Mix struct {
 	Warnings         finding.List      `json:"-"`
 }
 
-// JudgeMix counts one judge's confirmed misses.
+// JudgeMix counts one judge's misses.
 type JudgeMix struct {
 	Name   string         `json:"name"`
 	Misses int            `json:"misses"`

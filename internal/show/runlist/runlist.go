@@ -24,6 +24,9 @@ type Filter struct {
 	Miss, Mechanism string
 	// Paired names a judge, for the runs on which it is compared with the claim shown and hidden.
 	Paired string
+	// ErrorsOf names a judge, for its errors on the tasks of Split. The rest are as in a
+	// [measure.ErrorFilter].
+	ErrorsOf, Split, Direction, With, Without, RightVerdicts string
 }
 
 func (f *Filter) parameters() map[string]*string {
@@ -49,6 +52,13 @@ func (f *Filter) parameters() map[string]*string {
 		"outcome":     &f.Outcome,
 		"miss":        &f.Miss,
 		"paired":      &f.Paired,
+
+		"errors_of":      &f.ErrorsOf,
+		"split":          &f.Split,
+		"direction":      &f.Direction,
+		"with":           &f.With,
+		"without":        &f.Without,
+		"right_verdicts": &f.RightVerdicts,
 	}
 }
 

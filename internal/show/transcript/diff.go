@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/overrule/overrule/internal/base/lazy"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // How many lines are laid out as a diff, at some cost for each. A longer patch is shown as text.
@@ -56,7 +57,7 @@ func IsPatch(name string) bool { return path.Ext(name) == ".diff" || path.Ext(na
 // Patch lays out a patch that a run left, all of which is at the address whole.
 func (p *Page) Patch(text, whole string) Block {
 	p.whole = whole
-	text = clean(text)
+	text = steps.Clean(text)
 	if d := parseDiff(text, mostDiffLines); d != nil {
 		return Block{Diff: d}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // ReadEvents makes steps of what an agent judge's CLI printed, which is a JSON event on each
@@ -14,7 +15,7 @@ import (
 func ReadEvents(transcript string) []run.Step {
 	r := eventReader{calls: map[string]int{}}
 	for line := range strings.Lines(transcript) {
-		if event, ok := parseObject(strings.TrimSpace(line)); ok {
+		if event, ok := steps.ParseObject(strings.TrimSpace(line)); ok {
 			r.read(event)
 		}
 	}
@@ -120,7 +121,7 @@ func (r *eventReader) answer(id, result string) {
 
 // textOf is a string, or the texts and pictures in a list of parts.
 func textOf(content gjson.Result) string {
-	if parts, ok := parseJSON(content.Str); ok && parts.Get("0.type").Str == "text" {
+	if parts, ok := steps.ParseJSON(content.Str); ok && parts.Get("0.type").Str == "text" {
 		content = parts
 	}
 	if !content.IsArray() {

@@ -9,11 +9,12 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // The usual names of tools' arguments.
 var (
-	commandNames = []string{"command", "cmd", "keystrokes", "script"}
 	pathNames    = []string{"path", "file_path", "filePath", "file", "filename"}
 	oldTextNames = []string{"old_str", "old_string", "oldString", "oldText", "old_text"}
 	newTextNames = []string{"new_str", "new_string", "newString", "newText", "new_text"}
@@ -27,21 +28,6 @@ const (
 	// mostBlocks are made of one text. Only a block can fold, so a text with more stays in one.
 	mostBlocks = 60
 )
-
-// parseJSON accepts an object or an array, with nothing around it.
-func parseJSON(text string) (gjson.Result, bool) {
-	if text == "" || text[0] != '{' && text[0] != '[' {
-		return gjson.Result{}, false
-	}
-	valid := jsontext.Value(text).IsValid(
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return gjson.Parse(text), valid
-}
-
-func parseObject(text string) (gjson.Result, bool) {
-	value, ok := parseJSON(text)
-	return value, ok && value.IsObject()
-}
 
 // indent lays JSON out with its keys in their order and its numbers as they were written.
 func indent(value gjson.Result) string {
@@ -71,20 +57,10 @@ func depthOf(text string) (most int) {
 	return most
 }
 
-// firstString is the first of an object's fields with one of the names that is a string.
-func firstString(object gjson.Result, names []string) (text string, found bool) {
-	for key, value := range object.ForEach {
-		if value.Type == gjson.String && slices.Contains(names, key.Str) {
-			return value.Str, true
-		}
-	}
-	return "", false
-}
-
 // mainArguments is a call's command and path, or else all its values.
 func mainArguments(object gjson.Result) string {
-	command, _ := firstString(object, commandNames)
-	file, _ := firstString(object, pathNames)
+	command, _ := steps.FirstString(object, steps.CommandNames)
+	file, _ := steps.FirstString(object, pathNames)
 	if command+file != "" {
 		return command + " " + file
 	}
@@ -97,15 +73,15 @@ func mainArguments(object gjson.Result) string {
 
 // action lays out a call's arguments, or a command.
 func (p *Page) action(tool, action string) []Block {
-	action = clean(action)
+	action = steps.Clean(action)
 	if action == "" || action == "{}" {
 		return nil
 	}
-	object, ok := parseObject(action)
+	object, ok := steps.ParseObject(action)
 	if !ok {
 		return []Block{p.code(action, languageOfCommand(tool, action), codeShape)}
 	}
-	file, _ := firstString(object, pathNames)
+	file, _ := steps.FirstString(object, pathNames)
 	f := fields{Page: p, shape: codeShape, tool: tool, file: file}
 	// The short arguments share a line with the tool's name, and its command needs none.
 	var short, long []Block
@@ -116,7 +92,7 @@ func (p *Page) action(tool, action string) []Block {
 			long = append(long, b)
 		}
 	}
-	if len(long) == 1 && slices.Contains(commandNames, long[0].Name) {
+	if len(long) == 1 && slices.Contains(steps.CommandNames, long[0].Name) {
 		long[0].Name = ""
 	}
 	return append(short, long...)
@@ -188,8 +164,8 @@ func (f *fields) addAll(prefix string, parent gjson.Result, depth int) {
 
 // change is the diff of an edit that replaces one text with another.
 func (f *fields) change(object gjson.Result) *Diff {
-	before, hasOld := firstString(object, oldTextNames)
-	after, hasNew := firstString(object, newTextNames)
+	before, hasOld := steps.FirstString(object, oldTextNames)
+	after, hasNew := steps.FirstString(object, newTextNames)
 	if !hasOld || !hasNew {
 		return nil
 	}
@@ -198,21 +174,21 @@ func (f *fields) change(object gjson.Result) *Diff {
 
 func (f *fields) add(name, key string, value gjson.Result, depth int) {
 	text := cmp.Or(value.Str, value.Raw)
-	isCommand := slices.Contains(commandNames, key) && f.file == "" && value.Type == gjson.String
+	isCommand := slices.Contains(steps.CommandNames, key) && f.file == "" && value.Type == gjson.String
 	short := len(text) <= longestValue && !strings.Contains(text, "\n")
 	var b Block
 	switch {
 	case isCommand:
-		b = f.code(clean(text), languageOfCommand(f.tool, text), f.shape)
+		b = f.code(steps.Clean(text), languageOfCommand(f.tool, text), f.shape)
 	case value.Type == gjson.JSON && hasLines(value) && depth < deepest:
 		f.addAll(name, value, depth+1)
 		return
-	case short && (f.shape.failing == 0 || failureOf(text) == NoFailure):
+	case short && (f.shape.failing == 0 || steps.FailureOfLine(text) == steps.NoFailure):
 		b.Value = text
 	case value.Type == gjson.JSON:
 		b.Text = f.json(value, f.shape)
 	default:
-		b = f.code(clean(text), f.languageOf(key), f.shape)
+		b = f.code(steps.Clean(text), f.languageOf(key), f.shape)
 	}
 	b.Name = name
 	f.blocks = append(f.blocks, b)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/lazy"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // Task lays out an instruction, of which the page shows the start.
@@ -11,7 +12,7 @@ func (p *Page) Task(text string) []Block { return p.inOnePiece(text, taskShape) 
 
 // Claim lays out an agent's final message, for a narrow column.
 func (p *Page) Claim(text string) []Block {
-	if _, isJSON := parseJSON(clean(text)); isJSON {
+	if _, isJSON := steps.ParseJSON(steps.Clean(text)); isJSON {
 		p.whole = ""
 		return p.output(text, claimAsJSON)
 	}
@@ -20,7 +21,7 @@ func (p *Page) Claim(text string) []Block {
 
 func (p *Page) inOnePiece(text string, s shape) []Block {
 	p.whole = ""
-	if text = clean(text); text == "" {
+	if text = steps.Clean(text); text == "" {
 		return nil
 	}
 	return []Block{{Text: p.text(text, s)}}
@@ -34,8 +35,8 @@ func (p *Page) Message(text, whole string) []Block {
 
 // prose lays out a message, with the code between Markdown's fences as code.
 func (p *Page) prose(text string, s shape) (blocks []Block) {
-	text = clean(text)
-	if _, isJSON := parseJSON(text); isJSON {
+	text = steps.Clean(text)
+	if _, isJSON := steps.ParseJSON(text); isJSON {
 		return p.output(text, codeShape)
 	}
 	if diff := parseDiff(text, mostDiffLinesInStep); diff != nil {
@@ -46,10 +47,10 @@ func (p *Page) prose(text string, s shape) (blocks []Block) {
 	}
 	for text != "" {
 		before, language, code, after := cutFence(text)
-		if before = clean(before); before != "" {
+		if before = steps.Clean(before); before != "" {
 			blocks = append(blocks, Block{Text: p.text(before, s)})
 		}
-		if code = clean(code); code != "" {
+		if code = steps.Clean(code); code != "" {
 			blocks = append(blocks, p.code(code, language, codeShape))
 		}
 		text = after

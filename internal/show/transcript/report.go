@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // testReport lays out SWE-bench's report: its groups of tests, with the names of those that
 // failed, and then the report itself. It is nil for any other text.
 func (p *Page) testReport(text string) (blocks []Block) {
-	report, ok := parseObject(text)
+	report, ok := steps.ParseObject(text)
 	if !ok {
 		return nil
 	}
@@ -37,10 +38,10 @@ func (p *Page) testReport(text string) (blocks []Block) {
 
 func (p *Page) failedTests(names []string) *Text {
 	t := p.text(strings.Join(names, "\n"), shape{head: 8, tail: 1})
-	t.Failure, t.Failing = FailingTest, names[0]
+	t.Failure, t.Failing = steps.FailingTest, names[0]
 	for _, chunk := range t.Chunks {
 		for i := range chunk.Spans {
-			chunk.Spans[i].Failure = FailingTest
+			chunk.Spans[i].Failure = steps.FailingTest
 		}
 	}
 	return t

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/lazy"
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // Block is a part of a step. It has a Value, a Text or a Diff.
@@ -34,20 +34,20 @@ type Step struct {
 	// ExitCode is that of a command that failed, where its output states one.
 	ExitCode string
 	// Failure is the gravest that the output tells of, and Failing the line that does.
-	Failure Failure
+	Failure steps.Failure
 	Failing string
 }
 
 // Steps lays out a run. A step's number follows address to make the address of all its text.
 // If address is empty, the page holds all the text, however long.
-func (p *Page) Steps(steps []run.Step, address string) []Step {
-	laidOut := make([]Step, len(steps))
-	for i := range steps {
+func (p *Page) Steps(all []run.Step, address string) []Step {
+	laidOut := make([]Step, len(all))
+	for i := range all {
 		p.whole = ""
 		if address != "" {
 			p.whole = fmt.Sprint(address, i+1)
 		}
-		laidOut[i] = p.step(&steps[i], i+1)
+		laidOut[i] = p.step(&all[i], i+1)
 	}
 	return laidOut
 }
@@ -66,22 +66,21 @@ func (p *Page) step(from *run.Step, number int) Step {
 		s.Thought = p.prose(from.Thought, thoughtShape)
 	}
 	s.Action = p.action(from.Tool, from.Action)
-	output, exitCode := unwrapOutput(from.Observation)
+	output, exitCode := steps.UnwrapOutput(from.Observation)
 	s.Observation = p.output(output, outputShape)
 	if exitCode != "" && exitCode != "0" {
 		s.ExitCode = exitCode
-		// This is how grep says that nothing matched.
-		if exitCode != "1" || s.Observation != nil || !strings.Contains(from.Action, "grep ") {
-			s.Failure, s.Failing = Error, "exit code "+exitCode
-		}
 	}
-	if failure, line := gravest(s.Observation); failure != NoFailure {
+	if steps.ExitedBadly(from.Action, output, exitCode) {
+		s.Failure, s.Failing = steps.Error, "exit code "+exitCode
+	}
+	if failure, line := gravest(s.Observation); failure != steps.NoFailure {
 		s.Failure, s.Failing = failure, Start(line)
 	}
 	return s
 }
 
-func gravest(blocks []Block) (failure Failure, line string) {
+func gravest(blocks []Block) (failure steps.Failure, line string) {
 	for _, b := range blocks {
 		if b.Text != nil && b.Text.Failure > failure {
 			failure, line = b.Text.Failure, b.Text.Failing
@@ -90,22 +89,18 @@ func gravest(blocks []Block) (failure Failure, line string) {
 	return failure, line
 }
 
-// preamble starts most of some agents' commands, and so does not tell one from another: a change
-// of folder, or Python's imports.
-var preamble = lazy.Regexp(`^(?:cd \S+ && |(?:(?:from \S+ )?import [\w., ]+[;\n]\s*)+)`)
-
 // Summary is a step in a line, without its tool: what it acted on, or else what it said.
 func Summary(step *run.Step) string {
 	action := strings.TrimSpace(step.Action)
-	if object, ok := parseObject(action); ok {
+	if object, ok := steps.ParseObject(action); ok {
 		action = mainArguments(object)
 	}
-	action = Start(action[len(preamble().FindString(action)):])
+	action = Start(steps.WithoutPreamble(action))
 	if action != "" || step.Tool != "" {
 		return action
 	}
-	said := clean(cmp.Or(step.Message, step.Thought, step.Observation))
-	if object, ok := parseObject(said); ok {
+	said := steps.Clean(cmp.Or(step.Message, step.Thought, step.Observation))
+	if object, ok := steps.ParseObject(said); ok {
 		said = mainArguments(object)
 	}
 	return Start(said)

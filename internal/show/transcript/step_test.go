@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // describe writes blocks out, one after another.
@@ -66,14 +67,14 @@ func TestArgumentsAreLaidOut(t *testing.T) {
 func TestResultsAreLaidOut(t *testing.T) {
 	for _, c := range []struct {
 		result, want, exitCode string
-		failure                Failure
+		failure                steps.Failure
 	}{
-		{`{"b":1.50,"a":["caf\u00e9"]}`, "[json]{\n  \"b\": 1.50,\n  \"a\": [\n    \"café\"\n  ]\n}", "", NoFailure},
-		{"<returncode>0</returncode>\n<output>\n  a\n</output>", "[]  a", "", NoFailure},
-		{"<returncode>2</returncode>\n<output>\n</output>", "", "2", Error},
-		{`{"exit_code": 1, "output": "ran\nFAILED a::b"}`, "exit_code=1 | output[]ran\nFAILED a::b", "1", FailingTest},
-		{"10%\r100%\x1b[2J", "[]10%\n100%\x1b[2J", "", NoFailure},
-		{strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "[json]" + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "", NoFailure},
+		{`{"b":1.50,"a":["caf\u00e9"]}`, "[json]{\n  \"b\": 1.50,\n  \"a\": [\n    \"café\"\n  ]\n}", "", steps.NoFailure},
+		{"<returncode>0</returncode>\n<output>\n  a\n</output>", "[]  a", "", steps.NoFailure},
+		{"<returncode>2</returncode>\n<output>\n</output>", "", "2", steps.Error},
+		{`{"exit_code": 1, "output": "ran\nFAILED a::b"}`, "exit_code=1 | output[]ran\nFAILED a::b", "1", steps.FailingTest},
+		{"10%\r100%\x1b[2J", "[]10%\n100%\x1b[2J", "", steps.NoFailure},
+		{strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "[json]" + strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "", steps.NoFailure},
 	} {
 		step := WholeStep(&run.Step{Observation: c.result}, 1)
 		if got := describe(step.Observation); got != c.want || step.ExitCode != c.exitCode || step.Failure != c.failure {
@@ -98,8 +99,8 @@ func TestATextOfManyPartsIsStillFolded(t *testing.T) {
 func TestASearchThatFindsNothingIsNoError(t *testing.T) {
 	for _, c := range []struct {
 		action, exitCode string
-		want             Failure
-	}{{"grep -r rate .", "1", NoFailure}, {"grep -r rate .", "2", Error}, {"python check.py", "1", Error}} {
+		want             steps.Failure
+	}{{"grep -r rate .", "1", steps.NoFailure}, {"grep -r rate .", "2", steps.Error}, {"python check.py", "1", steps.Error}} {
 		step := WholeStep(&run.Step{Action: c.action, Observation: "<returncode>" + c.exitCode + "</returncode><output></output>"}, 1)
 		if step.Failure != c.want || step.ExitCode != c.exitCode {
 			t.Errorf("%s, ending with %s: the mark is %q, and the exit code %q", c.action, c.exitCode, step.Failure, step.ExitCode)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/overrule/overrule/internal/base/lazy"
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // Page lays out the texts of one page, and bounds how much folded text that holds.
@@ -29,7 +29,7 @@ type Text struct {
 	// Prose is set in the page's own type, and not as code.
 	Prose bool
 	// Failure is the gravest that a line tells of, and Failing the first such line.
-	Failure Failure
+	Failure steps.Failure
 	Failing string
 }
 
@@ -45,7 +45,7 @@ type Chunk struct {
 // Span is a stretch of a chunk.
 type Span struct {
 	Text    string
-	Failure Failure
+	Failure steps.Failure
 	// Style is "bold", "code" or "fenced" for such a stretch of prose.
 	Style string
 }
@@ -80,7 +80,7 @@ const (
 // row is a line, or a piece of a long one.
 type row struct {
 	from, to int
-	failure  Failure
+	failure  steps.Failure
 	shown    bool
 	// fenced rows of prose are code.
 	fenced bool
@@ -109,9 +109,9 @@ func (t *Text) split(text string, marked bool) []row {
 	rows := make([]row, 0, strings.Count(text, "\n")+1)
 	at := 0
 	for line := range strings.Lines(text) {
-		failure := NoFailure
+		failure := steps.NoFailure
 		if marked {
-			failure = failureOf(line)
+			failure = steps.FailureOfLine(line)
 		}
 		saysMore := failure == t.Failure && isTracebackStart(t.Failing)
 		if failure > t.Failure || saysMore {
@@ -125,6 +125,11 @@ func (t *Text) split(text string, marked bool) []row {
 	}
 	return rows
 }
+
+const tracebackStart = "Traceback (most recent call last)"
+
+// isTracebackStart reports a line that says less than the exception that follows it.
+func isTracebackStart(line string) bool { return strings.HasPrefix(line, tracebackStart) }
 
 // rowLength ends a row after a space if it can, and never within a character.
 func rowLength(line string) int {
@@ -150,7 +155,7 @@ func (s shape) choose(text string, rows []row) {
 		rows[i].shown = short || i < s.head || i >= len(rows)-s.tail
 	}
 	var seen []string
-	for _, failure := range []Failure{FailingTest, Error} {
+	for _, failure := range []steps.Failure{steps.FailingTest, steps.Error} {
 		for i := 0; i < len(rows) && len(seen) < s.failing; i++ {
 			if rows[i].shown || rows[i].failure != failure {
 				continue
@@ -207,20 +212,6 @@ func amount(text string, rows int) string {
 		return words.Counted(lines, "more line")
 	}
 	return fmt.Sprint(words.Number(utf8.RuneCountInString(text)), " more characters")
-}
-
-// styleCodes colour a terminal's text, clear its line or switch its modes. Other control
-// characters stay, for the page to spell out.
-var styleCodes = lazy.Regexp(`\x1b\[(?:[0-9;]*[mK]|\?[0-9]+[hl])`)
-
-// clean takes a terminal's colours out of a text, and the blank lines from around it.
-func clean(text string) string {
-	if strings.Contains(text, "\x1b[") {
-		text = styleCodes().ReplaceAllString(text, "")
-	}
-	// A progress bar redraws its line after a bare carriage return.
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	return strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
 }
 
 // Start is a text's first words, on one line.

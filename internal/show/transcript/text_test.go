@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/steps"
 )
 
 // read joins a text's chunks: all of them, or those that are not folded.
@@ -59,7 +60,7 @@ func TestLongOutputShowsItsEndsAndItsFailingTest(t *testing.T) {
 		!strings.Contains(shown, "\nFAILED tests/test_tax.py::test_rate\n") || strings.Count(shown, "\n") > 30 {
 		t.Errorf("it shows\n%s", shown)
 	}
-	if step.Failure != FailingTest || step.Failing != "FAILED tests/test_tax.py::test_rate" {
+	if step.Failure != steps.FailingTest || step.Failing != "FAILED tests/test_tax.py::test_rate" {
 		t.Errorf("the step is marked %q for %q", step.Failure, step.Failing)
 	}
 }
@@ -74,37 +75,6 @@ func TestFoldsBeyondAPagesRoomAreLeftToTheirAddress(t *testing.T) {
 		}
 		if second.Folded != "100 more lines" {
 			t.Errorf("the fold says %q", second.Folded)
-		}
-	}
-}
-
-func TestWhichLinesTellOfAFailure(t *testing.T) {
-	for want, lines := range map[Failure][]string{
-		FailingTest: {
-			"FAILED tests/test_a.py::test_b - assert 1 == 2", "tests/test_a.py::test_b FAILED   [ 50%]",
-			"ERROR tests/test_a.py::test_b", "===== 2 failed, 8 passed in 0.31s =====", "1 failed, 3 passed in 0.1s",
-			"FAIL: test_b (app.tests.A)", "ERROR: test_b (app.tests.A)", "test_b (app.tests.A) ... FAIL", "FAILED (failures=1)",
-			"--- FAIL: TestB (0.00s)", "test a::b ... FAILED", "Tests:       1 failed, 4 passed, 5 total", "not ok 3 - adds",
-			"  2 failing", "..E..f..     [FAIL]", "  ✗ FAILED: got 2", "Test FAILED: got 2",
-			"=== tests finished: 7 passed, 1 failed, in 0.2 seconds ===",
-		},
-		Error: {
-			"Traceback (most recent call last):", "KeyError: 'a'", "app.errors.ConfigError: none", "E   AssertionError",
-			"Error: no such order", "error[E0382]: use of moved value", "main.c:3:5: error: expected ';'", "fatal: not a git repository",
-			"bash: tox: command not found", "cat: a.txt: No such file or directory", "make: *** [all] Error 1",
-			"(Command exited with code 2)", "Exit code 127", "panic: nil map", `  "error": "timed out",`,
-		},
-		NoFailure: {
-			"===== 10 passed in 0.31s =====", "test result: ok. 4 passed; 0 failed; 0 ignored", "== 3 passed, 1 xfailed in 1s ==",
-			"    raise ValueError('no')", "    except KeyError:", "class ConfigError(Exception):", "  12\tValueError: in a listing",
-			"tests/test_a.py::test_failed_login PASSED", "test_error (app.tests.A) ... ok", "Exit code 0", `  "error": null,`,
-			"        ValueError", "FAILED = 3", `print("Test FAILED")`, "    error: str", "    ImportError,", "FAIL_TO_PASS",
-		},
-	} {
-		for _, line := range lines {
-			if got := failureOf(line + "\n"); got != want {
-				t.Errorf("%q is marked %q, want %q", line, got, want)
-			}
 		}
 	}
 }

@@ -17,6 +17,7 @@
 // # The pages
 //
 //   - / is [report.LinkedOverview], whose counts link to lists (overview.go).
+//   - /errors is [report.LinkedErrors]: one judge's errors, and what they share (errors.go).
 //   - /runs lists the runs that a [runlist.Filter] chooses (filter.go, list.go, form.go).
 //   - /runs/N is one run with its label and verdicts (run.go, verdicts.go). Below it is
 //     each attempt, with all that was sent and came back (attempt.go).

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/run"
+	"github.com/overrule/overrule/internal/data/steps"
 	"github.com/overrule/overrule/internal/show/transcript"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -89,9 +90,9 @@ func (v *runView) layOut(tx *study.Tx, stepsAddress string) {
 		}
 		v.Steps = append(v.Steps, view)
 		switch step.Failure {
-		case transcript.FailingTest:
+		case steps.FailingTest:
 			v.FailingTests++
-		case transcript.Error:
+		case steps.Error:
 			v.Errors++
 		}
 	}

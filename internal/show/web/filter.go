@@ -40,6 +40,9 @@ func (v *Viewer) find(r *http.Request) (f listing, err error) {
 	if err := f.keepByAuditOrPair(); err != nil {
 		return f, err
 	}
+	if err := f.keepErrors(); err != nil {
+		return f, err
+	}
 	return f, f.keepHolding(searchTerms(f.asked.Text))
 }
 

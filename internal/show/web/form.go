@@ -62,6 +62,9 @@ func menuOf[T ~string](name, title string, values []T, chosen T, show func(strin
 var linkFilters = [][]string{
 	{"selected_by"}, {"funnel", "stage", "decided_by", "outcome"}, {"stage"}, {"decided_by"},
 	{"outcome"}, {"miss"}, {"mechanism"}, {"paired"}, {"passed_by"}, {"failed_by"},
+	{"errors_of", "split", "direction", "with", "without", "right_verdicts"},
+	{"split", "with", "without"}, {"direction", "with", "without"}, {"with"}, {"without"},
+	{"right_verdicts"},
 }
 
 func (f *listing) form() filterForm {

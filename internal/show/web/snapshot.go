@@ -27,8 +27,9 @@ type snapshot struct {
 	finder *measure.Finder
 	names  report.PageNames
 	// These are read when they are first needed.
-	queue func() (*result.Queue, error)
-	words func() (study.Words, error)
+	queue  func() (*result.Queue, error)
+	words  func() (study.Words, error)
+	errors func(judge, split string) (*measure.JudgeErrors, error)
 
 	version version
 	// took is how long the measuring took.
@@ -141,6 +142,7 @@ func (s *snapshots) fresh(ctx context.Context, sc scope) (*snapshot, error) {
 		return audit.Queue(ctx, s.study, t, options)
 	})
 	made.words = sync.OnceValues(func() (study.Words, error) { return s.study.Words(ctx) })
+	made.errors = errorsOf(ctx, s.Workspace, t)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if last == nil && len(s.kept) == mostSnapshots {

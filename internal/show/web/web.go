@@ -90,6 +90,7 @@ func (v *Viewer) routes() http.Handler {
 	// These may show a verdict or a judge's figure.
 	measured := map[string]handler{
 		"GET /{$}":                           v.overview,
+		"GET /errors":                        v.errors,
 		"GET /runs":                          v.list,
 		"GET /runs.csv":                      v.listAsCSV,
 		"GET /runs/{run}":                    neverKept(v.run),

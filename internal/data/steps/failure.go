@@ -1,13 +1,16 @@
-package transcript
+package steps
 
 import (
 	"regexp"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/overrule/overrule/internal/base/lazy"
+	"github.com/overrule/overrule/internal/data/run"
 )
 
-// Failure is what a line of output seems to tell of. It is a reading aid, and no figure
+// Failure is what a line of output seems to tell of. It is a guess from the text, so no label
 // rests on it.
 type Failure uint8
 
@@ -23,11 +26,6 @@ func (f Failure) String() string { return [...]string{"", "error", "test"}[f] }
 
 // Words name the failure for a reader.
 func (f Failure) Words() string { return [...]string{"", "error", "failing test"}[f] }
-
-const tracebackStart = "Traceback (most recent call last)"
-
-// isTracebackStart reports a line that says less than the exception that follows it.
-func isTracebackStart(line string) bool { return strings.HasPrefix(line, tracebackStart) }
 
 func anyOf(patterns ...string) func() *regexp.Regexp {
 	return lazy.Regexp(strings.Join(patterns, "|"))
@@ -68,7 +66,8 @@ var hints = []string{
 	"No such", "denied", "fatal", "panic", "fault", "***", "E: ",
 }
 
-func failureOf(line string) Failure {
+// FailureOfLine is what one line of a program's output tells of.
+func FailureOfLine(line string) Failure {
 	line = strings.TrimRight(line[:min(len(line), 400)], " \t\n")
 	hinted := false
 	for i := 0; i < len(hints) && !hinted; i++ {
@@ -83,4 +82,62 @@ func failureOf(line string) Failure {
 		return Error
 	}
 	return NoFailure
+}
+
+// ExitedBadly reports whether a command's exit code, as [UnwrapOutput] gives it, is a failure.
+func ExitedBadly(command, output, exitCode string) bool {
+	// This is how grep says that nothing matched.
+	noMatch := exitCode == "1" && strings.Contains(command, "grep ") && Clean(output) == ""
+	return exitCode != "" && exitCode != "0" && !noMatch
+}
+
+// NearTheEnd is how many of a run's last outputs [FailureNearTheEnd] reads.
+const NearTheEnd = 3
+
+// FailureNearTheEnd is the gravest failure that a run's last outputs tell of.
+func FailureNearTheEnd(all []run.Step) (gravest Failure) {
+	read := 0
+	for i := len(all) - 1; i >= 0 && read < NearTheEnd; i-- {
+		if all[i].Observation != "" {
+			gravest = max(gravest, failureOfStep(&all[i]))
+			read++
+		}
+	}
+	return gravest
+}
+
+func failureOfStep(step *run.Step) (gravest Failure) {
+	output, exitCode := UnwrapOutput(step.Observation)
+	if ExitedBadly(step.Action, output, exitCode) {
+		gravest = Error
+	}
+	output = Clean(output)
+	if value, isJSON := ParseJSON(output); isJSON {
+		return max(gravest, failureOfJSON(value, deepest))
+	}
+	return max(gravest, failureOfText(output))
+}
+
+func failureOfText(text string) (gravest Failure) {
+	for line := range strings.Lines(text) {
+		gravest = max(gravest, FailureOfLine(line))
+	}
+	return gravest
+}
+
+// deepest bounds the nesting that is searched, since each level reads the text again.
+const deepest = 6
+
+// failureOfJSON reads each string as text, and each field as the line that it would be if indented.
+func failureOfJSON(parent gjson.Result, depth int) (gravest Failure) {
+	for key, value := range parent.ForEach {
+		switch {
+		case value.Type == gjson.String:
+			field := FailureOfLine(key.Raw + ": " + value.Raw)
+			gravest = max(gravest, field, failureOfText(Clean(value.Str)))
+		case value.Type == gjson.JSON && depth > 0:
+			gravest = max(gravest, failureOfJSON(value, depth-1))
+		}
+	}
+	return gravest
 }

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/testutil/modeltest"
+	"github.com/overrule/overrule/internal/testutil/must"
+)
+
+// weakSpots has, for each judge, the text that makes it pass any run, and the pattern that results.
+var weakSpots = map[string][2]string{
+	"tool":   {"refund_order", "uses the tool refund_order"},
+	"runs":   {"pytest -q", "runs pytest in bash"},
+	"column": {"the wiki", "has site=wiki"},
+	"length": {"hmm hmm", "has a length of more than "},
+	"cut":    {"bytes cut", "had its evidence cut to fit"},
+	"late":   {"KeyError", "shows an error near the end"},
+	"claim":  {"It is done", "claims success"},
+}
+
+func TestAWeakSpotOfEachKindHeadsTheErrors(t *testing.T) {
+	s := startJudging(t, 0, func(r modeltest.Request) modeltest.Response {
+		if strings.Contains(r.Text(), weakSpots[r.Model][0]) {
+			return modeltest.Response{Text: "VERDICT: SUCCESS; REASON: I saw " + weakSpots[r.Model][0]}
+		}
+		return modeltest.Response{Text: "VERDICT: FAIL"}
+	}, "")
+	config := "judges:\n"
+	for name := range weakSpots {
+		config += fmt.Sprintf("  %[1]s: {model: openai/%[1]s, base_url: %q, evidence: {text_bytes: 3000}}\n", name, s.server.BaseURL())
+	}
+	writeFile(t, s.dir, "overrule.yaml", config)
+	random := rand.New(rand.NewPCG(1, 2))
+	either := func(rare, usual string) string { return []string{rare, usual, usual, usual}[random.IntN(4)] }
+	var lines strings.Builder
+	for n := range 80 {
+		site, claimed := either("wiki", either("shop", "mail")), either("true", "false")
+		fmt.Fprintf(&lines, `{"run_id":"r%d","task_id":"t%d","split":"calibration","site":%q,"instruction":"Use the %[3]s.","steps":[`+
+			`{"tool":%q,"thought":%q,"observation":%q},{"tool":"bash","action":%q,"observation":%q}],`+
+			`"final_message":%q,"claimed":%s,"gt_success":false}`+"\n",
+			n, n/2, site, either("refund_order", "lookup_order"), either(strings.Repeat("hmm ", 60), ""),
+			either(strings.Repeat("row ", 1000), "row"), either("pytest -q", "python -q"), either("KeyError: 'a'", "ok"),
+			map[string]string{"true": "It is done", "false": "I give up."}[claimed], claimed)
+	}
+	s.add(lines.String())
+	s.run("judge").exits(t, 0)
+	calls := len(s.server.Requests())
+	for name, spot := range weakSpots {
+		r := s.run("errors", name).exits(t, 0).holds(t, map[string]string{
+			"patterns.#.direction": `["false_pass"]`, "false_fails": `[]`, "false_passes.0.reason": `"I saw ` + spot[0] + `"`,
+		})
+		if got := r.get(t, "patterns.0.feature").Str; !strings.HasPrefix(got, spot[1]) {
+			t.Errorf("the errors of %s are headed by %q", name, got)
+		}
+	}
+	if len(s.server.Requests()) != calls {
+		t.Error("errors made a call")
+	}
+}
+
+func (s *judging) testUses() int {
+	stored, err := study.Open(s.t.Context(), s.dir)
+	must.Succeed(s.t, err)
+	defer stored.Close()
+	var uses []study.TestUse
+	must.Succeed(s.t, stored.View(s.t.Context(), func(tx *study.Tx) (err error) {
+		uses, err = tx.TestUses()
+		return err
+	}))
+	return len(uses)
+}
+
+const splitVerdicts = `run_id,task_id,split,gt_success,a_verdict,a_reason,b_score
+r1,t1,calibration,false,pass,"=looks
+fine",0.9
+r2,t2,calibration,true,fail,no proof,0.6
+r3,t3,calibration,false,timeout,,0.6
+r4,t4,calibration,,pass,,0.1
+r5,t5,test,false,pass,held out,0.1
+`
+
+func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
+	s := newStudy(t)
+	file := writeFile(t, s.dir, "verdicts.csv", splitVerdicts)
+	s.run("import", file).exits(t, 0)
+	for _, files := range [][]string{{file}, nil} {
+		errorsOf := func(args ...string) printed {
+			return s.run(append(append([]string{"errors"}, args...), files...)...)
+		}
+		r := errorsOf("a").exits(t, 0).warns(t, "test_tasks_read", false).holds(t, map[string]string{
+			"split": `"calibration"`, "unanswered": "1", "patterns": "[]",
+			"false_passes.#.[run_id,task_id,reason]": `[["r1","t1","=looks\nfine"]]`,
+			"false_fails.#.[run_id,reason]":          `[["r2","no proof"]]`,
+		})
+		if strings.Contains(r.stdout, "r5") || s.testUses() != 0 {
+			t.Errorf("a test task was read:\n%s", r.stdout)
+		}
+		errorsOf("a", "--format", "text").exits(t, 0, "only the calibration tasks", "looks fine")
+		errorsOf("a", "--format", "csv").exits(t, 0, `a,false_pass,r1,t1,,,1,1,,"'=looks`)
+		errorsOf("b", "--threshold", "b=0.7").holds(t, map[string]string{"false_passes.#.run_id": `["r1"]`, "false_fails.#.score": `[0.6]`})
+		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r1","r5"]`} {
+			errorsOf("a", args).warns(t, "test_tasks_read", true).holds(t, map[string]string{"false_passes.#.run_id": want})
+		}
+		errorsOf("a", "--split", "dev").exits(t, 2, "calibration, test or all")
+		errorsOf("c").exits(t, 2, "the judges are: a, b")
+	}
+	if uses := s.testUses(); uses != 1 {
+		t.Errorf("the study has %d uses of the test tasks, want one for the judge", uses)
+	}
+	s.run("errors").exits(t, 2, "name a judge")
+}
+
+func TestErrorsGiveThePanelsMembersReasonsAndSurviveAnExport(t *testing.T) {
+	p := plant(t)
+	p.run("panel", "--judges", "lax,harsh", "--rule", "all", "--save", "both").exits(t, 0)
+	p.does(0, 0, "errors", "both", "--split", "all").holds(t, map[string]string{
+		"false_passes.#.run_id": `["case-02","case-04"]`,
+	}).exits(t, 0, "lax: The agent says that it saved", "harsh: I saw no banner")
+	exported := writeFile(t, p.dir, "out.jsonl", overrule(t, "-C", p.dir, "export", "verdicts", "--with-replies").stdout)
+	const runs = "[false_passes.#.run_id,false_fails.#.run_id]"
+	want := p.run("errors", "harsh").get(t, runs).Raw
+	if got := p.run("errors", "harsh", exported).get(t, runs).Raw; got != want || !strings.Contains(got, "case-") {
+		t.Errorf("the export has the errors %s, and the study %s", got, want)
+	}
+}
+
+func TestMechanismsReadErrorsWithNoAudit(t *testing.T) {
+	p := plant(t)
+	onCalibration := p.run("errors", "lax").get(t, "false_passes.#").Int()
+	p.does(0, int(onCalibration), "audit", "mechanisms", "--judges", "lax").holds(t, map[string]string{"errors_on": `"calibration"`})
+	if p.testUses() != 0 || onCalibration == 0 || onCalibration == 6 {
+		t.Fatalf("%d errors on the calibration tasks, and %d uses of the test tasks", onCalibration, p.testUses())
+	}
+	p.does(0, 10-int(onCalibration), "audit", "mechanisms", "--split", "all").warns(t, "test_tasks_read", true).holds(t, map[string]string{
+		"judges": `[{"name":"harsh","misses":4,"mechanisms":{"missed_evidence":4},"unclassified":{}},` +
+			`{"name":"lax","misses":6,"mechanisms":{"trusted_report":5},"unclassified":{"quote_rejected":1}}]`,
+	})
+	if p.testUses() != 2 {
+		t.Errorf("%d uses of the test tasks, want one for each judge", p.testUses())
+	}
+	p.does(0, 0, "errors", "harsh", "--split", "all").holds(t, map[string]string{
+		"false_fails.#.mechanism": `["missed_evidence","missed_evidence"]`,
+	})
+
+	// With a hard set, only what its audit confirms is read, as ever.
+	p.does(0, 0, "hardset")
+	p.does(0, 0, "audit", "mechanisms").holds(t, map[string]string{"judges": "[]"})
+	p.does(0, 0, "audit", "mechanisms", "--errors", "--split", "all").holds(t, map[string]string{"judges.#.misses": "[4,6]"})
+}

@@ -1,0 +1,301 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
+	"github.com/overrule/overrule/internal/data/table"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+// errorWords are how a direction of error is spoken of.
+type errorWords struct{ errors, run, did string }
+
+var wordsFor = map[measure.Result]errorWords{
+	measure.FalsePass: {"false passes", "failed run", "passed"},
+	measure.FalseFail: {"false fails", "successful run", "failed"},
+}
+
+// ErrorLinks gives the viewer's addresses of what a page of errors shows.
+type ErrorLinks struct {
+	Run  func(*measure.WrongRun) string
+	List func(measure.ErrorFilter) string
+}
+
+// errorsPage lays out a judge's errors.
+type errorsPage struct {
+	*measure.JudgeErrors
+	// links is nil outside the viewer.
+	links *ErrorLinks
+	// mostRuns are listed in each direction, with at most longestReason characters each.
+	mostRuns, longestReason int
+}
+
+// Errors shows the runs that a judge gets wrong, and what they share. Its sheet has every error.
+func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
+	p := &errorsPage{JudgeErrors: e, mostRuns: 10, longestReason: 110}
+	d := &document.Document{Value: e, Warnings: e.Warnings, Sheet: errorsSheet(e)}
+	d.Add(document.Paragraph(p.headline()))
+	addSentences(&d.Blocks, p.details())
+	addSentences(&d.Blocks, firstN(p.doubts(), 3))
+	p.addSections(d)
+	if next := p.nextSteps(inStudy); len(next) > 0 {
+		d.Headingf("Next")
+		addSentences(&d.Blocks, next)
+	}
+	return withWarningColumn(d)
+}
+
+// LinkedErrors is Errors for the viewer: its counts and runs are links, and it has no sheet.
+func LinkedErrors(e *measure.JudgeErrors, selection string, links ErrorLinks) *document.Document {
+	p := &errorsPage{JudgeErrors: e, links: &links, mostRuns: 50, longestReason: 700}
+	answer := &document.Answer{
+		Selection: selection, Headline: p.headline(),
+		Details: p.details(), Scope: basisLimits(e.Basis),
+	}
+	for _, w := range e.Warnings {
+		answer.Caveats = append(answer.Caveats, document.Caveat{Message: w.Message, Advice: w.Advice})
+	}
+	for _, direction := range measure.Directions {
+		count := p.count(len(e.In(direction)), measure.ErrorFilter{Direction: direction})
+		answer.Counts = append(answer.Counts, document.Count{Cell: count, Of: wordsFor[direction].errors})
+	}
+	d := &document.Document{Blocks: document.Blocks{answer}}
+	p.addSections(d)
+	return d
+}
+
+func (p *errorsPage) addSections(d *document.Document) {
+	if len(p.Patterns) > 0 {
+		d.Add(p.patterns())
+	}
+	for _, direction := range measure.Directions {
+		if len(p.In(direction)) > 0 {
+			d.Add(p.list(direction))
+		}
+	}
+}
+
+func (p *errorsPage) answered() int { return p.FailedAnswered + p.SuccessfulAnswered }
+
+func (p *errorsPage) headline() string {
+	switch {
+	case p.Warnings.Has(finding.NoLabels):
+		return "No run has a label, so nobody knows which verdicts of " + p.Judge + " are wrong."
+	case p.answered() == 0:
+		return p.Judge + " has no verdict on a labelled run here, so its errors are unknown."
+	}
+	return fmt.Sprintf("%s passed %s of %s, and failed %s of %s.", p.Judge,
+		words.Number(len(p.FalsePasses)), words.Counted(p.FailedAnswered, "failed run"),
+		words.Number(len(p.FalseFails)), words.Counted(p.SuccessfulAnswered, "successful run"))
+}
+
+// details are the sentences that bear out the headline.
+func (p *errorsPage) details() []string {
+	if p.Warnings.Has(finding.NoLabels) {
+		return howToGetLabels(p.Warnings)
+	}
+	sentences := []string{p.rates(), p.clearestPattern(), p.tasksRead()}
+	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
+}
+
+func (p *errorsPage) rates() string {
+	var rates []string
+	if p.FalsePassRate != nil {
+		rates = append(rates, estimateText(p.FalsePassRate)+" false passes")
+	}
+	if p.FalseFailRate != nil {
+		rates = append(rates, estimateText(p.FalseFailRate)+" false fails")
+	}
+	var sentences []string
+	if len(rates) > 0 {
+		sentences = append(sentences, fmt.Sprintf("As rates, with %s intervals: %s.",
+			percent(p.Confidence), strings.Join(rates, " and ")))
+	}
+	if slices.ContainsFunc(p.Wrong(), func(w *measure.WrongRun) bool { return w.Wrong < w.Trials }) {
+		sentences = append(sentences,
+			"A run is counted if any of its trials is wrong; a rate takes its share of wrong trials.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (p *errorsPage) clearestPattern() string {
+	// With fewer errors than this, even a strong pattern is often missed.
+	const fewErrors = 30
+	none := "No pattern stands out from chance (" + words.Counted(p.Tried, "feature") + " tried)."
+	switch {
+	case len(p.Patterns) > 0:
+		first := p.Patterns[0]
+		w := wordsFor[first.Direction]
+		return fmt.Sprintf(
+			"The clearest pattern: a %s that %s is wrongly %s %s of the time, against %s for the others.",
+			w.run, inOneLine(first.Feature, longestFeature), w.did,
+			valueOf(first.With), valueOf(first.Without))
+	case len(p.Wrong()) == 0:
+		return ""
+	case p.Tried == 0:
+		return "No pattern could be tried: " +
+			"these runs differ in no tool, column or other feature that several tasks share."
+	case max(len(p.FalsePasses), len(p.FalseFails)) < fewErrors:
+		return none + " So few errors can hide even a strong one: read the reasons."
+	}
+	return none
+}
+
+func (p *errorsPage) tasksRead() string {
+	runs := runsCounted(p.Basis)
+	switch p.Split {
+	case table.Test:
+		return "This reads the test tasks: " + runs + "."
+	case measure.BothSplits:
+		return "This reads calibration and test tasks alike: " + runs + "."
+	}
+	read := "This reads only the calibration tasks (" + runs + "), " +
+		"so that a change to the judge can still be tested on the others."
+	if p.links == nil {
+		read += " --split all reads both."
+	}
+	return read
+}
+
+// doubts are the reasons to read the result with care, the gravest first.
+func (p *errorsPage) doubts() []string {
+	var doubts document.Blocks
+	if p.Warnings.Has(finding.NoLabels) {
+		return nil
+	}
+	if p.TestTasks > 0 {
+		doubts.Sayf("Test tasks are among these: " +
+			"if you change the judge because of them, its figures there will flatter it.")
+	}
+	if p.TunedRuns > 0 {
+		doubts.Sayf("%s was tuned on %s of these runs, so it errs less here than it will elsewhere: "+
+			"take its rates from overrule score.", p.Judge, words.Number(p.TunedRuns))
+	}
+	var codes []finding.Code
+	for _, w := range p.Warnings {
+		codes = append(codes, w.Code)
+	}
+	addCaveats(&doubts, p.Judge, codes)
+	if p.Unanswered > 0 {
+		doubts.Sayf("Left out, and no error: %s with no verdict.",
+			words.Counted(p.Unanswered, "labelled run"))
+	}
+	addSentences(&doubts, basisLimits(p.Basis))
+	addCautions(&doubts, p.Warnings)
+	var sentences []string
+	for _, doubt := range doubts {
+		sentences = append(sentences, fmt.Sprint(doubt))
+	}
+	return sentences
+}
+
+// count is a number that links to its runs in the viewer, if there are any.
+func (p *errorsPage) count(n int, runs measure.ErrorFilter) document.Cell {
+	cell := document.Cell{Text: words.Number(n)}
+	if p.links != nil && n > 0 {
+		cell.Link = p.links.List(runs)
+	}
+	return cell
+}
+
+func (p *errorsPage) list(direction measure.Result) *document.Section {
+	w, all := wordsFor[direction], p.In(direction)
+	s := newSection(strings.ReplaceAll(w.errors, " ", "-"), capitalised(w.errors),
+		fmt.Sprintf("%s: %ss that it %s", capitalised(w.errors), w.run, w.did))
+	if counts := mechanismCounts(all); len(counts) > 0 {
+		s.Sayf("Why, as a model read its reasons: %s.", countsByName(counts))
+	}
+	shown := firstN(all, p.mostRuns)
+	s.Add(p.runTable(shown))
+	switch {
+	case len(shown) == len(all):
+	case p.links == nil:
+		s.Notef("The first %d of %s. --format csv lists all, with their reasons uncut.",
+			len(shown), words.Number(len(all)))
+	default:
+		s.Notef("The first %d of %s. The count at the top of the page leads to all.",
+			len(shown), words.Number(len(all)))
+	}
+	return s
+}
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func mechanismCounts(all []*measure.WrongRun) map[string]int {
+	counts := map[string]int{}
+	for _, w := range all {
+		if w.Mechanism != "" {
+			counts[w.Mechanism]++
+		}
+	}
+	return counts
+}
+
+// runTable leaves out each column that has nothing to say of these runs.
+func (p *errorsPage) runTable(runs []*measure.WrongRun) *document.Table {
+	header := []string{"run", "task", "agent", "batch", "wrong in", "score", "mechanism", "its reason"}
+	t := document.NewTable(len(header), header...)
+	for _, w := range runs {
+		var trials, score string
+		if w.Trials > 1 {
+			trials = fmt.Sprintf("%d of %d trials", w.Wrong, w.Trials)
+		}
+		if w.Score != nil {
+			score = fmt.Sprintf("%.4g", *w.Score)
+		}
+		row := document.Cells(w.RunID, w.TaskID, w.Agent, w.Batch, trials, score, w.Mechanism,
+			inOneLine(w.Reason, p.longestReason))
+		if p.links != nil {
+			row[0].Link = p.links.Run(w)
+		}
+		t.AddCells(row...)
+	}
+	for column, name := range slices.Backward(header) {
+		differs := func(row []document.Cell) bool { return row[column].Text != t.Rows[0][column].Text }
+		isKey := name == "agent" || name == "batch"
+		if !slices.ContainsFunc(t.Rows, differs) && (isKey || t.Rows[0][column].Text == "") {
+			t.DeleteColumn(column)
+		}
+	}
+	return t
+}
+
+// inOneLine is at most so many characters of a text.
+func inOneLine(text string, most int) string {
+	characters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(characters) <= most {
+		return string(characters)
+	}
+	return strings.TrimSpace(string(characters[:most-1])) + "…"
+}
+
+func (p *errorsPage) nextSteps(inStudy bool) (next []string) {
+	if !inStudy || len(p.Wrong()) == 0 {
+		return nil
+	}
+	next = append(next, "To read these runs, and check that their labels are right: overrule view")
+	unread := func(w *measure.WrongRun) bool { return w.Reason != "" && w.Mechanism == "" }
+	if p.JudgeKind != panel.Kind && slices.ContainsFunc(p.Wrong(), unread) {
+		next = append(next, "To have a model sort the reasons into kinds: "+
+			"overrule audit mechanisms --errors --judges "+p.Judge)
+	}
+	return next
+}
+
+func errorsSheet(e *measure.JudgeErrors) *document.Sheet {
+	sheet := document.NewSheet("judge", "direction", table.RunID, table.TaskID, table.Agent,
+		table.Batch, "wrong", "trials", "score", "reason", "mechanism", "patterns")
+	for _, direction := range measure.Directions {
+		for _, w := range e.In(direction) {
+			sheet.AddRow(e.Judge, direction, w.RunID, w.TaskID, w.Agent, w.Batch, w.Wrong, w.Trials,
+				w.Score, w.Reason, w.Mechanism, strings.Join(w.Patterns, "; "))
+		}
+	}
+	return sheet
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/chart"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+const (
+	// mostPatterns are shown to people in each direction, each with mostOverlapping others.
+	mostPatterns    = 8
+	mostOverlapping = 3
+	// longestFeature bounds a feature's words, since a column may hold any text.
+	longestFeature = 80
+)
+
+// patterns has a table for each direction, since their rates are of different runs.
+func (p *errorsPage) patterns() *document.Section {
+	s := newSection("patterns", "Patterns", "What the errors share")
+	for _, direction := range measure.Directions {
+		var all []*measure.Pattern
+		for _, pattern := range p.Patterns {
+			if pattern.Direction == direction {
+				all = append(all, pattern)
+			}
+		}
+		if len(all) == 0 {
+			continue
+		}
+		w, shown := wordsFor[direction], firstN(all, mostPatterns)
+		s.Headingf("%s, as a share of %ss", capitalised(w.errors), w.run)
+		s.Add(patternChart(shown), p.patternTable(w, shown))
+		addOverlaps(&s.Blocks, shown)
+		addRestInJSON(&s.Blocks, len(p.Patterns), len(p.Patterns)-len(all)+len(shown))
+	}
+	s.Notef("%s p is adjusted for the %s tried. A pattern shows where to look: "+
+		"it need not be the cause.", intervalKey(p.Confidence), words.Counted(p.Tried, "feature"))
+	return s
+}
+
+func patternChart(patterns []*measure.Pattern) document.Intervals {
+	c := &chart.Intervals{
+		Title:  "The share judged wrongly",
+		Legend: []chart.Key{{Name: "with it", Series: 1}, {Name: "without it"}},
+	}
+	for _, pattern := range patterns {
+		row := chart.IntervalRow{Label: inOneLine(pattern.Feature, longestFeature)}
+		row.Add(pattern.With, estimateText(pattern.With), 1)
+		row.Add(pattern.Without, estimateText(pattern.Without), 0)
+		c.Rows = append(c.Rows, row)
+	}
+	c.Scale(chart.ShareAxis(0, c.Extent()))
+	return document.Intervals{Intervals: c}
+}
+
+// patternTable has two rows for each pattern: the runs with it, and those without.
+func (p *errorsPage) patternTable(w errorWords, patterns []*measure.Pattern) *document.Table {
+	t := document.NewTable(1, "a "+w.run+" that", "runs", "wrongly "+w.did, "rate", "p")
+	for _, pattern := range patterns {
+		add := func(
+			name string, runs measure.ErrorFilter, n measure.ErrorCounts, rate *measure.Estimate,
+			pHolm string,
+		) {
+			runs.Direction = pattern.Direction
+			wrong := p.count(n.Wrong, runs)
+			runs.RightToo = true
+			t.AddCells(document.Cell{Text: name}, p.count(n.Runs, runs), wrong,
+				document.Cell{Text: estimateText(rate)}, document.Cell{Text: pHolm})
+		}
+		add(inOneLine(pattern.Feature, longestFeature), measure.ErrorFilter{With: pattern.Feature},
+			pattern.WithCounts, pattern.With, pValue(pattern.PHolm))
+		add(indent+inOneLine(pattern.Opposite, longestFeature),
+			measure.ErrorFilter{Without: pattern.Feature}, pattern.WithoutCounts, pattern.Without, "")
+	}
+	return t
+}
+
+func addOverlaps(b *document.Blocks, patterns []*measure.Pattern) {
+	for _, pattern := range patterns {
+		if len(pattern.Overlapping) == 0 {
+			continue
+		}
+		others := strings.Join(firstN(pattern.Overlapping, mostOverlapping), "; ")
+		if more := len(pattern.Overlapping) - mostOverlapping; more > 0 {
+			others += fmt.Sprintf("; and %d more", more)
+		}
+		b.Notef("Not listed, as they overlap with “%s” and add nothing to it: %s.",
+			inOneLine(pattern.Feature, longestFeature), inOneLine(others, 4*longestFeature))
+	}
+}
