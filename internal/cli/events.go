@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // With --events, the program is run by the Python package. All that it would tell a person goes
@@ -46,6 +47,9 @@ func (a *app) emitLine(line string) {
 
 // emitResult gives every form of a result at once, so that no command is run for a second one.
 func (a *app) emitResult(doc *document.Document) error {
+	if doc.Value == nil { // a sheet to fill in has no other form
+		doc.Value = struct{}{}
+	}
 	sheet := doc.Flat()
 	result := map[string]any{"columns": sheet.Header, "rows": sheet.Rows}
 	for _, format := range []document.Format{document.JSON, document.Text, document.HTML} {
@@ -72,15 +76,15 @@ func (a *app) emitProgress(doing string, total int) (set func(done int), stop fu
 	return set, func() { a.emit("progress_end", map[string]any{}) }
 }
 
-// interruptOnInput lets the caller stop the work by writing to standard input, or closing it.
-// Unlike a signal, that works alike on every system, and happens by itself when the caller dies.
-func (a *app) interruptOnInput(interrupt context.CancelFunc) {
+// listenToPython gives standard input over to the caller's answers and interrupts. Unlike a
+// signal, that works alike on every system, and happens by itself when the caller dies.
+func (a *app) listenToPython(interrupt context.CancelFunc) {
 	// Writing to a caller that has died must not end the calls that are already paid for.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	input := a.In
-	a.In = strings.NewReader("")
-	go func() {
-		_, _ = input.Read(make([]byte, 1))
-		interrupt()
-	}()
+	functions := &pythonFunctions{
+		offered: a.functions, emit: a.emit,
+		gone: make(chan struct{}), waiting: map[int]chan workspace.FunctionAnswer{},
+	}
+	go functions.listen(a.In, interrupt)
+	a.In, a.ws.Functions = strings.NewReader(""), functions
 }

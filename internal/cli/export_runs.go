@@ -74,6 +74,9 @@ func (a *app) exportPassed(ctx context.Context, name string, selection table.Sel
 	}
 	doc := report.TrainingSet(set)
 	a.warn(doc.Warnings)
+	if a.events {
+		return a.emitResult(doc)
+	}
 	// Where the runs went to a file, standard output is free for the figures.
 	if a.writesToFile() && a.chosenFormat() != document.Text {
 		return doc.Write(a.Out, a.chosenFormat())

@@ -41,6 +41,8 @@ type app struct {
 	output string
 	seed   uint64
 	events bool
+	// functions are the fingerprints of functionFlag.
+	functions []string
 }
 
 // The stages of the work, which group the commands in the help.
@@ -78,7 +80,7 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.checkFlags(cmd))
 		started = err == nil
 		if a.events {
-			a.interruptOnInput(interrupt)
+			a.listenToPython(interrupt)
 		}
 		return err
 	}
@@ -131,7 +133,8 @@ reports how often they are wrong: above all, how often a failed run is passed.`,
 	flags.Uint64Var(&a.seed, "seed", 0, "the seed of anything that is drawn at random")
 	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the confidence level of intervals")
 	flags.BoolVar(&a.events, eventsFlag, false, "report to the Python package, in lines of JSON")
-	flags.Lookup(eventsFlag).Hidden = true
+	flags.StringArrayVar(&a.functions, functionFlag, nil, "a function that the package offers")
+	flags.Lookup(eventsFlag).Hidden, flags.Lookup(functionFlag).Hidden = true, true
 	for _, stage := range stages {
 		root.AddGroup(&cobra.Group{ID: stage, Title: stage + ":"})
 		for _, build := range commands[stage] {

@@ -20,6 +20,8 @@ type Env struct {
 	// Dir is the study's folder, which paths in the declaration are relative to.
 	Dir       string
 	Providers ask.Providers
+	// Functions is nil unless this process was started by the Python package.
+	Functions Functions
 
 	// measured is the settings of the judge's stored verdicts, when only those are looked at.
 	measured map[string]string

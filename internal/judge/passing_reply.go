@@ -20,6 +20,7 @@ const (
 // mouth. A judge that writes nothing gets the usual line.
 func (j *Judge) PassingReply() string {
 	reply := j.Spec.Reply
+	isProgram := j.Kind == config.KindCommand || j.Kind == config.KindPython
 	switch {
 	case j.builtIn != nil:
 	case j.Spec.Criteria != nil:
@@ -30,9 +31,9 @@ func (j *Judge) PassingReply() string {
 		return j.passingMatch()
 	case j.Kind == config.KindReward && j.Spec.ScorerName() == config.ScoreByProbability:
 		return "Yes"
-	case j.Kind == config.KindCommand && j.Spec.Range != nil:
+	case isProgram && j.Spec.Range != nil:
 		return objectWith("score", j.topScore())
-	case reply.Structured || j.Kind == config.KindCommand || j.Kind == config.KindAgent:
+	case reply.Structured || isProgram || j.Kind == config.KindAgent:
 		return `{"reason":"` + passingReason + `","verdict":"pass"}`
 	}
 	return passingLine

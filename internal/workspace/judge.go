@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/overrule/overrule/internal/base/bad"
@@ -74,6 +75,9 @@ func (w *Workspace) resolve(ctx context.Context, o Order) (order campaign.Order,
 	if err != nil {
 		return order, err
 	}
+	if len(o.Judges) == 0 {
+		judges = w.withoutAbsentFunctions(judges)
+	}
 	runs, err := w.Runs(ctx, o.Selection)
 	if err == nil && runs.Len() == 0 {
 		err = bad.Errorf(
@@ -85,6 +89,21 @@ func (w *Workspace) resolve(ctx context.Context, o Order) (order campaign.Order,
 		Retry: o.Retry,
 	}
 	return order, err
+}
+
+// withoutAbsentFunctions lets a study's other judges run where its Python functions cannot.
+func (w *Workspace) withoutAbsentFunctions(judges []*judge.Judge) []*judge.Judge {
+	others := slices.DeleteFunc(slices.Clone(judges), (*judge.Judge).NeedsPython)
+	if len(others) == 0 {
+		return judges
+	}
+	for _, j := range judges {
+		if j.NeedsPython() {
+			w.Observer.Notef("warning: %s is left out: it is a Python function, "+
+				"which only Study.judge can call when it is given that function", j.Name)
+		}
+	}
+	return others
 }
 
 // runCampaign runs an order. bucket is where the executor keeps results, if it is remote.

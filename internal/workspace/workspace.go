@@ -31,10 +31,15 @@ type Workspace struct {
 	// Confidence is the level of intervals, such as 0.95.
 	Confidence float64
 	Observer   Observer
+	// Functions is as in judge.Env.
+	Functions judge.Functions
 
 	opening sync.Mutex
 	study   *study.Study
 }
+
+// FunctionAnswer is what Functions give.
+type FunctionAnswer = judge.FunctionAnswer
 
 // Study opens the folder's study, once. A folder without one is bad input.
 func (w *Workspace) Study(ctx context.Context) (*study.Study, error) {
@@ -88,6 +93,9 @@ func (w *Workspace) Init(ctx context.Context, seed uint64) (*Initialised, error)
 // Config reads overrule.yaml as it is now.
 func (w *Workspace) Config() (*config.Config, error) { return config.Load(w.Dir) }
 
+// Declare writes a judge's entry into that file.
+func (w *Workspace) Declare(d config.Declaration) error { return config.Declare(w.Dir, d) }
+
 func (w *Workspace) studyAndConfig(ctx context.Context) (*study.Study, *config.Config, error) {
 	s, err := w.Study(ctx)
 	if err != nil {
@@ -99,7 +107,7 @@ func (w *Workspace) studyAndConfig(ctx context.Context) (*study.Study, *config.C
 
 // JudgeEnv is what every judge, reviewer and reader needs beside its declaration.
 func (w *Workspace) JudgeEnv() judge.Env {
-	return judge.Env{Dir: w.Dir, Providers: w.Plugs.Providers}
+	return judge.Env{Dir: w.Dir, Providers: w.Plugs.Providers, Functions: w.Functions}
 }
 
 // view reads the study in one transaction.

@@ -1,4 +1,4 @@
-// Package config reads overrule.yaml. It reads no keys and runs no programs.
+// Package config reads overrule.yaml, and adds judges to it. It reads no keys and runs no programs.
 package config
 
 import (
@@ -28,6 +28,7 @@ type Config struct {
 
 	// Dir is the folder that paths in the file are relative to.
 	Dir  string `yaml:"-"`
+	text []byte
 	root yaml.Node
 }
 
@@ -42,6 +43,11 @@ func Load(dir string) (*Config, error) {
 	if err != nil {
 		return nil, bad.At(c.Path(), 0, "%w", err)
 	}
+	return parse(dir, data)
+}
+
+func parse(dir string, data []byte) (*Config, error) {
+	c := &Config{Dir: dir, text: data}
 	if err := yaml.Unmarshal(data, &c.root); err != nil {
 		return nil, c.withPosition(err, "this is not valid YAML: ")
 	}

@@ -26,6 +26,8 @@ type JudgeSpec struct {
 	Command []string `yaml:"command"`
 	// DependsOn lists further files whose content is part of a command's identity.
 	DependsOn []string `yaml:"depends_on"`
+	// Fingerprint stands for the code of a Python function. The Python package writes it.
+	Fingerprint string `yaml:"fingerprint"`
 	// PricePerCall is in US dollars, for a judge that is not paid by the token.
 	PricePerCall *float64 `yaml:"price_per_call"`
 	// Threshold is the score at or above which a run passes.

@@ -16,6 +16,7 @@ const (
 	KindReward  = "reward"
 	KindCommand = "command"
 	KindAgent   = "agent"
+	KindPython  = "python"
 )
 
 // kind is what the declaration of one kind of judge may hold.
@@ -50,6 +51,11 @@ var kinds = []kind{
 		name:  KindAgent,
 		keys:  append(allKeys(Endpoint{}, Agent{}), "prompt", "command", "depends_on", "criteria"),
 		check: JudgeSpec.checkAgent,
+	},
+	{
+		name:  KindPython,
+		keys:  []string{"fingerprint", "price_per_call", "criteria"},
+		check: JudgeSpec.checkPython,
 	},
 }
 
@@ -97,6 +103,14 @@ func (j JudgeSpec) checkCommand() (key string, err error) {
 	if len(j.Command) == 0 || j.Command[0] == "" {
 		return "command", errors.New("command is missing: " +
 			"give the program and its arguments, such as [python3, judge.py]")
+	}
+	return j.checkSettings()
+}
+
+func (j JudgeSpec) checkPython() (key string, err error) {
+	if j.Fingerprint == "" {
+		return "fingerprint", errors.New("an entry of kind python is written by the Python " +
+			"package, when Study.judge is given a function; for a script, use kind command")
 	}
 	return j.checkSettings()
 }

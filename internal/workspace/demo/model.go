@@ -1,12 +1,11 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"os"
+	"maps"
 	"regexp"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/config"
@@ -23,10 +22,7 @@ func checkModel(ctx context.Context, w *workspace.Workspace, model config.Endpoi
 	return err
 }
 
-var (
-	notInAName    = regexp.MustCompile(`[^\pL\pN_.+:-]+`)
-	judgesSection = regexp.MustCompile(`(?m)^judges:[ \t]*\r?\n`)
-)
+var notInAName = regexp.MustCompile(`[^\pL\pN_.+:-]+`)
 
 // declareModel adds the judge to overrule.yaml, so that every other command knows it too.
 func declareModel(w *workspace.Workspace, model config.Endpoint) (name string, err error) {
@@ -44,34 +40,13 @@ func declareModel(w *workspace.Workspace, model config.Endpoint) (name string, e
 		}
 		return name, nil
 	}
-	before, err := os.ReadFile(c.Path())
+	settings := map[string]string{
+		"model": model.Model, "base_url": model.BaseURL, "api_key_env": model.APIKeyEnv,
+	}
+	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	encoded, err := json.Marshal(settings, json.Deterministic(true))
 	if err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(c.Path(), withJudge(before, name, model), 0o644); err != nil {
-		return "", err
-	}
-	if _, err := w.Config(); err != nil {
-		refusal := bad.At(c.Path(), 0,
-			`the judge cannot be added to this file: declare it there yourself, `+
-				`and run "overrule judge"`)
-		return "", errors.Join(refusal, os.WriteFile(c.Path(), before, 0o644))
-	}
-	return name, nil
-}
-
-// withJudge edits a config as text, which keeps its comments.
-func withJudge(yaml []byte, name string, model config.Endpoint) []byte {
-	entry := fmt.Sprintf("judges:\n  %q:\n", name)
-	for _, setting := range [][2]string{
-		{"model", model.Model}, {"base_url", model.BaseURL}, {"api_key_env", model.APIKeyEnv},
-	} {
-		if setting[1] != "" {
-			entry += fmt.Sprintf("    %s: %q\n", setting[0], setting[1])
-		}
-	}
-	if judgesSection.Match(yaml) {
-		return judgesSection.ReplaceAllLiteral(yaml, []byte(entry))
-	}
-	return append(bytes.Clone(yaml), "\n"+entry...)
+	return name, w.Declare(config.Declaration{Name: name, Settings: string(encoded)})
 }
