@@ -3,7 +3,18 @@
 The package runs the `overrule` program, which computes every figure.
 """
 
+from overrule._measure import (
+    calibrate,
+    check,
+    claims,
+    compare,
+    estimate,
+    panel,
+    report,
+    score,
+)
 from overrule._result import Result
+from overrule._study import Study
 from overrule.exceptions import (
     InputError,
     OverruleError,
@@ -17,6 +28,15 @@ __all__ = [
     "OverruleError",
     "OverruleWarning",
     "Result",
+    "Study",
     "UnfinishedError",
     "UnsoundError",
+    "calibrate",
+    "check",
+    "claims",
+    "compare",
+    "estimate",
+    "panel",
+    "report",
+    "score",
 ]

@@ -1,12 +1,14 @@
 """Builds the program's arguments, runs it, and reads what it reports.
 
 The program is given --events (internal/cli/events.go). It then writes lines of JSON to
-standard error, and winds down when anything happens on its standard input.
+standard error. Its standard input takes the answers of Python judges, and any other
+line there, or its end, makes the program wind down.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import queue
@@ -16,10 +18,11 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import FrameType
 from typing import IO, Any
 
 from overrule._binary import find_binary
+from overrule._functions import FunctionJudge
+from overrule._values import text
 from overrule.exceptions import (
     InputError,
     OverruleError,
@@ -59,21 +62,31 @@ def _flag(flag: str, value: object) -> list[str]:
     if isinstance(value, os.PathLike):
         return [f"{flag}={os.fspath(value)}"]
     if isinstance(value, Mapping):
-        return [f"{flag}={name}={item}" for name, item in value.items()]
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return [f"{flag}={item}" for item in value]
-    return [f"{flag}={value}"]
+        return [f"{flag}={text(name)}={text(item)}" for name, item in value.items()]
+    return [f"{flag}={item}" for item in texts(value)]
+
+
+def texts(value: object) -> list[str]:
+    """The text of one value, or of each in a list."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [text(item) for item in value]
+    return [text(value)]
 
 
 def warn(message: str, code: str | None = None) -> None:
     """Raises a warning at the user's line, however deep in the package this is."""
     inside = (os.path.dirname(__file__) + os.sep, contextlib.__file__)
-    level = 1
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_code.co_filename.startswith(inside):
+    frame = sys._getframe()
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(inside):
         frame = frame.f_back
-        level += 1
-    warnings.warn(OverruleWarning(message, code), stacklevel=level)
+    # With no registry it is shown each time: the same words may now be about other data.
+    warnings.warn_explicit(
+        OverruleWarning(message, code),
+        OverruleWarning,
+        frame.f_code.co_filename,
+        frame.f_lineno,
+        frame.f_globals.get("__name__", "<string>"),
+    )
 
 
 class Program:
@@ -86,15 +99,22 @@ class Program:
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
         stdout: int | IO[bytes] = subprocess.DEVNULL,
+        functions: Mapping[str, FunctionJudge] | None = None,
     ) -> None:
-        """Starts it, with `env` added to this process's environment."""
+        """Starts it, with `env` added to this process's environment.
+
+        `functions` are the judges that it may call, from `_functions.offered`.
+        """
+        self._functions = functions or {}
+        self._writing = threading.Lock()
+        ours = flags(events=True, events_function=list(self._functions))
         # In a group of its own, it hears of Ctrl-C once, from us.
         group = 0
         if sys.platform == "win32":
             group = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         try:
             self.process = subprocess.Popen(
-                [find_binary(), "--events", *arguments],
+                [find_binary(), *ours, *arguments],
                 cwd=cwd,
                 env={**os.environ, **(env or {})},
                 stdin=subprocess.PIPE,
@@ -115,8 +135,24 @@ class Program:
         assert self.process.stderr is not None
         with self.process.stderr as lines:
             for line in lines:
-                self._events.put(_parse(line.decode(errors="replace")))
+                event = _parse(line.decode(errors="replace"))
+                if event["event"] == "call":
+                    answer = functools.partial(self._answer, event["id"])
+                    judge = self._functions[event["function"]]
+                    judge.start_call(event["evidence"], answer)
+                else:
+                    self._events.put(event)
         self._events.put(None)
+
+    def _answer(self, call: int, answer: dict[str, str]) -> None:
+        self._write(json.dumps({"id": call, **answer}))
+
+    def _write(self, line: str) -> None:
+        assert self.process.stdin is not None
+        # A program that has ended has no use for it.
+        with self._writing, contextlib.suppress(OSError, ValueError):
+            self.process.stdin.write(line.encode() + b"\n")
+            self.process.stdin.flush()
 
     def events(self) -> Iterator[Event]:
         """Yields what it reports, until it ends. A later call goes on from there."""
@@ -132,15 +168,14 @@ class Program:
 
     def interrupt(self) -> None:
         """Asks it to store what is under way and stop, as a first Ctrl-C does."""
-        assert self.process.stdin is not None
-        # Closing is not enough: a forked process may hold the pipe open.
-        with contextlib.suppress(OSError, ValueError), self.process.stdin as pipe:
-            pipe.write(b"\n")
+        self._write("stop")
 
     def wait(self) -> int:
         """Returns its exit code, once it has ended."""
         code = self.process.wait()
-        self.interrupt()  # which closes the pipe
+        assert self.process.stdin is not None
+        with self._writing, contextlib.suppress(OSError):
+            self.process.stdin.close()
         return code
 
     def kill(self) -> None:
@@ -185,6 +220,7 @@ def run(
     *,
     cwd: str | None = None,
     env: Mapping[str, str] | None = None,
+    functions: Mapping[str, FunctionJudge] | None = None,
     watch: Callable[[Event], None] = lambda _: None,
 ) -> Outcome:
     """Runs one command to its end, and shows `watch` each event as it comes.
@@ -192,7 +228,7 @@ def run(
     Ctrl-C lets the program store the calls in flight, and is then raised again. A second
     one does not wait.
     """
-    program = Program(arguments, cwd=cwd, env=env)
+    program = Program(arguments, cwd=cwd, env=env, functions=functions)
     outcome = Outcome()
     try:
         for event in program.events():

@@ -40,44 +40,41 @@ def frame_columns(frame: Any) -> dict[str, Any]:
     return columns
 
 
-def series_values(series: Any) -> list[Any]:
-    """A series as a list. Narrow floats stay numpy's, which know their own digits."""
-    dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
+def arrow_columns(table: Any, features: Mapping[str, Any]) -> dict[str, Any]:
+    """A table's columns by name.
+
+    A dataset's classes go by their names, since class 1 need not be the pass.
+    """
+    if len(set(table.column_names)) < table.num_columns:
+        raise InputError("the table has two columns of one name: rename or drop one")
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    for name, feature in features.items():
+        if name in columns and is_instance(feature, "datasets", "ClassLabel"):
+            columns[name] = [
+                None if number is None or number < 0 else feature.names[number]
+                for number in columns[name].to_pylist()
+            ]
+    return columns
+
+
+def values(column: Any) -> list[Any]:
+    """A column as a list. Narrow floats stay numpy's, which know their own digits."""
+    if isinstance(column, list):
+        return column
+    if hasattr(column, "to_pylist"):
+        is_narrow = str(column.type) in ("float", "halffloat")
+        return list(column.to_numpy() if is_narrow else column.to_pylist())
+    dtype = getattr(column.dtype, "numpy_dtype", column.dtype)
     if getattr(dtype, "kind", "") == "f" and dtype.itemsize < 8:
-        return list(series.to_numpy(dtype=dtype, na_value=float("nan")))
-    return list(series.tolist())
-
-
-def dataset_table(dataset: Any) -> Any:
-    """A dataset's rows as Arrow, after any select, filter or shuffle."""
-    return dataset.with_format("arrow")[:]
-
-
-def class_names(dataset: Any) -> dict[str, list[str]]:
-    """The names of each ClassLabel column, whose numbers need not mean pass and fail."""
-    return {
-        column: list(feature.names)
-        for column, feature in dataset.features.items()
-        if is_instance(feature, "datasets", "ClassLabel")
-    }
-
-
-def arrow_values(column: Any, names: list[str] | None = None) -> list[Any]:
-    """An Arrow column as a list, with classes by name."""
-    if str(column.type) in ("float", "halffloat"):
-        return list(column.to_numpy())
-    values: list[Any] = column.to_pylist()
-    if names is None:
-        return values
-    return [None if n is None or n < 0 else names[n] for n in values]
+        return list(column.to_numpy(dtype=dtype, na_value=float("nan")))
+    return list(column.tolist())
 
 
 def rows(data: Any) -> Iterator[Mapping[Any, Any]]:
     """Each row of a frame, a dataset or a list of dicts."""
     if is_frame(data):
-        columns = frame_columns(data)
-        return _zipped({name: series_values(c) for name, c in columns.items()})
-    if is_dataset(data):
+        return _zipped(frame_columns(data))
+    if is_instance(data, "datasets", "Dataset", "IterableDataset"):
         return _dataset_rows(data)
     if is_instance(data, "datasets", "DatasetDict", "IterableDatasetDict"):
         splits = [str(split) for split in data]
@@ -86,9 +83,9 @@ def rows(data: Any) -> Iterator[Mapping[Any, Any]]:
             f"give one of them, as in data[{splits[-1] if splits else 'test'!r}]"
         )
     if is_instance(data, "pyarrow", "Table"):
-        return _zipped({n: arrow_values(data[n]) for n in data.column_names})
+        return _zipped(arrow_columns(data, {}))
     if is_instance(data, "polars", "DataFrame"):
-        return iter(data.iter_rows(named=True))
+        return _checked(data.iter_rows(named=True))
     if isinstance(data, Mapping | str | bytes) or not isinstance(data, Iterable):
         raise InputError(
             "give a pandas frame, a Hugging Face dataset, a list of dicts or a path, "
@@ -97,18 +94,15 @@ def rows(data: Any) -> Iterator[Mapping[Any, Any]]:
     return _checked(data)
 
 
-def _zipped(columns: Mapping[str, list[Any]]) -> Iterator[dict[str, Any]]:
-    for values in zip(*columns.values(), strict=True):
-        yield dict(zip(columns, values, strict=True))
+def _zipped(columns: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for cells in zip(*map(values, columns.values()), strict=True):
+        yield dict(zip(columns, cells, strict=True))
 
 
 def _dataset_rows(dataset: Any) -> Iterator[dict[str, Any]]:
     # Read as Arrow, images keep the bytes that they were stored with.
-    names = class_names(dataset)
     for table in dataset.with_format("arrow").iter(batch_size=256):
-        yield from _zipped(
-            {n: arrow_values(table[n], names.get(n)) for n in table.column_names}
-        )
+        yield from _zipped(arrow_columns(table, dataset.features or {}))
 
 
 def _checked(items: Iterable[Any]) -> Iterator[Mapping[Any, Any]]:

@@ -10,8 +10,11 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from overrule._command import warn
+from overrule._rows import rows
+from overrule._tables import check_ids
 from overrule._values import cell, plain, read_image, text
 from overrule.exceptions import InputError
 
@@ -32,6 +35,45 @@ def to_run(row: Mapping[Any, Any]) -> Run:
         for key in {"screenshot", "screenshots"} & step.keys():
             step[key] = _screenshots(step[key])
     return run
+
+
+def write_runs(
+    data: Any,
+    file: IO[bytes],
+    *,
+    images: str | None,
+    message_keys: Sequence[str],
+    ids: Sequence[str],
+) -> None:
+    """Writes the rows as a file for `import`. `images` is a column to show the judge."""
+    unseen: dict[str, None] = {}
+    position = -1
+    for position, row in enumerate(rows(data)):
+        try:
+            run = to_run(row)
+            check_ids({key: [run[key]] for key in ids if key in run}, ids)
+            column = images
+            if column is None and empty_image_parts(run, message_keys):
+                column = next((key for key in ("images", "image") if key in run), None)
+            if column is not None:
+                if column not in run:
+                    raise InputError(f"there is no column {column!r} of images")
+                place_images(run, run.pop(column), message_keys)
+            if isinstance(run.get("files"), str) and "steps" in run:
+                run["files"] = _files(Path(run["files"]))
+        except InputError as error:
+            raise InputError(f"row {position}: {error}") from None
+        for key in [key for key, value in run.items() if holds_images(value)]:
+            unseen[key] = None
+            del run[key]
+        file.write(encode(run))
+    if position < 0:
+        raise InputError("there are no runs to add")
+    for key in unseen:
+        warn(
+            f"the column {key} holds images, which no judge will see: "
+            f"to show them with the task, give images={key!r}"
+        )
 
 
 def encode(value: Any) -> bytes:
@@ -121,7 +163,7 @@ def _files(value: Any) -> Any:
     items = value if isinstance(value, list | tuple) else [value]
     if not any(isinstance(item, os.PathLike) for item in items):
         return plain(value)
-    files = []
+    files: list[Any] = []
     for item in items:
         files += _read(Path(item)) if isinstance(item, os.PathLike) else [plain(item)]
     return files

@@ -105,7 +105,7 @@ def _from_object(value: Any, lossy: bool) -> Any:
     if isinstance(value, enum.Enum):
         return plain(value.value, lossy=lossy)
     if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
+        return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, decimal.Decimal):
         is_whole = value.is_finite() and value == value.to_integral()
         return int(value) if is_whole else plain(float(value))
@@ -123,7 +123,7 @@ def _from_object(value: Any, lossy: bool) -> Any:
     for method in ("model_dump", "tolist", "as_py"):  # pydantic, pandas, pyarrow
         if hasattr(type(value), method):
             return plain(getattr(value, method)(), lossy=lossy)
-    if type(value).__str__ is not object.__str__:  # such as a UUID or a period
+    if any("__str__" in vars(cls) for cls in type(value).__mro__[:-1]):  # as a UUID has
         return str(value)
     if lossy:
         return f"<{type(value).__name__}>"

@@ -1,0 +1,256 @@
+"""The measuring commands. Each is also a method of Study."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from overrule import _options
+from overrule._command import flags
+from overrule._folder import StudyFolder
+from overrule._invocation import Invocation
+from overrule._options import Names, Runs, Verdicts, takes
+from overrule._result import Result
+from overrule._tables import write_table
+from overrule.exceptions import InputError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+#: A pandas frame, a Hugging Face dataset, a list of dicts, one or more paths, or a Study.
+Data = Any
+
+
+def table_writer(options: Mapping[str, Any]) -> functools.partial[None]:
+    named, ids = _options.named_columns(options), _options.id_columns(options)
+    return functools.partial(write_table, named=named, ids=ids)
+
+
+def table_arguments(
+    call: Invocation, data: Data, options: Mapping[str, Any]
+) -> list[str]:
+    """The flags and the files of a command that reads tables, or else a study."""
+    arguments = _options.to_flags(options)
+    write = table_writer(options)
+    if options.get("labels") is not None:
+        labels = call.files(options["labels"], write, "the labels")
+        if len(labels) > 1:
+            raise InputError("labels takes one table or file")
+        arguments += flags(labels=labels)
+    if isinstance(data, StudyFolder):
+        return [*arguments, *data._arguments()]
+    return [*arguments, "--", *call.files(data, write)]
+
+
+def measure(command: str, data: Data, shared: Mapping[str, Any], **own: Any) -> Result:
+    with Invocation() as call:
+        arguments = table_arguments(call, data, {**shared, **own})
+        return call.result([command, "--format=json", *arguments])
+
+
+@takes(Verdicts)
+def score(
+    data: Data,
+    /,
+    *,
+    by: Names | None = None,
+    max_fpr: float | None = None,
+    min_tpr: float | None = None,
+    best_of: int | Sequence[int] | None = None,
+    criteria: bool = False,
+    planned: bool = False,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Sets judges' verdicts against the labels: how often does each pass a failed run?
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        by: Also give the figures for each value of these columns (default source).
+        max_fpr: Raise UnsoundError unless every judge's FPR is shown to be at most this.
+        min_tpr: Likewise unless its TPR is shown to be at least this.
+        best_of: Say how often a judge's pick among so many runs of a task succeeded.
+        criteria: Also set each criterion of a rubric against its own label.
+        planned: Take the runs, judges, groups and gates from a study's plan.
+    """
+    return measure(
+        "score",
+        data,
+        options,
+        by=by,
+        max_fpr=max_fpr,
+        min_tpr=min_tpr,
+        best_of=best_of,
+        criteria=criteria,
+        planned=planned,
+    )
+
+
+@takes(Runs)
+def claims(
+    data: Data,
+    /,
+    *,
+    by: Names | None = None,
+    reader: str | None = None,
+    budget: float | None = None,
+    **options: Unpack[Runs],
+) -> Result:
+    """Sets agents' claims against what they achieved.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        by: Also give the figures for each value of these columns (default task_id).
+        reader: Have this reader of a study find the claim in each final message.
+        budget: Start no call to the reader once it has cost so many US dollars.
+    """
+    return measure("claims", data, options, by=by, reader=reader, budget=budget)
+
+
+@takes(Verdicts)
+def compare(
+    data: Data,
+    /,
+    *,
+    family: Mapping[str, str] | None = None,
+    planned: bool = False,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Compares judges in pairs, on the runs that both answered.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        family: Judges' model families, as in {"strict": "gpt"}.
+        planned: Take the runs and judges from a study's plan.
+    """
+    return measure("compare", data, options, family=family, planned=planned)
+
+
+@takes(Verdicts)
+def calibrate(
+    data: Data,
+    /,
+    *,
+    judge: str | None = None,
+    max_fpr: float | None = None,
+    dry_run: bool = False,
+    forget: bool = False,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Finds the lowest threshold that keeps a judge's FPR under max_fpr. A study stores it.
+
+    Raises UnsoundError if there is none.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        judge: The judge, if more than one gives scores.
+        max_fpr: The highest share of failed runs that may be passed, such as 0.05.
+        dry_run: Store nothing.
+        forget: Remove the judge's stored threshold instead.
+    """
+    return measure(
+        "calibrate",
+        data,
+        options,
+        judge=judge,
+        max_fpr=max_fpr,
+        dry_run=dry_run,
+        forget=forget,
+    )
+
+
+@takes(Verdicts)
+def panel(
+    data: Data,
+    /,
+    *,
+    rule: str | None = None,
+    max_fpr: float | None = None,
+    save: str | None = None,
+    forget: str | None = None,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Scores judges that vote together.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        rule: Only this rule: "all", "any" or "majority".
+        max_fpr: Search for the best panel whose FPR is at most this.
+        save: Store the panel in a study, as a judge of this name.
+        forget: Remove the stored panel of this name instead.
+    """
+    return measure(
+        "panel", data, options, rule=rule, max_fpr=max_fpr, save=save, forget=forget
+    )
+
+
+@takes(Verdicts)
+def estimate(
+    data: Data,
+    /,
+    *,
+    judge: str | None = None,
+    by: Names | None = None,
+    method: str | None = None,
+    sample: str | None = None,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Estimates the true pass rate, from verdicts on all runs and labels on some.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        judge: Only this judge or panel.
+        by: Also estimate for each value of these columns, and give the differences.
+        method: "rogan-gladen" (default), or "ppi" if the labelled runs are a random sample.
+        sample: Take the labels from this sample of a study alone, with its weights.
+    """
+    return measure(
+        "estimate", data, options, judge=judge, by=by, method=method, sample=sample
+    )
+
+
+@takes(Verdicts)
+def check(
+    data: Data, /, *, planned: bool = False, **options: Unpack[Verdicts]
+) -> Result:
+    """Lists what is wrong with a measurement. Raises UnsoundError if any of it is an error.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        planned: Take the runs and judges from a study's plan.
+    """
+    return measure("check", data, options, planned=planned)
+
+
+@takes(Verdicts)
+def report(
+    data: Data,
+    /,
+    *,
+    by: Names | None = None,
+    max_fpr: float | None = None,
+    min_tpr: float | None = None,
+    best_of: int | Sequence[int] | None = None,
+    planned: bool = False,
+    **options: Unpack[Verdicts],
+) -> Result:
+    """Gives all the findings as one page with charts, which Result.save_html writes.
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        by: Also give the figures for each value of these columns (default source).
+        max_fpr: Raise UnsoundError unless every judge's FPR is shown to be at most this.
+        min_tpr: Likewise unless its TPR is shown to be at least this.
+        best_of: Say how often a judge's pick among so many runs of a task succeeded.
+        planned: Take the runs, judges, groups and gates from a study's plan.
+    """
+    return measure(
+        "report",
+        data,
+        options,
+        by=by,
+        max_fpr=max_fpr,
+        min_tpr=min_tpr,
+        best_of=best_of,
+        planned=planned,
+    )

@@ -1,0 +1,334 @@
+"""A study: runs, their labels, and the verdicts that were paid for."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from overrule import _functions, _measure, _options, _runs
+from overrule._command import flags
+from overrule._folder import StudyFolder
+from overrule._functions import Function, FunctionJudge
+from overrule._invocation import Invocation, StrPath, absolute, paths_in
+from overrule._options import Columns, Judging, Names, Selection, Verdicts, takes
+from overrule._result import Result
+from overrule.exceptions import InputError, UnfinishedError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Study(StudyFolder):
+    """Makes the folder a study, or opens the one that it is.
+
+    It is the command line's own study, so the two can be used side by side.
+
+    Args:
+        path: The folder.
+        seed: Decides which tasks of a new study are for calibration, and which for test.
+    """
+
+    def __init__(self, path: StrPath, *, seed: int | None = None) -> None:
+        super().__init__(path)
+        with Invocation() as call:
+            call.run(["init", *flags(dir=self.path, seed=seed)])
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.path)!r})"
+
+    score = _measure.score
+    claims = _measure.claims
+    compare = _measure.compare
+    calibrate = _measure.calibrate
+    panel = _measure.panel
+    estimate = _measure.estimate
+    check = _measure.check
+    report = _measure.report
+
+    @takes(Columns)
+    def add(
+        self,
+        runs: Any,
+        /,
+        *,
+        instruction: str | None = None,
+        messages: Names | None = None,
+        final_message: str | None = None,
+        images: str | None = None,
+        labels: Any = None,
+        batch: str | None = None,
+        dry_run: bool = False,
+        **options: Unpack[Columns],
+    ) -> Result:
+        """Stores runs, labels or verdicts, as `overrule import` does. A repeat adds nothing.
+
+        Args:
+            runs: A frame, a dataset, a list of dicts, or paths of files and folders.
+            instruction: The column of the task's text (default instruction).
+            messages: The column of the messages or steps, or ["prompt", "completion"].
+            final_message: The column of what the agent said at the end.
+            images: A column of images to show the judge with the task.
+            labels: A second table or file, with the runs' ids and their labels.
+            batch: Keep these runs apart from others with the same ids, under this name.
+            dry_run: Store nothing, and show the first run as a judge would see it.
+        """
+        given = {
+            **options,
+            "instruction": instruction,
+            "messages": messages,
+            "final_message": final_message,
+            "batch": batch,
+            "dry_run": dry_run,
+        }
+        if images is not None and paths_in(runs) is not None:
+            raise InputError(
+                "images is for a frame, a dataset or a list, not for a path"
+            )
+        write = functools.partial(
+            _runs.write_runs,
+            images=images,
+            message_keys=_options.roles_in(given).get("messages", ["messages"]),
+            ids=_options.id_columns(given),
+        )
+        with Invocation() as call:
+            files = call.files(runs, write)
+            if labels is not None:
+                files += call.files(labels, _measure.table_writer(given), "the labels")
+            arguments = [*_options.to_flags(given), *self._arguments(), "--", *files]
+            return call.result(["import", *arguments])
+
+    def declare(
+        self,
+        name: str,
+        function: Function | None = None,
+        /,
+        *,
+        version: str | int | None = None,
+        **settings: Any,
+    ) -> None:
+        """Writes a judge into overrule.yaml, in place of any of that name.
+
+        Args:
+            name: The judge's name.
+            function: A Python function that is the judge.
+            version: Raise it when something that the function uses has changed unseen.
+            settings: The entry's keys, as in model="openai/gpt-6-astra", effort="high".
+        """
+        if function is None:
+            if version is not None:
+                raise InputError("version is for a judge that is a Python function")
+            self._declare(name, settings, update=False)
+            _functions.of_study(self.path).pop(name, None)
+        elif callable(function):
+            judge = FunctionJudge(
+                name, function, None if version is None else str(version)
+            )
+            self._declare_function(judge, settings, update=False)
+        else:
+            raise InputError(
+                f"{function!r:.60} is not a function: for a model, write model={function!r:.60}"
+            )
+
+    @takes(Judging)
+    def judge(
+        self, *judges: str | Function, fresh: bool = False, **options: Unpack[Judging]
+    ) -> Result:
+        """Gets the verdicts that are due, and stores each as it arrives.
+
+        Raises UnfinishedError if some are still due. The same call then goes on.
+
+        Args:
+            judges: Names, or Python functions. By default, all that are declared.
+            fresh: Get further trials, beyond those stored.
+        """
+        return self._spend("judge", judges, {**options, "fresh": fresh})
+
+    @takes(Judging)
+    def probe(
+        self,
+        *judges: str | Function,
+        size: int | None = None,
+        with_: Names | None = None,
+        max_rise: float | None = None,
+        pass_at: float | None = None,
+        confidence: float | None = None,
+        seed: int | None = None,
+        **options: Unpack[Judging],
+    ) -> Result:
+        """Tries judges on runs that are edited to fool them.
+
+        Args:
+            judges: Names, or Python functions. By default, all that are declared.
+            size: Make each probe from this many runs (default 30).
+            with_: Only these probes, by name, or those in a file of your own.
+            max_rise: Raise UnsoundError if a probe may raise the pass rate by more.
+            pass_at: A label that is a grade passes at or above this.
+            confidence: The level of intervals (default 0.95).
+            seed: The seed by which the runs are drawn (default 0).
+        """
+        if with_ is not None:
+            names = [with_] if isinstance(with_, str | os.PathLike) else with_
+            with_ = [os.path.abspath(n) if os.path.isfile(n) else n for n in names]
+        own = {"size": size, "with_": with_, "max_rise": max_rise, "pass_at": pass_at}
+        drawing = {"confidence": confidence, "seed": seed}
+        return self._spend("probe", judges, {**options, **own, **drawing})
+
+    def _spend(
+        self, command: str, judges: Sequence[str | Function], options: Mapping[str, Any]
+    ) -> Result:
+        """Runs a command that calls judges, among which may be this study's functions."""
+        names = [self._name_of(judge) for judge in judges]
+        study = self._arguments()
+        called = [
+            judge
+            for name, judge in _functions.of_study(self.path).items()
+            if not names or name in (n.partition("/")[0] for n in names)
+        ]
+        # Few functions are written to be called from several threads at once.
+        if options.get("jobs") is None and not all(j.is_async for j in called):
+            options = {**options, "jobs": 1}
+        arguments = [command, *_options.to_flags(options), *study, "--", *names]
+        with Invocation() as call:
+            for judge in called:
+                call.enter_context(judge.judging())
+            try:
+                return call.result(
+                    arguments,
+                    functions=_functions.offered(self.path),
+                    progress=options.get("progress", True),
+                )
+            except UnfinishedError as error:
+                raise error from next((j.raised for j in called if j.raised), None)
+
+    def history(self) -> Result:
+        """Shows the claims and the judges' figures over time."""
+        with Invocation() as call:
+            return call.result(["history", *self._arguments()])
+
+    @takes(Selection)
+    def add_history(
+        self,
+        *,
+        note: str | None = None,
+        batch: str | None = None,
+        commit: str | None = None,
+        judges: Names | None = None,
+        pass_at: float | None = None,
+        **options: Unpack[Selection],
+    ) -> Result:
+        """Appends one batch's figures to the history.
+
+        Args:
+            note: What changed since the last row.
+            batch: The batch (default the latest).
+            commit: The agent's commit (default that of the repository of the study).
+            judges: Only these judges.
+            pass_at: A label that is a grade passes at or above this.
+        """
+        own = {"note": note, "batch": batch, "commit": commit, "judges": judges}
+        given = _options.to_flags({**options, **own, "pass_at": pass_at})
+        with Invocation() as call:
+            return call.result(["history", "add", *given, *self._arguments()])
+
+    @takes(Selection)
+    def label_sheet(
+        self,
+        size: int | None = None,
+        *,
+        path: StrPath | None = None,
+        name: str | None = None,
+        by: Names | None = None,
+        labeller: str | None = None,
+        relabel: bool = False,
+        seed: int | None = None,
+        **options: Unpack[Selection],
+    ) -> list[dict[str, Any]]:
+        """Draws a sample to label: a row for each run, with an empty label for add_labels.
+
+        Args:
+            size: Draw this many runs, or enlarge the sample to that (default 120).
+            path: Also write the sheet to this file, as CSV.
+            name: The sample's name as a set (default "labels").
+            by: Draw equal shares over the values of these columns.
+            labeller: Who is to label (default your user name).
+            relabel: Draw runs that have a label too.
+            seed: The seed of the draw.
+        """
+        own = {"size": size, "name": name, "by": by, "relabel": relabel, "seed": seed}
+        output = None if path is None else absolute(path)
+        given = _options.to_flags({**options, **own, "as_": labeller, "output": output})
+        with Invocation() as call:
+            sheet = call.result(["label", "--format=csv", *given, *self._arguments()])
+        return sheet._rows()
+
+    def add_labels(
+        self,
+        sheet: Any,
+        /,
+        *,
+        name: str | None = None,
+        labeller: str | None = None,
+        by_model: bool = False,
+    ) -> Result:
+        """Stores the answers in a sheet of label_sheet. An empty label stays open.
+
+        Args:
+            sheet: The sheet, as a list, a frame or a path.
+            name: The sample, if the sheet does not say.
+            labeller: Who labelled it (default your user name).
+            by_model: A model or a script did, and the labels are marked so.
+        """
+        given = _options.to_flags({"name": name, "as_": labeller, "by_model": by_model})
+        with Invocation() as call:
+            files = call.files(sheet, _measure.table_writer({}), "the sheet")
+            return call.result(["label", *given, *self._arguments(), "--", *files])
+
+    @takes(Selection)
+    def export_runs(
+        self,
+        path: StrPath | None = None,
+        *,
+        passed_by: str | None = None,
+        pass_at: float | None = None,
+        **options: Unpack[Selection],
+    ) -> list[dict[str, Any]]:
+        """Gives the runs with their labels, in the form that add reads.
+
+        Args:
+            path: Also keep them in this file, as JSONL.
+            passed_by: Only those that passed, by their label or else by this judge.
+            pass_at: A label that is a grade passes at or above this.
+        """
+        given = {**options, "passed_by": passed_by, "pass_at": pass_at}
+        return self._export("runs", path, given)
+
+    @takes(Verdicts)
+    def export_verdicts(
+        self,
+        path: StrPath | None = None,
+        *,
+        with_replies: bool = False,
+        **options: Unpack[Verdicts],
+    ) -> list[dict[str, Any]]:
+        """Gives a row for each verdict, which score and the others read.
+
+        Args:
+            path: Also keep them in this file, as JSONL.
+            with_replies: Add each judge's reason and whole reply.
+        """
+        return self._export("verdicts", path, {**options, "with_replies": with_replies})
+
+    def _export(
+        self, what: str, path: StrPath | None, options: Mapping[str, Any]
+    ) -> list[dict[str, Any]]:
+        with Invocation() as call:
+            output = os.path.join(call.folder, "export")
+            if path is not None:
+                output = absolute(path)
+            arguments = _measure.table_arguments(call, self, options)
+            call.run(["export", what, *flags(output=output), *arguments])
+            with open(output, "rb") as lines:
+                return [json.loads(line) for line in lines]
