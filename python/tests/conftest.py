@@ -1,5 +1,6 @@
 """Gives every test the real program, an empty folder and a cleared environment."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import result_schemas
+
+from overrule._command import Program
+from overrule._result import Result
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -56,6 +61,32 @@ def cleared_environment(binary, go_cache, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def schemas(monkeypatch):
+    """Holds each result that the package gets, and each key that it reads, to its schema."""
+    checker = result_schemas.Checker()
+    events, make_result = Program.events, Result.__init__
+
+    def checked_events(self):
+        arguments = self.process.args[2:]  # after the program and --events
+        for event in events(self):
+            # A sheet to label is a table, and has no JSON form.
+            if event["event"] == "result" and "--format=csv" not in arguments:
+                name = result_schemas.name_of(arguments)
+                event["checked"] = checker.check(name, json.loads(event["json"]))
+            yield event
+
+    def watched_result(self, event):
+        make_result(self, event)
+        if self.data == event.get("checked"):
+            self.data = event["checked"]
+
+    monkeypatch.setattr(Program, "events", checked_events)
+    monkeypatch.setattr(Result, "__init__", watched_result)
+    yield checker
+    assert checker.faults == []
 
 
 def pytest_configure(config):

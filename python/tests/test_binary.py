@@ -24,3 +24,9 @@ def test_the_module_gives_the_exit_code_of_the_program():
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 2
     assert "missing.csv" in done.stderr
+
+
+def test_the_package_needs_no_other():
+    # With -S, nothing that is installed can be imported.
+    command = [sys.executable, "-S", "-c", "from overrule import *"]
+    subprocess.run(command, check=True)

@@ -7,15 +7,16 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from typing import IO, Any
-
-from typing_extensions import Self
+from typing import IO, TYPE_CHECKING, Any
 
 from overrule import _command, _rows
 from overrule._functions import FunctionJudge
 from overrule._progress import Display
 from overrule._result import Result
 from overrule.exceptions import OverruleError
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 StrPath = str | os.PathLike[str]
 
