@@ -70,7 +70,7 @@ def schemas(monkeypatch):
     events, make_result = Program.events, Result.__init__
 
     def checked_events(self):
-        arguments = self.process.args[2:]  # after the program and --events
+        arguments = self.process.args[1:]
         for event in events(self):
             # A sheet to label is a table, and has no JSON form.
             if event["event"] == "result" and "--format=csv" not in arguments:

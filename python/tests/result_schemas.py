@@ -21,9 +21,10 @@ def load(name):
 
 
 def name_of(arguments):
-    two_words = "-".join(arguments[:2])
+    words = [word for word in arguments if not word.startswith("-")]
+    two_words = "-".join(words[:2])
     names = {path.name.removesuffix(".schema.json") for path in FOLDER.iterdir()}
-    return two_words if two_words in names else arguments[0]
+    return two_words if two_words in names else words[0]
 
 
 class Checker:
