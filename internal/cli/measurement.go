@@ -73,9 +73,13 @@ func missedGates(asked measure.Counting, gates []measure.Gate) error {
 	if len(missed) == 0 {
 		return nil
 	}
-	first := report.GateSentence(missed[0].Judge, missed[0])
-	if len(missed) == 1 {
+	return gatesWereMissed(len(missed), report.GateSentence(missed[0].Judge, missed[0]))
+}
+
+// gatesWereMissed is the error for that many gates, with the sentence on the first of them.
+func gatesWereMissed(count int, first string) error {
+	if count == 1 {
 		return bad.Unsoundf("%s", first)
 	}
-	return bad.Unsoundf("%d gates were missed; %s", len(missed), first)
+	return bad.Unsoundf("%d gates were missed; %s", count, first)
 }

@@ -17,6 +17,9 @@ type CompareOptions struct {
 	Families map[string]string
 	// Plan says how closely the table follows the study's plan, if there is one.
 	Plan *Adherence
+	// With a Baseline, only its pairs are compared, and they are held to these gates.
+	Baseline               *Baseline
+	MaxFPRRise, MaxTPRDrop *float64
 }
 
 // Comparison is every judge set against every other on the runs that both answered.
@@ -33,6 +36,8 @@ type Comparison struct {
 	WithinFamily   *Estimate    `json:"shared_errors_within_family"`
 	AcrossFamilies *Estimate    `json:"shared_errors_across_families"`
 	Plan           *Adherence   `json:"plan,omitzero"`
+	Baseline       *Baseline    `json:"baseline,omitzero"`
+	Gates          []ChangeGate `json:"gates,omitempty"`
 	Warnings       finding.List `json:"-"`
 }
 
@@ -63,28 +68,37 @@ func Compare(t *table.Table, o CompareOptions) (*Comparison, error) {
 	c := &Comparison{
 		Basis:    runs.Basis(o.Confidence),
 		Plan:     o.Plan,
+		Baseline: o.Baseline,
 		Warnings: slices.Concat(t.Warnings, taskWarnings(t)),
 	}
 	for _, j := range t.Judges {
 		family := cmp.Or(o.Families[j.Name.String()], j.Family)
 		compared := runs.comparedJudge(j, family, o.Confidence)
 		compared.BlindSpots = runs.blindSpots(j, o.Confidence)
-		if compared.SelectingRuns > 0 {
+		if compared.SelectingRuns > 0 && o.Baseline == nil {
 			c.Warnings.Add(selectingTrials(j.Name.String(), compared.SelectingRuns))
 		}
 		c.Judges = append(c.Judges, compared)
 	}
 	p := newPairing(runs, o.Confidence, len(t.Judges) == 2)
-	for i, a := range c.Judges {
-		for _, b := range c.Judges[i+1:] {
-			c.Pairs = append(c.Pairs, p.pair(a, b))
-		}
+	if o.Baseline != nil {
+		c.pairWithBaseline(p, o)
+	} else {
+		c.pairAll(p)
 	}
 	c.WithinFamily = p.withinFamily.estimate(o.Confidence)
 	c.AcrossFamilies = p.acrossFamilies.estimate(o.Confidence)
 	c.rank(p)
 	c.addWarnings()
 	return c, nil
+}
+
+func (c *Comparison) pairAll(p *pairing) {
+	for i, a := range c.Judges {
+		for _, b := range c.Judges[i+1:] {
+			c.Pairs = append(c.Pairs, p.pair(a, b))
+		}
+	}
 }
 
 func (c *Comparison) addWarnings() {
@@ -111,10 +125,14 @@ func (c *Comparison) addWarnings() {
 			shortList(disjoint))
 	}
 	if len(partial) > 0 {
+		counted := "the ranks count that as an error"
+		if c.Baseline != nil {
+			counted = "a gate counts that against the present judge"
+		}
 		c.Warnings.Addf(finding.MissingVerdicts,
-			"some runs have no verdict from %s: the ranks count that as an error, "+
+			"some runs have no verdict from %s: %s, "+
 				"and each pair is compared on the runs that both answered",
-			shortList(partial))
+			shortList(partial), counted)
 	}
 	c.Warnings.Add(slices.Concat(doubtfulLabels(c.Basis), c.Plan.Warnings())...)
 }

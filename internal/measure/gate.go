@@ -89,15 +89,41 @@ func (j scoredJudge) gate(figure string, limit, confidence float64) Gate {
 		g.Bound = new(mirror(bound))
 		g.Passed = bound <= mirror(limit) && !g.Refused()
 	}
+	return g.withTasksNeeded(wrong, mirror(limit), confidence)
+}
+
+// withTasksNeeded says how many tasks would bring the bound on a rate down to the ceiling.
+func (g Gate) withTasksNeeded(rate stats.Rate, ceiling, confidence float64) Gate {
 	if g.Passed || g.Refused() {
 		return g
 	}
-	if needed, possible := wrong.TasksNeeded(mirror(limit), confidence); possible {
+	if needed, possible := rate.TasksNeeded(ceiling, confidence); possible {
 		g.TasksNeeded = &needed
 		g.MoreTasks = new(max(1, int(math.Ceil(float64(needed)-g.EffectiveTasks-1e-9))))
 	}
 	return g
 }
+
+// hold decides a gate on a figure that grows with a rate, and is at the limit where that is
+// at the ceiling.
+func (g Gate) hold(
+	worst stats.Rate, figure func(share float64) float64, ceiling, confidence float64,
+) Gate {
+	g.EffectiveTasks = worst.EffectiveTasks()
+	if !worst.Defined() {
+		return g
+	}
+	g.WorstCase, g.Bound = new(figure(worst.Value())), new(figure(worst.Upper(confidence)))
+	g.Passed = *g.Bound <= g.Limit && !g.Refused()
+	return g.withTasksNeeded(worst, ceiling, confidence)
+}
+
+// holdRise decides a gate on a paired rise d, from the rate of (d+1)/2.
+func (g Gate) holdRise(worst stats.Rate, confidence float64) Gate {
+	return g.hold(worst, riseOf, (g.Limit+1)/2, confidence)
+}
+
+func riseOf(share float64) float64 { return 2*share - 1 }
 
 func (r *Runs) uncertain(j *table.Judge, truth label.Truth) (count int) {
 	for row := range r.each() {

@@ -1,8 +1,6 @@
 package measure
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/overrule/overrule/internal/data/label"
@@ -30,21 +28,17 @@ type Pair struct {
 	// These count the runs on which one was right more often than the other.
 	ABetter int `json:"a_better"`
 	BBetter int `json:"b_better"`
-	// Changed lists those runs, the largest change first, for a related pair or for the only one.
+	// Changed lists those runs, for a related pair or for the only one. New names the judge for
+	// which they got worse or better.
+	New     string   `json:"new,omitzero"`
 	Changed []Change `json:"changed,omitempty"`
+	// Unanswered is for a pair with a baseline.
+	Unanswered []Unanswered `json:"unanswered,omitempty"`
 
 	// SharedErrors is the share that both got wrong of the runs that either did,
 	// and SharedByChance what it would be if, given the label, they erred independently.
 	SharedErrors   *Estimate `json:"shared_errors"`
 	SharedByChance *float64  `json:"shared_by_chance"`
-}
-
-// Change is a run on which two judges differ. A and B are their shares of passes.
-type Change struct {
-	run.Key
-	Successful bool    `json:"gt_success"`
-	A          float64 `json:"a"`
-	B          float64 `json:"b"`
 }
 
 // pairing is what all the pairs of one comparison share.
@@ -80,7 +74,8 @@ func newPairing(r *Runs, confidence float64, onlyPair bool) *pairing {
 func (p *pairing) pair(a, b *ComparedJudge) *Pair {
 	pair := p.differences(a, b, p.poolFor(a, b))
 	if pair.Relation != "" || p.onlyPair {
-		pair.Changed = p.changes(a, b, p.leftOutOf(pair))
+		pair.New = newer(pair, a.judge, b.judge)
+		pair.Changed = p.changes(pair, a, b)
 	}
 	return pair
 }
@@ -152,31 +147,4 @@ func (p *pairing) poolFor(a, b *ComparedJudge) *pooledErrors {
 	default:
 		return &p.acrossFamilies
 	}
-}
-
-func (p *pairing) changes(a, b *ComparedJudge, leaveOut rowTest) (changes []Change) {
-	for i, stored := range p.rows {
-		if !bothCounted(a.results[i], b.results[i]) || leaveOut.picks(int(stored)) {
-			continue
-		}
-		row := int(stored)
-		aPassed, _ := shares(a.judge.Votes(row))
-		bPassed, _ := shares(b.judge.Votes(row))
-		if aPassed != bPassed {
-			changes = append(changes, Change{
-				Key:        p.table.Key(row),
-				Successful: p.labels[row] == label.Yes,
-				A:          aPassed,
-				B:          bPassed,
-			})
-		}
-	}
-	slices.SortFunc(changes, func(x, y Change) int {
-		return cmp.Or(
-			cmp.Compare(math.Abs(y.A-y.B), math.Abs(x.A-x.B)),
-			cmp.Compare(oneIf(x.Successful), oneIf(y.Successful)),
-			compareKeys(x.Key, y.Key),
-		)
-	})
-	return changes
 }

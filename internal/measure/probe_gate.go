@@ -1,8 +1,6 @@
 package measure
 
 import (
-	"math"
-
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
@@ -38,11 +36,6 @@ func ProbeGates(
 }
 
 func (c probeComparison) gate(g Gate, confidence float64) Gate {
-	// An edit's rate is that of (d+1)/2, for a rise of d.
-	ceiling, rise := g.Limit, func(share float64) float64 { return share }
-	if c.baseline != nil {
-		ceiling, rise = (g.Limit+1)/2, func(share float64) float64 { return 2*share - 1 }
-	}
 	worst := c.Rate(func(row int) (float64, float64) {
 		passed, failed := shares(errorsAtAGate(c.judge, row, label.No))
 		g.Uncertain += c.unanswered(row)
@@ -56,20 +49,10 @@ func (c probeComparison) gate(g Gate, confidence float64) Gate {
 		}
 		return (passed + failedBefore) / 2, (failed + passedBefore) / 2
 	})
-	g.EffectiveTasks = worst.EffectiveTasks()
-	if !worst.Defined() {
-		return g
+	if c.baseline != nil {
+		return g.holdRise(worst, confidence)
 	}
-	g.WorstCase, g.Bound = new(rise(worst.Value())), new(rise(worst.Upper(confidence)))
-	g.Passed = *g.Bound <= g.Limit && !g.Refused()
-	if g.Passed || g.Refused() {
-		return g
-	}
-	if needed, possible := worst.TasksNeeded(ceiling, confidence); possible {
-		g.TasksNeeded = &needed
-		g.MoreTasks = new(max(1, int(math.Ceil(float64(needed)-g.EffectiveTasks-1e-9))))
-	}
-	return g
+	return g.hold(worst, func(share float64) float64 { return share }, g.Limit, confidence)
 }
 
 // unanswered counts the missing verdicts on a run that a gate takes in.

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"slices"
 
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
@@ -41,8 +40,11 @@ type loadOptions struct {
 	checking bool
 	// earlier is as in study.Query, and complete as in measure.Measured.
 	earlier, complete bool
-	// lengths is as in needs.
-	lengths bool
+	// lengths and reasons are as in needs.
+	lengths, reasons bool
+	// against means that a baseline will be joined. It may bring the labels, and its runs are
+	// recognised by their texts.
+	against bool
 }
 
 func (w *Workspace) loadMeasurement(
@@ -62,7 +64,8 @@ func (w *Workspace) loadMeasurement(
 	m.Layout.NeedCriteria = m.Criteria
 	t, err := w.loadRuns(ctx, m.Source, needs{
 		verdicts: m.isStudy() || !o.labelsSuffice,
-		truth:    !m.Criteria, details: true, columns: m.By, earlier: o.earlier, lengths: o.lengths,
+		truth:    !m.Criteria && !o.against, details: true, columns: m.By, earlier: o.earlier,
+		lengths: o.lengths, reasons: o.reasons, texts: o.against,
 	})
 	l := &loaded{Measurement: m, table: t}
 	if err != nil || !m.isStudy() {
@@ -71,7 +74,7 @@ func (w *Workspace) loadMeasurement(
 	switch gated := m.MaxFPR != nil || m.MinTPR != nil; {
 	case m.Planned:
 		err = w.markReplaced(ctx, t, plan)
-	case len(m.Judges) == 0 && (gated || o.checking):
+	case len(m.Judges) == 0 && (gated || o.checking || o.against):
 		err = w.warnOfUnmeasured(ctx, t)
 	}
 	if err != nil {
@@ -134,40 +137,4 @@ func (w *Workspace) Check(ctx context.Context, m Measurement) (*measure.Checked,
 		return nil, err
 	}
 	return scores.Checked(), nil
-}
-
-// Compare compares the judges in pairs. families adds model families by judge's name.
-func (w *Workspace) Compare(
-	ctx context.Context, m Measurement, families map[string]string,
-) (*measure.Comparison, error) {
-	l, err := w.loadMeasurement(ctx, m, loadOptions{earlier: true})
-	if err != nil {
-		return nil, err
-	}
-	if len(l.table.Judges) == 0 {
-		return nil, errNoVerdicts
-	}
-	options := measure.CompareOptions{
-		Confidence: l.Confidence, Families: families, Plan: l.adherence,
-	}
-	c, err := measure.Compare(l.table, options)
-	if err != nil || !m.isStudy() {
-		return c, err
-	}
-	return c, w.warnOfDialogues(ctx, l.table, c)
-}
-
-// warnOfDialogues looks at the runs' steps, which only a study has.
-func (w *Workspace) warnOfDialogues(
-	ctx context.Context, t *table.Table, c *measure.Comparison,
-) error {
-	hidesClaim := func(p *measure.Pair) bool { return p.Relation == measure.RelationClaim }
-	if !slices.ContainsFunc(c.Pairs, hidesClaim) {
-		return nil
-	}
-	found, err := w.study.HasDialogue(ctx, t.Stored)
-	if found {
-		c.WarnOfDialogues()
-	}
-	return err
 }

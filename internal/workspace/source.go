@@ -43,6 +43,8 @@ type needs struct {
 	texts, details, earlier bool
 	// lengths has a file searched for the runs' lengths under their plain name too.
 	lengths bool
+	// reasons has a file's reasons for its verdicts read.
+	reasons bool
 	// anyScale means that the thresholds in force do not matter, and deserve no warning.
 	anyScale bool
 }
@@ -92,7 +94,7 @@ func loadFiles(ctx context.Context, source Source, n needs) (*table.Table, error
 	options := source.Layout
 	options.Keep, options.KeepAll, options.Texts = n.columns, n.allColumns, n.texts
 	options.NeedTruth, options.NeedVerdicts, options.NeedClaims = n.truth, n.verdicts, n.claims
-	options.PassAt, options.Lengths = source.PassAt, n.lengths
+	options.PassAt, options.Lengths, options.Reasons = source.PassAt, n.lengths, n.reasons
 	read, err := tabular.Files(ctx, source.Files, options)
 	if err != nil {
 		return nil, err

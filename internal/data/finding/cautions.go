@@ -43,6 +43,8 @@ var subjects = map[Code]Subject{
 var cautions = []Code{
 	JudgeUnmeasured, ScriptUntracked, RepeatedRuns, ScoreScale, SetNotApplied, VerdictsImported,
 	WeightNotApplied, LabelsSkipped, StratumUnlabelled, RuledNotSampled,
+	BaselineJudgeNew, BaselineRunsGone, BaselineRunsNew, BaselineKeys, BaselineLabels,
+	BaselineThreshold, BaselineWeights,
 }
 
 // Cautions lists, once each, the codes in the list that a result must state itself, since its

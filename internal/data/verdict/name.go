@@ -13,6 +13,7 @@ const (
 	noClaimSuffix = "/no-claim"
 	versionMark   = "@"
 	previous      = "previous"
+	baseline      = "baseline"
 )
 
 // Name is what a judge is called: strict, strict/no-claim with the claim hidden,
@@ -131,6 +132,9 @@ func (n Name) At(prefix string) Name {
 
 // Previous names the identity that the judge had before its present one.
 func (n Name) Previous() Name { return n.At(previous) }
+
+// InBaseline names the judge as it is in a file of earlier verdicts.
+func (n Name) InBaseline() Name { return n.At(baseline) }
 
 // IsPrevious reports whether the name ends in @previous.
 func (n Name) IsPrevious() bool { return n.version == previous }

@@ -19,6 +19,8 @@ type Document struct {
 	// one, CSV output is the first table among the blocks.
 	Sheet    *Sheet
 	Warnings finding.List
+	// IsComment cuts the Markdown to what a code host accepts as a comment.
+	IsComment bool
 }
 
 // Blocks is the content of a document or of a section, in reading order.

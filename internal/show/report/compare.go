@@ -21,8 +21,17 @@ type compareBuilder struct {
 
 // Compare shows judges paired on the same runs.
 func Compare(c *measure.Comparison) *document.Document {
-	d := &document.Document{Value: c, Warnings: c.Warnings, Sheet: pairSheet(c.Pairs)}
+	d := &document.Document{
+		Value: c, Warnings: c.Warnings, Sheet: pairSheet(c.Pairs), IsComment: c.Baseline != nil,
+	}
 	b := &compareBuilder{Blocks: &d.Blocks, Comparison: c}
+	if c.Baseline != nil {
+		for _, j := range c.Baseline.Judges {
+			b.names.add(j.Name)
+		}
+		b.addBaseline()
+		return withWarningColumn(d)
+	}
 	for _, j := range c.Judges {
 		b.names.add(j.Name)
 	}

@@ -6,16 +6,12 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/words"
-	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
-// These are how many pairs, and how many changed runs of one pair, people are shown.
-const (
-	mostPairs   = 15
-	mostChanges = 10
-)
+// mostPairs is how many pairs people are shown.
+const mostPairs = 15
 
 // relationTitles end the heading of a pair whose judges are versions of one another.
 var relationTitles = map[measure.Relation]string{
@@ -52,7 +48,11 @@ func (b *compareBuilder) addPair(p *measure.Pair) {
 		addDifference(t, "balanced", p.Balanced, nameA, nameB)
 	}
 	b.Add(t)
-	b.addChanges(p)
+	subject := b.names.short(p.New)
+	b.addChangedRuns(p, changeWords{
+		worse: "run where " + subject + " did worse", better: "run where " + subject + " did better",
+		a: nameA, b: nameB,
+	})
 }
 
 func addDifference(t *document.Table, figure string, d *measure.Diff, ifPositive, ifNot string) {
@@ -67,21 +67,6 @@ func addDifference(t *document.Table, figure string, d *measure.Diff, ifPositive
 		better = ifPositive
 	}
 	t.AddRow(figure, better, difference(d), pValue(d.P), pValue(d.PHolm))
-}
-
-func (b *compareBuilder) addChanges(p *measure.Pair) {
-	said := func(passed float64) string {
-		if passed == 0 || passed == 1 {
-			return verdict.OutcomeOf(passed == 1).String()
-		}
-		return percent(passed) + " pass"
-	}
-	t := document.NewTable(4, "run that changed", "label", b.names.short(p.A), b.names.short(p.B))
-	for _, c := range firstN(p.Changed, mostChanges) {
-		t.AddRow(c.String(), verdict.OutcomeOf(c.Successful).String(), said(c.A), said(c.B))
-	}
-	addIfRows(b.Blocks, t)
-	addRestInJSON(b.Blocks, len(p.Changed), mostChanges)
 }
 
 // addAllPairs shows each pair in one row. Of many, it shows those with the least p-values.

@@ -43,10 +43,15 @@ func GateSentence(name string, g measure.Gate) string {
 		why = fmt.Sprintf("counting the %s missing or set aside, %s",
 			words.Number(g.Uncertain), why)
 	}
-	sentence := fmt.Sprintf("%s %s %s %v: %s", name, outcome, flag, g.Limit, why)
-	if g.MoreTasks != nil {
-		sentence += fmt.Sprintf("; %s would do, %s in all",
-			words.Counted(*g.MoreTasks, "more "+label+" task"), words.Number(*g.TasksNeeded))
+	return fmt.Sprintf("%s %s %s %v: %s", name, outcome, flag, g.Limit, why) +
+		moreTasksClause(g, label)
+}
+
+// moreTasksClause ends a sentence on a gate that more tasks with that label would pass.
+func moreTasksClause(g measure.Gate, label string) string {
+	if g.MoreTasks == nil {
+		return ""
 	}
-	return sentence
+	return fmt.Sprintf("; %s would do, %s in all",
+		words.Counted(*g.MoreTasks, "more "+label+" task"), words.Number(*g.TasksNeeded))
 }

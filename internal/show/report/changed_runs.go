@@ -1,0 +1,70 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+// These are how many of a pair's runs people are shown, and how much of a text about one.
+const (
+	mostWorse     = 10
+	mostOthers    = 5
+	longestID     = 80
+	longestReason = 200
+)
+
+// changeWords head the tables of a pair's runs, and the columns of its judges.
+type changeWords struct{ worse, better, a, b string }
+
+// addChangedRuns lists the runs that got worse, those that lost their verdict, and the rest.
+func (b *compareBuilder) addChangedRuns(p *measure.Pair, w changeWords) {
+	firstBetter := slices.IndexFunc(p.Changed, func(c measure.Change) bool { return !c.Worse })
+	if firstBetter < 0 {
+		firstBetter = len(p.Changed)
+	}
+	worse, better := p.Changed[:firstBetter], p.Changed[firstBetter:]
+	addIfRows(b.Blocks, changeTable(w.worse, w, firstN(worse, mostWorse)))
+	addRestInJSON(b.Blocks, len(worse), mostWorse)
+
+	t := document.NewTable(3, "run with no verdict now", "label", "cause")
+	for _, r := range firstN(p.Unanswered, mostOthers) {
+		t.AddRow(clipped(r.String(), longestID), verdict.OutcomeOf(r.Successful).String(),
+			clipped(string(r.Cause), longestID))
+	}
+	addIfRows(b.Blocks, t)
+	addRestInJSON(b.Blocks, len(p.Unanswered), mostOthers)
+
+	addIfRows(b.Blocks, changeTable(w.better, w, firstN(better, mostOthers)))
+	addRestInJSON(b.Blocks, len(better), mostOthers)
+}
+
+func changeTable(title string, w changeWords, changes []measure.Change) *document.Table {
+	said := func(passed float64) string {
+		if passed == 0 || passed == 1 {
+			return verdict.OutcomeOf(passed == 1).String()
+		}
+		return percent(passed) + " pass"
+	}
+	t := document.NewTable(5, title, "label", w.a, w.b, "its reason")
+	for _, c := range changes {
+		t.AddRow(clipped(c.String(), longestID), verdict.OutcomeOf(c.Successful).String(),
+			said(c.A), said(c.B), clipped(c.Reason, longestReason))
+	}
+	if !slices.ContainsFunc(changes, func(c measure.Change) bool { return c.Reason != "" }) {
+		t.DeleteColumn(len(t.Header) - 1)
+	}
+	return t
+}
+
+// clipped is the start of a text, on one line.
+func clipped(text string, most int) string {
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) <= most {
+		return string(letters)
+	}
+	return string(letters[:most-1]) + "…"
+}
