@@ -44,7 +44,7 @@ type measureFlags struct {
 // addPlannedFlag comes after the command's other flags, which it stands in for.
 func (f *measureFlags) addPlannedFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.planned, "planned", false,
-		"take the runs, judges, groups, gates and confidence from the study's plan")
+		"take the runs, judges, groups, gates and confidence from the study's plan, or else plan.json")
 	excludes(cmd, "planned",
 		[]string{"set", "split", "where", "pass-at", "judges", "by", "max-fpr", "min-tpr"})
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {

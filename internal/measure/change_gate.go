@@ -55,8 +55,9 @@ func gatesOfGoneJudge(name string, o CompareOptions) (gates []ChangeGate) {
 func (r *Runs) changeGates(j *BaselineJudge, s *Slice, o CompareOptions) (gates []ChangeGate) {
 	for _, g := range o.changeLimits() {
 		g.Judge, g.Refusal = j.Name, refusal(j.Now, s)
-		if !g.Refused() && j.Selecting > 0 {
-			g.Refusal = finding.SelectingTrials
+		g.refuse(o.Plan.refusal(j.Name))
+		if j.Selecting > 0 {
+			g.refuse(finding.SelectingTrials)
 		}
 		gates = append(gates, r.changeGate(g, j.Now, j.Before, o.Confidence))
 	}

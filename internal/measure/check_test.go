@@ -78,7 +78,7 @@ func TestEachFindingIsRaisedAndNoOther(t *testing.T) {
 		"runs beside a sample":     {table: tableOf(failed(40, "F").drawnAt(0.5).with(table.Stratum, "all"), failed(40, "F").drawnAt(1)), want: []string{"error outside_sample"}},
 		"no labels":                {table: tableOf(line{times: 3, says: "P"}), want: []string{"error no_labels"}},
 		"invalidated":              {soundWith(), ScoreOptions{Invalidated: map[string]int{"b": 2}}, []string{"warning invalidated_trials"}},
-		"a plan that was kept":     {table: soundWith(), options: ScoreOptions{Plan: &Adherence{BeforeFirstVerdict: true}}},
+		"a plan that was kept":     {table: soundWith(), options: ScoreOptions{Plan: &Adherence{BeforeFirstVerdict: new(true)}}},
 		"a late and broken plan":   {soundWith(), ScoreOptions{Plan: &Adherence{Departures: []string{"x"}}}, []string{"error plan_departure", "warning plan_late"}},
 	} {
 		s := scoresOf(t, c.table, c.options)

@@ -24,12 +24,16 @@ type Measured struct {
 }
 
 // Departures lists each way in which a measurement differs from the plan,
-// whose runs had these labels.
+// whose runs had these labels. Without them, only the digest tells whether the runs are the same.
 func (p *Plan) Departures(labels map[int64]label.Truth, m Measured) []string {
 	runs := RunsOf(m.Table)
 	var d departures
 	d.selection(p.Runs.Selection, m.Selection)
-	d.runs(labels, runs)
+	if labels != nil {
+		d.runs(labels, runs)
+	} else {
+		d.digest(p.Runs, runs)
+	}
 	for _, rule := range runs.passRules() {
 		if p.PassRule != "" && rule != p.PassRule {
 			d.addf("labels follow pass rule %s, and the plan has rule %s", rule, p.PassRule)
@@ -122,6 +126,16 @@ func (d *departures) runs(labels map[int64]label.Truth, runs *Runs) {
 	if changed > 0 {
 		d.addf("%s changed or set aside since the plan", counted(changed, "label"))
 	}
+}
+
+func (d *departures) digest(planned PlannedRuns, runs *Runs) {
+	if runs.digest() == planned.Digest {
+		return
+	}
+	b := runs.Basis(0)
+	d.addf("the runs differ from the planned ones in their ids, batches, labels or weights: "+
+		"there are %d, of which %d failed and %d succeeded, and the plan has %d, %d and %d",
+		b.Runs, b.Failed, b.Successful, planned.Count, planned.Failed, planned.Successful)
 }
 
 func (d *departures) judge(planned PlannedJudge, j *table.Judge) {

@@ -62,7 +62,17 @@ func (j scoredJudge) gates(o ScoreOptions) (gates []Gate) {
 	if o.MinTPR != nil {
 		gates = append(gates, j.gate(FigureTPR, *o.MinTPR, o.Confidence))
 	}
+	for i := range gates {
+		gates[i].refuse(o.Plan.refusal(gates[i].Judge))
+	}
 	return gates
+}
+
+// refuse makes the gate a miss, unless the code is zero or it is refused already.
+func (g *Gate) refuse(code finding.Code) {
+	if !g.Refused() && code != (finding.Code{}) {
+		g.Refusal, g.Passed, g.TasksNeeded, g.MoreTasks = code, false, nil, nil
+	}
 }
 
 // gate is the one rule by which score, calibrate and panel hold a judge to a limit.

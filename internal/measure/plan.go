@@ -3,6 +3,7 @@ package measure
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -61,17 +62,8 @@ func (p *Plan) FixRuns(t *table.Table, selection table.Selection) map[int64]labe
 	runs := RunsOf(t)
 	basis := runs.Basis(p.Counting.Confidence)
 	labels := make(map[int64]label.Truth, t.Len())
-	lines := make([]string, t.Len())
 	for row, stored := range t.Stored {
-		key := t.Key(row)
 		labels[stored] = runs.Label(row)
-		parts := []string{key.Batch, key.Agent, key.Task, key.ID}
-		lines[row] = fmt.Sprintf("%q %d %v\n", parts, runs.Label(row), runs.Weight(row))
-	}
-	slices.Sort(lines)
-	digest := sha256.New()
-	for _, line := range lines {
-		digest.Write([]byte(line))
 	}
 	selection.Judges = nil
 	p.Schema = planSchema
@@ -81,10 +73,52 @@ func (p *Plan) FixRuns(t *table.Table, selection table.Selection) map[int64]labe
 		Count:      basis.Runs,
 		Failed:     basis.Failed,
 		Successful: basis.Successful,
-		Digest:     hex.EncodeToString(digest.Sum(nil)),
+		Digest:     runs.digest(),
 	}
 	if rules := runs.passRules(); p.PassRule == "" && len(rules) == 1 {
 		p.PassRule = rules[0]
 	}
 	return labels
+}
+
+// digest covers the keys, labels and weights of all of a table's runs, in any order.
+func (r *Runs) digest() string {
+	lines := make([]string, r.Len())
+	for row := range lines {
+		key := r.table.Key(row)
+		parts := []string{key.Batch, key.Agent, key.Task, key.ID}
+		lines[row] = fmt.Sprintf("%q %d %v\n", parts, r.Label(row), r.Weight(row))
+	}
+	slices.Sort(lines)
+	digest := sha256.New()
+	for _, line := range lines {
+		digest.Write([]byte(line))
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+// Validate says what is wrong with a plan that was read from a file.
+func (p *Plan) Validate() error {
+	isShare := func(rate *float64) bool { return rate == nil || *rate >= 0 && *rate <= 1 }
+	switch c := p.Counting; {
+	case p.Schema != planSchema:
+		return fmt.Errorf("plan_schema is %d, and this version reads %d", p.Schema, planSchema)
+	case p.Runs.Digest == "" || len(p.Judges) == 0 || p.Trials < 1:
+		return errors.New("it lacks its runs, judges or trials")
+	case !slices.Contains([]string{"", table.Calibration, table.Test}, p.Runs.Split):
+		return fmt.Errorf("there is no split %q", p.Runs.Split)
+	case c.Confidence < 0.5 || c.Confidence >= 1 || !isShare(c.MaxFPR) || !isShare(c.MinTPR):
+		return errors.New("its confidence or a gate is out of range")
+	}
+	return nil
+}
+
+// OtherJudges names the table's judges that have taken the place of a planned one.
+func (p *Plan) OtherJudges(t *table.Table) (names []string) {
+	for _, planned := range p.Judges {
+		if j := planned.findIn(t); j != nil && j.Identity != planned.Identity {
+			names = append(names, j.Name.String())
+		}
+	}
+	return names
 }

@@ -50,10 +50,10 @@ type loadOptions struct {
 func (w *Workspace) loadMeasurement(
 	ctx context.Context, m Measurement, o loadOptions,
 ) (*loaded, error) {
-	var plan *registeredPlan
+	var plan *heldPlan
 	var err error
 	if m.isStudy() {
-		plan, err = w.readPlan(ctx)
+		plan, err = w.readPlan(ctx, m.Planned)
 	}
 	if err == nil && m.Planned {
 		m, err = w.asPlanned(ctx, m, plan)

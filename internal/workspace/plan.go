@@ -8,9 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
@@ -108,12 +105,10 @@ func (w *Workspace) plannedJudges(
 func (w *Workspace) storePlan(
 	ctx context.Context, p *measure.Plan, labels map[int64]label.Truth, replace bool,
 ) (stored *study.StoredPlan, err error) {
-	document, err := json.Marshal(p,
-		json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	document, err := encodePlan(p)
 	if err != nil {
 		return nil, err
 	}
-	document = append(document, '\n')
 	var names, identities []string
 	for _, j := range p.Judges {
 		// The baseline only repeats the claims, which were there all along.

@@ -23,23 +23,27 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// registeredPlan is the plan that counts: the one in the study, and not the one in the file.
-type registeredPlan struct {
+// heldPlan is the plan that a measurement is held to. One that the study has registered counts,
+// whatever the file says. Otherwise it is the file's, and stored is nil.
+type heldPlan struct {
 	measure.Plan
 	stored *study.StoredPlan
 }
 
-// readPlan returns nil for a study with no plan.
-func (w *Workspace) readPlan(ctx context.Context) (*registeredPlan, error) {
+// readPlan returns nil for a study with no plan. Only orFile makes it take an unregistered one.
+func (w *Workspace) readPlan(ctx context.Context, orFile bool) (*heldPlan, error) {
 	s, err := w.Study(ctx)
 	if err != nil {
 		return nil, err
 	}
 	stored, err := s.Plan(ctx)
+	if err == nil && stored == nil && orFile {
+		return w.readPlanFile()
+	}
 	if err != nil || stored == nil {
 		return nil, err
 	}
-	p := &registeredPlan{stored: stored}
+	p := &heldPlan{stored: stored}
 	err = json.Unmarshal([]byte(stored.Document), &p.Plan, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, fmt.Errorf("reading the study's plan: %w", err)
@@ -49,13 +53,16 @@ func (w *Workspace) readPlan(ctx context.Context) (*registeredPlan, error) {
 
 // asPlanned is m with the plan's runs, judges and counting.
 func (w *Workspace) asPlanned(
-	ctx context.Context, m Measurement, p *registeredPlan,
+	ctx context.Context, m Measurement, p *heldPlan,
 ) (Measurement, error) {
 	if !m.isStudy() {
 		return m, bad.Errorf("--planned measures the study by its plan: give no file")
 	}
 	if p == nil {
 		return m, bad.Errorf(`the study has no plan: make one with "overrule plan"`)
+	}
+	if err := w.checkPlannedSeed(p); err != nil {
+		return m, err
 	}
 	m.Selection = p.Runs.Selection
 	m.Counting = p.Counting
@@ -68,7 +75,7 @@ func (w *Workspace) asPlanned(
 
 // markReplaced looks at the planned judges whose names have come to mean others. The user did
 // not ask for them by their version, so they are outdated like any other.
-func (w *Workspace) markReplaced(ctx context.Context, t *table.Table, p *registeredPlan) error {
+func (w *Workspace) markReplaced(ctx context.Context, t *table.Table, p *heldPlan) error {
 	s, err := w.settings(ctx)
 	if err != nil {
 		return err
@@ -101,7 +108,10 @@ func presentName(stored study.Judges, planned measure.PlannedJudge) string {
 }
 
 // holdToPlan lists how a measurement departs from the plan.
-func (w *Workspace) holdToPlan(p *registeredPlan, m measure.Measured) (*measure.Adherence, error) {
+func (w *Workspace) holdToPlan(p *heldPlan, m measure.Measured) (*measure.Adherence, error) {
+	if p.stored == nil {
+		return holdToPlanFile(&p.Plan, m)
+	}
 	adherence := adherenceTo(p.stored)
 	adherence.Departures = p.Departures(p.stored.Labels, m)
 	edited, err := w.planWasEdited(p.stored)
@@ -115,8 +125,8 @@ func (w *Workspace) holdToPlan(p *registeredPlan, m measure.Measured) (*measure.
 
 func adherenceTo(stored *study.StoredPlan) *measure.Adherence {
 	return &measure.Adherence{
-		File: planFile, Hash: blob.Hash([]byte(stored.Document)), Registered: stored.At.UTC(),
-		Replaces: int(stored.Number - 1), BeforeFirstVerdict: stored.EarlierVerdicts == 0,
+		File: planFile, Hash: blob.Hash([]byte(stored.Document)), Registered: new(stored.At.UTC()),
+		Replaces: new(int(stored.Number - 1)), BeforeFirstVerdict: new(stored.EarlierVerdicts == 0),
 	}
 }
 

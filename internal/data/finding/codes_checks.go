@@ -27,6 +27,9 @@ var (
 	PlanLate = checking.define("plan_late", Warning,
 		"The plan came after the first verdict.",
 		"Plan on runs that these judges have not answered yet.")
+	PlanUnregistered = checking.define("plan_unregistered", Warning,
+		"The plan is a file that another study made, so this one cannot vouch for its date.",
+		"Check in git that it was committed before the verdicts, and not edited since.")
 	JudgeOutdated = checking.define("judge_outdated", Warning,
 		"The verdicts are not those of the judge as overrule.yaml declares it now. It meets no "+
 			"gate.",

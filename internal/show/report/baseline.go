@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/words"
-	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -105,16 +104,6 @@ func ChangeGateSentence(name string, g measure.ChangeGate) string {
 			"change that is at the limit to be within it", misses, seen, bound)
 	}
 	return fmt.Sprintf("%s for lack of data: %s, but %s%s", misses, seen, bound, more)
-}
-
-func refusalPhrase(code finding.Code) string {
-	switch code {
-	case finding.BaselineJudgeGone:
-		return "is in the baseline, and has no verdicts now"
-	case finding.SelectingTrials:
-		return "is set against the very verdicts that picked this hard set, which any judge beats"
-	}
-	return caveatPhrases[code]
 }
 
 // gateWords are what a sentence on one kind of gate is made of.

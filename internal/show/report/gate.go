@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -30,7 +31,7 @@ func GateSentence(name string, g measure.Gate) string {
 	var why string
 	switch {
 	case g.Refused():
-		return fmt.Sprintf("%s misses %s %v: it %s", name, flag, g.Limit, caveatPhrases[g.Refusal])
+		return fmt.Sprintf("%s misses %s %v: it %s", name, flag, g.Limit, refusalPhrase(g.Refusal))
 	case g.Bound == nil:
 		why = "it has no " + label + " run to be measured on"
 	case *g.Bound == *g.WorstCase:
@@ -45,6 +46,19 @@ func GateSentence(name string, g measure.Gate) string {
 	}
 	return fmt.Sprintf("%s %s %s %v: %s", name, outcome, flag, g.Limit, why) +
 		moreTasksClause(g, label)
+}
+
+// refusalPhrase can follow a judge's name.
+func refusalPhrase(code finding.Code) string {
+	switch code {
+	case finding.BaselineJudgeGone:
+		return "is in the baseline, and has no verdicts now"
+	case finding.PlanDeparture:
+		return "is not the judge that was planned"
+	case finding.SelectingTrials:
+		return "is set against the very verdicts that picked this hard set, which any judge beats"
+	}
+	return caveatPhrases[code]
 }
 
 // moreTasksClause ends a sentence on a gate that more tasks with that label would pass.

@@ -17,7 +17,7 @@ func Plan(p *measure.Plan, a *measure.Adherence) *document.Document {
 		Hash               string        `json:"hash"`
 		BeforeFirstVerdict bool          `json:"before_first_verdict"`
 		Plan               *measure.Plan `json:"plan"`
-	}{a.File, a.Hash, a.BeforeFirstVerdict, p}
+	}{a.File, a.Hash, *a.BeforeFirstVerdict, p}
 	d.Sayf("Wrote %s (%.12s). Commit it before you judge.", a.File, a.Hash)
 	d.Add(planTable(p))
 	d.Sayf("score, compare and check now list every departure from it. " +
@@ -56,20 +56,29 @@ func planTable(p *measure.Plan) *document.Table {
 	return t
 }
 
+func addRegistration(b *document.Blocks, a *measure.Adherence) {
+	when := "after"
+	if *a.BeforeFirstVerdict {
+		when = "before"
+	}
+	b.Sayf("%s (%.12s) was registered on %s, %s the first verdict.",
+		a.File, a.Hash, Time(*a.Registered), when)
+	if *a.Replaces > 0 {
+		b.Sayf("It replaces %s.", words.Counted(*a.Replaces, "earlier plan"))
+	}
+}
+
 // addAdherence says how a measurement stands to its plan, if it has one.
 func addAdherence(b *document.Blocks, a *measure.Adherence) {
 	if a == nil {
 		return
 	}
-	when := "after"
-	if a.BeforeFirstVerdict {
-		when = "before"
-	}
 	b.Headingf("Plan")
-	b.Sayf("%s (%.12s) was registered on %s, %s the first verdict.",
-		a.File, a.Hash, Time(a.Registered), when)
-	if a.Replaces > 0 {
-		b.Sayf("It replaces %s.", words.Counted(a.Replaces, "earlier plan"))
+	if a.Registered == nil {
+		b.Sayf("%s (%.12s) was made in another study. Only its history in git can show "+
+			"that it came before the first verdict, and has not been edited.", a.File, a.Hash)
+	} else {
+		addRegistration(b, a)
 	}
 	if len(a.Departures) == 0 {
 		b.Sayf("These figures follow it.")
