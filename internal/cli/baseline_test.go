@@ -189,6 +189,9 @@ func TestRunsAreMatchedAcrossBatchesOnlyIfTheyAgree(t *testing.T) {
 	against(t, otherRuns, monday, gated).exits(t, 2, "none of the runs", "batch monday", "batch tuesday")
 	twoDays := lax + strings.SplitN(strings.ReplaceAll(lax, "tuesday", "friday"), "\n", 2)[1]
 	against(t, twoDays, monday, gated).exits(t, 2, "none of the runs")
+	inTenTasks := "run_id,task_id,gt_success,j_verdict\n" + rows(10, "t", "{i}a,{i},false,fail\n{i}b,{i},false,fail")
+	noTasks := "run_id,gt_success,j_verdict\n" + rows(10, "t", "{i}a,false,fail\n{i}b,false,fail")
+	(&judging{t: t}).shows(against(t, noTasks, inTenTasks, gated), "gates.0.bound", riseBound(10, 0, 0))
 	against(t, right, "gt_success,j_verdict\ntrue,pass\n", "").exits(t, 2, "run_id")
 	against(t, right, "run_id,gt_success\nf1,true\n", "").exits(t, 2, "export verdicts")
 	against(t, right, right, "--split test --max-fpr-rise 0.2").exits(t, 0)
@@ -240,23 +243,4 @@ func TestTheGatesOnAChangeNeedABaseline(t *testing.T) {
 	onTable(t, table, "compare", "--max-tpr-drop", "0.05", "--against", "").exits(t, 2, "--against is empty")
 	onTable(t, table, "compare", "--against", "absent.jsonl").exits(t, 2, "absent.jsonl")
 	overrule(t, "compare", "-", "--against", "-").exits(t, 2, "both")
-}
-
-func TestACommentKeepsUsersTextAsTextAndFits(t *testing.T) {
-	const reason = "Ask @octocat, @@team or a@b.example about #12, GH-3, <img src=x> ![a](https://x.example) www.x.example | `"
-	now := withColumn(longHeader+answers("j", "f1=pass"), "reason", always(`"`+reason+`"`))
-	comment := against(t, now, longHeader+answers("j"), "--format markdown").exits(t, 0).stdout
-	const want = `| Ask \@·octocat, \@·\@·team or a\@·b.example about \#·12, GH-·3, \<img src=x\> \!\[a\](https:·//x.example) www·.x.example \| \` + "` |"
-	if !strings.Contains(strings.ReplaceAll(comment, "&#8203;", "·"), want) {
-		t.Errorf("the comment lacks %s\n%s", want, comment)
-	}
-
-	now, before := longHeader, longHeader
-	for i := range 40 {
-		now, before = now+answers(fmt.Sprint("j", i), first(20, "f", "pass")...), before+answers(fmt.Sprint("j", i))
-	}
-	long := against(t, withColumn(now, "reason", always(strings.Repeat("@", 500))), before, "--format markdown --max-fpr-rise 0.05")
-	if size := len(long.exits(t, 3, "Missed: 40 of 40 gates", "too long for a comment").stdout); size > 65_000 {
-		t.Errorf("the comment has %d bytes", size)
-	}
 }

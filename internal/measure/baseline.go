@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"slices"
+
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
@@ -43,6 +45,12 @@ type BaselineJudge struct {
 	// Now and Before are judges of the table, and both have the runs that are left out as their fit.
 	Now    *table.Judge `json:"-"`
 	Before *table.Judge `json:"-"`
+}
+
+// holds reports whether a judge is one of the earlier ones. The baseline may be nil.
+func (b *Baseline) holds(j *table.Judge) bool {
+	return b != nil &&
+		slices.ContainsFunc(b.Judges, func(paired *BaselineJudge) bool { return paired.Before == j })
 }
 
 // Unanswered is a run that has a verdict in the baseline and none now.

@@ -116,7 +116,7 @@ func (c *Comparison) addWarnings() {
 		if j.Answered < j.Runs {
 			partial = append(partial, j.Name)
 		}
-		if !j.judge.Name.IsSelfReport() {
+		if !j.judge.Name.IsSelfReport() && !c.Baseline.holds(j.judge) {
 			c.Warnings.Add(j.slice.Findings(j.Name)...)
 		}
 	}

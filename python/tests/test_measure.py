@@ -23,6 +23,28 @@ def example(repository):
     return repository / "examples" / "verdicts.jsonl"
 
 
+def test_compare_gates_the_change_since_a_baseline():
+    def verdicts(name, passed):
+        return [
+            {"run_id": i, "gt_success": i >= 100, name: i < passed or i >= 100}
+            for i in range(120)
+        ]
+
+    before = verdicts("old_verdict", 0)
+    same = overrule.compare(
+        verdicts("new_verdict", 0), against=before, max_fpr_rise=0.05
+    )
+    assert same.data["gates"][0]["passed"]
+    pd.DataFrame(before).to_csv("baseline.csv", index=False)
+    with pytest.raises(overrule.UnsoundError, match="FPR rose by 9 points"):
+        overrule.compare(
+            verdicts("new_verdict", 9),
+            against="baseline.csv",
+            was={"new": "old"},
+            max_fpr_rise=0.05,
+        )
+
+
 def small(**columns):
     """One judge, with 1 true pass, 1 false pass and 2 true fails."""
     return pd.DataFrame(

@@ -23,7 +23,12 @@ func (b *compareBuilder) addBaseline() {
 	if taken := b.Baseline.LabelsTaken; taken > 0 {
 		b.Sayf("Labelled only in the baseline: %s.", words.Counted(taken, "run"))
 	}
-	b.Notef("%s", ratesKey(b.Confidence))
+	b.Sayf(`To accept a change, write the baseline anew with "overrule export verdicts".`)
+	key := ratesKey(b.Confidence)
+	if len(b.Gates) > 0 {
+		key += ` "At worst" is the one-sided bound.`
+	}
+	b.Notef("%s", key)
 	b.Add(b.names.legend...)
 	addAdherence(b.Blocks, b.Plan)
 }
@@ -77,7 +82,8 @@ func (b *compareBuilder) addSinceBaseline(j *measure.BaselineJudge, p *measure.P
 		b.Add(t)
 	}
 	b.addChangedRuns(p, changeWords{
-		worse: "run that got worse", better: "run that got better", a: "now", b: "baseline",
+		worse: "run that got worse", better: "run that got better",
+		a: "now", b: "baseline", bFirst: true,
 	})
 }
 

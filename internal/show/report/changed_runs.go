@@ -18,7 +18,11 @@ const (
 )
 
 // changeWords head the tables of a pair's runs, and the columns of its judges.
-type changeWords struct{ worse, better, a, b string }
+type changeWords struct {
+	worse, better, a, b string
+	// bFirst puts the earlier judge on the left.
+	bFirst bool
+}
 
 // addChangedRuns lists the runs that got worse, those that lost their verdict, and the rest.
 func (b *compareBuilder) addChangedRuns(p *measure.Pair, w changeWords) {
@@ -49,10 +53,16 @@ func changeTable(title string, w changeWords, changes []measure.Change) *documen
 		}
 		return percent(passed) + " pass"
 	}
-	t := document.NewTable(5, title, "label", w.a, w.b, "its reason")
+	row := func(run, label, a, b, reason string) []string {
+		if w.bFirst {
+			a, b = b, a
+		}
+		return []string{run, label, a, b, reason}
+	}
+	t := document.NewTable(5, row(title, "label", w.a, w.b, "its reason")...)
 	for _, c := range changes {
-		t.AddRow(clipped(c.String(), longestID), verdict.OutcomeOf(c.Successful).String(),
-			said(c.A), said(c.B), clipped(c.Reason, longestReason))
+		t.AddRow(row(clipped(c.String(), longestID), verdict.OutcomeOf(c.Successful).String(),
+			said(c.A), said(c.B), clipped(c.Reason, longestReason))...)
 	}
 	if !slices.ContainsFunc(changes, func(c measure.Change) bool { return c.Reason != "" }) {
 		t.DeleteColumn(len(t.Header) - 1)

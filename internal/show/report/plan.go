@@ -17,7 +17,7 @@ func Plan(p *measure.Plan, a *measure.Adherence) *document.Document {
 		Hash               string        `json:"hash"`
 		BeforeFirstVerdict bool          `json:"before_first_verdict"`
 		Plan               *measure.Plan `json:"plan"`
-	}{a.File, a.Hash, *a.BeforeFirstVerdict, p}
+	}{a.File, a.Hash, a.BeforeFirstVerdict != nil && *a.BeforeFirstVerdict, p}
 	d.Sayf("Wrote %s (%.12s). Commit it before you judge.", a.File, a.Hash)
 	d.Add(planTable(p))
 	d.Sayf("score, compare and check now list every departure from it. " +

@@ -38,7 +38,12 @@ func (j *joiner) addRuns() {
 		for name, column := range from.Columns {
 			t.SetValue(name, row, column.At(at))
 		}
-		switch before := int(j.beforeRows[row]); {
+		before := int(j.beforeRows[row])
+		if from.Value(table.TaskID, at) == "" {
+			// Without their tasks the runs would pass for independent, and the bound be too low.
+			t.SetValue(table.TaskID, row, j.Before.Value(table.TaskID, before))
+		}
+		switch {
 		case from == j.Before:
 		case from.IsUnlabelled(at) && !j.Before.IsUnlabelled(before):
 			j.takeLabel(row, before)

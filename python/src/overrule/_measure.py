@@ -113,6 +113,10 @@ def compare(
     /,
     *,
     family: Mapping[str, str] | None = None,
+    against: Data | None = None,
+    was: Mapping[str, str] | None = None,
+    max_fpr_rise: float | None = None,
+    max_tpr_drop: float | None = None,
     planned: bool = False,
     **options: Unpack[Verdicts],
 ) -> Result:
@@ -121,9 +125,30 @@ def compare(
     Args:
         data: A frame, a dataset, a list of dicts, a path or a Study.
         family: Judges' model families, as in {"strict": "gpt"}.
+        against: A baseline of exported verdicts, as a path or a table. Each judge is
+            then compared with its earlier self there.
+        was: Judges' names in the baseline, as in {"new": "old"}.
+        max_fpr_rise: Raise UnsoundError unless every judge's FPR is shown to have
+            risen by at most this since the baseline.
+        max_tpr_drop: Likewise unless its TPR is shown to have fallen by at most this.
         planned: Take the runs and judges from a study's plan.
     """
-    return measure("compare", data, options, family=family, planned=planned)
+    with Invocation() as call:
+        baseline = None
+        if against is not None:
+            baseline = call.files(against, table_writer({}), "the baseline")
+            if len(baseline) > 1:
+                raise InputError("against takes one table or file")
+        own = flags(
+            family=family,
+            against=baseline,
+            was=was,
+            max_fpr_rise=max_fpr_rise,
+            max_tpr_drop=max_tpr_drop,
+            planned=planned,
+        )
+        arguments = table_arguments(call, data, options)
+        return call.result(["compare", "--format=json", *own, *arguments])
 
 
 @takes(Verdicts)
