@@ -12,4 +12,5 @@ NODE_PATH=$tools/javascript/node_modules "$tools/javascript/node_modules/.bin/es
 for script in "${javascript[@]}"; do
   "$tools/javascript/node_modules/.bin/tsc" --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2024 --lib es2024,dom,dom.iterable "$script"
 done
+"$tools/actionlint/bin/actionlint" examples/ci/gate.yml
 shellcheck --shell bash --exclude SC1091,SC2154 .ci/run .ci/*.sh .ci/setup/*.sh
