@@ -28,8 +28,10 @@ func majority(j *table.Judge, row int) label.Truth {
 }
 
 // missed reports whether a judge is wrong about a labelled run in a majority of its trials.
+// The runs that its prompt was written from do not count.
 func missed(t *table.Table, j *table.Judge, row int) bool {
-	return t.Passed[row] != label.Unknown && majority(j, row) == opposite(t.Passed[row])
+	return t.Passed[row] != label.Unknown && !j.Fit.TunedOn(row) &&
+		majority(j, row) == opposite(t.Passed[row])
 }
 
 // miss is a judge's wrong verdict on a run.

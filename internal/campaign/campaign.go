@@ -33,6 +33,11 @@ type Order struct {
 	Retry []verdict.Cause
 	// Limit is the most verdicts to get, over all judges; 0 is no limit.
 	Limit int
+	// Unnamed stores the verdicts under the judges' identities alone. They are then in no table,
+	// and no name changes its meaning, until one of those judges is declared.
+	Unnamed bool
+	// CostsLike, if set, is the identity whose past costs a forecast goes by.
+	CostsLike string
 }
 
 // Campaign is the trials of an order that were due at one moment.
@@ -108,7 +113,7 @@ func (c *Campaign) findDue(tx *study.Tx) (err error) {
 }
 
 func (c *Campaign) warnIfChanged(j *judge.Judge, history []study.StoredJudge) {
-	if len(history) == 0 || history[0].Identity == j.Identity {
+	if c.order.Unnamed || len(history) == 0 || history[0].Identity == j.Identity {
 		return
 	}
 	c.warnings.Addf(finding.JudgeChanged,

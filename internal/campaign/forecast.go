@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/overrule/overrule/internal/campaign/runner"
@@ -75,8 +76,11 @@ func (c *Campaign) outlook(ctx context.Context, q *queue) (Outlook, error) {
 		return requests, nil
 	}
 	workload.Sends = func(i int) int { return q.sends(trials[i]) }
-	err := c.study.View(ctx, func(tx *study.Tx) (err error) {
-		workload.MeanCostUSD, err = tx.MeanCost(q.id)
+	err := c.study.View(ctx, func(tx *study.Tx) error {
+		like, _, err := tx.FindJudge(cmp.Or(c.order.CostsLike, q.judge.Identity))
+		if err == nil {
+			workload.MeanCostUSD, err = tx.MeanCost(like)
+		}
 		return err
 	})
 	if err != nil {

@@ -59,7 +59,10 @@ func (c *Campaign) Run(ctx context.Context, options Options) (*Summary, error) {
 // addJudges stores every judge of the order, also one that shares another's queue.
 func (c *Campaign) addJudges(tx *study.Tx) error {
 	for _, j := range c.order.Judges {
-		id, err := tx.AddJudge(j.JudgeInfo)
+		id, err := tx.AddIdentity(j.Identity)
+		if err == nil && !c.order.Unnamed {
+			_, err = tx.AddJudge(j.JudgeInfo)
+		}
 		if err != nil {
 			return err
 		}

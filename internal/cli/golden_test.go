@@ -56,6 +56,7 @@ func TestGolden(t *testing.T) {
 	g.tables()
 	g.label()
 	g.others(server)
+	g.improve()
 	g.help("")
 	g.compare(dir)
 }

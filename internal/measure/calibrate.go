@@ -38,7 +38,8 @@ type Calibration struct {
 	// Groups is on the test tasks at the threshold, if there is one and some have several runs.
 	Groups *GroupSignals `json:"groups,omitzero"`
 
-	Warnings finding.List `json:"-"`
+	ChosenOn table.TaskSet `json:"-"`
+	Warnings finding.List  `json:"-"`
 }
 
 // Calibrate finds the lowest threshold at which a judge's FPR is at most maxFPR
@@ -57,7 +58,8 @@ func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Cal
 		Confidence: confidence,
 		Warnings:   slices.Clone(t.Warnings),
 	}
-	calibration, test := splitByTask(t, &c.Warnings)
+	calibration, test, chosenOn := splitByTask(t, []*table.Judge{j}, &c.Warnings)
+	c.ChosenOn = chosenOn
 	c.choose(calibration, j, maxFPR)
 	if c.Threshold != nil {
 		j = decidedAt(j, *c.Threshold)

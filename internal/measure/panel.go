@@ -52,7 +52,7 @@ func ScorePanels(
 	warnOfMissingVotes(&p.Warnings, &p.Panels[0].All, "labelled runs")
 	if everyone.Fit.Any() {
 		p.Warnings.Addf(finding.CalibrationLeftOut,
-			"a member's threshold was chosen on the calibration tasks, "+
+			"a member's threshold or prompt was chosen on the calibration tasks, "+
 				"so the figures leave those out")
 	}
 	if len(members)%2 == 0 && slices.Contains(rules, panel.Majority) {

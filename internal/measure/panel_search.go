@@ -38,7 +38,8 @@ type PanelSearch struct {
 	// Met says that the choice's bound on the test tasks is under the ceiling.
 	Met bool `json:"met"`
 
-	Warnings finding.List `json:"-"`
+	ChosenOn table.TaskSet `json:"-"`
+	Warnings finding.List  `json:"-"`
 }
 
 // PanelChoice is the winner of a search.
@@ -57,7 +58,8 @@ type PanelChoice struct {
 // trying a runner-up there would void the guarantee.
 func SearchPanels(t *table.Table, judges []*table.Judge, maxFPR, confidence float64) *PanelSearch {
 	s := &PanelSearch{MaxFPR: maxFPR, Confidence: confidence, Warnings: slices.Clone(t.Warnings)}
-	calibration, test := splitByTask(t, &s.Warnings)
+	calibration, test, chosenOn := splitByTask(t, judges, &s.Warnings)
+	s.ChosenOn = chosenOn
 	candidates := calibration.candidates(judges)
 	s.Searched = len(candidates)
 	s.Judges, s.Combined = len(judges), min(len(judges), MaxCombined)

@@ -8,7 +8,10 @@ import (
 
 // splitByTask splits a table into the runs that a choice is made on and those that
 // it is tried on, and warns of what weakens a guarantee drawn from them.
-func splitByTask(t *table.Table, warnings *finding.List) (calibration, test *Runs) {
+// The choice is to be stored with the tasks that it returns.
+func splitByTask(
+	t *table.Table, judges []*table.Judge, warnings *finding.List,
+) (calibration, test *Runs, chosenOn table.TaskSet) {
 	all := RunsOf(t)
 	splits := t.Splits()
 	inTest := func(row int) bool { return splits.At(row) == table.Test }
@@ -38,5 +41,25 @@ func splitByTask(t *table.Table, warnings *finding.List) (calibration, test *Run
 			"these runs are a hard set, "+
 				"so the bound holds for runs as hard as these and is no population rate")
 	}
-	return all.Keep(func(row int) bool { return !inTest(row) }), all.Keep(inTest)
+	chosenOn = table.TaskSet{Split: table.Calibration}
+	calibration, test = all.Keep(func(row int) bool { return !inTest(row) }), all.Keep(inTest)
+	var fit table.Fit
+	var tuned []*table.Judge
+	for _, j := range judges {
+		if all.count(j.Fit.TunedOn) > 0 {
+			fit.Include(j.Fit)
+			tuned = append(tuned, j)
+		}
+	}
+	if tuned == nil {
+		return calibration, test, chosenOn
+	}
+	// A prompt does too well on the tasks that it was written from, so no bound holds there.
+	warnings.Addf(finding.TestTasksHalved, "the prompt of %s was tuned on the calibration tasks, "+
+		`so "calibration" here is one half of the test tasks, and "test" the other`,
+		shortList(memberNames(tuned)))
+	unseen := test.Keep(func(row int) bool { return !fit.TunedOn(row) })
+	calibration = unseen.Keep(t.InFirstHalf)
+	chosenOn.Tasks = t.Take(calibration.rows).TaskNames()
+	return calibration, unseen.Keep(func(row int) bool { return !t.InFirstHalf(row) }), chosenOn
 }

@@ -50,11 +50,11 @@ func (a *tableAdder) addFits() error {
 			continue
 		}
 		identity := cmp.Or(j.Identity, verdict.ImportedIdentity(j.Name.String()))
-		fit := Fit{Kind: ImportedFit, Subject: identity}
+		fit, tuned := Fit{Kind: ImportedFit, Subject: identity}, Fit{Kind: PromptFit, Subject: identity}
 		fittedHere := false
 		for _, earlier := range stored {
 			switch {
-			case earlier.Subject != identity:
+			case earlier.Subject != identity || earlier.Kind == PromptFit:
 			case earlier.Kind == ImportedFit:
 				fit.On = earlier.On
 			default:
@@ -62,16 +62,21 @@ func (a *tableAdder) addFits() error {
 			}
 		}
 		for row := range a.runs {
-			if j.Fit.Saw(row) {
-				task := cmp.Or(a.t.Value(table.TaskID, row), a.t.ID.At(row))
+			task := cmp.Or(a.t.Value(table.TaskID, row), a.t.ID.At(row))
+			if j.Fit.TunedOn(row) {
+				tuned.On.Tasks = append(tuned.On.Tasks, task)
+			} else if j.Fit.Saw(row) {
 				fit.On.Tasks = append(fit.On.Tasks, task)
 			}
 		}
 		slices.Sort(fit.On.Tasks)
 		fit.On.Tasks = slices.Compact(fit.On.Tasks)
 		// The study's own export brings no fit that it lacks.
-		if !fittedHere {
+		if !fittedHere && fit.On.Tasks != nil {
 			err = a.tx.SetFit(fit)
+		}
+		if err == nil && tuned.On.Tasks != nil {
+			err = a.tx.ExtendFit(tuned)
 		}
 	}
 	return err

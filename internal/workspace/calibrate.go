@@ -34,7 +34,7 @@ func (w *Workspace) Calibrate(
 	}
 	threshold := study.Threshold{Value: *c.Threshold, MaxFPR: maxFPR, Confidence: w.Confidence}
 	return c, true, w.update(ctx, func(tx *study.Tx) error {
-		return tx.SetThreshold(j.Identity, threshold, calibrationTasks)
+		return tx.SetThreshold(j.Identity, threshold, c.ChosenOn)
 	})
 }
 

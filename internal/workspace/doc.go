@@ -26,8 +26,8 @@
 // A [Measurement] adds what to count, and is held to the study's plan if there is one.
 // [Workspace.Score], [Workspace.Check], [Workspace.Compare] and [Workspace.Summarise] take one.
 //
-// [Workspace.Calibrate] and [Workspace.SearchPanels] choose something by looking at labels.
-// They store their choice together with a [study.Fit], the tasks that it was made on.
+// [Workspace.Calibrate], [Workspace.SearchPanels] and [Workspace.Improve] choose something by
+// looking at labels. They store their choice with a [study.Fit], the tasks that it was made on.
 // Step 3 reads those, and [measure.Runs.Unseen] then leaves them out of the judge's figures.
 //
 // [Workspace.Judge], [Workspace.Review], [Workspace.Mechanisms] and [Workspace.ReadClaims]

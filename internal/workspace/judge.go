@@ -118,6 +118,9 @@ func (w *Workspace) runCampaign(
 	for _, warning := range uncollected {
 		w.Observer.Notef("warning: %s", warning.Message)
 	}
+	if err := w.inheritFits(ctx, order.Judges); err != nil {
+		return nil, err
+	}
 	due, err := campaign.New(ctx, w.study, order)
 	if err != nil {
 		return nil, err

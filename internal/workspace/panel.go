@@ -50,7 +50,7 @@ func (w *Workspace) SearchPanels(
 		return search, nil
 	}
 	p := panel.Panel{Name: saveAs, Rule: search.Choice.Rule, Members: search.Choice.Members}
-	return search, w.savePanel(ctx, t, p, &calibrationTasks)
+	return search, w.savePanel(ctx, t, p, &search.ChosenOn)
 }
 
 // ForgetPanel removes a stored panel. Its members' verdicts stay.

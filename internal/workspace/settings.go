@@ -16,9 +16,6 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// calibrationTasks are the tasks on which thresholds and panels are chosen.
-var calibrationTasks = table.TaskSet{Split: table.Calibration}
-
 // settings is all that turns stored answers into the verdicts that count:
 // thresholds, panels, and the tasks that each was fitted on.
 type settings struct {
@@ -118,15 +115,29 @@ func thresholdDropped(name verdict.Name, dropped, now float64) finding.Finding {
 
 // markFits marks the runs that a judge or panel was fitted on.
 func (s *settings) markFits(t *table.Table, j *table.Judge) {
+	for _, stored := range s.fitsOf(j) {
+		fit := t.FitOn(stored.On)
+		if stored.Kind == study.PromptFit {
+			fit.Tuned = fit.Runs
+		}
+		j.Fit.Include(fit)
+	}
+}
+
+func (s *settings) fitsOf(j *table.Judge) (fits []study.Fit) {
 	for _, fit := range s.fits {
 		applies := fit.Subject == j.Identity
-		if fit.Kind == study.PanelFit {
+		switch fit.Kind {
+		case study.PanelFit:
 			applies = j.Kind == panel.Kind && fit.Subject == j.Name.String()
+		case study.PromptFit:
+			applies = applies || fit.Subject == promptSubject(j.JudgeInfo)
 		}
 		if applies {
-			j.Fit.Include(t.FitOn(fit.On))
+			fits = append(fits, fit)
 		}
 	}
+	return fits
 }
 
 func (s *settings) addPanel(t *table.Table, p panel.Panel) error {

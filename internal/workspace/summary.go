@@ -23,6 +23,9 @@ type Summary struct {
 	Audit   AuditSummary           `json:"audit,omitzero"`
 	History []history.Row          `json:"history,omitempty"`
 	Probes  []*measure.ProbedJudge `json:"probes,omitempty"`
+	// TestUses counts the recorded uses of the study's test tasks.
+	Tuned    []TunedJudge `json:"tuned,omitempty"`
+	TestUses int          `json:"test_uses,omitzero"`
 	// Subject names the study or the files, and Selection the part of it that was measured.
 	Subject   string `json:"subject"`
 	Selection string `json:"selection,omitzero"`
@@ -109,6 +112,9 @@ func (w *Workspace) addStudyRecords(ctx context.Context, s *Summary, allJudges b
 	}
 	s.Warnings = pairs.Warnings
 	if err := w.addProbes(ctx, s, allJudges); err != nil {
+		return err
+	}
+	if err := w.addTuning(ctx, s); err != nil {
 		return err
 	}
 	s.History, err = history.Read(w.Dir)

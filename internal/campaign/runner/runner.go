@@ -11,6 +11,7 @@ import (
 	"github.com/overrule/overrule/internal/base/status"
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/campaign/job"
+	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/judge/ask/retry"
 	"github.com/overrule/overrule/internal/study"
 )
@@ -58,16 +59,23 @@ func Open(ctx context.Context, s *study.Study, queues []Queue, options Options) 
 		if q.Len() == 0 {
 			continue
 		}
-		if options.Budget != nil && !q.Judge().Priced() {
-			return nil, bad.Errorf("--budget cannot be kept, since the price of %s is unknown: "+
-				"declare its price, or its price_per_call "+
-				"if it is not paid by the token", q.Judge().Name)
+		if err := CheckPriced(q.Judge(), options.Budget); err != nil {
+			return nil, err
 		}
 		if err := q.Open(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return &Runner{study: s, queues: queues, options: options}, nil
+}
+
+// CheckPriced refuses a budget that cannot be kept.
+func CheckPriced(j *judge.Judge, budget *Budget) error {
+	if budget != nil && !j.Priced() {
+		return bad.Errorf("--budget cannot be kept, since the price of %s is unknown: "+
+			"declare its price, or its price_per_call if it is not paid by the token", j.Name)
+	}
+	return nil
 }
 
 // Run makes the calls and stores each answer as it arrives. When ctx ends it starts no

@@ -14,6 +14,9 @@ type TaskSet struct {
 type Fit struct {
 	// Runs has an entry for each run, or is nil.
 	Runs []bool
+	// Tuned marks those of them that its prompt was written from, or is nil. Nothing further may be
+	// chosen on those.
+	Tuned []bool
 	// Threshold is the one that calibration chose, if any. Another may be in force.
 	Threshold *float64
 }
@@ -24,19 +27,28 @@ func (f Fit) Any() bool { return f.Runs != nil }
 // Saw reports whether the judge was fitted on a run.
 func (f Fit) Saw(row int) bool { return f.Runs != nil && f.Runs[row] }
 
+// TunedOn reports whether the judge's prompt was written from a run.
+func (f Fit) TunedOn(row int) bool { return f.Tuned != nil && f.Tuned[row] }
+
 // Include adds the runs that another judge of the same table was fitted on.
 func (f *Fit) Include(other Fit) {
-	if !other.Any() {
-		return
-	}
-	runs := slices.Clone(other.Runs)
-	for row := range runs {
-		runs[row] = runs[row] || f.Saw(row)
-	}
-	f.Runs = runs
+	f.Runs, f.Tuned = either(f.Runs, other.Runs), either(f.Tuned, other.Tuned)
 }
 
-func (f Fit) take(rows []int32) Fit { return Fit{Runs: take(f.Runs, rows), Threshold: f.Threshold} }
+func either(a, b []bool) []bool {
+	if b == nil {
+		return a
+	}
+	marks := slices.Clone(b)
+	for row, marked := range a {
+		marks[row] = marks[row] || marked
+	}
+	return marks
+}
+
+func (f Fit) take(rows []int32) Fit {
+	return Fit{Runs: take(f.Runs, rows), Tuned: take(f.Tuned, rows), Threshold: f.Threshold}
+}
 
 // FitOn is the fit of a judge that was chosen on those tasks.
 // A run with no task is named by its id.

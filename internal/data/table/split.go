@@ -3,6 +3,7 @@ package table
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -22,6 +23,22 @@ func (t *Table) Splits() *Column {
 		}
 		return SplitOf(t.Seed, t.taskOf(row))
 	})
+}
+
+// InFirstHalf halves the tasks again, by a hash that has nothing to do with their split. Among the
+// calibration tasks, the first half is train and the second dev.
+func (t *Table) InFirstHalf(row int) bool {
+	return SplitOf(t.Seed, "halved again\x00"+t.taskOf(row)) == Calibration
+}
+
+// TaskNames lists the table's tasks as a [TaskSet] does, in alphabetical order.
+func (t *Table) TaskNames() []string {
+	names := make([]string, t.Len())
+	for row := range names {
+		names[row] = t.taskOf(row)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // taskOf is a run's task, or its id if it has none.

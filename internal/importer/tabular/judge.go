@@ -43,8 +43,8 @@ type judgeAnswers struct {
 	positions []position
 	// numbered may be shorter than the answers.
 	numbered []bool
-	// leftOut is by run, and may be shorter than the runs.
-	leftOut []bool
+	// leftOut and tuned are by run, and may be shorter than the runs.
+	leftOut, tuned []bool
 }
 
 func (j *judgeAnswers) add(run int32, at position, a *parsedVerdict) {
@@ -150,6 +150,10 @@ func (s *builder) buildJudges() ([]*table.Judge, error) {
 		result.Outdated = j.Outdated
 		if j.leftOut != nil {
 			result.Fit.Runs = padded(j.leftOut, s.runs())
+		}
+		if j.tuned != nil {
+			tuned := padded(j.tuned, s.runs())
+			result.Fit.Include(table.Fit{Runs: tuned, Tuned: tuned})
 		}
 		built = append(built, result)
 	}

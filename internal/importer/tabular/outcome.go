@@ -38,7 +38,7 @@ func (s *builder) addVerdict(j *judgeAnswers, in *boundBatch, from *verdictField
 			a.cause = verdict.Blank
 		}
 	}
-	if from.threshold != nil || from.leftOut != nil || from.outdated != nil {
+	if from.threshold != nil || from.leftOut != nil || from.tuned != nil || from.outdated != nil {
 		if err := j.readExported(in, from, row); err != nil {
 			return err
 		}
@@ -62,6 +62,10 @@ func (j *judgeAnswers) readExported(in *boundBatch, from *verdictFields, row int
 	if parseWord(in.text(from.leftOut, row)) == Pass {
 		j.leftOut = padded(j.leftOut, int(in.run[row])+1)
 		j.leftOut[in.run[row]] = true
+	}
+	if parseWord(in.text(from.tuned, row)) == Pass {
+		j.tuned = padded(j.tuned, int(in.run[row])+1)
+		j.tuned[in.run[row]] = true
 	}
 	threshold, err := in.number(from.threshold, row, "a threshold", func(float64) bool {
 		return true

@@ -55,6 +55,7 @@ const (
 	Cost      Role = "cost_usd"
 	Threshold Role = "judge_threshold"
 	LeftOut   Role = "used_in_calibration"
+	Tuned     Role = "used_in_tuning"
 	Outdated  Role = "judge_outdated"
 	ServedBy  Role = "served_by"
 	Criteria  Role = "criteria"
@@ -75,7 +76,7 @@ var (
 
 	verdictRoles = []Role{
 		Judge, Trial, Verdict, Score, Cause, Identity, Cost, Threshold, LeftOut, Outdated, ServedBy,
-		Criteria,
+		Criteria, Tuned,
 	}
 	allRoles = slices.Concat([]Role{Run}, keyRoles[:], factRoles, verdictRoles)
 )

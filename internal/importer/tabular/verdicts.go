@@ -12,7 +12,7 @@ import (
 // verdictFields are the columns that one verdict is read from. Any may be nil.
 type verdictFields struct {
 	verdict, score, cost, cause, trial, threshold, leftOut, outdated, servedBy *field
-	criteria, reason                                                           *field
+	criteria, reason, tuned                                                    *field
 	// scale is that of the column of verdicts.
 	scale *verdictScale
 	// empty is the cause that a verdict gets when its cells are empty.
@@ -37,6 +37,7 @@ func (s *builder) addVerdicts(in *boundBatch) error {
 		trial:     in.role[Trial],
 		threshold: in.role[Threshold],
 		leftOut:   in.role[LeftOut],
+		tuned:     in.role[Tuned],
 		outdated:  in.role[Outdated],
 		servedBy:  in.role[ServedBy],
 		criteria:  in.role[Criteria],

@@ -8,8 +8,8 @@ import (
 
 // Block is a node of a document's tree.
 type Block interface {
-	// basic says the same with the four basic blocks alone: Heading, Paragraph,
-	// Note and *Table. A format that has no layout or charts writes only those.
+	// basic says the same with the basic blocks alone: Heading, Paragraph, Note, Diff
+	// and *Table. A format that has no layout or charts writes only those.
 	basic() Blocks
 }
 
@@ -22,6 +22,10 @@ type Paragraph string
 // Note is a paragraph of lesser weight, such as how to read a table.
 type Note string
 
+// Diff is the lines of a unified diff. It is for a command's own result, and HTML has none.
+type Diff string
+
+func (d Diff) basic() Blocks      { return Blocks{d} }
 func (h Heading) basic() Blocks   { return Blocks{h} }
 func (p Paragraph) basic() Blocks { return Blocks{p} }
 func (n Note) basic() Blocks      { return Blocks{n} }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/overrule/overrule/internal/base/escape"
 )
 
 // markup is what Markdown, or a code host on top of it, would act on.
@@ -22,6 +24,8 @@ func writeMarkdown(w io.Writer, d *Document) error {
 			parts = append(parts, escapeMarkdown(string(block)))
 		case Note:
 			parts = append(parts, "<sub>"+escapeMarkdown(string(block))+"</sub>")
+		case Diff:
+			parts = append(parts, markdownDiff(escape.Lines(string(block))))
 		case *Table:
 			parts = append(parts, markdownTable(block))
 		}
@@ -33,6 +37,15 @@ func writeMarkdown(w io.Writer, d *Document) error {
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n\n")+"\n")
 	return err
+}
+
+// markdownDiff uses a fence that the text cannot close.
+func markdownDiff(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "diff\n" + text + fence
 }
 
 func isAnswer(block Block) bool {

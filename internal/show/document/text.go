@@ -7,6 +7,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"golang.org/x/term"
+
+	"github.com/overrule/overrule/internal/base/escape"
 )
 
 var (
@@ -32,6 +34,8 @@ func writeText(w io.Writer, d *Document) error {
 			for line := range strings.SplitSeq(wrap(Plain(string(block))), "\n") {
 				out.WriteString(faint.Render(line) + "\n")
 			}
+		case Diff:
+			out.WriteString(escape.Lines(string(block)))
 		case *Table:
 			writeTextTable(&out, block)
 		}

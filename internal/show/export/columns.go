@@ -122,6 +122,11 @@ func verdictColumns(t *table.Table) []column {
 			return r.judge.Fit.Saw(r.run)
 		}))
 	}
+	if slices.ContainsFunc(t.Judges, func(j *table.Judge) bool { return j.Fit.Tuned != nil }) {
+		columns = append(columns, ofJudge(tabular.Tuned, func(r row) any {
+			return r.judge.Fit.TunedOn(r.run)
+		}))
+	}
 	return columns
 }
 

@@ -71,6 +71,7 @@ func (o *overview) sectionsOfJudges() []*document.Section {
 		o.probes(),
 		o.cost(),
 		o.thresholds(),
+		o.tuning(),
 		o.grades(),
 		o.ranking(),
 		o.bestOf(),

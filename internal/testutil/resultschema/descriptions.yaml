@@ -471,6 +471,8 @@ workspace.Summary:
   audit: What the study's audits have found.
   history: The rows of the study's history.
   probes: &probed Each probed judge's results.
+  tuned: The judges whose prompt was tuned.
+  test_uses: The number of recorded uses of the study's test tasks.
   subject: The study or the files that were measured.
   selection: The part of them that was measured.
 workspace.AuditSummary:
@@ -574,6 +576,65 @@ workspace.Request:
   unsent: Why there would be no call.
 worked:
   attempts: The number of attempts that the worker made.
+workspace.Improved:
+  outcome: &improvement One of better, cannot_tell, worse and no_candidate; null while calls are still due.
+  why: What kept the new prompt from being better.
+  prompt: The file of the prompt that was tried on the test tasks; null if none was.
+  diff: Its difference from the old prompt, as a unified diff.
+  applied: Whether overrule.yaml now declares it.
+  test: The new prompt minus the old one, on the test runs that both answered.
+  old: The old prompt's figures on the test tasks.
+  new: The new prompt's figures on the test tasks.
+  dev: The old prompt's rates on the dev tasks.
+  rounds: What became of each candidate.
+  ended_early: Why there were fewer rounds than allowed.
+  calls: The number of calls that this command made.
+  cost_usd: Their cost, in US dollars; null if unknown.
+  unfinished: Why calls are still due; empty if none is, or only beyond --limit.
+workspace.ImprovePlan:
+  judge: The judge whose prompt is rewritten.
+  writer: The entry whose model writes the prompts.
+  confidence: &trial_confidence The confidence level of the intervals.
+  max_tpr_drop: The loss of TPR that is allowed.
+  parts: The sizes of train, dev and test.
+  detectable: The smallest fall in FPR that the test tasks are likely to show.
+  earlier_test_uses: &earlier_test_uses The number of uses of the test tasks that came before this one.
+workspace.ImproveForecast:
+  steps: The most calls of each kind that are still to be made.
+workspace.ImproveStep:
+  step: What the calls are for.
+improve.Round:
+  round: Its number, from 1.
+  dev: The candidate's rates on the dev tasks; null if it was rejected unjudged.
+  dropped: Why it did not become the best prompt so far.
+  chosen: Whether it is the one that was chosen for the test tasks.
+measure.DevScore:
+  fpr: The share of failed runs that were passed or got no verdict.
+  tpr: The share of all successful runs that were passed.
+  missing: The number of runs with no verdict.
+measure.PartSize:
+  tasks: The number of tasks.
+  failed: The number of failed runs.
+  successful: The number of successful runs.
+measure.Detectable:
+  failed_test_tasks: The effective number of test tasks with a failed run.
+  chance: How often a fall must be shown, to be called detectable.
+  from: The judge's FPR on the calibration tasks, or an assumed one.
+  assumed: Whether the judge has no verdicts there yet, so that its FPR is assumed.
+  to: The highest FPR to which a fall is detectable; null if not even 0 is.
+  chance_at_zero: How often a fall to 0 would be shown.
+  too_small: Set if no prompt could ever be shown to be better, and says why.
+workspace.TunedJudge:
+  name: *name
+  trial: What the test tasks said of this very judge, as they then were; null if it was not tried.
+  at: When it was tried.
+  earlier_test_uses: *earlier_test_uses
+workspace.PromptTrial:
+  outcome: *improvement
+  runs: The number of test runs that both prompts answered.
+  fpr: The change in FPR, new minus old.
+  tpr: The change in TPR, new minus old.
+  confidence: *trial_confidence
 workspace.Probed:
   confidence: *confidence
   judges: *probed

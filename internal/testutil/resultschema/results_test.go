@@ -47,7 +47,11 @@ var results = map[string][]form{
 	"history":     {history},
 	"history-add": {history},
 	"import":      {{"imported", "What was read, and what was added to the study.", importer.Summary{}}},
-	"init":        {{"initialised", "The study that was made.", report.Initialised("", false, 0).Value}},
+	"improve": {
+		{"improved", "A search for a better prompt, and what the test tasks said of its choice.", workspace.Improved{}},
+		{"dry_run", "With --dry-run: the most that the search would take, and what it could show.", workspace.ImproveForecast{}},
+	},
+	"init": {{"initialised", "The study that was made.", report.Initialised("", false, 0).Value}},
 	"invalidate": {{"invalidated", "The invalidations that were made, undone or listed.",
 		report.Invalidations(nil).Value}},
 	"judge": {
