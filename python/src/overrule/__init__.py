@@ -22,12 +22,14 @@ from overrule.exceptions import (
     UnfinishedError,
     UnsoundError,
 )
+from overrule.reward import Reward
 
 __all__ = [
     "InputError",
     "OverruleError",
     "OverruleWarning",
     "Result",
+    "Reward",
     "Study",
     "UnfinishedError",
     "UnsoundError",

@@ -50,30 +50,46 @@ def write_runs(
     position = -1
     for position, row in enumerate(rows(data)):
         try:
-            run = to_run(row)
+            run = whole_run(row, images, message_keys)
             check_ids({key: [run[key]] for key in ids if key in run}, ids)
-            column = images
-            if column is None and empty_image_parts(run, message_keys):
-                column = next((key for key in ("images", "image") if key in run), None)
-            if column is not None:
-                if column not in run:
-                    raise InputError(f"there is no column {column!r} of images")
-                place_images(run, run.pop(column), message_keys)
-            if isinstance(run.get("files"), str) and "steps" in run:
-                run["files"] = _files(Path(run["files"]))
         except InputError as error:
             raise InputError(f"row {position}: {error}") from None
-        for key in [key for key, value in run.items() if holds_images(value)]:
-            unseen[key] = None
-            del run[key]
+        unseen.update(dict.fromkeys(drop_unseen_images(run)))
         file.write(encode(run))
     if position < 0:
         raise InputError("there are no runs to add")
+    for message in unseen:
+        warn(message)
+
+
+def whole_run(
+    row: Mapping[Any, Any],
+    images: str | None,
+    message_keys: Sequence[str] = ("messages",),
+) -> Run:
+    """As `to_run`, with the column of images and the folder of files put in as well."""
+    run = to_run(row)
+    if images is None and empty_image_parts(run, message_keys):
+        images = next((key for key in ("images", "image") if key in run), None)
+    if images is not None:
+        if images not in run:
+            raise InputError(f"there is no column {images!r} of images")
+        place_images(run, run.pop(images), message_keys)
+    if isinstance(run.get("files"), str) and "steps" in run:
+        run["files"] = _files(Path(run["files"]))
+    return run
+
+
+def drop_unseen_images(run: Run) -> list[str]:
+    """Takes out the columns of images, and returns a warning for each."""
+    unseen = [key for key, value in run.items() if holds_images(value)]
     for key in unseen:
-        warn(
-            f"the column {key} holds images, which no judge will see: "
-            f"to show them with the task, give images={key!r}"
-        )
+        del run[key]
+    return [
+        f"the column {key} holds images, which no judge will see: "
+        f"to show them with the task, give images={key!r}"
+        for key in unseen
+    ]
 
 
 def encode(value: Any) -> bytes:
