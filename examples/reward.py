@@ -1,26 +1,31 @@
-"""A reward function for TRL's GRPOTrainer that asks a measured judge.
+"""A reward function for TRL's GRPOTrainer, with nothing but the standard library.
 
 Start `overrule reward NAME --port 8400`, then pass `reward_funcs=overrule_reward`.
+The package's `overrule.Reward` does more: it starts the server, sends several batches at
+once, retries, and lets you choose what a missing verdict becomes. See docs/trainers.md.
 """
 
 from __future__ import annotations
 
-import hashlib
+import base64
+import io
 import json
 import os
 import time
 import urllib.error
 import urllib.request
 import uuid
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-# Plain text, or chat messages with their tool calls and results.
+# Plain text, or chat messages with their images, tool calls and results.
 Turns = str | list[dict[str, Any]]
 
 URL = os.environ.get("OVERRULE_REWARD_URL", "http://127.0.0.1:8400/v1/reward")
 TOKEN = os.environ.get("OVERRULE_REWARD_TOKEN")
 BATCH = 256
+BATCH_BYTES = 8 << 20
 PATIENCE_SECONDS = 600
 
 
@@ -35,41 +40,64 @@ def overrule_reward(
     step = getattr(columns.get("trainer_state"), "global_step", None)
     runs = [
         {
-            # These three matter for the runs that `--keep` stores.
+            # These two matter for the runs that `--keep` stores.
             "run_id": uuid.uuid4().hex,
-            "task_id": hashlib.sha256(json.dumps(prompt).encode()).hexdigest()[:16],
             "step": step,
             "gt_success": truth,
-            **as_run(prompt, completion),
+            "prompt": prompt,
+            "completion": completion,
         }
         for prompt, completion, truth in zip(prompts, completions, truths, strict=True)
     ]
-    answers = [a for i in range(0, len(runs), BATCH) for a in post(runs[i : i + BATCH])]
-    for answer in answers:
+    answers = [answer for batch in batches(runs) for answer in post(batch)]
+    for i, answer in enumerate(answers):
+        if "fatal" in answer:
+            raise RuntimeError(f"the judge gives no verdicts: {answer['fatal']}")
         if answer["cause"] == "invalid_run":
-            raise ValueError(answer["reason"])
+            raise ValueError(f"completion {i}: {answer['reason']}")
+        if answer["reward"] is None:
+            why = answer.get("reason", answer["cause"])
+            warnings.warn(f"completion {i} has no verdict: {why}", stacklevel=2)
     return [None if a["reward"] is None else float(a["reward"]) for a in answers]
 
 
-def as_run(prompt: Turns, completion: Turns) -> dict[str, Any]:
-    """Shape a rollout. Use the shape of the runs that the judge was measured on."""
-    if isinstance(prompt, str):
-        prompt = [{"role": "user", "content": prompt}]
-    if isinstance(completion, str):
-        completion = [{"role": "assistant", "content": completion}]
-    return {"messages": prompt + completion}
+def batches(runs: list[dict[str, Any]]) -> Iterator[list[str]]:
+    """Encode the runs, and split them by count and by size."""
+    batch: list[str] = []
+    for run in runs:
+        text = json.dumps(run, default=image_url)
+        if len(batch) == BATCH or (
+            batch and sum(map(len, [*batch, text])) > BATCH_BYTES
+        ):
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch
 
 
-def post(runs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def image_url(image: Any) -> str:
+    """Encode one of the PIL images that TRL puts into prompts."""
+    if not hasattr(image, "convert"):
+        raise TypeError(f"a {type(image).__name__} cannot be sent to a judge")
+    png = io.BytesIO()
+    image.convert("RGB").save(png, "PNG")
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+
+
+def post(runs: list[str]) -> list[dict[str, Any]]:
     """Send one batch, waiting for as long as the server sheds load."""
     headers = {"Content-Type": "application/json"}
     if TOKEN:
         headers["Authorization"] = f"Bearer {TOKEN}"
-    request = urllib.request.Request(URL, json.dumps(runs).encode(), headers)
+    body = f"[{','.join(runs)}]".encode()
+    # The server then reads each run as `import` reads TRL's logs.
+    request = urllib.request.Request(URL + "?from=trl", body, headers)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
-            with urllib.request.urlopen(request, timeout=PATIENCE_SECONDS) as response:
+            with direct.open(request, timeout=PATIENCE_SECONDS) as response:
                 answers: list[dict[str, Any]] = json.load(response)
                 return answers
         except urllib.error.HTTPError as error:
