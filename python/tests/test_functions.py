@@ -173,6 +173,37 @@ def test_a_cell_that_is_run_again_outdates_the_verdicts(study):
     assert counts(study, "mine@previous") == [3, 3, 0, 0]
 
 
+def test_judges_from_one_def_in_a_loop_stay_apart(study):
+    cell = """
+for answer in (True, False):
+    def constant(run, answer=answer):
+        return answer
+    study.declare(f"always-{answer}", constant)
+"""
+    exec(cell, {"__name__": "__main__", "study": study})
+    study.judge()
+    assert counts(study, "always-True") == [3, 3, 0, 0]
+    assert counts(study, "always-False") == [0, 0, 3, 3]
+
+
+def test_a_replaced_object_that_cannot_be_seen_into_brings_a_warning(study):
+    def reading(model):
+        def reader(run):
+            return model.getvalue()
+
+        return reader
+
+    lenient, strict = reading(io.StringIO("pass")), reading(io.StringIO("fail"))
+    with pytest.raises(overrule.InputError, match="one name"):
+        study.judge(lenient, strict)
+    study.judge(lenient)
+    with pytest.warns(overrule.OverruleWarning, match="another model"):
+        study.judge(strict)
+    study.declare("reader", strict, version=2)
+    study.judge(strict)
+    assert counts(study, "reader") == [0, 0, 3, 3]
+
+
 def test_a_name_that_is_taken_or_absent_is_refused(study):
     study.declare("saved", model="openai/small")
     with pytest.raises(overrule.InputError, match="kind model already"):
@@ -229,7 +260,8 @@ overrule.Study("study").judge(slow)
 
 
 SOURCE = """
-import functools, re
+import functools, re, numpy
+WEIGHTS = numpy.arange(5000)
 WORDS, LIMIT, UNUSED = ["saved", {"a", "b"}], 3, 1
 PATTERN = re.compile("x" * 300 + "a")
 @functools.cache
@@ -241,7 +273,7 @@ class Judge:
 rater = Judge(5)
 def make(weight):
     def judge(run, strict=True, *, depth=7):
-        return [helper(w) for w in WORDS], LIMIT, PATTERN, rater.rate(), weight, judge
+        return [helper(w) for w in WORDS], LIMIT, PATTERN, rater.rate(), weight, judge, WEIGHTS
     return judge
 judge = make(0.25)
 """
@@ -257,7 +289,7 @@ def fingerprint(source, version=None):
     ("old", "new"),
     [
         ('"saved"', '"done"'), ('"b"', '"c"'), ("3, 1", "4, 1"), ('+ "a"', '+ "b"'),
-        ("lower", "upper"), ("scale = 2", "scale = 3"), ("Judge(5)", "Judge(6)"),
+        ("5000)", "5000); WEIGHTS[2500] = 0"), ("lower", "upper"), ("scale = 2", "scale = 3"), ("Judge(5)", "Judge(6)"),
         ("+ self.bias", "- self.bias"), ("True", "False"), ("=7", "=8"), ("0.25", "0.5"),
         ("LIMIT, PATTERN", "PATTERN, LIMIT"),
     ],

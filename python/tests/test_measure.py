@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 import overrule
+from overrule import _measure
 
 pytestmark = pytest.mark.filterwarnings("ignore::overrule.OverruleWarning")
 
@@ -242,3 +243,10 @@ def test_a_list_needs_no_other_library():
         "assert not {'pandas', 'numpy', 'pyarrow', 'asyncio'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-W", "ignore", "-c", code], check=True)
+
+
+def test_errors_lists_the_wrong_runs():
+    result = _measure.errors(
+        small(run_id=list("wxyz")), "j", truth="label", split="all"
+    )
+    assert result.to_pandas()["run_id"].tolist() == ["x"]

@@ -76,6 +76,13 @@ def test_labels_may_come_in_a_second_frame_or_later(study):
     assert labelled == [True, False, True, None]
 
 
+def test_verdicts_beside_runs_are_added_as_a_table(study):
+    frame = logs().assign(old_verdict=[True, True, None, False])
+    study.add(frame, **MAPPED)
+    study.add(frame, from_="table", run="uid", truth="ok")
+    assert study.score().to_pandas().loc[0, ["tp", "fp", "tn"]].tolist() == [1, 1, 1]
+
+
 def test_gaps_in_a_frame_of_runs_are_gaps(study):
     study.add(
         pd.DataFrame(

@@ -67,7 +67,7 @@ func TestAnUpdateKeepsTheOtherSettings(t *testing.T) {
 func TestARefusedDeclarationChangesNothing(t *testing.T) {
 	const short = "judges: {b: {model: openai/b}}\n"
 	for want, d := range map[string]Declaration{
-		`unknown key "modle"`: {Name: "a", Settings: `{"modle":"openai/a"}`},
+		`unknown key "mode"`: {Name: "a", Settings: `{"mode":"openai/a"}`},
 		"cannot be a name":    {Name: "a: {}\nb", Settings: `{"model":"openai/a"}`},
 		"not a mapping":       {Name: "a", Settings: `[1]`},
 		"lines of its own":    {Name: "a", Settings: `{"model":"openai/a"}`},

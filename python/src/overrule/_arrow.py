@@ -87,7 +87,9 @@ def _to_arrow(column: Any) -> Any:
         if column.dtype.name not in ("object", "category"):
             return pa.array(column, from_pandas=True)
         column = column.to_numpy(dtype=object)
-    if isinstance(column[0], str):  # Arrow refuses what is not text, with no further pass
+    if isinstance(
+        column[0], str
+    ):  # Arrow refuses what is not text, with no further pass
         return pa.array(column, _TEXT, from_pandas=True)
     # Left to guess, Arrow would make one type of mixed values.
     gaps = {type(None), type(getattr(sys.modules.get("pandas"), "NA", None))}

@@ -20,7 +20,7 @@ import sysconfig
 import types
 from collections import deque
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from overrule._values import is_instance
 
@@ -31,16 +31,26 @@ _SELF_DESCRIBING = (
     *(type(None), type(...), int, float, complex, str, bytes, range, slice),
     *(enum.Enum, decimal.Decimal, datetime.date, datetime.timedelta),
 )
+_CONTAINERS = (dict, list, set, deque, tuple, frozenset)
+_READ = (*_CONTAINERS, type, types.ModuleType, functools.partial, property)
 _DEEPEST = 100
 
 
-def describe(function: object, *, with_containers: bool) -> Description:
+class Survey(NamedTuple):
+    """What a function reaches."""
+
+    description: Description
+    #: The id of each library's object, whose content cannot be seen.
+    unseen: dict[tuple[str, ...], int]
+
+
+def survey(function: object, *, with_containers: bool) -> Survey:
     """Follows the function's code, defaults, closure and globals through the user's code."""
     inner = inspect.unwrap(function) if callable(function) else function
     package = str(getattr(inner, "__module__", "")).partition(".")[0]
     walk = _Walk(package, with_containers)
     walk.add((), function)
-    return walk.found
+    return Survey(walk.found, walk.unseen)
 
 
 def digest(value: object) -> str:
@@ -52,6 +62,7 @@ class _Walk:
         self.package = package
         self.with_containers = with_containers
         self.found: Description = {}
+        self.unseen: dict[tuple[str, ...], int] = {}
         # Holding each object keeps its id from being used again.
         self.seen: dict[int, tuple[object, tuple[str, ...]]] = {}
 
@@ -64,6 +75,8 @@ class _Walk:
             if not isinstance(value, tuple | frozenset):  # which Python may share
                 self.seen[id(value)] = (value, path)
             self.found[path] = self._name(value)
+            if self._is_opaque(value):
+                self.unseen[path] = id(value)
             for name, part in self._parts(value):
                 self.add((*path, name), part)
 
@@ -78,6 +91,10 @@ class _Walk:
         if self._is_own(module):
             return ""
         return f"{module}.{getattr(named, '__qualname__', '')}"
+
+    def _is_opaque(self, value: Any) -> bool:
+        is_read = isinstance(value, _READ) or inspect.isroutine(value)
+        return not is_read and not self._is_own(type(value).__module__)
 
     def _is_own(self, module: str | None) -> bool:
         if module is None or module in sys.builtin_module_names:
@@ -100,7 +117,7 @@ class _Walk:
             yield from _attributes(value, "__func__", "fget")
         elif isinstance(value, type):
             yield from self._parts_of_class(value)
-        elif isinstance(value, dict | list | set | deque | tuple | frozenset):
+        elif isinstance(value, _CONTAINERS):
             if self.with_containers or isinstance(value, tuple | frozenset):
                 yield from _items(value)
         elif not isinstance(value, types.ModuleType):
@@ -162,6 +179,9 @@ def _simple(value: Any) -> str | None:
         return repr(os.fspath(value))
     if is_instance(value, "numpy", "generic"):
         return repr(value.item())
+    if is_instance(value, "numpy", "ndarray") and not value.dtype.hasobject:
+        content = hashlib.sha256(value.tobytes()).hexdigest()
+        return f"{value.dtype} {value.shape} {content}"
     return repr(value) if isinstance(value, _SELF_DESCRIBING) else None
 
 

@@ -67,7 +67,7 @@ class StudyFolder:
                 "this function has no name that a judge can have: "
                 'give it one with study.declare("mine", function)'
             )
-        entry = known.get(name) or FunctionJudge(name, judge, None)
+        entry = known.get(name) or FunctionJudge(name, judge, None, str(self.path))
         entry.bind(judge)
         self._declare_function(entry, {}, update=True)
         return name

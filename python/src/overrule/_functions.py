@@ -14,7 +14,7 @@ import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from overrule._fingerprint import Description, describe, digest
+from overrule._fingerprint import Description, Survey, digest, survey
 from overrule._values import plain
 
 if TYPE_CHECKING:
@@ -24,10 +24,17 @@ if TYPE_CHECKING:
 Function = Callable[[dict[str, Any]], Any]
 
 
+# By study and fingerprint, the unseen objects with which verdicts were last got.
+_judged_with: dict[tuple[str, str], dict[tuple[str, ...], int]] = {}
+
+
 class FunctionJudge:
     """A function under a judge's name."""
 
-    def __init__(self, name: str, function: Function, version: str | None) -> None:
+    def __init__(
+        self, name: str, function: Function, version: str | None, folder: str = ""
+    ) -> None:
+        self.folder = folder
         self.name = name
         self.version = version
         #: The fingerprint that this process last wrote into overrule.yaml.
@@ -42,16 +49,14 @@ class FunctionJudge:
         self._function = function
         defined = inspect.unwrap(function)
         scope = getattr(defined, "__globals__", {})
-        name = getattr(defined, "__name__", "")
-        self._definition = (scope, name) if scope.get(name) is function else None
+        # Under another name it is not followed: a loop may declare many from one def.
+        self._scope = scope if scope.get(self.name) is function else {}
 
     @property
     def function(self) -> Function:
         """The function as it is defined now: its cell may have been run again."""
-        if self._definition is not None:
-            scope, name = self._definition
-            if getattr(scope.get(name), "__name__", None) == name:
-                self._function = scope[name]
+        if getattr(self._scope.get(self.name), "__name__", None) == self.name:
+            self._function = self._scope[self.name]
         return self._function
 
     @property
@@ -61,8 +66,11 @@ class FunctionJudge:
             map(inspect.iscoroutinefunction, (function, type(function).__call__))
         )
 
+    def _survey(self) -> Survey:
+        return survey(self.function, with_containers=self.version is None)
+
     def describe(self) -> Description:
-        description = describe(self.function, with_containers=self.version is None)
+        description = self._survey().description
         for path, (made, before) in self._own_changes.items():
             if description.get(path) != made:
                 continue
@@ -84,12 +92,23 @@ class FunctionJudge:
         try:
             yield
         finally:
-            now = describe(self.function, with_containers=self.version is None)
+            now, unseen = self._survey()
             self._own_changes = {
                 path: (now.get(path), before.get(path))
                 for path in now.keys() | before.keys()
                 if now.get(path) != before.get(path)
             }
+            _judged_with[self.folder, self.fingerprint()] = unseen
+
+    def replaced_unseen(self) -> list[str]:
+        """The names of objects that are new since it last judged as this same judge."""
+        before = _judged_with.get((self.folder, self.fingerprint()), {})
+        now = self._survey().unseen
+        return [
+            ".".join(path)
+            for path, identity in before.items()
+            if now.get(path, identity) != identity
+        ]
 
     def start_call(
         self, evidence: dict[str, Any], answer: Callable[[dict[str, str]], None]

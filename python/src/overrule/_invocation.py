@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 StrPath = str | os.PathLike[str]
 
+_ON_FLAGS = (
+    "In Python a flag is a keyword: --pass-at 4 is pass_at=4, "
+    'and --col truth=label is truth="label".'
+)
+
 
 def absolute(path: StrPath) -> str:
     return os.path.abspath(os.path.expanduser(path))
@@ -78,9 +83,11 @@ class Invocation(contextlib.ExitStack):
             if not (is_check and event["event"] == "warning"):  # those are its result
                 display.show(event)
 
+        # Otherwise a path in the environment, such as a key file's, keeps its meaning.
+        folder = self.folder if self._written else None
         try:
             outcome = _command.run(
-                arguments, cwd=self.folder, functions=functions, watch=watch
+                arguments, cwd=folder, functions=functions, watch=watch
             )
         finally:
             display.end_line()
@@ -93,8 +100,11 @@ class Invocation(contextlib.ExitStack):
             re.search(rf"{name}\b.*\blines? \d", str(error)) for name in self._written
         ):
             error.args = (f"{error} (line 1 is the first row)",)
-        if result is not None and hasattr(error, "add_note"):
-            error.add_note(repr(result) if is_check else "Its .result has the details.")
+        notes = [_ON_FLAGS] if re.search(r"(^|\s)--\w", str(error)) else []
+        if result is not None:
+            notes.append(repr(result) if is_check else "Its .result has the details.")
+        if notes:
+            error.__notes__ = notes  # as add_note does, from Python 3.11
         raise error
 
     def result(self, arguments: Sequence[str], **how: Any) -> Result:

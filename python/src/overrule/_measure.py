@@ -10,7 +10,7 @@ from overrule import _options
 from overrule._command import flags
 from overrule._folder import StudyFolder
 from overrule._invocation import Invocation
-from overrule._options import Names, Runs, Verdicts, takes
+from overrule._options import Names, OneJudge, Runs, Verdicts, takes
 from overrule._result import Result
 from overrule._tables import write_table
 from overrule.exceptions import InputError
@@ -29,24 +29,25 @@ def table_writer(options: Mapping[str, Any]) -> functools.partial[None]:
 
 def table_arguments(
     call: Invocation, data: Data, options: Mapping[str, Any]
-) -> list[str]:
+) -> tuple[list[str], list[str]]:
     """The flags and the files of a command that reads tables, or else a study."""
-    arguments = _options.to_flags(options)
+    given = _options.to_flags(options)
     write = table_writer(options)
-    if options.get("labels") is not None:
-        labels = call.files(options["labels"], write, "the labels")
-        if len(labels) > 1:
-            raise InputError("labels takes one table or file")
-        arguments += flags(labels=labels)
+    for name, title in _options.FURTHER_TABLES.items():
+        if options.get(name) is not None:
+            files = call.files(options[name], write, title)
+            if len(files) > 1:
+                raise InputError(f"{name} takes one table or file")
+            given += flags(**{name: files})
     if isinstance(data, StudyFolder):
-        return [*arguments, *data._arguments()]
-    return [*arguments, "--", *call.files(data, write)]
+        return given + data._arguments(), []
+    return given, call.files(data, write)
 
 
 def measure(command: str, data: Data, shared: Mapping[str, Any], **own: Any) -> Result:
     with Invocation() as call:
-        arguments = table_arguments(call, data, {**shared, **own})
-        return call.result([command, "--format=json", *arguments])
+        given, files = table_arguments(call, data, {**shared, **own})
+        return call.result([command, "--format=json", *given, "--", *files])
 
 
 @takes(Verdicts)
@@ -112,11 +113,11 @@ def compare(
     data: Data,
     /,
     *,
-    family: Mapping[str, str] | None = None,
-    against: Data | None = None,
-    was: Mapping[str, str] | None = None,
+    against: Data = None,
     max_fpr_rise: float | None = None,
     max_tpr_drop: float | None = None,
+    was: Mapping[str, str] | None = None,
+    family: Mapping[str, str] | None = None,
     planned: bool = False,
     **options: Unpack[Verdicts],
 ) -> Result:
@@ -124,31 +125,24 @@ def compare(
 
     Args:
         data: A frame, a dataset, a list of dicts, a path or a Study.
-        family: Judges' model families, as in {"strict": "gpt"}.
-        against: A baseline of exported verdicts, as a path or a table. Each judge is
-            then compared with its earlier self there.
+        against: A baseline of exported verdicts. Each judge is set against its earlier self.
+        max_fpr_rise: Raise UnsoundError unless every FPR is shown to have risen by at most this.
+        max_tpr_drop: Likewise for a fall in TPR.
         was: Judges' names in the baseline, as in {"new": "old"}.
-        max_fpr_rise: Raise UnsoundError unless every judge's FPR is shown to have
-            risen by at most this since the baseline.
-        max_tpr_drop: Likewise unless its TPR is shown to have fallen by at most this.
+        family: Judges' model families, as in {"strict": "gpt"}.
         planned: Take the runs and judges from a study's plan.
     """
-    with Invocation() as call:
-        baseline = None
-        if against is not None:
-            baseline = call.files(against, table_writer({}), "the baseline")
-            if len(baseline) > 1:
-                raise InputError("against takes one table or file")
-        own = flags(
-            family=family,
-            against=baseline,
-            was=was,
-            max_fpr_rise=max_fpr_rise,
-            max_tpr_drop=max_tpr_drop,
-            planned=planned,
-        )
-        arguments = table_arguments(call, data, options)
-        return call.result(["compare", "--format=json", *own, *arguments])
+    return measure(
+        "compare",
+        data,
+        options,
+        against=against,
+        max_fpr_rise=max_fpr_rise,
+        max_tpr_drop=max_tpr_drop,
+        was=was,
+        family=family,
+        planned=planned,
+    )
 
 
 @takes(Verdicts)
@@ -279,3 +273,18 @@ def report(
         best_of=best_of,
         planned=planned,
     )
+
+
+@takes(OneJudge)
+def errors(data: Data, /, judge: str, **options: Unpack[OneJudge]) -> Result:
+    """Lists the runs that a judge gets wrong, and what they share.
+
+    It reads the calibration tasks, unless split is "test" or "all".
+
+    Args:
+        data: A frame, a dataset, a list of dicts, a path or a Study.
+        judge: The judge's name.
+    """
+    with Invocation() as call:
+        given, files = table_arguments(call, data, options)
+        return call.result(["errors", *given, "--", judge, *files])

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from overrule._command import flags, texts
 from overrule._values import text
-from overrule.exceptions import InputError
+from overrule.exceptions import InputError, OverruleError
 
 #: One name, or several.
 Names = str | Sequence[str]
@@ -60,18 +60,24 @@ class Runs(Selection, Columns, total=False):
     seed: int | None
 
 
-class Verdicts(Runs, total=False):
+class OneJudge(Runs, total=False):
     """
     verdict: The column of one judge's verdicts. NAME_verdict is found unasked.
     score: The column of one judge's scores. NAME_score is found unasked.
-    judges: Only these judges.
     threshold: The least score that passes, as in {"rm": 0.7} (default 0.5).
     """
 
     verdict: str | None
     score: str | None
-    judges: Names | None
     threshold: Mapping[str, float] | None
+
+
+class Verdicts(OneJudge, total=False):
+    """
+    judges: Only these judges.
+    """
+
+    judges: Names | None
 
 
 class Spending(TypedDict, total=False):
@@ -102,7 +108,7 @@ class Judging(Selection, Spending, total=False):
     retry: Names | None
 
 
-_GROUPS = (Columns, Verdicts, Judging, Selection, Runs, Spending)
+_GROUPS = (Columns, OneJudge, Verdicts, Judging, Selection, Runs, Spending)
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -134,7 +140,12 @@ def takes(group: type) -> Callable[[Callable[P, R]], Callable[P, R]]:
                 raise TypeError(
                     f"{function.__name__}() got an unexpected keyword argument {name!r}"
                 )
-            return function(*args, **kwargs)
+            try:
+                return function(*args, **kwargs)
+            except OverruleError as error:
+                # The package's own frames would only bury the message.
+                error.__traceback__ = None
+                raise
 
         checked.__signature__ = signature  # type: ignore[attr-defined]
         described = textwrap.indent("\n".join(lines), "    ")
@@ -149,6 +160,8 @@ _ROLES = (
     *("truth", "run", "task", "claimed", "verdict", "score"),
     *("instruction", "messages", "final_message"),
 )
+#: The arguments that hold a table of their own, and what messages call it.
+FURTHER_TABLES = {"labels": "the labels", "against": "the baseline"}
 # The program reads each of these as a line of CSV.
 _LISTS = ("by", "judges", "with_")
 
@@ -180,7 +193,7 @@ def id_columns(options: Mapping[str, Any]) -> list[str]:
 
 def to_flags(options: Mapping[str, Any]) -> list[str]:
     """The flags for a command's keyword arguments, but for those that hold data."""
-    own = {*_ROLES, "columns", "labels", "progress"}
+    own = {*_ROLES, *FURTHER_TABLES, "columns", "progress"}
     values = {name: value for name, value in options.items() if name not in own}
     values["col"] = {role: "+".join(c) for role, c in roles_in(options).items()}
     values["threshold"] = _mapping(options, "threshold")

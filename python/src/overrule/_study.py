@@ -9,11 +9,18 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from overrule import _functions, _measure, _options, _runs
-from overrule._command import flags
+from overrule._command import flags, warn
 from overrule._folder import StudyFolder
 from overrule._functions import Function, FunctionJudge
 from overrule._invocation import Invocation, StrPath, absolute, paths_in
-from overrule._options import Columns, Judging, Names, Selection, Verdicts, takes
+from overrule._options import (
+    Columns,
+    Judging,
+    Names,
+    Selection,
+    Verdicts,
+    takes,
+)
 from overrule._result import Result
 from overrule.exceptions import InputError, UnfinishedError
 
@@ -47,6 +54,7 @@ class Study(StudyFolder):
     estimate = _measure.estimate
     check = _measure.check
     report = _measure.report
+    errors = _measure.errors
 
     @takes(Columns)
     def add(
@@ -60,6 +68,8 @@ class Study(StudyFolder):
         images: str | None = None,
         labels: Any = None,
         batch: str | None = None,
+        from_: str | None = None,
+        scorer: str | None = None,
         dry_run: bool = False,
         **options: Unpack[Columns],
     ) -> Result:
@@ -73,6 +83,8 @@ class Study(StudyFolder):
             images: A column of images to show the judge with the task.
             labels: A second table or file, with the runs' ids and their labels.
             batch: Keep these runs apart from others with the same ids, under this name.
+            from_: Read only this format, such as "table" for the verdicts beside runs.
+            scorer: Take a benchmark's labels from this scorer (default the first).
             dry_run: Store nothing, and show the first run as a judge would see it.
         """
         given = {
@@ -81,6 +93,8 @@ class Study(StudyFolder):
             "messages": messages,
             "final_message": final_message,
             "batch": batch,
+            "from_": from_,
+            "scorer": scorer,
             "dry_run": dry_run,
         }
         if images is not None and paths_in(runs) is not None:
@@ -124,7 +138,10 @@ class Study(StudyFolder):
             _functions.of_study(self.path).pop(name, None)
         elif callable(function):
             judge = FunctionJudge(
-                name, function, None if version is None else str(version)
+                name,
+                function,
+                None if version is None else str(version),
+                str(self.path),
             )
             self._declare_function(judge, settings, update=False)
         else:
@@ -181,6 +198,13 @@ class Study(StudyFolder):
     ) -> Result:
         """Runs a command that calls judges, among which may be this study's functions."""
         names = [self._name_of(judge) for judge in judges]
+        functions = [judge for judge in judges if callable(judge)]
+        if len({names[judges.index(f)] for f in functions}) < len(
+            set(map(id, functions))
+        ):
+            raise InputError(
+                "two of these functions have one name: give each its own with study.declare"
+            )
         study = self._arguments()
         called = [
             judge
@@ -193,6 +217,12 @@ class Study(StudyFolder):
         arguments = [command, *_options.to_flags(options), *study, "--", *names]
         with Invocation() as call:
             for judge in called:
+                if replaced := judge.replaced_unseen():
+                    warn(
+                        f"{judge.name} keeps its verdicts, though it now uses another "
+                        f"{replaced[0]}, whose content cannot be seen: if that changes "
+                        "its answers, declare it with a new version"
+                    )
                 call.enter_context(judge.judging())
             try:
                 return call.result(
@@ -328,7 +358,7 @@ class Study(StudyFolder):
             output = os.path.join(call.folder, "export")
             if path is not None:
                 output = absolute(path)
-            arguments = _measure.table_arguments(call, self, options)
-            call.run(["export", what, *flags(output=output), *arguments])
+            given, _ = _measure.table_arguments(call, self, options)
+            call.run(["export", what, *flags(output=output), *given])
             with open(output, "rb") as lines:
                 return [json.loads(line) for line in lines]
