@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -159,7 +160,7 @@ def test_a_bad_run_changes_nothing(study, run, message):
 
 @pytest.fixture
 def model():
-    """A server that passes every run, and the requests that it got."""
+    """A server, and the requests that it got. Only its own prompt makes it fail a run."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -167,7 +168,12 @@ def model():
             requests.append(
                 json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             )
-            message = {"role": "assistant", "content": "VERDICT: SUCCESS; REASON: fine"}
+            asked, reply = json.dumps(requests[-1]), "VERDICT: SUCCESS; REASON: fine"
+            if requests[-1]["model"] == "writer":
+                reply = "<prompt>Look out for odd jobs.</prompt>"
+            elif "odd jobs" in asked and re.search(r"job \d*[13579]\b", asked):
+                reply = "VERDICT: FAIL"
+            message = {"role": "assistant", "content": reply}
             body = {"choices": [{"message": message, "finish_reason": "stop"}]}
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
@@ -199,6 +205,18 @@ def test_a_model_is_declared_and_each_verdict_is_paid_for_once(study, model):
     for data in (verdicts, pd.DataFrame(verdicts), "kept.jsonl"):
         assert overrule.score(data).data["judges"] == study.score().data["judges"]
     assert len(study.export_runs(passed_by="m")) == 2
+
+
+def test_a_prompt_is_improved_and_applied(study, model):
+    url, requests = model
+    study.add(logs(300), task="uid", **MAPPED)
+    for name in ("m", "writer"):
+        study.declare(name, model=f"openai/{name}", base_url=url)
+    study.improve("m", writer="writer", dry_run=True)
+    assert requests == []
+    result = study.improve("m", writer="writer", rounds=1, apply=True)
+    assert result.data["outcome"] == "better"
+    assert study.score(judges="m").data["judges"][0]["all"]["fp"] == 0
 
 
 def test_a_bad_declaration_leaves_the_file_as_it_was(study):

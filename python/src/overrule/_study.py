@@ -18,6 +18,7 @@ from overrule._options import (
     Judging,
     Names,
     Selection,
+    Spending,
     Verdicts,
     takes,
 )
@@ -192,6 +193,46 @@ class Study(StudyFolder):
         own = {"size": size, "with_": with_, "max_rise": max_rise, "pass_at": pass_at}
         drawing = {"confidence": confidence, "seed": seed}
         return self._spend("probe", judges, {**options, **own, **drawing})
+
+    @takes(Spending)
+    def improve(
+        self,
+        judge: str,
+        *,
+        writer: str | None = None,
+        rounds: int | None = None,
+        max_tpr_drop: float | None = None,
+        apply: bool = False,
+        where: Mapping[str, Any] | None = None,
+        set: str | None = None,
+        pass_at: float | None = None,
+        confidence: float | None = None,
+        seed: int | None = None,
+        **options: Unpack[Spending],
+    ) -> Result:
+        """Has a model rewrite a judge's prompt, and tries it on tasks that it never saw.
+
+        Args:
+            judge: The name of a model judge.
+            writer: The judge whose model writes the prompts (default the same).
+            rounds: Have at most this many prompts written (default 4).
+            max_tpr_drop: The share of successful runs that may be lost (default 0.05).
+            apply: Declare the new prompt if it is better, or else raise UnsoundError.
+            where: Only the runs with these values, as in {"agent": "a"}.
+            set: Only the runs of this sample or hard set.
+            pass_at: A label that is a grade passes at or above this.
+            confidence: The level of intervals (default 0.95).
+            seed: The seed of anything that is drawn at random (default 0).
+        """
+        own = {
+            "writer": writer,
+            "rounds": rounds,
+            "max_tpr_drop": max_tpr_drop,
+            "apply": apply,
+        }
+        runs = {"where": where, "set": set, "pass_at": pass_at}
+        drawing = {"confidence": confidence, "seed": seed}
+        return self._spend("improve", [judge], {**options, **own, **runs, **drawing})
 
     def _spend(
         self, command: str, judges: Sequence[str | Function], options: Mapping[str, Any]
