@@ -17,8 +17,9 @@
     program=$(as_user overrule --version)
     package=$(as_user python -c 'from importlib.metadata import version; print(version("overrule"))')
     [[ $program == "overrule version $package" ]] || { echo "$1: the package is $package, with $program"; exit 1; }
-    as_user python -c 'import overrule'
-    as_user python -m overrule demo >/dev/null
+    cp "$checkout/examples/frame_to_reward.py" .
+    as_user python frame_to_reward.py >printed
+    grep 'It is 675. Reward: 1.0' printed
     echo "$1: $program ran the example"
   }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/overrule/overrule/internal/importer/native"
 )
 
-// openRLHFReply is what OpenRLHF takes from a remote reward model: lists, with an entry a query.
-type openRLHFReply struct {
+// OpenRLHFReply is what OpenRLHF takes from a remote reward model: lists, with an entry a query.
+type OpenRLHFReply struct {
 	Rewards []pythonFloat `json:"rewards"`
 	Scores  []pythonFloat `json:"scores"`
 	Logs    struct {
@@ -66,7 +66,7 @@ func (s *server) openRLHF(w http.ResponseWriter, r *http.Request, body []byte, m
 		return
 	}
 	decode := native.Layout{Read: readQuery}.Decode
-	var result openRLHFReply
+	var result OpenRLHFReply
 	for i, a := range s.answerAll(r.Context(), rollouts, sizesOf(rollouts), decode) {
 		value, status, err := a.orElse(missing)
 		if err != nil {

@@ -18,6 +18,7 @@ func TestTheRoutesAnswerAsTheirSchemasSay(t *testing.T) {
 		{http.MethodPost, "/v1/reward", runOf("a", "p"), "reward"},
 		{http.MethodPost, "/v1/reward", batchOf(runOf("b", "f"), runOf("c", "?"), `{"run_id":"d"}`), "reward"},
 		{http.MethodPost, "/v1/reward", "[", "reward-error"},
+		{http.MethodPost, "/v1/openrlhf", `{"query":["p.","f."],"prompts":["p","f"]}`, "reward-openrlhf"},
 	} {
 		response := httptest.NewRecorder()
 		handler.ServeHTTP(response, httptest.NewRequest(c.method, "http://127.0.0.1:8400"+c.route, strings.NewReader(c.body)))

@@ -31,6 +31,12 @@ type server struct {
 	unanswered reminder
 }
 
+// ServerCard is the answer of GET /v1/judge.
+type ServerCard struct {
+	Card
+	Limits Limits `json:"limits"`
+}
+
 // Handler serves POST /v1/reward, POST /v1/openrlhf, GET /v1/judge and GET /metrics. With a token,
 // every request must bear it. With none, only programs that address this machine are answered.
 func Handler(rewarder *Rewarder, limits Limits, token string) http.Handler {
@@ -46,10 +52,7 @@ func Handler(rewarder *Rewarder, limits Limits, token string) http.Handler {
 	mux.HandleFunc("POST /v1/openrlhf", s.route(s.openRLHF))
 	mux.HandleFunc("GET /metrics", s.guard(s.metrics.handler()))
 	mux.HandleFunc("GET /v1/judge", s.guard(func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, http.StatusOK, struct {
-			Card
-			Limits Limits `json:"limits"`
-		}{rewarder.Card, limits})
+		reply(w, http.StatusOK, ServerCard{rewarder.Card, limits})
 	}))
 	return mux
 }

@@ -213,6 +213,34 @@ measure.Comparison:
   shared_errors_within_family: The pairs' shared_errors, pooled over judges of one model family.
   shared_errors_across_families: The pairs' shared_errors, pooled over judges of different model families.
   plan: *plan
+  baseline: With --against, how the earlier verdicts line up with the present ones.
+  gates: The outcome of --max-fpr-rise and --max-tpr-drop for each judge.
+measure.Baseline:
+  file: The file of earlier verdicts.
+  judges: Each present judge beside its earlier self.
+  judges_gone: The judges that are only in the baseline.
+  judges_new: The judges that are not in the baseline.
+  runs_gone: The number of the baseline's labelled runs that have no present verdict.
+  runs_new: The number of labelled runs that are not in the baseline, and are left out.
+  labels_changed: The number of runs whose label has changed.
+  labels_taken: The number of runs that only the baseline has a label for.
+measure.BaselineJudge:
+  name: *name
+  was: Its name in the baseline.
+  same_identity: Whether nothing that can change its answers has changed.
+  fitted_runs: The number of runs left out because either version was fitted on them.
+  unasked_runs: The number of runs left out because the earlier version was not asked.
+  selecting_runs: The number of runs that are in a hard set for the earlier version's errors on them.
+  fpr_before: The earlier FPR, on the runs that both answered.
+  fpr_now: The present FPR, on the same runs.
+  tpr_before: The earlier TPR, on the runs that both answered.
+  tpr_now: The present TPR, on the same runs.
+measure.ChangeGate:
+  observed: The rise or the drop on the runs that both answered.
+  miss: "Why the gate was missed: worse, missing_verdicts, too_few_tasks or refused."
+measure.Unanswered:
+  gt_success: &gt_success Whether the run is labelled as successful.
+  cause: Why there is no verdict now.
 measure.Pair:
   a: *a
   b: *b
@@ -225,11 +253,15 @@ measure.Pair:
   balanced: In a hard set, the balanced accuracy of a minus that of b.
   a_better: The number of runs on which a was right more often.
   b_better: The number of runs on which b was right more often.
-  changed: Those runs, the largest change first, for a related pair or the only one.
+  new: The one of the two for which the changed runs got worse or better.
+  changed: The runs on which they differ, those that got worse first, for a related pair or the only one.
+  unanswered: The runs that have a verdict in the baseline and none now.
   shared_errors: Of the runs that either got wrong, the share that both did.
   shared_by_chance: What that share would be if they erred independently, given the label.
 measure.Change:
-  gt_success: Whether the run is labelled as successful.
+  gt_success: *gt_success
+  worse: Whether the pair's new judge is wrong on it more often than the other.
+  reason: The new judge's reason.
   a: The share of a's trials that passed it.
   b: The share of b's trials that passed it.
 measure.ComparedJudge:
@@ -250,6 +282,50 @@ measure.Rank:
   name: *name
   best: The best place that the significant differences allow.
   worst: The worst place that they allow.
+
+# errors
+measure.JudgeErrors:
+  judge: *name
+  split: "The tasks that were read: calibration, test or all."
+  test_tasks: The number of test tasks among those.
+  tuned_runs: The number of runs that the judge was fitted on.
+  threshold: *threshold
+  false_pass_rate: The share of failed runs that were passed; null if there are tuned runs, which would flatter the judge.
+  false_fail_rate: The share of successful runs that were failed; null if there are tuned runs.
+  failed_answered: The number of failed runs with a verdict.
+  successful_answered: The number of successful runs with a verdict.
+  unanswered: The number of labelled runs with no verdict.
+  false_passes: The failed runs that it passed.
+  false_fails: The successful runs that it failed.
+  patterns: The features that go with its errors, the strongest first.
+  tried: The number of features that Holm's correction allows for.
+measure.WrongRun:
+  run_id: The run's id.
+  task_id: The run's task.
+  agent: The agent that made the run.
+  batch: The run's batch.
+  wrong: The number of its wrong verdicts.
+  trials: The number of its trials that gave a verdict.
+  score: The score of the first wrong verdict.
+  reason: The judge's own reason.
+  mechanism: Why the judge erred, as a model read it.
+  patterns: The features of the listed patterns that the run has.
+measure.Pattern:
+  feature: Words that complete "a run that ...".
+  opposite: The same for the runs without the feature.
+  kind: The kind of feature, such as tool, column or length.
+  direction: Either false_pass, for rates among failed runs, or false_fail, for rates among successful ones.
+  with: The error rate on the runs with the feature.
+  without: The error rate on the runs without it.
+  difference: The first minus the second. Its interval does not allow for the other features.
+  p_holm: The p-value of the difference, after Holm's correction for the features that were tried.
+  with_counts: The runs behind the rate with the feature.
+  without_counts: The runs behind the rate without it.
+  overlapping: Weaker patterns that add nothing to this one, and are not listed themselves.
+measure.ErrorCounts:
+  runs: The number of runs with a verdict.
+  tasks: The number of their tasks.
+  wrong: The number of runs with a wrong verdict.
 
 # claims
 measure.ClaimTallies:
@@ -675,6 +751,7 @@ reward.Answer:
   cause: Why there is no reward; null if there is one.
   reason: &reason The judge's reason, or what went wrong.
   retry: Whether a call failed on the way, so that sending the run again may give a reward.
+  fatal: Set if further runs are unlikely to get a reward either, and says why.
   score: &raw_score The judge's own score; null if it gave none.
   decided_by: "What decided the reward: label or judge."
   criteria: &criteria A rubric's answer on each criterion.
@@ -703,6 +780,17 @@ measure.GradedReward:
   reward_on_failed: If the score is served, the mean reward of failed runs.
   reward_on_successful: If the score is served, the mean reward of successful runs.
   auc: *auc
+reward.ServerCard:
+  limits: What the server takes on.
+reward.Limits:
+  request_bytes: The size of the largest request, in bytes.
+  pending: The most runs that may be under way or waiting.
+reward.OpenRLHFReply:
+  rewards: The reward of each query.
+  scores: The same as rewards.
+  extra_logs: What OpenRLHF adds to its logs.
+reward.OpenRLHFReply.extra_logs:
+  judge_missing: For each query, 1 if it got no verdict and was given the URL's missing value, and 0 otherwise.
 reward.Refusal:
   error: What is wrong with the request, or why it cannot be answered now.
 
@@ -956,6 +1044,7 @@ result.RunOutcome:
 mechanisms:
   readings: The readings that this command asked for.
 result.Mix:
+  errors_on: The split whose errors were read with no audit. Without it, the misses are on runs that an audit kept.
   reader: The model that classified the misses; empty if none has.
   model_labelled: Whether the mechanisms are a model's labels.
   mechanisms: The mechanisms that were found, the commonest first.

@@ -39,6 +39,7 @@ var results = map[string][]form{
 	"compare": {{"compared", "Differences between judges, on the same runs.", measure.Comparison{}}},
 	"demo":    {{"demo", "The made-up study and its scores.", demo.Result{}}},
 	"doctor":  {{"doctor", "Whether the study and its judges are ready.", report.Doctor(nil).Value}},
+	"errors":  {{"errors", "The runs that a judge gets wrong, and what they share.", measure.JudgeErrors{}}},
 	"estimate": {{"estimated", "Agents' pass rates, corrected for each judge's errors.",
 		measure.PassRates{}}},
 	"export-runs": {{"training_set", "With --passed-by and -o: the runs that were written, and how many are likely to have failed.",
@@ -77,7 +78,8 @@ var results = map[string][]form{
 		"A batch is answered by a list of these.", reward.Answer{}}},
 	"reward-error": {{"refusal", "The body of a refusal by the reward server.", reward.Refusal{}}},
 	"reward-judge": {{"card", "The answer of GET /v1/judge: the judge at work, and how far it can be trusted.",
-		reward.Card{}}},
+		reward.ServerCard{}}},
+	"reward-openrlhf": {{"openrlhf", "The answer of POST /v1/openrlhf, in the shape that OpenRLHF takes.", reward.OpenRLHFReply{}}},
 	"sample": {
 		{"drawn", "The sample that was drawn.", measure.Sample{}},
 		{"sized", "With --max-fpr: how many runs a sample needs.", measure.Sizing{}},

@@ -49,8 +49,10 @@ func (r *reader) keysOfForm(f form) (keys []property) {
 	} else {
 		keys = r.keys(reflect.TypeOf(f.value), f.name, true)
 	}
-	// A command's value gets these keys as it is written. The reward server's have them already.
-	if !slices.ContainsFunc(keys, func(p property) bool { return p.key == "warnings" }) {
+	// A command's value gets these keys as it is written. The reward server's have them already,
+	// but for the reply to OpenRLHF, whose shape is not ours.
+	_, foreign := f.value.(reward.OpenRLHFReply)
+	if !foreign && !slices.ContainsFunc(keys, func(p property) bool { return p.key == "warnings" }) {
 		keys = append(r.keys(reflect.TypeFor[reward.Envelope](), "", true), keys...)
 	}
 	return keys
@@ -117,16 +119,15 @@ func (r *reader) node(typ reflect.Type, where string) node {
 		return r.node(reflect.TypeFor[[]finding.Brief](), where)
 	case typ == reflect.TypeFor[jsontext.Value]() || typ.Kind() == reflect.Interface:
 		return node{}
+	case typ.Kind() == reflect.Float64:
+		return node{Type: "number"}
 	case implements[json.Marshaler](typ) || implements[json.MarshalerTo](typ):
 		r.t.Errorf("%s is a %s, which writes its own JSON: give it a case in reader.node", where, typ)
 	case implements[encoding.TextMarshaler](typ) || typ.Kind() == reflect.String:
 		return node{Type: "string"}
 	}
-	switch zero := reflect.Zero(typ); {
-	case zero.CanInt() || zero.CanUint():
+	if zero := reflect.Zero(typ); zero.CanInt() || zero.CanUint() {
 		return node{Type: "integer"}
-	case zero.CanFloat():
-		return node{Type: "number"}
 	}
 	switch typ.Kind() {
 	case reflect.Bool:
