@@ -12,6 +12,7 @@ import result_schemas
 
 from overrule._command import Program
 from overrule._result import Result
+from overrule.reward._endpoint import Endpoint
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -67,7 +68,7 @@ def empty_folder(tmp_path, monkeypatch):
 def schemas(monkeypatch):
     """Holds each result that the package gets, and each key that it reads, to its schema."""
     checker = result_schemas.Checker()
-    events, make_result = Program.events, Result.__init__
+    events, make_result, request = Program.events, Result.__init__, Endpoint.request
 
     def checked_events(self):
         arguments = self.process.args[1:]
@@ -83,6 +84,13 @@ def schemas(monkeypatch):
         if self.data == event.get("checked"):
             self.data = event["checked"]
 
+    def checked_request(self, route, *more):
+        reply = request(self, route, *more)
+        if route == "/v1/judge":
+            return checker.check("reward-judge", reply)
+        return [checker.check("reward", answer) for answer in reply]
+
+    monkeypatch.setattr(Endpoint, "request", checked_request)
     monkeypatch.setattr(Program, "events", checked_events)
     monkeypatch.setattr(Result, "__init__", watched_result)
     yield checker
