@@ -1,9 +1,13 @@
 package reward
 
 import (
+	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -55,6 +59,22 @@ func TestRolloutsInATrainersShape(t *testing.T) {
 		if r := post(handler, "/v1/reward"+target, body); r.Code != 400 {
 			t.Errorf("%s: %d %s", target, r.Code, r.Body)
 		}
+	}
+}
+
+func TestImagesJoinTheTaskOfAVerlRollout(t *testing.T) {
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 2, 2))); err != nil {
+		t.Fatal(err)
+	}
+	seesOne := memberThat(func(_ context.Context, c *run.Content) (verdict.Verdict, error) {
+		sees := c.Instruction == "Colour?" && c.Steps[0].Role == run.User && len(c.Steps[0].Screenshots) == 1
+		return verdict.Verdict{Outcome: verdict.OutcomeOf(sees)}, nil
+	})
+	body := `{"input":"user\nColour?\nassistant\n","output":"Black","images":["data:image/png;base64,` +
+		base64.StdEncoding.EncodeToString(file.Bytes()) + `"]}`
+	if r := post(Handler(rewarderOf("", seesOne), roomy, ""), "/v1/reward?from=verl", body); gjson.Get(r.Body.String(), "reward").Raw != "1" {
+		t.Errorf("%d %s", r.Code, r.Body)
 	}
 }
 

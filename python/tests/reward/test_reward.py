@@ -10,7 +10,9 @@ import sys
 import threading
 import time
 import urllib.parse
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pandas
 import pytest
@@ -171,6 +173,29 @@ def test_a_running_server(serve, monkeypatch, model):
     server.kill()
     with pytest.raises(UnfinishedError, match=reward.url):
         reward(runs("GOOD"))
+
+
+def test_a_proxy_that_is_stricter_than_the_server_or_fails_once(serve, model):
+    url, failures = serve()[0].removesuffix("/v1/reward"), [502]
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
+            if body and (failures or len(body) > 1000):
+                self.send_error(failures.pop() if failures else 413)
+                return
+            with urllib.request.urlopen(url + self.path, body) as reply:
+                self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + reply.read())
+
+        do_POST = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        reward = Reward(url=f"http://127.0.0.1:{proxy.server_port}")
+        with pytest.warns(OverruleWarning, match=r"run 20 .*413"):
+            rewards = reward(runs(*["GOOD", "bad"] * 10, "x" * 1000))
+        proxy.shutdown()
+    assert (rewards, len(model.requests)) == ([1.0, 0.0] * 10 + [None], 20)
 
 
 def test_what_cannot_start_raises_with_the_programs_message(study):

@@ -64,7 +64,8 @@ class Endpoint:
 
     def request(self, route: str, body: bytes | None, call: Cancellation) -> Any:
         """Returns the reply's JSON. It waits while the server is busy, or briefly away."""
-        started = last_heard = time.monotonic()
+        started = time.monotonic()
+        away_since = None
         while True:
             call.sleep(0)
             try:
@@ -84,9 +85,10 @@ class Endpoint:
                     f"{self._timeout:g} seconds ({reason})"
                 )
             if status == 429:
-                last_heard = time.monotonic()
+                away_since = None
             else:
-                self._check_absence(time.monotonic() - last_heard, reason)
+                away_since = away_since or time.monotonic()
+                self._check_absence(time.monotonic() - away_since, reason)
             # The ranks of a trainer should not all come back at once.
             pause = float(retry_after) if retry_after.isdecimal() else 0.25
             call.sleep(

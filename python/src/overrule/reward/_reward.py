@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import secrets
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -130,7 +131,7 @@ class Reward:
         return answers
 
     def _rollouts(self, runs: Any, images: str | None) -> Iterator[Rollout]:
-        if isinstance(runs, str | bytes | Mapping) and not _rows.is_dataset(runs):
+        if isinstance(runs, str | bytes | os.PathLike | Mapping):
             raise InputError(
                 "give the runs as a frame, a dataset or a list of dicts, "
                 f"not as a {type(runs).__name__}"
