@@ -14,7 +14,6 @@ import pandas as pd
 import pytest
 
 import overrule
-from overrule import _measure
 
 pytestmark = pytest.mark.filterwarnings("ignore::overrule.OverruleWarning")
 
@@ -246,7 +245,7 @@ def test_a_list_needs_no_other_library():
 
 
 def test_errors_lists_the_wrong_runs():
-    result = _measure.errors(
+    result = overrule.errors(
         small(run_id=list("wxyz")), "j", truth="label", split="all"
     )
     assert result.to_pandas()["run_id"].tolist() == ["x"]
