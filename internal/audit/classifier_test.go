@@ -58,7 +58,7 @@ func TestOnlyMissesOfKeptRunsAreClassifiedAndOnlyOnce(t *testing.T) {
 	f.rule(3, Keep)
 	reader, server := f.reviewer("reader",
 		modeltest.Say(`{"mechanism": "trusted_report", "quote": "says that it saved"}`))
-	c := &Classifier{reader, Taxonomy{{name: "trusted_report"}, {name: "other"}}}
+	c := &Classifier{reviewer: reader, misses: confirmedMisses, taxonomy: Taxonomy{{name: "trusted_report"}, {name: "other"}}}
 	for range 2 {
 		mix, _, err := c.Classify(t.Context(), f.study, f.table(), Spending{Width: 1}, 0.95)
 		must.Succeed(t, err)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,6 +55,10 @@ func (a *app) errors(ctx context.Context, f *sourceFlags, judge string, files []
 	}
 	source.Split = split
 	e, err := a.ws.Errors(ctx, source, judge)
+	// Other commands that read tables take the file first.
+	if info, statErr := os.Stat(judge); bad.Is(err) && statErr == nil && !info.IsDir() {
+		return bad.Errorf("%w; to read the file %s, name its judge first", err, judge)
+	}
 	if err != nil {
 		return err
 	}

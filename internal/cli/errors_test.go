@@ -102,7 +102,7 @@ func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
 		errorsOf("a", "--format", "text").exits(t, 0, "only the calibration tasks", "looks fine")
 		errorsOf("a", "--format", "csv").exits(t, 0, `a,false_pass,r1,t1,,,1,1,,"'=looks`)
 		errorsOf("b", "--threshold", "b=0.7").holds(t, map[string]string{"false_passes.#.run_id": `["r1"]`, "false_fails.#.score": `[0.6]`})
-		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r1","r5"]`} {
+		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r5","r1"]`} {
 			errorsOf("a", args).warns(t, "test_tasks_read", true).holds(t, map[string]string{"false_passes.#.run_id": want})
 		}
 		errorsOf("a", "--split", "dev").exits(t, 2, "calibration, test or all")
@@ -112,6 +112,8 @@ func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
 		t.Errorf("the study has %d uses of the test tasks, want one for the judge", uses)
 	}
 	s.run("errors").exits(t, 2, "name a judge")
+	s.run("errors", file).exits(t, 2, "name its judge first")
+	newStudy(t).run("errors", "a").exits(t, 2, "no verdicts yet")
 }
 
 func TestErrorsGiveThePanelsMembersReasonsAndSurviveAnExport(t *testing.T) {

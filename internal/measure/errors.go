@@ -1,13 +1,14 @@
 package measure
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 )
@@ -21,8 +22,6 @@ var Directions = []Result{FalsePass, FalseFail}
 // JudgeErrors is the runs that one judge gets wrong, and what they share.
 type JudgeErrors struct {
 	Judge string `json:"judge"`
-	// JudgeKind is empty for verdicts that were given elsewhere.
-	JudgeKind string `json:"-"`
 	// Split is the half of the tasks that was read, or BothSplits.
 	Split string `json:"split"`
 	Basis
@@ -87,11 +86,6 @@ func (w *WrongRun) VerdictsOf(j *table.Judge) (verdicts []int) {
 	return verdicts
 }
 
-// Key is the run's identity.
-func (w *WrongRun) Key() run.Key {
-	return run.Key{Batch: w.Batch, Agent: w.Agent, Task: w.TaskID, ID: w.RunID}
-}
-
 // FindErrors lists a judge's errors on the tasks of a split. Unlike other results it keeps the
 // runs that the judge was fitted on, since those are the ones that may be studied freely.
 func FindErrors(t *table.Table, j *table.Judge, split string, confidence float64) *JudgeErrors {
@@ -101,7 +95,7 @@ func FindErrors(t *table.Table, j *table.Judge, split string, confidence float64
 	})
 	slice := runs.Slice(j, confidence)
 	e := &JudgeErrors{
-		Judge: j.Name.String(), JudgeKind: j.Kind, Split: split, Basis: runs.Basis(confidence),
+		Judge: j.Name.String(), Split: split, Basis: runs.Basis(confidence),
 		TunedRuns: runs.countLabelled(j.Fit.Saw), Threshold: j.Threshold,
 		FailedAnswered: slice.Failed.Answered, SuccessfulAnswered: slice.Successful.Answered,
 		Unanswered: slice.Runs - slice.Failed.Answered - slice.Successful.Answered,
@@ -143,30 +137,38 @@ func (r *Runs) wrongVerdicts(j *table.Judge, row int) (wrong, returned int) {
 	return returned - passes, returned
 }
 
-// wrongRuns has first the runs that are wrong in most of their trials, and among those takes the
-// tasks in turn, so that the start of the list is not all of one task.
-func (r *Runs) wrongRuns(j *table.Judge) (all []*WrongRun) {
-	byKey := func(a, b *WrongRun) int { return compareKeys(a.Key(), b.Key()) }
-	byShare := func(a, b *WrongRun) int { return b.Wrong*a.Trials - a.Wrong*b.Trials }
-	turn := map[*WrongRun]int{}
+// wrongRuns has first the runs that are wrong in most of their trials. Among those it takes the
+// tasks in turn, in the order of a hash, so that the start of the list is a fair sample of them.
+func (r *Runs) wrongRuns(j *table.Judge) []*WrongRun {
+	type placed struct {
+		*WrongRun
+		turn int
+		hash [sha256.Size]byte
+	}
+	order := func(a, b placed) int {
+		byShare := b.Wrong*a.Trials - a.Wrong*b.Trials
+		return cmp.Or(byShare, a.turn-b.turn, bytes.Compare(a.hash[:], b.hash[:]))
+	}
+	var all []placed
 	for task := range r.Tasks() {
 		before := len(all)
 		for _, row := range task {
 			if w := r.wrongRun(j, int(row)); w != nil {
-				all = append(all, w)
+				key := r.table.Key(w.Row).String()
+				all = append(all, placed{WrongRun: w, hash: sha256.Sum256([]byte(key))})
 			}
 		}
-		slices.SortFunc(all[before:], func(a, b *WrongRun) int {
-			return cmp.Or(byShare(a, b), byKey(a, b))
-		})
-		for i, w := range all[before:] {
-			turn[w] = i
+		slices.SortFunc(all[before:], order)
+		for i := before; i < len(all); i++ {
+			all[i].turn = i - before
 		}
 	}
-	slices.SortFunc(all, func(a, b *WrongRun) int {
-		return cmp.Or(byShare(a, b), turn[a]-turn[b], byKey(a, b))
-	})
-	return all
+	slices.SortFunc(all, order)
+	runs := make([]*WrongRun, len(all))
+	for i, p := range all {
+		runs[i] = p.WrongRun
+	}
+	return runs
 }
 
 func (r *Runs) wrongRun(j *table.Judge, row int) *WrongRun {
@@ -182,6 +184,9 @@ func (r *Runs) wrongRun(j *table.Judge, row int) *WrongRun {
 	w.Score = j.Score.Pointer(w.VerdictsOf(j)[0])
 	return w
 }
+
+// Subject is the judge whose errors these are.
+func (e *JudgeErrors) Subject() *table.Judge { return e.judge }
 
 // In lists the errors of one direction.
 func (e *JudgeErrors) In(direction Result) []*WrongRun {

@@ -147,6 +147,18 @@ func TestAPatternThatAddsNothingIsFiledUnderTheStrongerOne(t *testing.T) {
 	}
 }
 
+func TestAQuantityGivesOnePatternAtARoundCut(t *testing.T) {
+	d := newDraft("j")
+	for i := range 1000 {
+		d.addJudged(label.No, oneIf(i > 750 && i%10 > 0 || i%10 == 0), 1, fmt.Sprint("delay=", float64(i)/999.7))
+	}
+	d.addJudged(label.No, 1, 3, "delay=n/a").addJudged(label.No, 1, 3, "delay=NaN")
+	e := patternsIn(d.table())
+	if got := featuresOf(e); !slices.Equal(got, []string{"false_pass has delay of more than 0.75"}) || len(e.Patterns[0].Overlapping) > 0 {
+		t.Errorf("the patterns are %q", got)
+	}
+}
+
 func TestErrorsOnTunedTasksAreListedWithNoRate(t *testing.T) {
 	tab := newDraft("j").addJudged(label.No, 2, 10).repeat(4, table.Test, label.No, 1).table()
 	j := tab.Judges[0]

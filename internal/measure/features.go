@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/overrule/overrule/internal/base/words"
@@ -183,7 +184,8 @@ func (r *Runs) toolFeatures(conduct []*Conduct) (features []feature) {
 	}
 	for _, use := range commonest(counts, mostTools, order) {
 		f := feature{
-			kind: ToolFeature, has: "uses the tool " + use.Tool, lacks: "never uses the tool " + use.Tool,
+			kind: ToolFeature,
+			has:  "uses the tool " + use.Tool, lacks: "never uses the tool " + use.Tool,
 			sideOf: byConduct(conduct, func(c *Conduct) bool { return slices.Contains(c.Uses, use) }),
 		}
 		if use.Command != "" {
@@ -248,7 +250,7 @@ func (r *Runs) cuts(
 	slices.Sort(values)
 	f.ordered = true
 	for _, point := range cutPoints {
-		cuts = append(cuts, values[int(point*float64(len(values)-1))])
+		cuts = append(cuts, roundCut(values, values[int(point*float64(len(values)-1))]))
 	}
 	for _, cut := range slices.Compact(cuts) {
 		shown := strconv.FormatFloat(cut, 'g', -1, 64)
@@ -265,4 +267,17 @@ func (r *Runs) cuts(
 		features = append(features, f)
 	}
 	return features
+}
+
+// roundCut gives a cut as few digits as it can have while it moves at most 1% of the sorted values.
+func roundCut(sorted []float64, cut float64) float64 {
+	atMost := func(x float64) int {
+		return sort.Search(len(sorted), func(i int) bool { return sorted[i] > x })
+	}
+	for digits := 2; ; digits++ {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(cut, 'g', digits, 64), 64)
+		if moved := atMost(rounded) - atMost(cut); max(moved, -moved) <= len(sorted)/100 {
+			return rounded
+		}
+	}
 }

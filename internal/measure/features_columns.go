@@ -94,7 +94,8 @@ func (r *Runs) copiesVerdict(name string, j *table.Judge) bool {
 		return false
 	}
 	voted := r.Keep(func(row int) bool {
-		return panel.VoteOf(j, row) != verdict.Missing && (!numeric || column.Codes[row] != 0)
+		_, isNumber := numbers[column.Codes[row]]
+		return panel.VoteOf(j, row) != verdict.Missing && isNumber == numeric
 	})
 	passed := func(row int) bool { return panel.VoteOf(j, row) == verdict.Pass }
 	right := func(row int) bool { return passed(row) == (r.Label(row) == label.Yes) }
@@ -129,21 +130,27 @@ func (r *Runs) separates(value func(row int) float64, test rowTest) bool {
 	return low[0] <= high[0] && low[1] <= high[1] && (high[0] < low[1] || high[1] < low[0])
 }
 
-// numbersIn reads a column's values, by code, if those of these runs are all numbers or empty.
+// numbersIn reads the numbers among these runs' values in a column, by code. A few other values,
+// such as "n/a", are taken for unknown numbers. With more, the column is not numeric.
 func (r *Runs) numbersIn(column *table.Column) (numbers map[int32]float64, numeric bool) {
-	numbers = map[int32]float64{}
+	numbers, seen, others := map[int32]float64{}, map[int32]bool{0: true}, 0
 	for row := range r.each() {
 		code := column.Codes[row]
-		if _, read := numbers[code]; read || code == 0 {
+		if seen[code] {
 			continue
 		}
+		seen[code] = true
 		number, err := strconv.ParseFloat(column.Values[code], 64)
 		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			return nil, false
+			others++
+		} else {
+			numbers[code] = number
 		}
-		numbers[code] = number
 	}
-	return numbers, len(numbers) > 0
+	if len(numbers) == 0 || 4*others > len(numbers) {
+		return nil, false
+	}
+	return numbers, true
 }
 
 const (

@@ -7,7 +7,6 @@ import (
 
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
-	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure/stats"
 )
 
@@ -32,6 +31,8 @@ type Pattern struct {
 	WithoutCounts ErrorCounts `json:"without_counts"`
 	// Overlapping are weaker patterns that add nothing to this one, and are not listed themselves.
 	Overlapping []string `json:"overlapping"`
+	// Subject is the same for the patterns that read one column or quantity, and else empty.
+	Subject string `json:"-"`
 
 	sideOf func(row int) side
 }
@@ -46,8 +47,20 @@ type ErrorCounts struct {
 // errorSearch is the runs that can err in one direction.
 type errorSearch struct {
 	*Runs
-	judge     *table.Judge
 	direction Result
+	// wrong is each row's share of wrong verdicts, and minPseudo as for the judge's overall rate.
+	wrong     []float64
+	minPseudo float64
+}
+
+func (e *JudgeErrors) search(direction Result) errorSearch {
+	runs := e.answered[direction]
+	s := errorSearch{Runs: runs, direction: direction, wrong: make([]float64, runs.table.Len())}
+	for _, w := range e.In(direction) {
+		s.wrong[w.Row], _ = shares(w.Wrong, w.Trials)
+	}
+	s.minPseudo = e.voted.minPseudoWeight(label.TruthOf(direction == FalseFail))
+	return s
 }
 
 // division is one way to divide the runs of a search in two.
@@ -68,7 +81,7 @@ func (e *JudgeErrors) FindPatterns(sources PatternSources) {
 	var divisions []*division
 	for _, direction := range Directions {
 		if len(e.In(direction)) > 0 {
-			search := errorSearch{e.answered[direction], e.judge, direction}
+			search := e.search(direction)
 			divisions = append(divisions, search.divisions(search.features(sources, columns))...)
 		}
 	}
@@ -86,7 +99,9 @@ func (e *JudgeErrors) FindPatterns(sources PatternSources) {
 	for i, p := range stats.Holm(ps) {
 		divisions[i].p = p
 	}
-	divisions = slices.DeleteFunc(divisions, func(c *division) bool { return c.p >= 1-e.Confidence })
+	divisions = slices.DeleteFunc(divisions, func(d *division) bool {
+		return d.p >= 1-e.Confidence
+	})
 	slices.SortStableFunc(divisions, func(a, b *division) int { return cmp.Compare(b.z, a.z) })
 	e.listPatterns(divisions)
 }
@@ -98,7 +113,7 @@ func (s errorSearch) divisions(features []feature) (all []*division) {
 	firstSides := map[*division]side{}
 	sides := make([]byte, s.Len())
 	for _, f := range features {
-		if s.counts(f, with).Tasks < fewestPatternTasks || s.counts(f, without).Tasks < fewestPatternTasks {
+		if !s.hasEnoughTasks(f, with) || !s.hasEnoughTasks(f, without) {
 			continue
 		}
 		// Sides are noted relative to the first run's, so that a feature matches its opposite.
@@ -109,17 +124,30 @@ func (s errorSearch) divisions(features []feature) (all []*division) {
 			sides[i] = byte(side * first)
 		}
 		key := sha256.Sum256(sides)
-		c := bySides[key]
-		if c == nil {
-			c = &division{errorSearch: s}
-			bySides[key], firstSides[c], all = c, first, append(all, c)
+		d := bySides[key]
+		if d == nil {
+			d = &division{errorSearch: s}
+			bySides[key], firstSides[d], all = d, first, append(all, d)
 		}
-		if first != firstSides[c] {
+		if first != firstSides[d] {
 			f = f.opposite()
 		}
-		c.features = append(c.features, f)
+		d.features = append(d.features, f)
 	}
 	return all
+}
+
+func (s errorSearch) hasEnoughTasks(f feature, wanted side) bool {
+	tasks := 0
+	for task := range s.Tasks() {
+		tasks += oneIf(slices.ContainsFunc(task, func(row int32) bool {
+			return f.sideOf(int(row)) == wanted
+		}))
+		if tasks == fewestPatternTasks {
+			return true
+		}
+	}
+	return false
 }
 
 func (s errorSearch) counts(f feature, wanted side) (n ErrorCounts) {
@@ -127,9 +155,8 @@ func (s errorSearch) counts(f feature, wanted side) (n ErrorCounts) {
 		before := n.Runs
 		for _, row := range task {
 			if f.sideOf(int(row)) == wanted {
-				wrong, _ := s.wrongVerdicts(s.judge, int(row))
 				n.Runs++
-				n.Wrong += oneIf(wrong > 0)
+				n.Wrong += oneIf(s.wrong[row] > 0)
 			}
 		}
 		n.Tasks += oneIf(n.Runs > before)
@@ -139,34 +166,33 @@ func (s errorSearch) counts(f feature, wanted side) (n ErrorCounts) {
 
 // contrast sets the error rate with a feature against that without. It is nil if a side is empty.
 func (s errorSearch) contrast(f feature) *contrast {
-	truth := label.TruthOf(s.direction == FalseFail)
 	on := func(wanted side) func(row int) (float64, float64) {
 		return func(row int) (float64, float64) {
 			if f.sideOf(row) != wanted {
 				return 0, 0
 			}
-			return shares(s.wrongVerdicts(s.judge, row))
+			return s.wrong[row], 1 - s.wrong[row]
 		}
 	}
 	sides := [2]func(int) (float64, float64){on(with), on(without)}
-	return s.contrastOf(sides, s.minPseudoWeight(truth))
+	return s.contrastOf(sides, s.minPseudo)
 }
 
 // test also turns the features so that the judge errs more with them than without.
-func (c *division) test(confidence float64) {
-	contrast := c.contrast(c.features[0])
-	c.p, c.z = contrast.test(confidence)
+func (d *division) test(confidence float64) {
+	contrast := d.contrast(d.features[0])
+	d.p, d.z = contrast.test(confidence)
 	if contrast.rates[0].Value() < contrast.rates[1].Value() {
-		for i, f := range c.features {
-			c.features[i] = f.opposite()
+		for i, f := range d.features {
+			d.features[i] = f.opposite()
 		}
 	}
 	// "has agent=b" says more than "lacks agent=a".
-	first := c.features[0]
-	if i := slices.IndexFunc(c.features, func(f feature) bool {
+	first := d.features[0]
+	if i := slices.IndexFunc(d.features, func(f feature) bool {
 		return f.kind == first.kind && !f.negated
 	}); i > 0 {
-		c.features[0], c.features[i] = c.features[i], first
+		d.features[0], d.features[i] = d.features[i], first
 	}
 }
 
@@ -175,15 +201,15 @@ func (e *JudgeErrors) listPatterns(significant []*division) {
 	var listed []*division
 	// filed has the features of each listed pattern, its own first.
 	filed := map[int][]feature{}
-	for _, c := range significant {
+	for _, d := range significant {
 		i := slices.IndexFunc(listed, func(stronger *division) bool {
-			return stronger.explains(c, e.Confidence)
+			return stronger.explains(d, e.Confidence)
 		})
 		if i < 0 {
-			i, listed = len(listed), append(listed, c)
-			e.Patterns = append(e.Patterns, c.pattern(e.Confidence))
+			i, listed = len(listed), append(listed, d)
+			e.Patterns = append(e.Patterns, d.pattern(e.Confidence))
 		}
-		for _, f := range c.features {
+		for _, f := range d.features {
 			if !slices.ContainsFunc(filed[i], f.restates) {
 				filed[i] = append(filed[i], f)
 			}
@@ -206,35 +232,43 @@ const leastOverlap = 0.1
 
 // explains reports whether a weaker pattern adds nothing: it goes with this one, and makes no
 // clear difference either among the runs that have this one or among the others.
-func (c *division) explains(weaker *division, confidence float64) bool {
-	own, other := c.features[0], weaker.features[0]
-	if c.direction != weaker.direction {
+func (d *division) explains(weaker *division, confidence float64) bool {
+	own, other := d.features[0], weaker.features[0]
+	if d.direction != weaker.direction {
 		return false
 	}
-	if own.ordered && other.restates(own) && own.negated == other.negated {
+	// Another cut of one quantity says the same, and so does a column's value with few errors.
+	sameWay := own.ordered && own.negated == other.negated
+	if mirrors := !own.ordered && other.negated; other.restates(own) && (sameWay || mirrors) {
 		return true
 	}
-	var shareWithOther [2]float64
-	for i, hasOwn := range []bool{true, false} {
-		part := c.errorSearch
-		part.Runs = c.Keep(func(row int) bool { return (own.sideOf(row) == with) == hasOwn })
-		if contrast := part.contrast(other); contrast != nil && contrast.difference(confidence).Low > 0 {
-			return false
-		}
-		shareWithOther[i] = float64(part.counts(other, with).Runs) / float64(part.Len())
+	// These are by whether a run has the stronger feature.
+	var runs, withOther [2]float64
+	for _, row := range d.rows {
+		i := oneIf(own.sideOf(int(row)) == with)
+		runs[i]++
+		withOther[i] += float64(oneIf(other.sideOf(int(row)) == with))
 	}
-	return shareWithOther[0]-shareWithOther[1] >= leastOverlap
+	if withOther[1]/runs[1]-withOther[0]/runs[0] < leastOverlap {
+		return false
+	}
+	return !slices.ContainsFunc([]bool{true, false}, func(hasOwn bool) bool {
+		part := d.errorSearch
+		part.Runs = d.Keep(func(row int) bool { return (own.sideOf(row) == with) == hasOwn })
+		contrast := part.contrast(other)
+		return contrast != nil && contrast.difference(confidence).Low > 0
+	})
 }
 
-func (c *division) pattern(confidence float64) *Pattern {
-	f := c.features[0]
-	contrast := c.contrast(f)
+func (d *division) pattern(confidence float64) *Pattern {
+	f := d.features[0]
+	contrast := d.contrast(f)
 	return &Pattern{
-		Feature: f.has, Opposite: f.lacks, Kind: f.kind, Direction: c.direction,
-		PHolm: c.p, sideOf: f.sideOf,
+		Feature: f.has, Opposite: f.lacks, Kind: f.kind, Direction: d.direction,
+		PHolm: d.p, Subject: f.subject, sideOf: f.sideOf,
 		With:       EstimateOf(contrast.rates[0], confidence),
 		Without:    EstimateOf(contrast.rates[1], confidence),
 		Difference: contrast.difference(confidence),
-		WithCounts: c.counts(f, with), WithoutCounts: c.counts(f, without),
+		WithCounts: d.counts(f, with), WithoutCounts: d.counts(f, without),
 	}
 }

@@ -32,6 +32,9 @@ func (w *Workspace) Errors(
 		if err != nil {
 			return nil, err
 		}
+		if len(s.stored) == 0 {
+			return nil, errNoVerdicts
+		}
 		source.Judges = append(source.Judges, s.panels[judge].Members...)
 	}
 	source.Layout.Reasons = true
@@ -169,7 +172,7 @@ func (w *Workspace) addReasons(
 }
 
 // storedReason is the first that a wrong trial states, or else the end of a wrong reply, where a
-// judge concludes. A bare score is no reason.
+// judge concludes. A bare score or verdict is no reason.
 func storedReason(replies *Replies, j *table.Judge, wrong *measure.WrongRun) (string, error) {
 	trials := wrong.VerdictsOf(j)
 	for _, i := range trials {
@@ -180,10 +183,13 @@ func storedReason(replies *Replies, j *table.Judge, wrong *measure.WrongRun) (st
 	if len(trials) == 0 || j.Score.Pointer(trials[0]) != nil && j.Criteria == nil {
 		return "", nil
 	}
-	const longest = 600
+	const fewestWords, longest = 3, 600
 	reply, err := replies.Reply(j, wrong.Row, trials[0])
-	if reply = strings.TrimSpace(reply); len(reply) > longest {
+	switch reply = strings.TrimSpace(reply); {
+	case len(reply) > longest:
 		reply = "…" + strings.ToValidUTF8(reply[len(reply)-longest:], "")
+	case len(strings.Fields(reply)) < fewestWords:
+		reply = ""
 	}
 	return reply, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/table"
@@ -63,7 +64,8 @@ func LinkedErrors(e *measure.JudgeErrors, selection string, links ErrorLinks) *d
 	}
 	for _, direction := range measure.Directions {
 		count := p.count(len(e.In(direction)), measure.ErrorFilter{Direction: direction})
-		answer.Counts = append(answer.Counts, document.Count{Cell: count, Of: wordsFor[direction].errors})
+		answer.Counts = append(answer.Counts,
+			document.Count{Cell: count, Of: wordsFor[direction].errors})
 	}
 	d := &document.Document{Blocks: document.Blocks{answer}}
 	p.addSections(d)
@@ -133,7 +135,8 @@ func (p *errorsPage) clearestPattern() string {
 		first := p.Patterns[0]
 		w := wordsFor[first.Direction]
 		return fmt.Sprintf(
-			"The clearest pattern: a %s that %s is wrongly %s %s of the time, against %s for the others.",
+			"The clearest pattern: a %s that %s is wrongly %s %s of the time, "+
+				"against %s for the others.",
 			w.run, inOneLine(first.Feature, longestFeature), w.did,
 			valueOf(first.With), valueOf(first.Without))
 	case len(p.Wrong()) == 0:
@@ -281,9 +284,14 @@ func (p *errorsPage) nextSteps(inStudy bool) (next []string) {
 	}
 	next = append(next, "To read these runs, and check that their labels are right: overrule view")
 	unread := func(w *measure.WrongRun) bool { return w.Reason != "" && w.Mechanism == "" }
-	if p.JudgeKind != panel.Kind && slices.ContainsFunc(p.Wrong(), unread) {
+	j := p.Subject()
+	if j.Kind != panel.Kind && slices.ContainsFunc(p.Wrong(), unread) {
 		next = append(next, "To have a model sort the reasons into kinds: "+
 			"overrule audit mechanisms --errors --judges "+p.Judge)
+	}
+	if j.Kind == config.KindModel && j.Criteria == nil && p.Judge == j.Name.Declared() {
+		next = append(next, "To see what it would take to have a model rewrite the prompt: "+
+			"overrule improve "+p.Judge+" --dry-run")
 	}
 	return next
 }

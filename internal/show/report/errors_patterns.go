@@ -14,6 +14,7 @@ const (
 	// mostPatterns are shown to people in each direction, each with mostOverlapping others.
 	mostPatterns    = 8
 	mostOverlapping = 3
+	mostOfAColumn   = 3
 	// longestFeature bounds a feature's words, since a column may hold any text.
 	longestFeature = 80
 )
@@ -21,25 +22,38 @@ const (
 // patterns has a table for each direction, since their rates are of different runs.
 func (p *errorsPage) patterns() *document.Section {
 	s := newSection("patterns", "Patterns", "What the errors share")
+	hidden := len(p.Patterns)
 	for _, direction := range measure.Directions {
-		var all []*measure.Pattern
-		for _, pattern := range p.Patterns {
-			if pattern.Direction == direction {
-				all = append(all, pattern)
-			}
-		}
-		if len(all) == 0 {
+		w, shown := wordsFor[direction], p.shownPatterns(direction)
+		if len(shown) == 0 {
 			continue
 		}
-		w, shown := wordsFor[direction], firstN(all, mostPatterns)
+		hidden -= len(shown)
 		s.Headingf("%s, as a share of %ss", capitalised(w.errors), w.run)
 		s.Add(patternChart(shown), p.patternTable(w, shown))
 		addOverlaps(&s.Blocks, shown)
-		addRestInJSON(&s.Blocks, len(p.Patterns), len(p.Patterns)-len(all)+len(shown))
+	}
+	if hidden > 0 {
+		s.Notef("overrule errors --format json has %s.", words.Counted(hidden, "weaker pattern"))
 	}
 	s.Notef("%s p is adjusted for the %s tried. A pattern shows where to look: "+
 		"it need not be the cause.", intervalKey(p.Confidence), words.Counted(p.Tried, "feature"))
 	return s
+}
+
+// shownPatterns keeps the values of one column from crowding out the other patterns.
+func (p *errorsPage) shownPatterns(direction measure.Result) (shown []*measure.Pattern) {
+	bySubject := map[string]int{}
+	for _, pattern := range p.Patterns {
+		if pattern.Direction != direction {
+			continue
+		}
+		bySubject[pattern.Subject]++
+		if pattern.Subject == "" || bySubject[pattern.Subject] <= mostOfAColumn {
+			shown = append(shown, pattern)
+		}
+	}
+	return firstN(shown, mostPatterns)
 }
 
 func patternChart(patterns []*measure.Pattern) document.Intervals {
