@@ -15,6 +15,10 @@ type judgePair struct{ now, before *table.Judge }
 
 func (j *joiner) pairJudges() error {
 	present, earlier := j.presentJudges(), currentJudges(j.Before.Judges)
+	if len(present) == 0 {
+		return bad.Errorf("no present judge has verdicts, and self-report is only the agent's " +
+			`own word: get some with "overrule judge"`)
+	}
 	if err := j.checkWas(present); err != nil {
 		return err
 	}
@@ -35,20 +39,13 @@ func (j *joiner) pairJudges() error {
 	if len(j.pairs) == 0 || j.choosesJudges() && len(j.result.JudgesNew) > 0 {
 		return bad.At(j.File, 0, "there is nothing to set against %s: its judges are %s; "+
 			"run \"overrule judge\" if one is still to be measured, or pair two with --was NEW=OLD",
-			words.List(j.unpairedNames()), words.List(j.Before.JudgeNames()))
+			words.List(j.result.JudgesNew), words.List(j.Before.JudgeNames()))
 	}
 	j.noteUnpaired(earlier)
 	return nil
 }
 
 func (j *joiner) choosesJudges() bool { return len(j.Selection.Judges) > 0 }
-
-func (j *joiner) unpairedNames() []string {
-	if len(j.result.JudgesNew) == 0 {
-		return []string{"any judge but the agent's own word"}
-	}
-	return j.result.JudgesNew
-}
 
 // presentJudges leaves out the agent's own word, which no gate is about.
 func (j *joiner) presentJudges() []*table.Judge {
