@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -61,7 +60,7 @@ func against(t *testing.T, now, before, flags string) printed {
 func riseBound(n, worse, better float64) float64 {
 	same := n - worse - better
 	mean := (worse + same/2 + 1) / (n + 1)
-	squares := (worse+1)*math.Pow(1-mean, 2) + same*math.Pow(0.5-mean, 2) + better*mean*mean
+	squares := (worse+1)*(1-mean)*(1-mean) + same*(0.5-mean)*(0.5-mean) + better*mean*mean
 	size := mean*(1-mean)/(squares/(n+1)/(n+1)*(n+1)/(n+2)) - 1
 	return 2*distuv.Beta{Alpha: mean * size, Beta: (1 - mean) * size}.Quantile(0.95) - 1
 }
@@ -243,4 +242,23 @@ func TestTheGatesOnAChangeNeedABaseline(t *testing.T) {
 	onTable(t, table, "compare", "--max-tpr-drop", "0.05", "--against", "").exits(t, 2, "--against is empty")
 	onTable(t, table, "compare", "--against", "absent.jsonl").exits(t, 2, "absent.jsonl")
 	overrule(t, "compare", "-", "--against", "-").exits(t, 2, "both")
+}
+
+func TestACommentKeepsUsersTextAsTextAndFits(t *testing.T) {
+	const reason = "Ask @octocat, @@team or a@b.example about #12, GH-3, <img src=x> ![a](https://x.example) www.x.example | `"
+	now := withColumn(longHeader+answers("j", "f1=pass"), "reason", always(`"`+reason+`"`))
+	comment := against(t, now, longHeader+answers("j"), "--format markdown").exits(t, 0).stdout
+	const want = `| Ask \@·octocat, \@·\@·team or a\@·b.example about \#·12, GH-·3, \<img src=x\> \!\[a\](https:·//x.example) www·.x.example \| \` + "` |"
+	if !strings.Contains(strings.ReplaceAll(comment, "&#8203;", "·"), want) {
+		t.Errorf("the comment lacks %s\n%s", want, comment)
+	}
+
+	now, before := longHeader, longHeader
+	for i := range 40 {
+		now, before = now+answers(fmt.Sprint("j", i), first(20, "f", "pass")...), before+answers(fmt.Sprint("j", i))
+	}
+	long := against(t, withColumn(now, "reason", always(strings.Repeat("@", 500))), before, "--format markdown --max-fpr-rise 0.05")
+	if size := len(long.exits(t, 3, "Missed: 40 of 40 gates", "too long for a comment").stdout); size > 65_000 {
+		t.Errorf("the comment has %d bytes", size)
+	}
 }

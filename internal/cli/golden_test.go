@@ -148,6 +148,8 @@ func (g *golden) measure() {
 		g.reads(one[0], one[1]+" -C study")
 	}
 	g.once("compare", "compare -C study")
+	g.once("compare-against", "export verdicts -C study --judges lax@previous --format csv -o baseline.csv")
+	g.reads("compare-against", "compare -C study --against baseline.csv --max-fpr-rise 0.1 --max-tpr-drop 0.3")
 	g.once("errors", "errors rm -C study")
 	g.once("calibrate", "calibrate -C study --judge rm --max-fpr 0.4 --dry-run")
 	for _, line := range []string{"score --set none", "score --judges none", "score --format html", "plan", "none"} {

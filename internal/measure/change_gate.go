@@ -93,13 +93,14 @@ func (r *Runs) changeGate(g Gate, now, before *table.Judge, confidence float64) 
 		gate.Observed = new((observed.Hits() - observed.Complement().Hits()) / observed.Total())
 	}
 	const rounding = 1e-9
+	metIfAnswered := riseOf(observed.Upper(confidence)) <= g.Limit
 	switch {
 	case gate.Passed:
 	case gate.Refused():
 		gate.Miss = MissRefused
 	case gate.Observed != nil && *gate.Observed > g.Limit+rounding:
 		gate.Miss = MissWorse
-	case g.Uncertain > 0 && (*gate.WorstCase >= g.Limit || riseOf(observed.Upper(confidence)) <= g.Limit):
+	case g.Uncertain > 0 && (*gate.WorstCase >= g.Limit || metIfAnswered):
 		gate.Miss = MissVerdicts
 	default:
 		gate.Miss = MissTasks

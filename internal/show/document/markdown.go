@@ -12,7 +12,9 @@ import (
 // markup is what Markdown, or a code host on top of it, would act on.
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~#&!$@]|^[-+=]")
 
-func escapeMarkdown(text string) string { return markup.ReplaceAllString(Plain(text), `\$0`) }
+func escapeMarkdown(text string) string {
+	return breakReferences(markup.ReplaceAllString(Plain(text), `\$0`))
+}
 
 func writeMarkdown(w io.Writer, d *Document) error {
 	var parts []string
@@ -34,6 +36,9 @@ func writeMarkdown(w io.Writer, d *Document) error {
 		for _, warning := range d.Warnings {
 			parts = append(parts, "> **Warning:** "+escapeMarkdown(warning.Message))
 		}
+	}
+	if d.IsComment {
+		parts = fitComment(parts)
 	}
 	_, err := io.WriteString(w, strings.Join(parts, "\n\n")+"\n")
 	return err

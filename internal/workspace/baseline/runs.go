@@ -190,9 +190,10 @@ func (j *joiner) addGoneRuns(matched []bool) {
 		}
 	}
 	if count := j.result.RunsGone; count > 0 {
+		first := j.Before.Key(int(j.beforeRows[len(j.beforeRows)-count]))
 		j.joined.Warnings.Addf(finding.BaselineRunsGone,
 			"%s of the baseline cannot be found now with the same content, such as %s",
-			words.Counted(count, "labelled run"), j.Before.Key(int(j.beforeRows[len(j.beforeRows)-count])))
+			words.Counted(count, "labelled run"), first)
 	}
 }
 
@@ -206,7 +207,8 @@ func (j *joiner) chosenBefore() func(row int) bool {
 	if len(j.Selection.Where) == 0 && j.Selection.Split == "" {
 		return func(int) bool { return true }
 	}
-	selected, err := j.Before.Select(table.Selection{Where: j.Selection.Where, Split: j.Selection.Split})
+	runs := table.Selection{Where: j.Selection.Where, Split: j.Selection.Split}
+	selected, err := j.Before.Select(runs)
 	if err != nil {
 		return none
 	}
