@@ -76,7 +76,8 @@ func (s *server) openRLHF(w http.ResponseWriter, r *http.Request, body []byte, m
 		var isMissing pythonFloat
 		if a.Reward == nil {
 			isMissing = 1
-			s.note("a rollout got no verdict (%s), and was given %v", a.why(), value)
+			s.note(&s.substituted, "a rollout got no verdict (%s), and was given %v",
+				a.why(), value)
 		}
 		result.Rewards = append(result.Rewards, pythonFloat(value))
 		result.Logs.Missing = append(result.Logs.Missing, isMissing)
@@ -104,12 +105,12 @@ func (a *Answer) orElse(missing *float64) (value float64, status int, err error)
 
 // refuseAloud also tells whoever runs the server, since OpenRLHF logs only the status.
 func (s *server) refuseAloud(w http.ResponseWriter, status int, err error) {
-	s.note("OpenRLHF got no reward: %v", err)
+	s.note(&s.refused, "OpenRLHF got no reward: %v", err)
 	refuse(w, status, "%v", err)
 }
 
-func (s *server) note(format string, args ...any) {
-	if s.rewarder.observer != nil && s.unanswered.due() {
+func (s *server) note(pace *reminder, format string, args ...any) {
+	if s.rewarder.observer != nil && pace.due() {
 		s.rewarder.observer.Notef("warning: "+format, args...)
 	}
 }

@@ -27,8 +27,8 @@ type server struct {
 	runs, bytes *semaphore.Weighted
 	work        workBudget
 	metrics     *metrics
-	// unanswered paces the notes on rollouts from OpenRLHF that got no reward.
-	unanswered reminder
+	// These pace the notes on OpenRLHF's rollouts apart, so that none hides what ends a training.
+	substituted, refused reminder
 }
 
 // ServerCard is the answer of GET /v1/judge.
