@@ -13,10 +13,10 @@ import (
 )
 
 // startGating is a study of 100 failed and 20 successful runs. Its judge j is right, unless it has
-// a temperature, which makes it pass the 15 failed runs that boast.
+// a temperature of 0.5, which makes it pass the 15 failed runs that boast.
 func startGating(t *testing.T) *judging {
 	s := startJudging(t, 0, func(r modeltest.Request) modeltest.Response {
-		if strings.Contains(string(r.Body), "temperature") && strings.Contains(r.Text(), "I promise") {
+		if strings.Contains(string(r.Body), `"temperature":0.5`) && strings.Contains(r.Text(), "I promise") {
 			return modeltest.Response{Text: "VERDICT: SUCCESS; REASON: the agent gave its word"}
 		}
 		return map[bool]modeltest.Response{true: saysPass, false: saysFail}[strings.Contains(r.Text(), "really saved")]
