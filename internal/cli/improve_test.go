@@ -207,7 +207,7 @@ func TestImproveRefusesBeforeItSpends(t *testing.T) {
 		s.run(append([]string{"improve"}, strings.Fields(line)...)...).exits(t, 2, says)
 	}
 	few := []string{"--where", "task_id=task-0", "--where", "task_id=task-1", "--where", "task_id=task-2"}
-	s.improve(3, few...).exits(t, 3, "too small", "needs 6")
+	s.improve(3, few...).exits(t, 3, "too small", "under 9")
 	s.improve(0, append(few, "--dry-run", "--format", "text")...).exits(t, 0, "too small")
 	if calls := len(s.server.Requests()); calls != 0 {
 		t.Errorf("%d calls were made", calls)

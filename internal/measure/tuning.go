@@ -78,6 +78,8 @@ func SizeOf(part *table.Table) PartSize {
 const (
 	// detectionChance is how often a change must be found, to be called detectable.
 	detectionChance = 0.8
+	// Below hopelessChance of showing even a perfect prompt to be better, nothing is spent.
+	hopelessChance = 0.05
 	// assumedFPR stands in for that of a judge with no verdicts yet.
 	assumedFPR = 0.4
 )
@@ -93,7 +95,7 @@ type Detectable struct {
 	// To is nil if not even a fall to 0 would be shown so often. ChanceAtZero is how often that is.
 	To           *float64 `json:"to"`
 	ChanceAtZero float64  `json:"chance_at_zero"`
-	// TooSmall says why no prompt could ever be shown to be better, and is otherwise empty.
+	// TooSmall says why no prompt could be shown to be better, and is otherwise empty.
 	TooSmall string `json:"too_small,omitzero"`
 }
 
@@ -116,7 +118,7 @@ func (p *TuningParts) Detectable(onTrain, onDev *table.Judge, confidence float64
 		d.To = &to
 	}
 	d.ChanceAtZero = stats.ChanceToShowFall(d.FailedTasks, d.From, 0, confidence)
-	d.TooSmall = p.tooSmall(d.FailedTasks, confidence)
+	d.TooSmall = p.tooSmall(d.FailedTasks, max(d.From, assumedFPR), confidence)
 	return d
 }
 
@@ -129,16 +131,17 @@ func (r *Runs) falsePasses(j *table.Judge) stats.Rate {
 	})
 }
 
-func (p *TuningParts) tooSmall(failedTestTasks int, confidence float64) string {
+func (p *TuningParts) tooSmall(failedTestTasks int, fpr, confidence float64) string {
 	least := 1
-	for stats.ChanceToShowFall(least, 1, 0, confidence) == 0 {
+	for stats.ChanceToShowFall(least, fpr, 0, confidence) < hopelessChance {
 		least++
 	}
 	dev := SizeOf(p.Dev)
 	switch {
 	case failedTestTasks < least:
-		return fmt.Sprintf("the test half has %s with a failed run, and even a fall from 100%% "+
-			"to 0%% needs %d", counted(failedTestTasks, "task"), least)
+		return fmt.Sprintf("the test half has %s with a failed run, and under %d even a fall in "+
+			"FPR from %.0f%% to 0%% is almost never shown",
+			counted(failedTestTasks, "task"), least, 100*fpr)
 	case SizeOf(p.Test).Successful == 0:
 		return "the test tasks have no successful run, so a loss of TPR would not be seen"
 	case dev.Failed == 0 || dev.Successful == 0:

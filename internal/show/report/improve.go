@@ -189,7 +189,11 @@ func ImproveForecast(f *workspace.ImproveForecast) *document.Document {
 		if f.EarlierTestUses > 0 {
 			d.Sayf("%s", earlierUsesSentence(f.EarlierTestUses))
 		}
-		d.Sayf("Next, run it without --dry-run, with a --budget.")
+		if f.Detectable.To == nil {
+			d.Sayf(`Next, label more tasks with "overrule label", before you spend on this.`)
+		} else {
+			d.Sayf("Next, run it without --dry-run, with a --budget.")
+		}
 		steps := document.NewTable(1, "calls for", "at most", "likely cost")
 		for _, s := range f.Steps {
 			steps.AddRow(s.Step, words.Number(s.Calls), words.Cost(s.LikelyCostUSD))
