@@ -5,7 +5,6 @@ import (
 
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
-	"github.com/overrule/overrule/internal/data/verdict"
 )
 
 // rounding keeps a loss that equals its allowance within it.
@@ -83,8 +82,7 @@ func TryPrompt(test *table.Table, old, tuned *table.Judge, maxTPRDrop, confidenc
 			d.setAdjustedP(d.P, confidence)
 		}
 	}
-	blamed := runs.comparedJudge(runs.missingAsErrors(tuned), "", confidence)
-	worst := pairing.differences(blamed, before, nil)
+	worst := pairing.differences(runs.withMissingAsErrors(after), before, nil)
 	result := PromptTest{Pair: pair, Old: *before.slice, New: *after.slice}
 	silent := false
 	for truth, class := range map[label.Truth]ClassSize{
@@ -126,15 +124,4 @@ func (t PromptTest) decide(worst *Pair, silent bool, maxTPRDrop float64) (Improv
 		return CannotTell, "it passes successful runs no more often than failed ones"
 	}
 	return Better, ""
-}
-
-// missingAsErrors is a judge of one trial, with the wrong verdict on each run that it did not answer.
-func (r *Runs) missingAsErrors(j *table.Judge) *table.Judge {
-	b := &table.JudgeBuilder{Judge: table.Judge{JudgeInfo: j.JudgeInfo}}
-	for row, truth := range r.labels {
-		passes, returned := j.Votes(row)
-		passed := passes > 0 || returned == 0 && truth == label.No
-		b.Add(row, 1, verdict.Verdict{Outcome: verdict.OutcomeOf(passed)})
-	}
-	return b.Build(len(r.labels))
 }
