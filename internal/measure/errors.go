@@ -123,8 +123,12 @@ func FindErrors(t *table.Table, j *table.Judge, split string, confidence float64
 			"%s was tuned on %d of these runs, so it errs less here than it will on new tasks",
 			e.Judge, e.TunedRuns).About(e.Judge))
 	}
-	e.Warnings.Add(slices.Concat(
-		missingVerdicts(scored), runs.outsideSample(), doubtfulLabels(e.Basis), taskWarnings(t))...)
+	for _, missing := range missingVerdicts(scored) {
+		// The usual advice also says how to choose among several judges.
+		missing.Advice = scored[0].howToGetVerdicts()
+		e.Warnings.Add(missing)
+	}
+	e.Warnings.Add(slices.Concat(runs.outsideSample(), doubtfulLabels(e.Basis), taskWarnings(t))...)
 	return e
 }
 

@@ -16,7 +16,7 @@ import (
 
 // The figures in docs/errors.md come from:
 //
-//	go test ./internal/measure -run 'NoPatternIsInvented|PlantedCause|PowerOf' -v -pattern-studies 1000
+//	go test ./internal/measure -run 'NoPatternIsInvented|PlantedCause|PowerOfThePattern' -v -pattern-studies 1000
 var patternStudies = flag.Int("pattern-studies", 40, "how many studies of each design to search for patterns")
 
 // errorDesign is a kind of study in which to look for patterns.

@@ -104,7 +104,7 @@ func TestANewlyMinedSetShowsItsCandidatesInChromium(t *testing.T) {
 	b.follow(chromedp.Click(chromedp.CSS(link)))
 	b.sees(`document.querySelector(".done").textContent.includes("its candidates")`, "true")
 	b.sees(`document.querySelector(".counts a").textContent`, candidates)
-	b.follow(chromedp.Click(chromedp.CSS(".top nav a:nth-child(2)")))
+	b.follow(chromedp.Click(chromedp.CSS(`.top nav a[href^="/runs"]`)))
 	b.sees(`document.querySelector("#run-count").textContent`, candidates+" runs")
 }
 
