@@ -164,16 +164,26 @@ def test_an_sdist_builds_with_no_clone(project, tmp_path, monkeypatch):
     assert wheel.name.startswith(f"overrule-{VERSION}-py3-none-")
 
 
+def commit_and_tag(project, tag):
+    git = "git", "-c", "user.name=test", "-c", "user.email=test@example.test"
+    for command in ["init", "add .", "commit -m first", f"tag {tag}"]:
+        succeed(*git, *command.split(), cwd=project.parent)
+
+
 def test_the_version_is_that_of_the_git_tag(project, tmp_path, monkeypatch):
     monkeypatch.delenv("SETUPTOOLS_SCM_PRETEND_VERSION")
-    git = "git", "-c", "user.name=test", "-c", "user.email=test@example.test"
-    for command in ["init", "add .", "commit -m first", "tag v4.5.6"]:
-        succeed(*git, *command.split(), cwd=project.parent)
+    commit_and_tag(project, "v4.5.6")
 
     wheel = build(project)
     assert wheel.name.startswith("overrule-4.5.6-")
     python = install(wheel, tmp_path / "environment")
     assert succeed(python, "-m", "overrule") == "4.5.6"
+
+
+def test_a_tag_that_is_no_version_is_ignored(project, monkeypatch):
+    monkeypatch.delenv("SETUPTOOLS_SCM_PRETEND_VERSION")
+    commit_and_tag(project, "before-step-2-of-3")
+    assert build(project).name.startswith("overrule-0.0.1.dev1+g")
 
 
 def test_source_that_is_not_in_git_builds(project, monkeypatch):
