@@ -22,7 +22,8 @@ func SetPrompt(dir, name, path string) error {
 	after, err := parse(dir, edited)
 	if err != nil || !sameBut(name, before, after) || !reflect.DeepEqual(after.Judges[name], want) {
 		return before.Errorf([]string{"judges", name}, "the prompt of %s cannot be changed here "+
-			`without changing more, as with a YAML anchor: write "prompt: %s" yourself`, name, path)
+			`without changing more, as with a YAML anchor or in UTF-16: write "prompt: %s" yourself, `+
+			`and run "overrule judge %[1]s"`, name, path)
 	}
 	return replaceFile(before.Path(), edited)
 }
@@ -40,7 +41,11 @@ func (c *Config) withPrompt(name, value string) []byte {
 			return nil
 		}
 		line := []rune(lines[at.Line-1])
-		column := min(at.Column-1, len(line))
+		column := at.Column - 1
+		if at.Line == 1 && line[0] == '\ufeff' {
+			column++ // the parser does not count a byte order mark
+		}
+		column = min(column, len(line))
 		rest, found := strings.CutPrefix(string(line[column:]), old)
 		if !found {
 			return nil
@@ -50,6 +55,9 @@ func (c *Config) withPrompt(name, value string) []byte {
 	}
 	first := entry.Content[0]
 	if _, old := member(entry, "prompt"); old != nil {
+		if asWritten(old) == "" {
+			value = " " + value // an empty value stands right at the colon
+		}
 		return replace(old, asWritten(old), value)
 	}
 	if entry.Style&yaml.FlowStyle != 0 {

@@ -16,6 +16,8 @@ func TestSetPromptChangesOneValue(t *testing.T) {
 		"judges:\n  j: {«|prompt: \"p.md\", »model: openai/m}\n  k: {model: openai/m, prompt: strict}\n",
 		"judges:\n  k: &k {model: openai/m, prompt: &p strict}\n  j:\n    <<: *k\n    prompt: «*p|\"p.md\"»  # x\n",
 		"judges:\n  k: &k {model: openai/m, prompt: strict}\n  j:\n«|    prompt: \"p.md\"\n»    <<: *k\n",
+		"\ufeffjudges: {j: {prompt: «plain|\"p.md\"», model: openai/m}}\n",
+		"judges:\n  j:\n    prompt:«| \"p.md\"» # none yet\n    model: openai/m\n",
 		// These cannot be changed alone.
 		"judges:\n  j: &j {model: openai/m}\n  k: *j\n",
 		"judges:\n  k: &k {model: openai/m}\n  j: *k\n",
