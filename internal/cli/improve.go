@@ -42,7 +42,8 @@ to a file in prompts/. Only --apply changes overrule.yaml, and only if the
 outcome is better; otherwise it exits with 3.
 
 Every answer is stored. Stop it at any time: the same command goes on from there,
-and costs nothing once it has finished.`,
+and costs nothing once it has finished. After --apply has declared a prompt, it
+starts a new search from that one, which is paid for.`,
 		Example: `  overrule improve strict --dry-run
   overrule improve strict --budget 20
   overrule improve strict --rounds 8 --max-tpr-drop 0.02 --apply`,

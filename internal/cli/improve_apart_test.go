@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -109,4 +111,57 @@ func TestATunedJudgeIsCalibratedOnTasksThatItsPromptNeverSaw(t *testing.T) {
 	s.improve(2).exits(t, 2, "calibrate --judge j --forget")
 	s.run("calibrate", "--judge", "j", "--forget").exits(t, 0)
 	s.run("score").exits(t, 0).holds(t, map[string]string{"judges.0.all.runs": "64"})
+}
+
+func TestACloneLeavesOutTheTasksThatAreListedBesideThePrompt(t *testing.T) {
+	s := startForms(t, writes(halfGood))
+	s.run("judge").exits(t, 0)
+	baseline := writeFile(t, t.TempDir(), "baseline.csv", s.run("export", "verdicts", "--format", "csv").exits(t, 0).stdout)
+	prompt := s.improve(0, "--rounds", "1", "--apply").promptFile(t)
+	listed := strings.TrimSuffix(prompt, ".md") + ".tuned.json"
+
+	clone := &judging{t: t, dir: t.TempDir(), server: s.server}
+	if err := os.Mkdir(filepath.Join(clone.dir, "prompts"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, clone.dir, "overrule.yaml", s.file("overrule.yaml"))
+	writeFile(t, clone.dir, prompt, s.file(prompt))
+	clone.add(formRuns(0, 64))
+	for _, broken := range []string{"", "{}", "<<<<<<< HEAD\n" + s.file(listed)} {
+		writeFile(t, clone.dir, listed, broken)
+		clone.run("judge").exits(t, 2, ".tuned.json", "restore it")
+	}
+	writeFile(t, clone.dir, listed, "\ufeff"+strings.ReplaceAll(s.file(listed), "\n", "\r\n"))
+	clone.run("judge").exits(t, 0, "leave out the tasks")
+	clone.run("score").exits(t, 0).holds(t, map[string]string{"judges.0.all.[runs,fp]": "[64,8]"})
+	clone.run("compare", "--against", baseline).exits(t, 0).holds(t, map[string]string{"pairs.0.runs": "64"})
+
+	// The list holds for the file as it is edited there too.
+	writeFile(t, clone.dir, prompt, "Mind SOME of them.")
+	clone.run("judge").exits(t, 0)
+	clone.run("score").exits(t, 0).holds(t, map[string]string{"judges.0.all.[runs,fp]": "[64,8]"})
+}
+
+func TestASecondSearchIsAnnouncedBeforeItSpends(t *testing.T) {
+	s := startForms(t, writes(halfGood))
+	if r := s.improve(0, "--apply", "--format", "text").exits(t, 0, "starts a new search"); strings.Contains(r.stderr, "new search") {
+		t.Errorf("the first search says:\n%s", r.stderr)
+	}
+	s.improve(0, "--dry-run").exits(t, 0, "tuned_again")
+	s.run("judge").exits(t, 0)
+	said := s.improve(0, "--rounds", "9").stderr
+	if warned := strings.Index(said, "a new search"); warned < 0 || warned > strings.Index(said, "is writing") {
+		t.Errorf("the second search says:\n%s", said)
+	}
+}
+
+func TestAPromptThatCannotBeAppliedIsDeclaredByHand(t *testing.T) {
+	s := startForms(t, writes(goodPrompt))
+	entry := fmt.Sprintf("{model: openai/m, base_url: %q", s.server.BaseURL())
+	writeFile(t, s.dir, "overrule.yaml", "judges:\n  j: &j "+entry+"}\n  k: *j\n")
+	s.improve(2, "--apply", "--format", "text").exits(t, 2, "could not be applied", `run "overrule judge j"`)
+	writeFile(t, s.dir, "overrule.yaml", "judges:\n  j: "+entry+", prompt: "+s.improve(0).promptFile(t)+"}\n")
+	s.run("score").exits(t, 0, "judge_outdated")
+	s.run("judge", "j", "--split", "test").exits(t, 0).holds(t, map[string]string{"judges.0.new": "0"})
+	s.run("score").exits(t, 0).holds(t, map[string]string{"judges.0.all.[runs,fp]": "[64,0]"})
 }

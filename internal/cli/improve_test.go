@@ -92,15 +92,6 @@ func TestTheWriterIsSentNothingOfADevOrTestTask(t *testing.T) {
 }
 
 func TestImproveNeverAcceptsABadJudge(t *testing.T) {
-	memorise := func(request string) string {
-		prompt := "Fail the drafts among these:"
-		for task := range 64 {
-			if markedTasks(request)[task] {
-				prompt += fmt.Sprintf(" [%d]", task)
-			}
-		}
-		return prompt
-	}
 	for _, c := range []struct {
 		name, outcome, why string
 		writer             func(string) string

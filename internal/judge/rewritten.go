@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
@@ -36,6 +37,14 @@ func (j *Judge) WithPrompt(text string) (*Judge, error) {
 	rewritten := *j
 	rewritten.method, rewritten.Warnings = m, nil
 	return &rewritten, rewritten.describe(j.Name, j.Kind, m.settings())
+}
+
+// PromptFile is the path of the judge's prompt, and is empty for a built-in one.
+func (j *Judge) PromptFile() string {
+	if j.Spec.Prompt == "" || slices.Contains(builtInPrompts, j.Spec.Prompt) {
+		return ""
+	}
+	return inDir(j.env.Dir, j.Spec.Prompt)
 }
 
 // HasOwnFormat reports whether the judge's prompt says how to answer. Otherwise that is added to it.

@@ -3,6 +3,7 @@ package measure
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/data/finding"
@@ -16,11 +17,14 @@ import (
 type TuningParts struct {
 	Train, Dev, Test *table.Table
 	Warnings         finding.List
+	// twins counts the runs that are in no part because a later part has their instruction.
+	twins int
 }
 
 // SplitForTuning halves the calibration tasks into train and dev. The test runs leave out those of
-// the judge's earlier fit. A hard set is bad input.
-func SplitForTuning(t *table.Table, earlier table.Fit) (*TuningParts, error) {
+// the judge's earlier fit. instructions has a key for each run's instruction, or is nil. A hard set
+// is bad input.
+func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*TuningParts, error) {
 	all, splits := RunsOf(t), t.Splits()
 	if all.hard {
 		return nil, bad.Errorf("these runs are a hard set, picked for a judge's errors, so any " +
@@ -48,9 +52,15 @@ func SplitForTuning(t *table.Table, earlier table.Fit) (*TuningParts, error) {
 			}
 		}
 	}
+	twins, calibration := newTwins(t, instructions), len(train)+len(dev)
+	dev = twins.without(dev, test)
+	train = twins.without(train, slices.Concat(dev, test))
 	runs := *t
 	runs.Judges = nil
 	p := &TuningParts{Train: runs.Take(train), Dev: runs.Take(dev), Test: runs.Take(test)}
+	if p.twins = calibration - len(train) - len(dev); p.twins > 0 {
+		p.Warnings.Addf(finding.InstructionShared, "%s: %s", p.twinsLeftOut(), oneTaskID)
+	}
 	p.Warnings.Add(t.Warnings...)
 	p.Warnings.Add(doubtfulLabels(all.Basis(0))...)
 	p.Warnings.Add(taskWarnings(t)...)
@@ -59,6 +69,13 @@ func SplitForTuning(t *table.Table, earlier table.Fit) (*TuningParts, error) {
 			"for this mix and not for natural runs: choose one source with --where", count)
 	}
 	return p, nil
+}
+
+const oneTaskID = "give the runs of one task the same task_id"
+
+func (p *TuningParts) twinsLeftOut() string {
+	return fmt.Sprintf("train and dev leave out %s whose instruction is also that of a dev or test task",
+		counted(p.twins, "run"))
 }
 
 // PartSize counts the runs of one part.
@@ -95,8 +112,10 @@ type Detectable struct {
 	// To is nil if not even a fall to 0 would be shown so often. ChanceAtZero is how often that is.
 	To           *float64 `json:"to"`
 	ChanceAtZero float64  `json:"chance_at_zero"`
-	// TooSmall says why no prompt could be shown to be better, and is otherwise empty.
+	// TooSmall says why no prompt could be shown to be better, and is otherwise empty. Remedy says
+	// what would help.
 	TooSmall string `json:"too_small,omitzero"`
+	Remedy   string `json:"-"`
 }
 
 // Detectable needs the test runs' labels and none of their verdicts. The verdicts are the judge's
@@ -119,6 +138,10 @@ func (p *TuningParts) Detectable(onTrain, onDev *table.Judge, confidence float64
 	}
 	d.ChanceAtZero = stats.ChanceToShowFall(d.FailedTasks, d.From, 0, confidence)
 	d.TooSmall = p.tooSmall(d.FailedTasks, max(d.From, assumedFPR), confidence)
+	d.Remedy = `label more tasks with "overrule label"`
+	if d.TooSmall != "" && p.twins > p.Train.Len()+p.Dev.Len() {
+		d.TooSmall, d.Remedy = d.TooSmall+"; "+p.twinsLeftOut(), oneTaskID
+	}
 	return d
 }
 

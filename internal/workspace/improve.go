@@ -3,10 +3,13 @@ package workspace
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/campaign/runner"
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
@@ -53,6 +56,8 @@ type Improved struct {
 	DeclareAs string  `json:"-"`
 	Diff      string  `json:"diff,omitzero"`
 	Applied   bool    `json:"applied"`
+	// ApplyFailed is set if it was to be applied, and could not be.
+	ApplyFailed bool `json:"-"`
 	// Test is new minus old, and Old and New are each on its own.
 	Test *measure.Pair  `json:"test"`
 	Old  *measure.Slice `json:"old"`
@@ -85,7 +90,7 @@ func (w *Workspace) Improve(ctx context.Context, o ImproveOrder, e Execution) (*
 		}
 		if why := t.plan.Detectable.TooSmall; why != "" {
 			return bad.Unsoundf("the study is too small to show that any prompt is better, so "+
-				"nothing was spent: %s; label more tasks first", why)
+				"nothing was spent: %s; first %s", why, t.plan.Detectable.Remedy)
 		}
 		result, err = t.run(ctx)
 		return err
@@ -198,8 +203,17 @@ func (t *tuning) findRuns(ctx context.Context) error {
 	}
 	runs, fitted := selected.Take(rows), &table.Judge{JudgeInfo: t.judge.JudgeInfo}
 	s.markFits(runs, fitted)
-	if t.search.Parts, err = measure.SplitForTuning(runs, fitted.Fit); err != nil {
+	instructions, err := t.w.instructionKeys(ctx, runs)
+	if err != nil {
 		return err
+	}
+	if t.search.Parts, err = measure.SplitForTuning(runs, fitted.Fit, instructions); err != nil {
+		return err
+	}
+	if fitted.Fit.Tuned != nil {
+		t.search.Parts.Warnings.Addf(finding.TunedAgain, "%s has a tuned prompt already, so this "+
+			"is a new search from that one: it is paid for, and may use the test tasks once more",
+			t.judge.Name)
 	}
 	// The tasks are listed too, since a split column that is imported later could move them.
 	t.fit.Split = table.Calibration
@@ -208,6 +222,26 @@ func (t *tuning) findRuns(ctx context.Context) error {
 		t.fit.Tasks = append(t.fit.Tasks, earlier.On.Tasks...)
 	}
 	return nil
+}
+
+// instructionKeys are equal for labelled runs whose instructions differ only in case and spacing.
+func (w *Workspace) instructionKeys(ctx context.Context, runs *table.Table) ([]string, error) {
+	keys := make([]string, runs.Len())
+	return keys, w.view(ctx, func(tx *study.Tx) error {
+		for row, id := range runs.Stored {
+			if runs.Passed[row] == label.Unknown {
+				continue
+			}
+			r, err := tx.Run(id)
+			if err != nil {
+				return err
+			}
+			if words := strings.Fields(strings.ToLower(r.Instruction)); len(words) > 0 {
+				keys[row] = blob.Hash([]byte(strings.Join(words, " ")))
+			}
+		}
+		return nil
+	})
 }
 
 // updatePlan reads what the plan takes from stored verdicts and uses.

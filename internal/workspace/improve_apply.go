@@ -19,7 +19,7 @@ import (
 	"github.com/overrule/overrule/internal/study"
 )
 
-// finish stores what the test found, writes the prompt's file, and applies it if it may.
+// finish stores what the test found, writes the prompt's files, and applies it if it may.
 func (t *tuning) finish(ctx context.Context, r *Improved) (*Improved, error) {
 	test, choice := t.search.Test, t.search.Choice
 	r.Outcome, r.Why = &test.Outcome, test.Why
@@ -44,11 +44,14 @@ func (t *tuning) finish(ctx context.Context, r *Improved) (*Improved, error) {
 		return nil, err
 	}
 	r.Prompt = new(filepath.Join(t.w.Dir, r.DeclareAs))
+	if err := writeTunedTasks(*r.Prompt, t.fit.Tasks); err != nil {
+		return nil, err
+	}
 	r.Diff = string(diff.Diff("old", []byte(t.search.Original+"\n"), "new", []byte(choice+"\n")))
 	r.Diff = strings.TrimPrefix(r.Diff, "diff old new\n")
 	if t.order.Apply && test.Outcome == measure.Better {
 		err = t.apply(ctx, r.DeclareAs)
-		r.Applied = err == nil
+		r.Applied, r.ApplyFailed = err == nil, err != nil
 	}
 	return r, err
 }

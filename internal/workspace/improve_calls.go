@@ -63,6 +63,10 @@ func (t *tuning) mayCall(ctx context.Context) error {
 	if err := t.judge.Open(ctx); err != nil {
 		return err
 	}
+	// The user hears of these now, while the search can still be stopped.
+	for _, warning := range t.plan.Warnings.Only(finding.TunedAgain, finding.InstructionShared) {
+		t.w.Observer.Notef("warning: %s", warning.Message)
+	}
 	if d := t.plan.Detectable; d.To == nil {
 		t.w.Observer.Notef("warning: with %d failed test tasks, even a prompt with no false pass "+
 			"would be shown to be better only %.0f%% of the time: label more tasks first",

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 	"github.com/overrule/overrule/internal/measure"
@@ -21,33 +22,33 @@ import (
 
 func promptSubject(j verdict.JudgeInfo) string { return cmp.Or(j.Settings["prompt"], j.Identity) }
 
-// inheritFits gives the fit of a tuned prompt to each judge whose prompt has a passage that the
-// tuning added. An edited copy is another prompt, but still knows those tasks.
+// inheritFits stores the fit of each judge whose prompt is tuned, though no search here wrote it.
 func (w *Workspace) inheritFits(ctx context.Context, judges []*judge.Judge) error {
-	var tuned []study.TunedPrompt
-	var fits []study.Fit
-	err := w.view(ctx, func(tx *study.Tx) (err error) {
-		if tuned, err = tx.TunedPrompts(); len(tuned) > 0 && err == nil {
-			fits, err = tx.Fits()
-		}
-		return err
-	})
-	if err != nil || len(tuned) == 0 {
-		return err
-	}
 	for _, j := range judges {
-		inherited := inheritedFits(j, tuned, fits)
-		if inherited == nil {
+		if j.PromptFile() == "" {
 			continue
 		}
-		w.Observer.Notef("%s has part of a prompt that improve wrote, so its figures leave out "+
-			"the tasks that one was tuned on", j.Name)
-		err := w.update(ctx, func(tx *study.Tx) (err error) {
-			for _, fit := range inherited {
-				err = errors.Join(err, tx.ExtendFit(fit))
-			}
+		listed, err := readTunedTasks(j.PromptFile())
+		if err != nil {
 			return err
+		}
+		var inherited []study.Fit
+		err = w.view(ctx, func(tx *study.Tx) error {
+			tuned, tunedErr := tx.TunedPrompts()
+			fits, fitsErr := tx.Fits()
+			inherited = inheritedFits(j, listed, tuned, fits)
+			return errors.Join(tunedErr, fitsErr)
 		})
+		if err == nil && inherited != nil {
+			w.Observer.Notef("%s has all or part of a prompt that improve wrote, so its figures "+
+				"leave out the tasks that one was tuned on", j.Name)
+			err = w.update(ctx, func(tx *study.Tx) (err error) {
+				for _, fit := range inherited {
+					err = errors.Join(err, tx.ExtendFit(fit))
+				}
+				return err
+			})
+		}
 		if err != nil {
 			return err
 		}
@@ -55,21 +56,36 @@ func (w *Workspace) inheritFits(ctx context.Context, judges []*judge.Judge) erro
 	return nil
 }
 
-func inheritedFits(j *judge.Judge, tuned []study.TunedPrompt, fits []study.Fit) (all []study.Fit) {
+// inheritedFits are the tasks that are listed beside a judge's prompt, and the fit of each tuned
+// prompt of which it has an added passage. An edited copy is another prompt, but still knows those tasks.
+func inheritedFits(
+	j *judge.Judge, listed []string, tuned []study.TunedPrompt, fits []study.Fit,
+) (all []study.Fit) {
 	fitOf := func(subject string) int {
 		return slices.IndexFunc(fits, func(f study.Fit) bool {
 			return f.Kind == study.PromptFit && f.Subject == subject
 		})
 	}
 	subject := promptSubject(j.JudgeInfo)
-	// The judge was made from that file a moment ago, and one with no file has no such passage.
-	text, _ := j.Guidance()
-	if fitOf(subject) >= 0 {
-		return nil
+	add := func(on table.TaskSet) {
+		all = append(all, study.Fit{Kind: study.PromptFit, Subject: subject, On: on})
 	}
+	own := fitOf(subject)
+	isNew := func(task string) bool {
+		_, stored := slices.BinarySearch(fits[own].On.Tasks, task)
+		return !stored
+	}
+	if len(listed) > 0 && (own < 0 || slices.ContainsFunc(listed, isNew)) {
+		add(table.TaskSet{Tasks: listed})
+	}
+	if own >= 0 {
+		return all
+	}
+	// The judge was made from that file a moment ago.
+	text, _ := j.Guidance()
 	for _, p := range tuned {
 		if at := fitOf(p.Subject); at >= 0 && (text == p.Text || improve.Borrows(text, p.Text, p.Original)) {
-			all = append(all, study.Fit{Kind: study.PromptFit, Subject: subject, On: fits[at].On})
+			add(fits[at].On)
 		}
 	}
 	return all

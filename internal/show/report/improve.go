@@ -84,6 +84,10 @@ func addImproveNext(b *document.Blocks, r *workspace.Improved) {
 		b.Sayf(`%s now has the prompt %s, and its figures leave out the calibration tasks. `+
 			`Next, "overrule score" shows them, and "overrule probe %[1]s" tries to fool it.`,
 			r.Judge, *r.Prompt)
+		b.Sayf("Commit the .tuned.json file beside it too, so that a clone leaves out those tasks. " +
+			"Running improve again now starts a new search, which is paid for.")
+	case r.ApplyFailed:
+		b.Sayf("The prompt is in %s, and could not be applied.", *r.Prompt)
 	case *r.Outcome == measure.Better:
 		b.Sayf("The prompt is in %s. Read it; the same command with --apply then declares it, "+
 			"and makes no call.", *r.Prompt)
@@ -179,7 +183,7 @@ func ImproveForecast(f *workspace.ImproveForecast) *document.Document {
 	case f.Detectable.TooSmall != "":
 		d.Sayf("The study is too small to show that any prompt for %s is better: %s.",
 			f.Judge, f.Detectable.TooSmall)
-		d.Sayf(`Nothing was sent. Next, label more tasks with "overrule label".`)
+		d.Sayf("Nothing was sent. Next, %s.", f.Detectable.Remedy)
 	case len(f.Steps) == 0:
 		d.Sayf("Nothing is due: the same command without --dry-run shows the result at no cost.")
 	default:

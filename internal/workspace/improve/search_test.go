@@ -67,7 +67,7 @@ func shareBetter(t *testing.T, studies, testTasks, failedRuns int, s simulated) 
 			runs.SetValue(table.Split, row, []string{table.Calibration, table.Test}[task%2])
 			s.shared = append(s.shared, random.NormFloat64())
 		}
-		parts, err := measure.SplitForTuning(runs, table.Fit{})
+		parts, err := measure.SplitForTuning(runs, table.Fit{}, nil)
 		search := Search{Original: original, Parts: parts, MaxRounds: 8, MaxTPRDrop: 0.05, Confidence: 0.95, Seed: seed}
 		if err == nil {
 			err = search.Run(t.Context(), &s)
