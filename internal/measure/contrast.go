@@ -67,3 +67,20 @@ func (c *contrast) test(confidence float64) (p, z float64) {
 	}
 	return pOf(low), low
 }
+
+// extremes are the contrasts to expect if as many of the hits as can fell on the first side, and on
+// the second. They depend on how many hits there are, and not on where those fell. weightSquares
+// is for each side as in [stats.Rate.Expected].
+func (c *contrast) extremes(weightSquares [2]float64) (both [2]*contrast) {
+	hits := c.rates[0].Hits() + c.rates[1].Hits()
+	for full, rate := range c.rates {
+		var chances [2]float64
+		chances[full] = clampShare(hits / rate.Total())
+		chances[1-full] = clampShare((hits - rate.Total()) / c.rates[1-full].Total())
+		both[full] = &contrast{both: combinationOf(taskMean{}, taskMean{})}
+		for i, rate := range c.rates {
+			both[full].rates[i] = rate.Expected(chances[i], weightSquares[i])
+		}
+	}
+	return both
+}

@@ -42,9 +42,11 @@ type JudgeErrors struct {
 	FalsePasses []*WrongRun `json:"false_passes"`
 	FalseFails  []*WrongRun `json:"false_fails"`
 
-	// Patterns has the strongest first. Tried counts the features that Holm's method allowed for.
-	Patterns []*Pattern `json:"patterns"`
-	Tried    int        `json:"tried"`
+	// Patterns has the strongest first. Tried counts the features that Holm's method allowed for,
+	// and Untestable the others, which could not have been significant wherever the errors fell.
+	Patterns   []*Pattern `json:"patterns"`
+	Tried      int        `json:"tried"`
+	Untestable int        `json:"untestable"`
 
 	Warnings finding.List `json:"-"`
 

@@ -41,12 +41,12 @@ func featuresOf(e *JudgeErrors) (features []string) {
 
 func TestAPatternsFiguresAreClopperPearsonMoverAndHolm(t *testing.T) {
 	d := newDraft("j").addJudged(label.No, 14, 20, "site=b").addJudged(label.No, 3, 20, "site=a")
-	d.addJudged(label.Yes, 2, 20, "site=a").addJudged(label.Yes, 2, 20, "site=b")
+	d.addJudged(label.Yes, 6, 20, "site=a").addJudged(label.Yes, 6, 20, "site=b")
 	e := patternsIn(d.table())
 	if got := featuresOf(e); !slices.Equal(got, []string{"false_pass has site=b"}) || e.Tried != 2 {
 		t.Fatalf("of %d features, the patterns are %q", e.Tried, got)
 	}
-	closeTo(t, "the false fail rate's high end", e.FalseFailRate.High, distuv.Beta{Alpha: 5, Beta: 36}.Quantile(0.975), 1e-6)
+	closeTo(t, "the false fail rate's high end", e.FalseFailRate.High, distuv.Beta{Alpha: 13, Beta: 28}.Quantile(0.975), 1e-6)
 	p := e.Patterns[0]
 	closeTo(t, "with", p.With.Value, 0.7, 1e-12)
 	closeTo(t, "without, low", p.Without.Low, 0.032071, 1e-6)
@@ -60,6 +60,31 @@ func TestAPatternsFiguresAreClopperPearsonMoverAndHolm(t *testing.T) {
 	closeTo(t, "the low end at the level of p", lowEnd(p.PHolm/2), 0, 1e-4)
 	if p.WithCounts != (ErrorCounts{Runs: 20, Tasks: 20, Wrong: 14}) || p.WithoutCounts.Wrong != 3 {
 		t.Errorf("the counts are %+v and %+v", p.WithCounts, p.WithoutCounts)
+	}
+}
+
+func TestFeaturesThatCannotBeSignificantCostNoPower(t *testing.T) {
+	// Alone, 13 of 20 against 3 of 20 has a p of 0.005.
+	draw := func() *draft {
+		return newDraft("j").addJudged(label.No, 13, 20, "site=b").addJudged(label.No, 3, 20, "site=a")
+	}
+	alone := patternsIn(draw().table())
+	d := draw().addJudged(label.Yes, 1, 20, "site=a").addJudged(label.Yes, 1, 20, "site=b")
+	for i := range 30 {
+		for _, row := range []int{i, i + 5, i + 9} {
+			d.set(fmt.Sprint("rare", i), row, "x")
+		}
+	}
+	e := patternsIn(d.table())
+	if len(e.Patterns) != 1 || e.Tried != 1 || e.Untestable != 31 {
+		t.Fatalf("%d features were tried and %d were not, and the patterns are %q", e.Tried, e.Untestable, featuresOf(e))
+	}
+	closeTo(t, "p", e.Patterns[0].PHolm, alone.Patterns[0].PHolm, 0)
+
+	// Three tasks are enough where errors are rare.
+	d = newDraft("j").addJudged(label.No, 3, 3, "site=b").addJudged(label.No, 4, 400, "site=a")
+	if got := featuresOf(patternsIn(d.table())); !slices.Equal(got, []string{"false_pass has site=b"}) {
+		t.Errorf("the patterns are %q", got)
 	}
 }
 

@@ -69,10 +69,11 @@ type division struct {
 	// features all divide them alike, with the same runs on the same side. The first names it.
 	features []feature
 	p, z     float64
+	extremes [2]*contrast
 }
 
 // FindPatterns tries each feature on the failed runs and on the successful ones, never pooled,
-// and keeps those that Holm's method over all of them leaves significant.
+// and keeps those that Holm's method over all the testable ones leaves significant.
 func (e *JudgeErrors) FindPatterns(sources PatternSources) {
 	if len(e.Wrong()) == 0 {
 		return
@@ -85,17 +86,19 @@ func (e *JudgeErrors) FindPatterns(sources PatternSources) {
 			divisions = append(divisions, search.divisions(search.features(sources, columns))...)
 		}
 	}
-	e.Tried = len(divisions)
 	if len(copies) > 0 {
 		e.Warnings.Addf(finding.CopiesVerdict,
 			"no pattern was sought in %s, which gives away the verdict of %s on every run",
 			shortList(copies), e.Judge)
 	}
+	inParallel(len(divisions), func(i int) { divisions[i].test(e.Confidence) })
+	all := len(divisions)
+	divisions = stats.Testable(divisions, 1-e.Confidence, (*division).canReach)
+	e.Tried, e.Untestable = len(divisions), all-len(divisions)
 	ps := make([]float64, len(divisions))
-	inParallel(len(divisions), func(i int) {
-		divisions[i].test(e.Confidence)
-		ps[i] = divisions[i].p
-	})
+	for i, d := range divisions {
+		ps[i] = d.p
+	}
 	for i, p := range stats.Holm(ps) {
 		divisions[i].p = p
 	}
@@ -104,6 +107,15 @@ func (e *JudgeErrors) FindPatterns(sources PatternSources) {
 	})
 	slices.SortStableFunc(divisions, func(a, b *division) int { return cmp.Compare(b.z, a.z) })
 	e.listPatterns(divisions)
+}
+
+// canReach reports whether some placing of the errors would give a p below that one. Most
+// divisions by a rare tool cannot, and none can in a direction with two errors.
+func (d *division) canReach(p float64) bool {
+	return d.p < p || slices.ContainsFunc(d.extremes[:], func(extreme *contrast) bool {
+		difference := extreme.difference(1 - p)
+		return !difference.holds(0)
+	})
 }
 
 // divisions drops the features with too few tasks on a side, and joins those that divide the
@@ -178,10 +190,21 @@ func (s errorSearch) contrast(f feature) *contrast {
 	return s.contrastOf(sides, s.minPseudo)
 }
 
+// weightSquares sums the squared weights of the runs with a feature, and of those without.
+func (s errorSearch) weightSquares(f feature) (sums [2]float64) {
+	for row := range s.each() {
+		if side := f.sideOf(row); side != neither {
+			sums[oneIf(side == without)] += s.Weight(row) * s.Weight(row)
+		}
+	}
+	return sums
+}
+
 // test also turns the features so that the judge errs more with them than without.
 func (d *division) test(confidence float64) {
 	contrast := d.contrast(d.features[0])
 	d.p, d.z = contrast.test(confidence)
+	d.extremes = contrast.extremes(d.weightSquares(d.features[0]))
 	if contrast.rates[0].Value() < contrast.rates[1].Value() {
 		for i, f := range d.features {
 			d.features[i] = f.opposite()

@@ -74,6 +74,20 @@ func (r Rate) Complement() Rate {
 	}
 }
 
+// Expected is what the same tasks would give on average if each run were a hit with that chance,
+// whatever the others did. weightSquares is the sum of the runs' squared weights.
+func (r Rate) Expected(chance, weightSquares float64) Rate {
+	e := Rate{MinPseudoLow: r.MinPseudoLow, MinPseudoHigh: r.MinPseudoHigh, tasks: r.tasks}
+	rest := 1 - chance
+	variance := chance * rest * weightSquares
+	e.hits.Add(chance * r.Total())
+	e.misses.Add(rest * r.Total())
+	e.hitHit.Add(chance*chance*r.squares() + variance)
+	e.hitMiss.Add(chance*rest*r.squares() - variance)
+	e.missMiss.Add(rest*rest*r.squares() + variance)
+	return e
+}
+
 // Interval is the two-sided interval.
 func (r Rate) Interval(confidence float64) (low, high float64) {
 	oneSided := (1 + confidence) / 2

@@ -141,6 +141,9 @@ func (p *errorsPage) clearestPattern() string {
 			valueOf(first.With), valueOf(first.Without))
 	case len(p.Wrong()) == 0:
 		return ""
+	case p.Tried == 0 && p.Untestable > 0:
+		return "No pattern could stand out from chance, since too few tasks were judged wrongly, " +
+			"or too few rightly: read the runs."
 	case p.Tried == 0:
 		return "No pattern could be tried: " +
 			"these runs differ in no tool, column or other feature that several tasks share."

@@ -299,6 +299,7 @@ measure.JudgeErrors:
   false_fails: The successful runs that it failed.
   patterns: The features that go with its errors, the strongest first.
   tried: The number of features that Holm's correction allows for.
+  untestable: The number of other features, which could not have been significant wherever the errors fell.
 measure.WrongRun:
   run_id: The run's id.
   task_id: The run's task.
