@@ -5,8 +5,37 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/overrule/overrule/internal/importer/chat"
+	"github.com/overrule/overrule/internal/importer/scan"
 )
+
+// Rollout reads a prompt and its completion, each of which is messages or text.
+// The prompt decides which, since a model may write text that spells messages.
+func Rollout(prompt, completion gjson.Result) (c chat.Conversation) {
+	switch {
+	case !isText(prompt):
+		c.Prompt = chat.MessagesOf(prompt).WithRole("user").WithTagsRead()
+	case completion.Type != gjson.String:
+		c = SingleTurn(prompt.Str, "")
+	case isChat(prompt.Str):
+		return Conversation(prompt.Str, completion.Str)
+	default:
+		return SingleTurn(prompt.Str, completion.Str)
+	}
+	c.Messages = chat.MessagesOf(completion).WithRole("assistant").WithTagsRead()
+	return c
+}
+
+// IsTemplated reports whether a prompt is a text that a chat template has written.
+func IsTemplated(prompt gjson.Result) bool {
+	return isText(prompt) && isChat(anyToken().ReplaceAllString(prompt.Str, ""))
+}
+
+func isText(value gjson.Result) bool {
+	return value.Type == gjson.String && !chat.LooksLikeMessages(scan.Unquoted(value))
+}
 
 // Conversation reads a prompt and its completion, which have no special tokens.
 // The completion may have turns of tools.
@@ -19,7 +48,7 @@ func Conversation(prompt, completion string) chat.Conversation {
 // SingleTurn reads a prompt that may have its special tokens, and a completion that the model
 // alone wrote. What looks like a tool's result in that is the model's invention, and stays text.
 func SingleTurn(prompt, completion string) chat.Conversation {
-	if bare := anyToken().ReplaceAllString(prompt, ""); IsChat(bare) {
+	if bare := anyToken().ReplaceAllString(prompt, ""); isChat(bare) {
 		prompt = bare
 	}
 	given, started := splitPrompt(prompt)
@@ -27,8 +56,8 @@ func SingleTurn(prompt, completion string) chat.Conversation {
 	return chat.Conversation{Prompt: given.WithTagsRead(), Messages: own.WithTagsRead()}
 }
 
-// IsChat reports whether a prompt is a chat without its special tokens.
-func IsChat(prompt string) bool {
+// isChat reports whether a prompt is a chat without its special tokens.
+func isChat(prompt string) bool {
 	given, _ := splitPrompt(prompt)
 	return len(given) > 1 || given[0].Content.Text() != prompt
 }

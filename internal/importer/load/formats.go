@@ -10,7 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/importer/harbor"
 	"github.com/overrule/overrule/internal/importer/inspect"
 	"github.com/overrule/overrule/internal/importer/itbench"
-	"github.com/overrule/overrule/internal/importer/trl"
 	"github.com/overrule/overrule/internal/importer/langfuse"
 	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/importer/openhands"
@@ -21,6 +20,7 @@ import (
 	"github.com/overrule/overrule/internal/importer/tau"
 	"github.com/overrule/overrule/internal/importer/tau2"
 	"github.com/overrule/overrule/internal/importer/tbench"
+	"github.com/overrule/overrule/internal/importer/trl"
 	"github.com/overrule/overrule/internal/importer/verifiers"
 	"github.com/overrule/overrule/internal/importer/verl"
 )

@@ -208,3 +208,11 @@ func FuzzFormats(f *testing.F) {
 		}
 	})
 }
+
+func TestATableWithTheColumnsOfTRLKeepsItsVerdicts(t *testing.T) {
+	const row = `{"run_id":"a","step":1,"prompt":"p","completion":"c","advantage":0.5,"gt_success":false,"strict_verdict":"pass"}`
+	summary := importInto(t, newStudy(t), Request{}, write(t.TempDir(), "judged.jsonl", []byte(row)))
+	if summary.VerdictsAdded != 1 {
+		t.Errorf("%d verdicts were added, want 1", summary.VerdictsAdded)
+	}
+}

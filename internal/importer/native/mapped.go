@@ -13,6 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/columns"
+	"github.com/overrule/overrule/internal/importer/decoded"
 	"github.com/overrule/overrule/internal/importer/scan"
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
@@ -173,10 +174,15 @@ func (l *line) takeMessages(record gjson.Result, b columns.Binding) error {
 	}
 	l.apart = true
 	last := lists[len(lists)-1]
+	steps := scan.Unquoted(last)
+	if len(lists) == 2 && decoded.IsTemplated(lists[0]) && !columns.LooksLikeSteps(steps) {
+		rollout := decoded.Rollout(lists[0], last) // as a trainer's is read when it is served
+		l.prompt, l.Messages = rollout.Prompt, rollout.Messages
+		return nil
+	}
 	for _, list := range lists[:len(lists)-1] {
 		l.prompt = append(l.prompt, chat.MessagesOf(list).WithRole("user").WithTagsRead()...)
 	}
-	steps := scan.Unquoted(last)
 	if columns.LooksLikeSteps(steps) || len(lists) == 1 && areActions(steps) {
 		if err := scan.Unmarshal([]byte(steps.Raw), &l.Steps, handWritten); err != nil {
 			return fmt.Errorf("%s.%w", paths[len(paths)-1], err)

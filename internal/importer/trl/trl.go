@@ -11,16 +11,15 @@ import (
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/decoded"
 	"github.com/overrule/overrule/internal/importer/native"
-	"github.com/overrule/overrule/internal/importer/scan"
 )
 
 // Format is TRL's.
 var Format = importer.Format{Name: "trl", Find: find, TakesColumns: true}
 
-// Its columns have the names of reward functions, which may well end as a judge's do.
 func find(t *importer.Tree) []importer.Source {
 	return t.FileSources(func(_ string, shape importer.Shape) bool {
-		return shape.Has("step", "prompt", "completion", "advantage") && !shape.Has("example_id")
+		return shape.Has("step", "prompt", "completion", "advantage") &&
+			!shape.Has("example_id") && !shape.HasVerdicts()
 	}, func(r *importer.Reader, name string) error {
 		return native.ReadLayout(r, name, native.Layout{Read: Read})
 	})
@@ -32,25 +31,13 @@ func Read(record gjson.Result) (native.Defaults, error) {
 	if !prompt.Exists() || !completion.Exists() {
 		return native.Defaults{}, errors.New("the rollout lacks its prompt or its completion")
 	}
-	d := native.Defaults{
-		Salt:    record.Get("step").String(),
-		Columns: map[string]string{"prompt": "", "completion": ""},
-	}
-	// The prompt decides, since a model may write text that spells messages.
-	switch {
-	case prompt.Type != gjson.String || chat.LooksLikeMessages(scan.Unquoted(prompt)):
-		d.Prompt = chat.MessagesOf(prompt).WithRole("user").WithTagsRead()
-		d.Messages = chat.MessagesOf(completion).WithRole("assistant").WithTagsRead()
-	case completion.Type != gjson.String:
-		d.Conversation = decoded.SingleTurn(prompt.Str, "")
-		d.Messages = chat.MessagesOf(completion).WithRole("assistant").WithTagsRead()
-	case decoded.IsChat(prompt.Str): // as earlier versions log messages
-		d.Conversation = decoded.Conversation(prompt.Str, completion.Str)
-	default:
-		d.Conversation = decoded.SingleTurn(prompt.Str, completion.Str)
-	}
-	d.Task = "trl/" + taskOf(d.Prompt)
-	return d, nil
+	conversation := decoded.Rollout(prompt, completion)
+	return native.Defaults{
+		Conversation: conversation,
+		Salt:         record.Get("step").String(),
+		Task:         "trl/" + taskOf(conversation.Prompt),
+		Columns:      map[string]string{"prompt": "", "completion": ""},
+	}, nil
 }
 
 // taskOf goes by what a prompt says, which is the same in a log and in a request.

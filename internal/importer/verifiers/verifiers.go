@@ -13,6 +13,7 @@ import (
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/chat"
 	"github.com/overrule/overrule/internal/importer/columns"
+	"github.com/overrule/overrule/internal/importer/decoded"
 	"github.com/overrule/overrule/internal/importer/native"
 	"github.com/overrule/overrule/internal/importer/scan"
 )
@@ -84,13 +85,10 @@ func (m *metadata) read(record gjson.Result) (native.Defaults, error) {
 	}
 	usage := chat.NewUsage(tokens("input"), scan.Number{}, tokens("output"))
 	return native.Defaults{
-		Conversation: chat.Conversation{
-			Prompt:   chat.MessagesOf(prompt).WithRole("user"),
-			Messages: chat.MessagesOf(completion).WithRole("assistant").WithTagsRead(),
-		},
-		Salt:  string(m.Model+m.Date+m.Time) + columns.Text(record.Get("[total_ms,timing]")),
-		Task:  path.Join("verifiers", env, group, example),
-		Model: string(m.Model), Usage: usage.WithCost(scan.Number{}),
+		Conversation: decoded.Rollout(prompt, completion),
+		Salt:         string(m.Model+m.Date+m.Time) + columns.Text(record.Get("[total_ms,timing]")),
+		Task:         path.Join("verifiers", env, group, example),
+		Model:        string(m.Model), Usage: usage.WithCost(scan.Number{}),
 		Columns: map[string]string{
 			"benchmark": env, "ended_by": record.Get("stop_condition").Str,
 			"prompt": "", "completion": "",
