@@ -77,8 +77,8 @@ func (b workBudget) reserve(ctx context.Context, s size) (release func(), err er
 func (r *Rewarder) answerWithin(
 	ctx context.Context, data []byte, s size, decode decoder,
 ) (answer Answer) {
-	r.streak.begin()
-	defer func() { r.streak.end(data, &answer, ctx.Err() != nil) }()
+	verdicts := r.streak.begin()
+	defer func() { r.streak.end(data, &answer, verdicts, ctx.Err() != nil) }()
 	if err := s.check(); err != nil {
 		return r.unasked(invalidRun, err)
 	}

@@ -91,11 +91,11 @@ func (a *Answer) orElse(missing *float64) (value float64, status int, err error)
 	switch {
 	case a.Reward != nil:
 		return *a.Reward, http.StatusOK, nil
-	case a.invalid():
-		return 0, http.StatusBadRequest, errors.New(a.Reason)
 	case a.Fatal != "":
 		return 0, http.StatusServiceUnavailable,
 			fmt.Errorf("%s gives no verdicts: %s", a.Judge, a.Fatal)
+	case missing == nil && a.invalid():
+		return 0, http.StatusBadRequest, errors.New(a.Reason)
 	case missing == nil:
 		return 0, http.StatusBadGateway, fmt.Errorf("%s gave no verdict (%s); to give such "+
 			"rollouts a reward, end the URL with, say, ?missing=0", a.Judge, a.why())
