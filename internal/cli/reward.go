@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,9 @@ const (
 	serverJobs = 256
 )
 
+// serialFlag is for the Python package, which cannot know whether a panel has such a function.
+const serialFlag = "events-serial"
+
 type rewardFlags struct {
 	selectionFlags
 	serve                bool
@@ -41,6 +45,7 @@ type rewardFlags struct {
 	maxRequestMB         int
 	value, batch         string
 	keep                 optionalShare
+	serial               []string
 }
 
 // optionalShare is an optionalRate under the name that suits a part of some runs.
@@ -104,6 +109,8 @@ their verdicts and columns, under the source "kept". Label some of those, and
 		"answer 429 beyond `N` runs under way or waiting")
 	flags.IntVar(&f.maxRequestMB, "max-request-mb", 32,
 		"answer 413 to a request of more than `N` MiB")
+	flags.StringArrayVar(&f.serial, serialFlag, nil, "a function that gets one run at a time")
+	flags.Lookup(serialFlag).Hidden = true
 	return cmd
 }
 
@@ -141,6 +148,11 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) (err erro
 		reward.Options{Value: workspace.Value(f.value), Selection: selection})
 	if err != nil {
 		return err
+	}
+	for _, member := range r.Members {
+		if judge, _, _ := strings.Cut(member.Name, "/"); slices.Contains(f.serial, judge) {
+			member.TakeTurns()
+		}
 	}
 	if f.root != "" || !f.serve {
 		r.Root, err = os.OpenRoot(cmp.Or(f.root, "."))

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/run"
@@ -31,6 +33,18 @@ type Member struct {
 	Failed func(error)
 
 	failure atomic.Pointer[failure]
+}
+
+// TakeTurns makes calls of the member wait for each other. Waiting is no part of their timeout.
+func (m *Member) TakeTurns() {
+	decide, turn := m.Decide, semaphore.NewWeighted(1)
+	m.Decide = func(ctx context.Context, c *run.Content, b blob.Store) (verdict.Attempt, error) {
+		if err := turn.Acquire(ctx, 1); err != nil {
+			return verdict.Attempt{}, err
+		}
+		defer turn.Release(1)
+		return decide(ctx, c, b)
+	}
 }
 
 type failure struct {

@@ -29,6 +29,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
+        self.name = "scripted"
         self.refusal = None
         self.before_answering = lambda request: None
 
@@ -50,7 +51,8 @@ class Model(ThreadingHTTPServer):
             "role": "assistant",
             "content": "Hm" if "MUMBLE" in request else text,
         }
-        return 200, {"choices": [{"message": message, "finish_reason": "stop"}]}
+        choice = {"message": message, "finish_reason": "stop"}
+        return 200, {"model": self.name, "choices": [choice]}
 
     def take_requests(self):
         taken, self.requests = self.requests, []

@@ -19,6 +19,7 @@ import pytest
 from PIL import Image
 
 from overrule import InputError, OverruleWarning, Reward, UnfinishedError
+from overrule.reward import _endpoint
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*measured")
 
@@ -124,7 +125,6 @@ def test_only_a_failed_call_is_made_again(start, model):
     [
         (401, {"message": "bad key", "code": "invalid_api_key"}, "key"),
         (429, {"message": "quota", "code": "insufficient_quota"}, "out of credit"),
-        (500, {"message": "it broke"}, "nothing but errors.*it broke"),
     ],
 )
 def test_a_dead_judge_raises_whatever_missing_is(start, model, status, error, cause):
@@ -133,6 +133,71 @@ def test_a_dead_judge_raises_whatever_missing_is(start, model, status, error, ca
     model.refusal = status, {"error": error}
     with pytest.raises(UnfinishedError, match=cause):
         reward(runs("GOOD", "bad"))
+
+
+def test_errors_raise_at_the_start_and_not_after_a_verdict(start):
+    reward = start(missing=0.5)
+    with pytest.raises(UnfinishedError, match=r"nothing but errors.*it broke"):
+        reward(runs("BROKEN", "BROKEN"))
+    assert reward(runs("GOOD")) == [1.0]
+    with pytest.warns(OverruleWarning, match="it broke"):
+        assert reward(runs(*["BROKEN"] * 120)) == [0.5] * 120
+    assert reward(runs("GOOD")) == [1.0]
+
+
+def test_one_bad_prompt_goes_by_but_not_a_hundred(start):
+    reward, group = start(missing=0.5), runs(*[object()] * 50)
+    for _ in range(2):
+        assert reward(runs("GOOD")) == [1.0]
+        with pytest.warns(OverruleWarning, match="cannot be stored"):
+            assert reward(group) == [0.5] * 50
+    with pytest.raises(InputError, match="no run could be judged"):
+        reward(group)
+
+
+def test_a_server_may_be_away_for_longer_once_it_has_answered(serve, monkeypatch):
+    monkeypatch.setattr(_endpoint, "_FIRST_ABSENCE_SECONDS", -1)
+    reward = Reward(url=serve()[0])
+    exchange, outage = _endpoint.Endpoint._exchange, [(503, "", b"")] * 2
+    monkeypatch.setattr(
+        _endpoint.Endpoint,
+        "_exchange",
+        lambda *arguments: outage.pop() if outage else exchange(*arguments),
+    )
+    assert reward(runs("GOOD")) == [1.0]
+    outage.append((503, "", b""))
+    with pytest.raises(UnfinishedError, match="cannot be reached"):
+        Reward(url=reward.url)
+
+
+def test_another_model_behind_the_judge_is_a_warning(start, model):
+    reward = start()
+    reward(runs("GOOD"))
+    model.name = "cheaper"
+    # The warning comes by another way than the answer, so it may be a call late.
+    with pytest.warns(OverruleWarning, match="now served by cheaper"):
+        assert [reward(runs("GOOD")) for _ in range(20)] == [[1.0]] * 20
+
+
+@pytest.mark.filterwarnings("ignore:.*equals the label")
+def test_a_panels_plain_function_gets_one_run_at_a_time(start, study):
+    inside = threading.Lock()
+
+    def alone(run):
+        if not inside.acquire(blocking=False):
+            return False
+        time.sleep(0.01)
+        inside.release()
+        return True
+
+    labelled = [
+        {**run, "run_id": n, "task_id": n, "gt_success": n % 2 == 0}
+        for n, run in enumerate(runs(*["GOOD", "bad"] * 10))
+    ]
+    study.add(labelled)
+    study.judge("j", alone, progress=False)
+    study.panel(judges=["j", "alone"], rule="all", save="both")
+    assert start("both")(runs(*["GOOD"] * 30)) == [1.0] * 30
 
 
 def test_a_judge_that_never_gives_a_verdict_raises(start):
@@ -223,18 +288,22 @@ def test_the_server_ends_with_its_owner(study):
     assert not listens(url)
 
 
-def test_the_server_ends_when_python_is_killed(study):
-    script = "import overrule, sys; r = overrule.Reward(sys.argv[1], 'j'); print(r.url); input()"
+@pytest.mark.parametrize("fork", ["False", "os.fork() == 0"])
+def test_the_server_ends_when_python_is_killed(study, fork):
+    script = (
+        "import os, overrule, sys; r = overrule.Reward(sys.argv[1], 'j')\n"
+        f"{fork} or print(r.url); input()"
+    )
     command = [sys.executable, "-u", "-c", script, study.path]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as python:
         url = python.stdout.readline().strip()
         assert listens(url)
         python.kill()
-    deadline = time.monotonic() + 60
-    while listens(url):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+        deadline = time.monotonic() + 60
+        while listens(url):  # a fork lives on, until its input is closed
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 def test_ctrl_c_does_not_wait_for_the_judge(start, model):

@@ -97,6 +97,8 @@ class Call:
             "reward": None,
             "cause": "invalid_run",
             "reason": str(error),
+            "score": None,
+            "cost_usd": 0,
         }
 
     def _settle(self, batch: _Batch) -> None:

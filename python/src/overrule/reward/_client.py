@@ -13,6 +13,9 @@ from overrule.reward._batches import Answer, Call, Rollout
 from overrule.reward._endpoint import Cancellation, Endpoint
 from overrule.reward._server import Server
 
+# The server cannot count the runs that could not even be sent.
+_MOST_INVALID = 100
+
 
 class Client:
     """Asks one server. A pickled copy asks the same one, and does not own it."""
@@ -25,6 +28,7 @@ class Client:
         self._server = server
         self._closed = False
         self._has_had_verdict = False
+        self._invalid_in_a_row = 0
         self._warned: set[str] = set()
         card = endpoint.request("/v1/judge", None, Cancellation())
         if not isinstance(card, dict) or "limits" not in card:
@@ -52,16 +56,27 @@ class Client:
         self, rollouts: Iterable[Rollout], shape: str | None = None
     ) -> list[Answer]:
         """`shape` names the trainer in whose log a rollout could be a record."""
+        answers = self._ask(rollouts, shape)
+        if all(answer["cause"] == "invalid_run" for answer in answers):
+            self._invalid_in_a_row += len(answers)
+        else:
+            self._invalid_in_a_row = 0
+        # Later on a call may hold just the rollouts of one bad prompt, or meet a brief
+        # outage. The server then says when the judge is dead.
+        if not self._has_had_verdict or self._invalid_in_a_row >= _MOST_INVALID:
+            _missing.check_alive(self.judge, answers)
+        return answers
+
+    def _ask(self, rollouts: Iterable[Rollout], shape: str | None) -> list[Answer]:
         if self._closed:
             raise InputError("this Reward is closed: use it inside its with block")
         answers = Call(self.endpoint, self.card["limits"], shape).answers(rollouts)
         for answer in answers:
             self._pass_on_warnings(answer)
+        for message in self._server.new_warnings() if self._server else ():
+            self.warn_once(message)
         if any(answer.get("decided_by") == "judge" for answer in answers):
             self._has_had_verdict = True
-        # Some trainers send runs one by one. The server counts those that fail in a row.
-        elif len(answers) > 1 or not self._has_had_verdict:
-            _missing.check_alive(self.judge, answers)
         return answers
 
     def rewards(
@@ -71,7 +86,7 @@ class Client:
 
     def number(self, rollout: Rollout, shape: str, none_is_unsafe: str) -> float:
         """The reward of one rollout, for a trainer that takes nothing but a number."""
-        [value] = self.rewards(self.answers([rollout], shape), none_is_unsafe)
+        [value] = self.rewards(self._ask([rollout], shape), none_is_unsafe)
         assert value is not None
         return value
 

@@ -19,8 +19,9 @@ from typing import Any
 
 from overrule.exceptions import InputError, UnfinishedError
 
-# How long a server may be away, as while it starts.
-_ABSENCE_SECONDS = 10
+# How long a server may be away: at first, as while it starts, and once a training relies on it.
+_FIRST_ABSENCE_SECONDS = 10
+_LATER_ABSENCE_SECONDS = 300
 _CONNECT_SECONDS = 10
 
 
@@ -56,6 +57,7 @@ class Endpoint:
         self._headers = {"Content-Type": "application/json"}
         if token is not None:
             self._headers["Authorization"] = f"Bearer {token}"
+        self._has_answered = False
         #: Says what ended the server, if this process started it and it has ended.
         self.why_gone: Callable[[], str | None] | None = None
 
@@ -73,6 +75,7 @@ class Endpoint:
             except (OSError, http.client.HTTPException) as error:
                 status, retry_after, reply = 0, "", str(error).encode()
             if status == 200:
+                self._has_answered = True
                 return self._parse(reply)
             waited, reason = time.monotonic() - started, _reason(status, reply)
             if status == 413:
@@ -130,7 +133,8 @@ class Endpoint:
     def _check_absence(self, seconds: float, reason: str) -> None:
         if self.why_gone is not None and (why := self.why_gone()):
             raise UnfinishedError(f"the reward server has ended: {why}")
-        if seconds > _ABSENCE_SECONDS:
+        most = _LATER_ABSENCE_SECONDS if self._has_answered else _FIRST_ABSENCE_SECONDS
+        if seconds > most:
             raise UnfinishedError(
                 f"the reward server at {self.url} cannot be reached ({reason})"
             )

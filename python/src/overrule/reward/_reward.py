@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from overrule import _functions, _options, _rows, _runs
+from overrule._command import flags
 from overrule._folder import StudyFolder
 from overrule._invocation import StrPath
 from overrule.exceptions import InputError
@@ -40,7 +41,7 @@ class Reward:
         token: That server's token. A server that is started here makes one up.
         value: "verdict" (default) for 1 or 0, or "score" for the score scaled to 0-1.
         missing: What a run with no verdict gets: a number, "skip" for None, or "raise".
-            By default it gets None and a warning, or raises where a trainer would count
+            By default it gets None and a warning, or raises where a trainer may count
             None as 0.
         timeout: The seconds that one batch may take, waiting included.
         options: The flags of `overrule reward`, such as jobs=64, keep=0.05, batch="run-7",
@@ -200,13 +201,14 @@ def _start(
 ) -> Server:
     name = study._name_of(judge)
     folder = study._arguments()
-    known = _functions.of_study(study.path)
-    own = known.get(name.partition("/")[0])
     jobs = options.get("jobs")
-    if jobs is None and own is not None and not own.is_async:
-        jobs = 1  # few functions are written to be called from several threads at once
+    # Few functions are written to be called from several threads at once.
+    serial = [
+        function.name
+        for function in _functions.of_study(study.path).values()
+        if jobs is None and not function.is_async
+    ]
     pending = max(_LEAST_PENDING, _PENDING_PER_JOB * int(jobs or 0))
-    given = _options.to_flags(
-        {"port": 0, "max_pending": pending, **options, "jobs": jobs}
-    )
+    given = _options.to_flags({"port": 0, "max_pending": pending, **options})
+    given += flags(events_serial=serial)
     return Server([*given, *folder, "--", name], token, _functions.offered(study.path))

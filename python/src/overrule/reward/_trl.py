@@ -15,6 +15,8 @@ from overrule.reward._client import Client, new_id
 
 # From this version on, a completion with no reward at all is left out of its group.
 _SKIPS_NONE_SINCE = (1, 6)
+# Other trainers, even those that are derived from these, may sum the rewards their own way.
+_SKIPS_NONE_IN = ("trl.trainer.grpo_trainer", "trl.trainer.rloo_trainer")
 
 
 class TRLFunction:
@@ -78,12 +80,19 @@ def _has_images(prompt: Any) -> bool:
 
 
 def _why_none_is_zero(columns: Mapping[str, Any]) -> str | None:
-    """Says so if the trainer that is calling would sum None as 0."""
-    version = str(getattr(sys.modules.get("trl"), "__version__", ""))
+    """Says so if the trainer that is calling is not known to leave out a None."""
+    if "trl" not in sys.modules:
+        return None
+    version = str(getattr(sys.modules["trl"], "__version__", ""))
     numbers = tuple(int(number) for number in re.findall(r"\d+", version)[:2])
     if numbers and numbers < _SKIPS_NONE_SINCE:
         return f"TRL {version} counts None as 0"
     trainer = getattr(columns.get("log_metric"), "__self__", None)
     if len(getattr(trainer, "reward_funcs", ())) > 1:
         return "Among several reward functions, TRL counts None as 0"
+    scoring = getattr(trainer, "_generate_and_score_completions", None)
+    if getattr(scoring, "__module__", None) not in _SKIPS_NONE_IN:
+        return (
+            "Unless GRPOTrainer or RLOOTrainer is the caller, TRL may count None as 0"
+        )
     return None
