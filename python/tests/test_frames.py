@@ -75,9 +75,12 @@ def test_labels_and_verdicts_of_any_type(dtype):
     )
 
 
-@pytest.mark.parametrize("dtype", ["float32", "Float32", "float[pyarrow]", "float16"])
+@pytest.mark.parametrize(
+    "dtype",
+    ["float32", "Float32", "float[pyarrow]", "float16", "category", "Sparse[float32]"],
+)
 def test_a_narrow_score_meets_the_threshold_that_it_reads_as(dtype):
-    scores = pd.Series([0.7, 0.7, 0.6, 0.6, None, 0.7]).astype(dtype)
+    scores = pd.Series([0.7, 0.7, 0.6, 0.6, None, 0.7], dtype="float32").astype(dtype)
     data = frame(j_score=scores).drop(columns="j_verdict")
     assert_clean(data, threshold={"j": 0.7})
     assert_clean(data, threshold={"j": np.float32(0.7)})
@@ -167,6 +170,17 @@ def test_a_dataset_is_read_as_it_is_shown():
     assert_clean(pa.Table.from_pandas(frame()))
 
 
+def test_a_datasets_mixed_types_are_not_read_as_their_json():
+    mixed = frame(
+        run_id=objects(1, "b", 3, 4, 5, 6),
+        j_verdict=objects("pass", True, "fail", False, None, "pass"),
+    )
+    mixed.to_json("mixed.jsonl", orient="records", lines=True)
+    data = datasets.Dataset.from_json("mixed.jsonl", cache_dir="cache")
+    assert isinstance(data.features["j_verdict"], datasets.Json)
+    assert_clean(data, where={"run_id": [1, "b", 3, 4, 5, 6]})
+
+
 def test_a_datasets_classes_go_by_name():
     data = datasets.Dataset.from_pandas(frame(gt_success=[0, 1, 1, 0, 1, -1]))
     data = data.cast_column(
@@ -187,6 +201,9 @@ def test_a_datasets_classes_go_by_name():
         ),
         (lambda: pd.concat({"a": frame()}, axis=1), "levels"),
         (lambda: frame(run_id=[2**60 + n for n in range(5)] + [None]), "too large"),
+        (lambda: frame(run_id=objects(*"abcde", 2.0**60)), "too large"),
+        (lambda: frame(task_id=np.float32(2**24 + np.arange(6))), "too large"),
+        (lambda: pa.table(frame(task_id=np.float32([2**24] * 6))), "too large"),
         (lambda: frame()["j_verdict"], "row 0 is a str"),
         (lambda: {"gt_success": [True]}, "not a dict"),
         (

@@ -107,6 +107,23 @@ def test_gaps_in_a_frame_of_runs_are_gaps(study):
     assert (first.get("gt_success"), second["task_id"]) == (None, "7")
 
 
+def test_a_datasets_messages_of_mixed_shapes_are_those_of_the_file(study):
+    chat = [
+        {"role": "user", "content": "Which?"},
+        {"role": "assistant", "content": [{"type": "text", "text": "This."}]},
+    ]
+    kinds = (
+        datasets.Json(),
+        {"role": datasets.Value("string"), "content": datasets.Json()},
+    )
+    for n, kind in enumerate(kinds):
+        features = datasets.Features(messages=datasets.List(kind))
+        data = datasets.Dataset.from_list([{"messages": chat}], features=features)
+        study.add(data, batch=str(n))
+    said = [(run["instruction"], run["final_message"]) for run in study.export_runs()]
+    assert said == [("Which?", "This.")] * 2
+
+
 def test_screenshots_and_files_are_taken_in(study):
     picture(BLUE).save("shot.png")
     Path("out").mkdir()
@@ -148,6 +165,7 @@ def test_a_column_of_images_is_shown_only_when_it_is_named(study):
         ({"steps": [{"screenshot": "absent.png"}]}, "row 1: the image absent.png"),
         ({"steps": [object()]}, "row 1: column steps: a value of type object"),
         ({"steps": [], "files": Path()}, "may show a judge the labels"),
+        ({"steps": [], "Task ID": np.float32(2**24)}, "too large to be exact"),
         ({"steps": [], "gt_success": 3}, "the list, line 2"),
     ],
 )

@@ -15,6 +15,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from overrule._rows import value_type
 from overrule._values import LARGEST_EXACT
 
 #: Gives a slice of a column as JSON: the cells, and the quote to put around each.
@@ -84,8 +85,12 @@ def _to_arrow(column: Any) -> Any:
     if isinstance(column, pa.ChunkedArray):
         return column
     if not isinstance(column, list):
+        if column.dtype.name.startswith("Sparse"):
+            column = column.sparse.to_dense()
         if column.dtype.name not in ("object", "category"):
             return pa.array(column, from_pandas=True)
+        if value_type(column).kind == "f":  # which as objects would be widened
+            return _to_arrow(column.astype(value_type(column)))
         column = column.to_numpy(dtype=object)
     if isinstance(
         column[0], str

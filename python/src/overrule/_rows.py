@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -48,6 +49,9 @@ def arrow_columns(table: Any, features: Mapping[str, Any]) -> dict[str, Any]:
     if len(set(table.column_names)) < table.num_columns:
         raise InputError("the table has two columns of one name: rename or drop one")
     columns = dict(zip(table.column_names, table.columns, strict=True))
+    for name, column in columns.items():
+        if _holds_json(column.type):
+            columns[name] = [_decoded(v, column.type) for v in values(column)]
     for name, feature in features.items():
         if name in columns and is_instance(feature, "datasets", "ClassLabel"):
             columns[name] = [
@@ -57,17 +61,44 @@ def arrow_columns(table: Any, features: Mapping[str, Any]) -> dict[str, Any]:
     return columns
 
 
+def _holds_json(kind: Any) -> bool:
+    """Whether it has values as JSON text, which is how a dataset keeps mixed types."""
+    return "arrow.json" in str(kind)
+
+
+def _decoded(value: Any, kind: Any) -> Any:
+    if value is None or not _holds_json(kind):
+        return value
+    if isinstance(value, dict):
+        return {k: _decoded(item, kind.field(k).type) for k, item in value.items()}
+    if isinstance(value, list):
+        return [_decoded(item, kind.value_type) for item in value]
+    return json.loads(value) if isinstance(value, str) else value
+
+
 def values(column: Any) -> list[Any]:
     """A column as a list. Narrow floats stay numpy's, which know their own digits."""
     if isinstance(column, list):
         return column
     if hasattr(column, "to_pylist"):
+        if is_instance(column.type, "pyarrow", "DictionaryType"):
+            column = column.cast(column.type.value_type)
         is_narrow = str(column.type) in ("float", "halffloat")
         return list(column.to_numpy() if is_narrow else column.to_pylist())
-    dtype = getattr(column.dtype, "numpy_dtype", column.dtype)
-    if getattr(dtype, "kind", "") == "f" and dtype.itemsize < 8:
-        return list(column.to_numpy(dtype=dtype, na_value=float("nan")))
+    dtype = value_type(column)
+    if dtype.kind == "f" and dtype.itemsize < 8:
+        return list(column.astype(dtype).to_numpy())
     return list(column.tolist())
+
+
+def value_type(series: Any) -> Any:
+    """The dtype of a series' values, also where it is nullable, sparse or of categories."""
+    dtype = series.dtype
+    if dtype.name == "category":
+        dtype = dtype.categories.dtype
+    elif is_instance(dtype, "pandas", "SparseDtype"):
+        dtype = dtype.subtype
+    return getattr(dtype, "numpy_dtype", dtype)
 
 
 def rows(data: Any) -> Iterator[Mapping[Any, Any]]:

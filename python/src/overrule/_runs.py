@@ -51,7 +51,7 @@ def write_runs(
     for position, row in enumerate(rows(data)):
         try:
             run = whole_run(row, images, message_keys)
-            check_ids({key: [run[key]] for key in ids if key in run}, ids)
+            check_ids({text(key): [value] for key, value in row.items()}, ids)
         except InputError as error:
             raise InputError(f"row {position}: {error}") from None
         unseen.update(dict.fromkeys(drop_unseen_images(run)))

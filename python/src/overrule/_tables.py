@@ -8,6 +8,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import re
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import IO, Any
 
@@ -83,24 +84,34 @@ def check_ids(columns: Mapping[str, Any], ids: Collection[str]) -> None:
     """Refuses ids that were rounded when they became floats, since they may now be equal."""
     keys = {fold(name) for name in ids}
     for name, column in columns.items():
-        if fold(name) in keys and any(map(is_rounded, _floats(column))):
+        if fold(name) in keys and any(map(_is_rounded, _floats(column))):
             raise InputError(
                 f"the column {name} holds ids as floats that are too large to be exact: "
                 'read it as text or as "Int64"'
             )
 
 
-def is_rounded(value: object) -> bool:
+def _is_rounded(value: Any) -> bool:
+    if is_instance(value, "numpy", "floating"):
+        return bool(abs(value) >= 2.0 ** (sys.modules["numpy"].finfo(value).nmant + 1))
     return isinstance(value, float) and abs(value) >= LARGEST_EXACT
 
 
 def _floats(column: Any) -> Iterable[Any]:
+    """The values that may be rounded ids, without a pass in Python over a large column."""
     if isinstance(column, list):
         return column
-    is_float = getattr(getattr(column, "dtype", None), "kind", "") == "f"
-    if is_float:
-        return _rows.values(column[column.abs().fillna(0) >= LARGEST_EXACT])
-    return _rows.values(column) if str(getattr(column, "type", "")) == "double" else ()
+    if hasattr(column, "to_pylist"):
+        is_float = str(column.type) in ("double", "float", "halffloat")
+        return _rows.values(column) if is_float else ()
+    dtype = _rows.value_type(column)
+    if dtype.kind == "f":
+        sizes = abs(column.astype(dtype).to_numpy())
+        return [sys.modules["numpy"].fmax.reduce(sizes)]
+    if dtype.name != "object":
+        return ()
+    found = sys.modules["pandas"].api.types.infer_dtype(column, skipna=True)
+    return () if found in ("string", "integer") else _rows.values(column)
 
 
 def _encode(values: list[Any], is_used: bool) -> list[str]:

@@ -36,7 +36,9 @@ _IMAGE_ENDINGS = {".png", ".jpg", ".jpeg", ".gif", ".webp"}
 def is_instance(value: object, module: str, *classes: str) -> bool:
     """isinstance, for a library that need not be installed."""
     loaded = sys.modules.get(module)
-    return any(isinstance(value, getattr(loaded, name, ())) for name in classes)
+    return loaded is not None and isinstance(
+        value, tuple(getattr(loaded, name, ()) for name in classes)
+    )
 
 
 def plain(value: Any, *, lossy: bool = False) -> Any:
