@@ -18,7 +18,15 @@ func (a *app) declareCommand() *cobra.Command {
 		Args:   cobra.ExactArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d.Name, d.Settings = args[0], args[1]
-			return a.ws.Declare(d)
+			if err := a.ws.Declare(d); err != nil {
+				return err
+			}
+			// An update keeps a version that an earlier process declared.
+			declared, err := a.ws.Config()
+			if err == nil {
+				a.emit("declared", map[string]any{"version": declared.Judges[d.Name].Version})
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&d.Update, "update", false, "keep the entry's other settings")

@@ -41,7 +41,7 @@ type FunctionAnswer struct {
 
 func newFunctionMethod(_ context.Context, spec config.JudgeSpec, _ Env) (method, error) {
 	return commandMethod{
-		identity: map[string]string{"function": spec.Fingerprint},
+		identity: map[string]string{"function": spec.Fingerprint, "version": spec.Version},
 		criteria: spec.Criteria, reader: programReader(spec.Criteria),
 	}, nil
 }

@@ -3,7 +3,6 @@
 # ruff: noqa: S102 - exec stands in for a notebook's cell
 
 import asyncio
-import functools
 import io
 import json
 import os
@@ -11,14 +10,12 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import overrule
-from overrule._functions import FunctionJudge
 
 pytestmark = pytest.mark.filterwarnings("ignore::overrule.OverruleWarning")
 
@@ -259,67 +256,44 @@ overrule.Study("study").judge(slow)
     assert [row["verdict"] for row in study.export_verdicts()].count("pass") == 1
 
 
-SOURCE = """
-import functools, re, numpy
-WEIGHTS = numpy.arange(5000)
-WORDS, LIMIT, UNUSED = ["saved", {"a", "b"}], 3, 1
-PATTERN = re.compile("x" * 300 + "a")
-@functools.cache
-def helper(text): return text.lower()
-class Judge:
-    scale = 2
-    def __init__(self, bias): self.bias = bias
-    def rate(self): return self.scale + self.bias
-rater = Judge(5)
-def make(weight):
-    def judge(run, strict=True, *, depth=7):
-        return [helper(w) for w in WORDS], LIMIT, PATTERN, rater.rate(), weight, judge, WEIGHTS
-    return judge
-judge = make(0.25)
+def test_a_version_outlasts_the_process_that_declared_it(study):
+    def session(answer, *lines):
+        Path("answer").write_text(answer)
+        code = [
+            "import overrule; study = overrule.Study('study'); NAMES = ['answer']",
+            "def mine(run): print('called'); return open(NAMES[0]).read()",
+            *lines,
+        ]
+        line = [sys.executable, "-c", "\n".join(code)]
+        return subprocess.check_output(line, text=True).count("called")
+
+    assert session("pass", "study.judge(mine)") == 6
+    declare = "study.declare('mine', mine, version={}); study.judge()"
+    assert session("fail", declare.format(2)) == 6
+    assert session("fail", "study.judge(mine)") == 0
+    assert counts(study, "mine") == [0, 0, 3, 3]
+    assert session("pass", declare.format(3)) == 6
+
+
+def test_a_shared_log_and_a_second_declaration_cost_nothing(study):
+    first = """
+LOG, QUEUE, SPENT = [], list(range(99)), 0
+def ask(run):
+    global SPENT
+    SPENT += 1
+    LOG.append(QUEUE.pop())
+def one(run): ask(run); return True
+def two(run): ask(run); return False
 """
-
-
-def fingerprint(source, version=None):
-    scope = {"__name__": "__main__"}
-    exec(source, scope)
-    return FunctionJudge("j", scope["judge"], version).fingerprint()
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ('"saved"', '"done"'), ('"b"', '"c"'), ("3, 1", "4, 1"), ('+ "a"', '+ "b"'),
-        ("5000)", "5000); WEIGHTS[2500] = 0"), ("lower", "upper"), ("scale = 2", "scale = 3"), ("Judge(5)", "Judge(6)"),
-        ("+ self.bias", "- self.bias"), ("True", "False"), ("=7", "=8"), ("0.25", "0.5"),
-        ("LIMIT, PATTERN", "PATTERN, LIMIT"),
-    ],
-)  # fmt: skip
-def test_the_identity_follows_what_the_function_uses(old, new):
-    assert SOURCE.count(old) == 1
-    assert fingerprint(SOURCE.replace(old, new)) != fingerprint(SOURCE)
-
-
-def test_the_identity_is_the_same_in_another_process_and_layout():
-    code = (
-        "from overrule._functions import FunctionJudge\n# moved\n"
-        f"{SOURCE.replace('3, 1', '3, 2')}\n"
-        "print(FunctionJudge('j', judge, None).fingerprint())"
-    )
-    for seed in "12":
-        env = {**os.environ, "PYTHONHASHSEED": seed}
-        printed = subprocess.check_output(
-            [sys.executable, "-c", code], env=env, text=True
-        )
-        assert printed.strip() == fingerprint(SOURCE)
-
-
-def test_a_version_stands_in_for_lists_and_not_for_code():
-    assert fingerprint(SOURCE, "1") != fingerprint(SOURCE, "2")
-    assert fingerprint(SOURCE, "1") == fingerprint(SOURCE.replace("saved", "x"), "1")
-    assert fingerprint(SOURCE, "1") != fingerprint(SOURCE.replace("lower", "x"), "1")
-
-
-def test_a_partial_is_told_by_its_arguments():
-    one, two = (functools.partial(time.strftime, form) for form in ("%d", "%m"))
-    prints = [FunctionJudge("j", f, None).fingerprint() for f in (one, two)]
-    assert prints[0] != prints[1]
+    second = """
+study.declare("first", one)
+study.judge("first")
+study.judge(two)
+"""
+    notebook = {"__name__": "__main__", "study": study}
+    exec(first + second + second + "study.judge()", notebook)
+    assert notebook["SPENT"] == 12
+    exec(first + second, notebook)  # as after a restart
+    assert notebook["SPENT"] == 0
+    exec("QUEUE.append(1); study.judge(two)", notebook)
+    assert notebook["SPENT"] == 6

@@ -28,6 +28,8 @@ type JudgeSpec struct {
 	DependsOn []string `yaml:"depends_on"`
 	// Fingerprint stands for the code of a Python function. The Python package writes it.
 	Fingerprint string `yaml:"fingerprint"`
+	// Version stands for whatever else decides a Python function's answers.
+	Version string `yaml:"version"`
 	// PricePerCall is in US dollars, for a judge that is not paid by the token.
 	PricePerCall *float64 `yaml:"price_per_call"`
 	// Threshold is the score at or above which a run passes.

@@ -54,7 +54,7 @@ var kinds = []kind{
 	},
 	{
 		name:  KindPython,
-		keys:  []string{"fingerprint", "price_per_call", "criteria"},
+		keys:  []string{"fingerprint", "version", "price_per_call", "criteria"},
 		check: JudgeSpec.checkPython,
 	},
 }

@@ -1,230 +1,246 @@
-"""Describes what a function's answers depend on, as far as that can be seen.
-
-It reads compiled code and not source, which a notebook may lack and an editor may have
-changed since the import. Comments, layout and line numbers are therefore no part of it.
-"""
+"""Describes what a function's answers depend on, as far as that can be seen."""
 
 from __future__ import annotations
 
-import datetime
-import decimal
-import dis
-import enum
+import contextlib
 import functools
-import hashlib
 import inspect
 import os
-import re
+import pathlib
 import sys
 import sysconfig
 import types
-from collections import deque
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
+from overrule import _bytecode, _contents, _own_changes
+from overrule._contents import Parts, attributes, digest, without_addresses
 from overrule._values import is_instance
 
-#: Each thing that the function reaches, by the names that lead to it.
-Description = dict[tuple[str, ...], str]
+#: The names that lead from the function to something that it reaches.
+Path = tuple[str, ...]
 
-_SELF_DESCRIBING = (
-    *(type(None), type(...), int, float, complex, str, bytes, range, slice),
-    *(enum.Enum, decimal.Decimal, datetime.date, datetime.timedelta),
+_PARTIALS = (functools.partial, functools.partialmethod)
+_WRAPPERS = (
+    *(types.MethodType, types.BuiltinMethodType),
+    *(staticmethod, classmethod, property, functools.cached_property),
 )
-_CONTAINERS = (dict, list, set, deque, tuple, frozenset)
-_READ = (*_CONTAINERS, type, types.ModuleType, functools.partial, property)
+_READ = (type, types.ModuleType, types.SimpleNamespace, *_PARTIALS, *_WRAPPERS)
 _DEEPEST = 100
 
 
-class Survey(NamedTuple):
-    """What a function reaches."""
+class Survey:
+    """Follows a function's code, defaults, closure and globals through the user's code."""
 
-    description: Description
-    #: The id of each library's object, whose content cannot be seen.
-    unseen: dict[tuple[str, ...], int]
-
-
-def survey(function: object, *, with_containers: bool) -> Survey:
-    """Follows the function's code, defaults, closure and globals through the user's code."""
-    inner = inspect.unwrap(function) if callable(function) else function
-    package = str(getattr(inner, "__module__", "")).partition(".")[0]
-    walk = _Walk(package, with_containers)
-    walk.add((), function)
-    return Survey(walk.found, walk.unseen)
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
-
-
-class _Walk:
-    def __init__(self, package: str, with_containers: bool) -> None:
-        self.package = package
-        self.with_containers = with_containers
-        self.found: Description = {}
-        self.unseen: dict[tuple[str, ...], int] = {}
+    def __init__(self, function: Callable[..., Any], *, with_containers: bool) -> None:
+        self.description: dict[Path, str] = {}
+        #: The objects of libraries, whose content cannot be seen.
+        self.unseen: dict[Path, object] = {}
+        self.readings: list[_own_changes.Reading] = []
+        module = str(getattr(inspect.unwrap(function), "__module__", ""))
+        self._package = module.partition(".")[0]
+        self._with_containers = with_containers
         # Holding each object keeps its id from being used again.
-        self.seen: dict[int, tuple[object, tuple[str, ...]]] = {}
+        self._seen: dict[int, tuple[object, Path]] = {}
+        self._modules: list[tuple[Path, types.ModuleType]] = []
+        self._attribute_names: set[str] = set()
+        self._is_own = functools.cache(self._is_users_module)
+        self._add((), function)
+        self._add_from_modules()
 
-    def add(self, path: tuple[str, ...], value: Any) -> None:
-        if (simple := _simple(value)) is not None:
-            self.found[path] = simple
-        elif id(value) in self.seen:
-            self.found[path] = f"as {self.seen[id(value)][1]}"
+    def _add(self, path: Path, value: Any) -> None:
+        simple = _contents.simple(value)
+        if simple is not None and not self._is_own(type(value).__module__):
+            self.description[path] = simple
+        elif id(value) in self._seen:
+            self.description[path] = f"as {self._seen[id(value)][1]}"
         elif len(path) < _DEEPEST:
-            if not isinstance(value, tuple | frozenset):  # which Python may share
-                self.seen[id(value)] = (value, path)
-            self.found[path] = self._name(value)
+            if type(value) not in (tuple, frozenset):  # which Python may share
+                self._seen[id(value)] = (value, path)
+            self.description[path] = simple or self._name(value)
+            if isinstance(value, types.ModuleType):
+                if self._is_own(value.__name__):
+                    self._modules.append((path, value))
+                return
             if self._is_opaque(value):
-                self.unseen[path] = id(value)
-            for name, part in self._parts(value):
-                self.add((*path, name), part)
+                self.unseen[path] = value
+            parts = self._read(value, lambda: self._parts(value))
+            if self._is_own_function(value):
+                parts |= self._variables(value)
+            for name, part in sorted(parts.items()):
+                self._add((*path, name), part)
+
+    def _read(self, holder: object, read: Callable[[], Parts]) -> Parts:
+        self.readings.append(_own_changes.reading(holder, read))
+        return dict(self.readings[-1].parts)
+
+    def _add_from_modules(self) -> None:
+        """Follows each attribute of the user's modules that any code reached may mean."""
+        while due := [
+            (path, module, name)
+            for path, module in self._modules
+            for name in sorted(self._attribute_names & vars(module).keys())
+            if (*path, name) not in self.description
+            and not name.startswith("__")
+            and len(path) + 1 < _DEEPEST
+        ]:
+            for path, module, name in due:
+                self._add((*path, name), self._globals(vars(module), [name]).get(name))
 
     def _name(self, value: Any) -> str:
         """The user's own things go by their content, wherever they were defined."""
         if isinstance(value, types.ModuleType):
             return value.__name__
-        named = (
-            value if inspect.isroutine(value) or inspect.isclass(value) else type(value)
-        )
+        is_named = inspect.isroutine(value) or inspect.isclass(value)
+        named = value if is_named else type(value)
         module = getattr(named, "__module__", None)
         if self._is_own(module):
             return ""
         return f"{module}.{getattr(named, '__qualname__', '')}"
 
     def _is_opaque(self, value: Any) -> bool:
-        is_read = isinstance(value, _READ) or inspect.isroutine(value)
-        return not is_read and not self._is_own(type(value).__module__)
+        return not (
+            _contents.is_container(value)
+            or isinstance(value, _READ)
+            or inspect.isroutine(value)
+            or inspect.isdatadescriptor(value)
+            or self._has_state(value)
+        )
 
-    def _is_own(self, module: str | None) -> bool:
-        if module is None or module in sys.builtin_module_names:
+    def _has_state(self, value: Any) -> bool:
+        return (
+            self._is_own(type(value).__module__)
+            or isinstance(value, types.SimpleNamespace)
+            or is_instance(value, "argparse", "Namespace")
+        )
+
+    def _is_own_function(self, value: Any) -> bool:
+        # A library's decorator takes the name of the user's function, but not its globals.
+        return inspect.isfunction(value) and self._is_own(
+            value.__globals__.get("__name__", "__main__")
+        )
+
+    def _is_users_module(self, module: str | None) -> bool:
+        if not isinstance(module, str) or module in sys.builtin_module_names:
             return False
         top = module.partition(".")[0]
-        if top in sys.stdlib_module_names and top != "__main__":
+        if top in (*sys.stdlib_module_names, __package__) and top != "__main__":
             return False
         file = getattr(sys.modules.get(module), "__file__", None)
-        return top in (self.package, "__main__") or not file or not _is_installed(file)
+        if top in (self._package, "__main__") or not file:
+            return True
+        return not _is_installed(file, module)
 
-    def _parts(self, value: Any) -> Iterator[tuple[str, Any]]:
-        if isinstance(value, types.FunctionType):
-            yield from self._parts_of_function(value)
-        elif isinstance(value, types.MethodType | types.BuiltinMethodType):
-            yield from _attributes(value, "__func__", "__self__")
-        elif isinstance(value, functools.partial):
-            yield from _attributes(value, "func", "args")
-            yield from value.keywords.items()
-        elif isinstance(value, staticmethod | classmethod | property):
-            yield from _attributes(value, "__func__", "fget")
-        elif isinstance(value, type):
-            yield from self._parts_of_class(value)
-        elif isinstance(value, _CONTAINERS):
-            if self.with_containers or isinstance(value, tuple | frozenset):
-                yield from _items(value)
-        elif not isinstance(value, types.ModuleType):
-            yield from self._parts_of_object(value)
+    def _parts(self, value: Any) -> Parts:
+        if self._is_own_function(value):
+            return {
+                "<code>": digest(_bytecode.describe(value.__code__)),
+                "<defaults>": value.__defaults__,
+                "<doc>": value.__doc__,
+                **(value.__kwdefaults__ or {}),
+                **{f"<attribute {name}>": item for name, item in vars(value).items()},
+            }
+        if isinstance(value, _WRAPPERS):
+            return attributes(value, "__func__", "__self__", "fget", "func")
+        if isinstance(value, _PARTIALS):
+            keywords = {f"{name}=": item for name, item in value.keywords.items()}
+            return attributes(value, "func", "args") | keywords
+        if isinstance(value, type):
+            return _of_class(value) if self._is_own(value.__module__) else {}
+        parts = _state(value) if self._has_state(value) else {}
+        if _contents.is_container(value):
+            is_read = self._with_containers or isinstance(value, tuple | frozenset)
+            return parts | (_contents.items(value) if is_read else {})
+        return parts or self._wrapped_by(value)
 
-    def _parts_of_function(self, function: Any) -> Iterator[tuple[str, Any]]:
-        code = function.__code__
-        # A library's decorator takes the name of the user's function, but not its globals.
-        if not self._is_own(function.__globals__.get("__name__", "__main__")):
-            yield from _attributes(function, "__wrapped__")
-            return
-        yield "<code>", digest(_compiled(code))
-        yield "<defaults>", function.__defaults__
-        yield from (function.__kwdefaults__ or {}).items()
-        reached = {
-            name: function.__globals__[name]
-            for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME")
-            if name in function.__globals__
+    def _wrapped_by(self, wrapper: Any) -> Parts:
+        """The user's functions in a library's function or object, as in a decorator."""
+        held = dict(getattr(wrapper, "__dict__", {}))
+        if inspect.isfunction(wrapper):
+            for name, cell in _cells(wrapper):
+                held[name] = _in_cell(cell).get("")
+            if isinstance(held.get("registry"), types.MappingProxyType):
+                for kind, function in vars(wrapper)["registry"].items():
+                    held[repr(kind)] = function  # of functools.singledispatch
+        return {
+            name: item
+            for name, item in held.items()
+            if name == "__wrapped__" or self._is_own_function(item)
         }
-        for name, cell in zip(
-            code.co_freevars, function.__closure__ or (), strict=True
-        ):
-            try:
-                reached[name] = cell.cell_contents
-            except ValueError:  # not assigned yet
-                continue
-        for name, value in reached.items():
-            yield name, value
-            if isinstance(value, types.ModuleType) and self._is_own(value.__name__):
-                for attribute in _names(code, "LOAD_ATTR", "LOAD_METHOD"):
-                    if attribute in vars(value):
-                        yield f"{name}.{attribute}", vars(value)[attribute]
 
-    def _parts_of_class(self, cls: type) -> Iterator[tuple[str, Any]]:
-        if not self._is_own(cls.__module__):
-            return
-        yield "<bases>", cls.__bases__
-        for name, value in vars(cls).items():
-            if not name.startswith("__") or isinstance(value, types.FunctionType):
-                yield name, value
+    def _variables(self, function: Any) -> Parts:
+        """The globals and the closure that a function reads."""
+        self._attribute_names.update(_bytecode.attribute_names(function.__code__))
+        names = _bytecode.global_names(function.__code__)
+        reached = self._globals(function.__globals__, names)
+        for name, cell in _cells(function):
+            for item in self._read(cell, functools.partial(_in_cell, cell)).values():
+                reached[name] = item
+        return reached
 
-    def _parts_of_object(self, value: Any) -> Iterator[tuple[str, Any]]:
-        is_settings = isinstance(value, types.SimpleNamespace) or is_instance(
-            value, "argparse", "Namespace"
-        )
-        state = getattr(value, "__dict__", {})
-        if self._is_own(type(value).__module__) or is_settings:
-            yield "<class>", type(value)
-            yield from list(state.items())
-            yield from _attributes(value, *getattr(type(value), "__slots__", ()))
-        elif "__wrapped__" in state:  # such as functools.cache
-            yield "__wrapped__", state["__wrapped__"]
+    def _globals(self, scope: dict[str, Any], names: list[str]) -> Parts:
+        found = self._read(scope, lambda: {n: scope[n] for n in names if n in scope})
+        return {name: found[name] for name in names if name in found}
 
 
-def _simple(value: Any) -> str | None:
-    if isinstance(value, re.Pattern):  # whose repr is cut short
-        return repr((value.pattern, value.flags))
-    if isinstance(value, os.PathLike):
-        return repr(os.fspath(value))
-    if is_instance(value, "numpy", "generic"):
-        return repr(value.item())
-    if is_instance(value, "numpy", "ndarray") and not value.dtype.hasobject:
-        content = hashlib.sha256(value.tobytes()).hexdigest()
-        return f"{value.dtype} {value.shape} {content}"
-    return repr(value) if isinstance(value, _SELF_DESCRIBING) else None
+def _cells(function: Any) -> list[tuple[str, types.CellType]]:
+    names = function.__code__.co_freevars
+    return list(zip(names, function.__closure__ or (), strict=True))
 
 
-def _items(container: Any) -> list[tuple[str, Any]]:
-    if isinstance(container, Mapping):
-        return [
-            (_simple(key) or f"#{position}", item)
-            for position, (key, item) in enumerate(list(container.items()))
-        ]
-    items = list(container)
-    if isinstance(container, set | frozenset):  # whose order differs in each process
-        items.sort(key=lambda item: _simple(item) or repr(item))
-    return [(str(position), item) for position, item in enumerate(items)]
+def _in_cell(cell: types.CellType) -> Parts:
+    try:
+        return {"": cell.cell_contents}
+    except ValueError:  # not assigned yet
+        return {}
 
 
-def _attributes(value: object, *names: str) -> list[tuple[str, Any]]:
-    return [(name, getattr(value, name)) for name in names if hasattr(value, name)]
+def _of_class(cls: type) -> Parts:
+    members = dict(vars(cls))
+    # A class that is the form of a model's answer is a part of its prompt.
+    form = [members.get("__doc__"), members.get("__annotations__")]
+    with contextlib.suppress(Exception):
+        form.append(cls.model_json_schema())  # type: ignore[attr-defined]  # pydantic
+    return {"<bases>": cls.__bases__, "<form>": without_addresses(form)} | {
+        name: member
+        for name, member in members.items()
+        if not name.startswith(("__", "_abc_"))
+        or inspect.isroutine(member)
+        or name == "__call__"
+    }
 
 
-def _compiled(value: Any) -> object:
-    if isinstance(value, frozenset):
-        return sorted(map(repr, value))
-    if not isinstance(value, types.CodeType):
-        return value
-    return (
-        value.co_code,
-        getattr(value, "co_exceptiontable", b""),
-        value.co_names,
-        value.co_varnames,
-        [_compiled(constant) for constant in value.co_consts],
-    )
+def _state(value: Any) -> Parts:
+    slots = [
+        name
+        for cls in type(value).__mro__
+        for name, member in vars(cls).items()
+        if inspect.ismemberdescriptor(member) and "__slots__" in vars(cls)
+        if not name.startswith("__") or name == "__pydantic_private__"
+    ]
+    state = dict(getattr(value, "__dict__", {}))
+    return {"<class>": type(value), **state, **attributes(value, *slots)}
 
 
-def _names(code: types.CodeType, *operations: str) -> list[str]:
-    names = [i.argval for i in dis.get_instructions(code) if i.opname in operations]
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            names += _names(constant, *operations)
-    return list(dict.fromkeys(names))
-
-
-def _is_installed(file: str) -> bool:
+def _is_installed(file: str, module: str) -> bool:
     folders = {"site-packages", "dist-packages"}
-    return bool(folders & set(file.split(os.sep))) or file.startswith(
-        sysconfig.get_path("stdlib") + os.sep
+    if folders & set(file.split(os.sep)):
+        return True
+    if file.startswith(sysconfig.get_path("stdlib") + os.sep):
+        return True
+    # pip install --target puts a package in any folder.
+    depth = module.count(".") + os.path.basename(file).startswith("__init__.")
+    parts = file.split(os.sep)
+    return "/".join(parts[-depth - 1 :]) in _installed_in(
+        os.sep.join(parts[: -depth - 1])
     )
+
+
+@functools.cache
+def _installed_in(folder: str) -> set[str]:
+    """The files that installers have recorded there."""
+    return {
+        line.partition(",")[0]
+        for record in pathlib.Path(folder).glob("*.dist-info/RECORD")
+        for line in record.read_text("utf-8", "replace").splitlines()
+    }

@@ -35,21 +35,29 @@ class StudyFolder:
                 self._declare_function(judge, {}, update=True)
         return flags(dir=self.path)
 
-    def _declare(self, name: str, settings: Mapping[str, Any], *, update: bool) -> None:
+    def _declare(
+        self, name: str, settings: Mapping[str, Any], *, update: bool
+    ) -> str | None:
+        """Writes an entry, and gives the version that it then has."""
         written = json.dumps(plain(settings), ensure_ascii=False)
         with Invocation() as call:
             call.run(
                 ["declare", *flags(dir=self.path, update=update), "--", name, written]
             )
+        return call.outcome.of("declared")[0]["version"] or None
 
     def _declare_function(
         self, judge: FunctionJudge, settings: Mapping[str, Any], *, update: bool
     ) -> None:
         fingerprint = judge.fingerprint()
         entry = {**settings, "kind": "python", "fingerprint": fingerprint}
-        self._declare(judge.name, entry, update=update)
+        judge.version = self._declare(judge.name, entry, update=update)
         judge.declared = fingerprint
         _functions.of_study(self.path)[judge.name] = judge
+        # A version that an earlier process declared leaves containers out of it.
+        if update and judge.version and judge.fingerprint() != fingerprint:
+            judge.declared = entry["fingerprint"] = judge.fingerprint()
+            self._declare(judge.name, entry, update=True)
 
     def _name_of(self, judge: str | Function) -> str:
         """A judge's name. A function is declared on the way, under its own."""

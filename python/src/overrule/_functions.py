@@ -11,10 +11,13 @@ import json
 import os
 import threading
 import traceback
+import weakref
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from overrule._fingerprint import Description, Survey, digest, survey
+from overrule import _own_changes
+from overrule._contents import digest
+from overrule._fingerprint import Path, Survey
 from overrule._values import plain
 
 if TYPE_CHECKING:
@@ -24,8 +27,18 @@ if TYPE_CHECKING:
 Function = Callable[[dict[str, Any]], Any]
 
 
-# By study and fingerprint, the unseen objects with which verdicts were last got.
-_judged_with: dict[tuple[str, str], dict[tuple[str, ...], int]] = {}
+# By study, fingerprint and version: tests for the unseen objects that it last judged with.
+_judged_with: dict[tuple[str, str, str | None], dict[Path, Callable[[Any], bool]]] = {}
+
+
+def _test_for(known: object) -> Callable[[Any], bool]:
+    """Tells that very object from others, without keeping a model's weights in memory."""
+    try:
+        reference = weakref.ref(known)
+    except TypeError:
+        address = id(known)
+        return lambda value: id(value) == address
+    return lambda value: value is reference()
 
 
 class FunctionJudge:
@@ -41,8 +54,6 @@ class FunctionJudge:
         self.declared: str | None = None
         #: The first exception of the latest command, for its traceback.
         self.raised: BaseException | None = None
-        # What the function itself has made of a value, and what that value was before.
-        self._own_changes: dict[tuple[str, ...], tuple[str | None, str | None]] = {}
         self.bind(function)
 
     def bind(self, function: Function) -> None:
@@ -67,47 +78,34 @@ class FunctionJudge:
         )
 
     def _survey(self) -> Survey:
-        return survey(self.function, with_containers=self.version is None)
-
-    def describe(self) -> Description:
-        description = self._survey().description
-        for path, (made, before) in self._own_changes.items():
-            if description.get(path) != made:
-                continue
-            if before is None:
-                description.pop(path, None)
-            else:
-                description[path] = before
-        return description
+        return Survey(self.function, with_containers=self.version is None)
 
     def fingerprint(self) -> str:
+        """With the entry's version, this is the judge's identity."""
+        return self._fingerprint_of(self._survey())
+
+    def _fingerprint_of(self, survey: Survey) -> str:
         # With the name in it, two functions that differ only in what cannot be seen
         # never share their verdicts.
-        return digest((self.name, self.version, sorted(self.describe().items())))
+        return digest((self.name, sorted(survey.description.items())))
 
     @contextlib.contextmanager
     def judging(self) -> Iterator[None]:
         """Filling a cache or a log within this does not make the function another judge."""
-        before, self.raised = self.describe(), None
-        try:
+        survey, self.raised = self._survey(), None
+        key = (self.folder, self._fingerprint_of(survey), self.version)
+        _judged_with[key] = {path: _test_for(v) for path, v in survey.unseen.items()}
+        with _own_changes.recorded(survey.readings):
             yield
-        finally:
-            now, unseen = self._survey()
-            self._own_changes = {
-                path: (now.get(path), before.get(path))
-                for path in now.keys() | before.keys()
-                if now.get(path) != before.get(path)
-            }
-            _judged_with[self.folder, self.fingerprint()] = unseen
 
     def replaced_unseen(self) -> list[str]:
         """The names of objects that are new since it last judged as this same judge."""
-        before = _judged_with.get((self.folder, self.fingerprint()), {})
-        now = self._survey().unseen
+        survey = self._survey()
+        key = (self.folder, self._fingerprint_of(survey), self.version)
         return [
             ".".join(path)
-            for path, identity in before.items()
-            if now.get(path, identity) != identity
+            for path, is_same in _judged_with.get(key, {}).items()
+            if path in survey.unseen and not is_same(survey.unseen[path])
         ]
 
     def start_call(

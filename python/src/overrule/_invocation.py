@@ -50,6 +50,8 @@ class Invocation(contextlib.ExitStack):
             tempfile.TemporaryDirectory(prefix="overrule-", ignore_cleanup_errors=True)
         )
         self._written: list[str] = []
+        #: How the latest command ended.
+        self.outcome = _command.Outcome()
 
     def __enter__(self) -> Self:
         return self
@@ -86,7 +88,7 @@ class Invocation(contextlib.ExitStack):
         # Otherwise a path in the environment, such as a key file's, keeps its meaning.
         folder = self.folder if self._written else None
         try:
-            outcome = _command.run(
+            outcome = self.outcome = _command.run(
                 arguments, cwd=folder, functions=functions, watch=watch
             )
         finally:

@@ -138,12 +138,10 @@ class Study(StudyFolder):
             self._declare(name, settings, update=False)
             _functions.of_study(self.path).pop(name, None)
         elif callable(function):
-            judge = FunctionJudge(
-                name,
-                function,
-                None if version is None else str(version),
-                str(self.path),
-            )
+            version = None if version in (None, "") else str(version)
+            if version is not None:
+                settings["version"] = version
+            judge = FunctionJudge(name, function, version, str(self.path))
             self._declare_function(judge, settings, update=False)
         else:
             raise InputError(
