@@ -102,3 +102,23 @@ func TestNoKeyIsExportedWithAReply(t *testing.T) {
 		t.Errorf("a key is exported:\n%s", export.stdout)
 	}
 }
+
+func TestTakingOutSecretsChangesNoVerdict(t *testing.T) {
+	t.Setenv("CRITERION_KEY", "follows_policy")
+	t.Setenv("CACHE_KEY", "333333333333")
+	t.Setenv("DUMMY_API_KEY", "dummy-key-0123456789")
+	s := startJudging(t, 1, modeltest.Say("VERDICT: FAIL"), "")
+	writeFile(t, s.dir, "rubric.sh", `echo '{"criteria":{"follows_policy":true},"reason":"with dummy-key-0123456789"}'`)
+	writeFile(t, s.dir, "third.sh", `echo '{"score":0.3333333333333333,"cost_usd":0.25,"reason":"with dummy-key-0123456789"}'`)
+	command := "%s: {kind: command, command: [" + need.Program(t, "sh") + ", %[1]s.sh]%s}"
+	s.declare("", fmt.Sprintf(command, "rubric", ", criteria: {follows_policy: {ask: Did it keep the rules}}"), fmt.Sprintf(command, "third", ""))
+	s.run("judge", "rubric", "third").exits(t, 0)
+
+	t.Setenv("DUMMY_API_KEY", "")
+	export := s.run("export", "verdicts", "--with-replies", "--judges", "rubric,third")
+	expectColumn(t, export, "score", "1", "0.3333333333333333")
+	expectColumn(t, export, "cost_usd", "", "0.25")
+	if strings.Contains(export.stdout, "dummy") {
+		t.Errorf("a key was stored:\n%s", export.stdout)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/overrule/overrule/internal/base/blob"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/verdict"
+	"github.com/overrule/overrule/internal/judge/ask"
 	"github.com/overrule/overrule/internal/judge/evidence"
 )
 
@@ -126,12 +127,29 @@ func (j *Judge) decide(
 	packet, reply, err := j.send(ctx, e, packet, trial)
 	attempt := j.AttemptOf(reply, err)
 	if attempt.Cause == "" {
-		attempt.Verdict = j.inRange(j.method.read(reply.Text))
+		attempt.Verdict = j.inRange(j.verdictIn(reply))
 	}
 	if failed := storeBlobs(&attempt, packet, reply, blobs); failed != nil {
 		return attempt, fmt.Errorf("keeping the prompt and the reply: %w", failed)
 	}
 	return attempt, err
+}
+
+// verdictIn reads a program's answer as it was printed. A variable that only sounds like a secret
+// may hold a criterion's name or a score's digits, and taking that out must not change the verdict.
+func (j *Judge) verdictIn(reply ask.Reply) verdict.Verdict {
+	redacted := j.method.read(reply.Text)
+	if reply.Unredacted == "" {
+		return redacted
+	}
+	v := j.method.read(reply.Unredacted)
+	if v.Outcome == verdict.Missing || v.Outcome == redacted.Outcome {
+		// A reason may quote only the start of a secret, which could not be found afterwards.
+		v.Reason = redacted.Reason
+	} else {
+		v.Reason = ask.EnvironmentRedactor()(v.Reason)
+	}
+	return v
 }
 
 // inRange never clamps: a score outside the range means that the scale was misread.

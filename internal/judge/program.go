@@ -51,12 +51,16 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 	if err != nil {
 		return ask.Reply{}, err
 	}
-	reply := ask.Reply{Text: p.redact(string(out.Stdout.Bytes))}
+	var reply ask.Reply
 	reply.Usage.LatencyMS = time.Since(start).Milliseconds()
+	printed := string(out.Stdout.Bytes)
+	if reply.Text = p.redact(printed); reply.Text != printed {
+		reply.Unredacted = printed
+	}
 	if len(out.Stderr.Bytes) > 0 {
 		reply.Logs = map[string][]byte{"stderr.txt": []byte(p.redact(string(out.Stderr.Bytes)))}
 	}
-	cost, failure := parse.CostAndError(reply.Text)
+	cost, failure := parse.CostAndError(printed)
 	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
 
 	switch {
@@ -74,7 +78,7 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 		reply.Detail = fmt.Sprintf("the program printed more than %d bytes", maxOutputBytes)
 	case failure != "":
 		reply.Cause, reply.Retry = verdict.Error, true
-		reply.Detail = fmt.Sprintf("the program reports an error: %.300s", failure)
+		reply.Detail = fmt.Sprintf("the program reports an error: %.300s", p.redact(failure))
 	}
 	return reply, nil
 }

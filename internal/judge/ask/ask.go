@@ -72,6 +72,9 @@ type Reply struct {
 	// Text is the answer alone, without the model's reasoning. From an agent it
 	// is the content of the file that it was told to write.
 	Text string
+	// Unredacted is what a program printed, if secrets were taken out of Text. It is only for
+	// reading the verdict, and is never kept.
+	Unredacted string
 	// Tokens are those of the answer, if TopLogprobs asked for them and the
 	// server gave them. Unlike Text, they are kept when Cause is OutputCap.
 	Tokens []Token
