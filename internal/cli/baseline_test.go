@@ -248,10 +248,13 @@ func TestACommentKeepsUsersTextAsTextAndFits(t *testing.T) {
 	const reason = "Ask @octocat, @@team or a@b.example about #12, GH-3, <img src=x> ![a](https://x.example) www.x.example | `"
 	now := withColumn(longHeader+answers("j", "f1=pass"), "reason", always(`"`+reason+`"`))
 	comment := against(t, now, longHeader+answers("j"), "--format markdown").exits(t, 0).stdout
-	const want = `| Ask \@·octocat, \@·\@·team or a\@·b.example about \#·12, GH-·3, \<img src=x\> \!\[a\](https:·//x.example) www·.x.example \| \` + "` |"
-	if !strings.Contains(strings.ReplaceAll(comment, "&#8203;", "·"), want) {
+	const want = "| Ask `@octocat`, `@@team` or `a@b.example` about `#12`, `GH-3`, \\<img src=x\\> " +
+		"\\!\\[a\\](`https://x.example`) `www.x.example` \\| \\` |"
+	if !strings.Contains(comment, want) {
 		t.Errorf("the comment lacks %s\n%s", want, comment)
 	}
+	// Other Markdown is only escaped.
+	onTable(t, longHeader+answers("@cf/run#1"), "score", "--format", "markdown").exits(t, 0, `| \@cf/run\#1 |`)
 
 	now, before := longHeader, longHeader
 	for i := range 40 {

@@ -6,30 +6,29 @@ import (
 	"github.com/overrule/overrule/internal/base/lazy"
 )
 
-// Markdown often ends as a comment on a pull request. A code host looks for mentions, addresses
-// and issues' numbers after it has read the Markdown, so a backslash does not stop it.
-
-// zeroWidthSpace breaks such a reference, and cannot be seen.
-const zeroWidthSpace = "&#8203;"
+// A code host looks for mentions, addresses and issues' numbers in a comment after it has read the
+// Markdown, so a backslash does not stop it. It does not look in code.
 
 var (
-	// atSign is escaped. It takes in the letter before it and the start of a domain after it.
-	atSign = lazy.Regexp(`[[:alnum:]]?\\@(?:[\w\\-]*\.[\w\\-])?`)
-	// linkStart has the place to break it between its two groups.
-	linkStart = lazy.Regexp(`(?i)(\\#|gh-)(\d)|(:)(//)|(www)(\.)`)
+	// codeWord holds nothing that could end a code span or a table's cell.
+	codeWord = lazy.Regexp(`[\w@#:/.+%=?-]+`)
+	// reference spares a name such as strict@previous, which is neither a mention nor an address.
+	reference = lazy.Regexp(`(?i)(^|[^[:alnum:]])@|@[\w-]*\.[\w-]|(#|gh-)\d|://|www\.`)
 )
 
-// breakReferences keeps escaped text from notifying anyone or becoming a link.
-func breakReferences(escaped string) string {
-	escaped = atSign().ReplaceAllStringFunc(escaped, func(found string) string {
-		before, after, _ := strings.Cut(found, `\@`)
-		if before != "" && after == "" {
-			// A name such as strict@previous is neither a mention nor an address.
-			return found
+// escapeForComment sets as code each word that would notify someone or become a link. An id that
+// is copied from the comment is then still the id.
+func escapeForComment(text string) string {
+	text = Plain(text)
+	var escaped strings.Builder
+	done := 0
+	for _, at := range codeWord().FindAllStringIndex(text, -1) {
+		if word := text[at[0]:at[1]]; reference().MatchString(word) {
+			escaped.WriteString(escapeMarkup(text[done:at[0]]) + "`" + word + "`")
+			done = at[1]
 		}
-		return before + `\@` + zeroWidthSpace + after
-	})
-	return linkStart().ReplaceAllString(escaped, "${1}${3}${5}"+zeroWidthSpace+"${2}${4}${6}")
+	}
+	return escaped.String() + escapeMarkup(text[done:])
 }
 
 // longestComment leaves room for a few lines more in the 65,536 characters that GitHub accepts.

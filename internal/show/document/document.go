@@ -19,7 +19,7 @@ type Document struct {
 	// one, CSV output is the first table among the blocks.
 	Sheet    *Sheet
 	Warnings finding.List
-	// IsComment cuts the Markdown to what a code host accepts as a comment.
+	// IsComment makes the Markdown fit for a comment on a code host: short, and with no mentions.
 	IsComment bool
 }
 

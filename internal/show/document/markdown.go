@@ -12,29 +12,33 @@ import (
 // markup is what Markdown, or a code host on top of it, would act on.
 var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~#&!$@]|^[-+=]")
 
-func escapeMarkdown(text string) string {
-	return breakReferences(markup.ReplaceAllString(Plain(text), `\$0`))
-}
+func escapeMarkup(plain string) string { return markup.ReplaceAllString(plain, `\$0`) }
+
+func escapeMarkdown(text string) string { return escapeMarkup(Plain(text)) }
 
 func writeMarkdown(w io.Writer, d *Document) error {
+	escapeText := escapeMarkdown
+	if d.IsComment {
+		escapeText = escapeForComment
+	}
 	var parts []string
 	for _, block := range d.basic() {
 		switch block := block.(type) {
 		case Heading:
-			parts = append(parts, "### "+escapeMarkdown(string(block)))
+			parts = append(parts, "### "+escapeText(string(block)))
 		case Paragraph:
-			parts = append(parts, escapeMarkdown(string(block)))
+			parts = append(parts, escapeText(string(block)))
 		case Note:
-			parts = append(parts, "<sub>"+escapeMarkdown(string(block))+"</sub>")
+			parts = append(parts, "<sub>"+escapeText(string(block))+"</sub>")
 		case Diff:
 			parts = append(parts, markdownDiff(escape.Lines(string(block))))
 		case *Table:
-			parts = append(parts, markdownTable(block))
+			parts = append(parts, markdownTable(block, escapeText))
 		}
 	}
 	if !slices.ContainsFunc(d.Blocks, isAnswer) {
 		for _, warning := range d.Warnings {
-			parts = append(parts, "> **Warning:** "+escapeMarkdown(warning.Message))
+			parts = append(parts, "> **Warning:** "+escapeText(warning.Message))
 		}
 	}
 	if d.IsComment {
@@ -58,11 +62,11 @@ func isAnswer(block Block) bool {
 	return ok
 }
 
-func markdownTable(t *Table) string {
+func markdownTable(t *Table, escapeText func(string) string) string {
 	line := func(cells []Cell) string {
 		escaped := make([]string, len(cells))
 		for i, cell := range cells {
-			escaped[i] = escapeMarkdown(cell.Text)
+			escaped[i] = escapeText(cell.Text)
 		}
 		return "| " + strings.Join(escaped, " | ") + " |"
 	}
