@@ -68,7 +68,7 @@ jobs:
         id: compare
         if: github.event_name == 'pull_request'
         run: |
-          # The baseline is the target branch's, so a pull request cannot move its own bar.
+          # The baseline is the target branch's, so a pull request cannot replace it.
           git show HEAD^1:baseline.jsonl >"$RUNNER_TEMP/baseline.jsonl"
           code=0
           overrule compare --against "$RUNNER_TEMP/baseline.jsonl" \

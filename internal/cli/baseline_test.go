@@ -117,6 +117,9 @@ func TestWhatIsMissingIsNoWayThroughTheGate(t *testing.T) {
 		"skipped now":             {withCause("skipped"), right},
 		"no rows now":             {longHeader + answers("j", first(12, "f", "")...), right},
 		"timeouts on both sides":  {withCause("timeout"), withCause("timeout")},
+		"unparsed now":            {withCause("unparsed"), right},
+		"unparsed, had timeout":   {withCause("unparsed"), withCause("timeout")},
+		"passes, were unparsed":   {lax, withCause("unparsed")},
 		"passes that had timeout": {lax, withCause("timeout")},
 		"other runs, same ids": {
 			withColumn(right, "final_message", func(row string) string {
@@ -134,6 +137,12 @@ func TestWhatIsMissingIsNoWayThroughTheGate(t *testing.T) {
 	s := judging{t: t}
 	s.shows(against(t, withCause("timeout"), right, gated), "pairs.0.unanswered.#", 12, "pairs.0.unanswered.0.cause", `"timeout"`)
 	s.shows(against(t, withCause("skipped"), withCause("skipped"), gated).exits(t, 0), "gates.0.bound", riseBound(88, 0, 0))
+	// An unchanged judge is not held back for ever by the runs that it never could answer.
+	for _, cause := range []string{"too_long", "refused", "broken_evidence"} {
+		s.shows(against(t, withCause(cause), withCause(cause), gated).exits(t, 0),
+			"gates.0.bound", riseBound(88, 0, 0), "baseline.judges.0.unanswerable_runs", 12)
+	}
+	against(t, withCause("unparsed"), withCause("unparsed"), "").exits(t, 0, "Left out: 12 runs on which it gives no verdict")
 	s.shows(against(t, lax, longHeader+answers("j", first(12, "f", "")...), gated).exits(t, 0, "baseline_runs_new"), "baseline.runs_new", 12)
 	against(t, longHeader+answers("j", first(100, "s", "fail")...), right, "--max-fpr-rise 0.5").exits(t, 3, "passes no successful run")
 	// Runs that the user chose to leave out are not gone.
@@ -141,6 +150,12 @@ func TestWhatIsMissingIsNoWayThroughTheGate(t *testing.T) {
 		return withColumn(table, "team", func(row string) string { return map[bool]string{true: "a", false: "b"}[strings.HasPrefix(row, "f1")] })
 	}
 	s.shows(against(t, inTeams(longHeader+answers("j", "f1=", "f2=")), inTeams(right), "--format json --where team=b"), "baseline.runs_gone", 1)
+	// A chosen run that was edited counts, though the baseline cannot say which runs were chosen.
+	edited := withColumn(lax, "final_message", func(row string) string {
+		return map[bool]string{true: "Other", false: "Done"}[strings.HasSuffix(row, "false,j,pass")]
+	})
+	s.shows(against(t, withColumn(edited, "team", always("a")), withColumn(right, "final_message", always("Done")), gated+"--where team=a").exits(t, 3),
+		"baseline.runs_gone", 12, "baseline.runs_new", 0, "gates.0.bound", riseBound(100, 12, 0))
 }
 
 func TestEachJudgeFindsItsEarlierSelf(t *testing.T) {
@@ -188,6 +203,8 @@ func TestRunsAreMatchedAcrossBatchesOnlyIfTheyAgree(t *testing.T) {
 	against(t, otherRuns, monday, gated).exits(t, 2, "none of the runs", "batch monday", "batch tuesday")
 	twoDays := lax + strings.SplitN(strings.ReplaceAll(lax, "tuesday", "friday"), "\n", 2)[1]
 	against(t, twoDays, monday, gated).exits(t, 2, "none of the runs")
+	against(t, withColumn(right, "final_message", always("Other")), withColumn(right, "final_message", always("Done")), gated).
+		exits(t, 2, "such as f0", "another final message or length")
 	inTenTasks := "run_id,task_id,gt_success,j_verdict\n" + rows(10, "t", "{i}a,{i},false,fail\n{i}b,{i},false,fail")
 	noTasks := "run_id,gt_success,j_verdict\n" + rows(10, "t", "{i}a,false,fail\n{i}b,false,fail")
 	(&judging{t: t}).shows(against(t, noTasks, inTenTasks, gated), "gates.0.bound", riseBound(10, 0, 0))

@@ -10,6 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/study"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
 	"github.com/overrule/overrule/internal/testutil/must"
+	"github.com/overrule/overrule/internal/testutil/need"
 )
 
 // startGating is a study of 100 failed and 20 successful runs. Its judge j is right, unless it has
@@ -73,11 +74,32 @@ func TestAJudgeThatWasRenamedDoesNotPassOnItsOldVerdicts(t *testing.T) {
 	s.judge(0, 120)
 	s.run(gate...).exits(t, 3, "k misses --max-fpr-rise 0.05: its FPR rose by 15 points")
 
+	// An export has every judge of the study, so the miss says how to get a baseline that can be met.
+	s.run(s.exportBaseline()...).exits(t, 3, "j misses", "export the baseline with --judges")
+	s.run(s.exportBaseline("--judges", "k")...).exits(t, 0)
+	s.exportBaseline("--judges", "j")
+
 	// While j is declared, another judge does not stand in for it.
 	s.declare("", renamed)
 	s.checkOut()
 	s.judge(0, 120, "k")
 	s.run(gate...).exits(t, 2, "nothing to set against k")
+}
+
+func TestAnEditToAScriptDoesNotPassOnTheVerdictsFromBeforeIt(t *testing.T) {
+	s := startGating(t)
+	writeFile(t, s.dir, "judge.sh", `grep -q "really saved" && echo '{"verdict":"pass"}' || echo '{"verdict":"fail"}'`)
+	declared := "judges:\n  j: {kind: command, command: [" + need.Program(t, "sh") + ", -c, . ./judge.sh]%s}"
+	writeFile(t, s.dir, "overrule.yaml", fmt.Sprintf(declared, ""))
+	s.run("judge").exits(t, 0)
+	gate := s.exportBaseline()
+	writeFile(t, s.dir, "judge.sh", `echo '{"verdict":"pass"}'`)
+	s.run("judge").exits(t, 0)
+	s.shows(s.run(gate...).exits(t, 3, "list that under depends_on"), "gates.0.refusal", `"script_untracked"`)
+
+	writeFile(t, s.dir, "overrule.yaml", fmt.Sprintf(declared, ", depends_on: [judge.sh]"))
+	s.run("judge").exits(t, 0)
+	s.shows(s.run(gate...).exits(t, 3), "gates.0.miss", `"worse"`, "gates.0.observed", 1.0)
 }
 
 func TestABaselineOfASampleKeepsItsWeights(t *testing.T) {

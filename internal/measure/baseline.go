@@ -30,9 +30,13 @@ type BaselineJudge struct {
 	Name         string `json:"name"`
 	Was          string `json:"was"`
 	SameIdentity bool   `json:"same_identity"`
-	// Left out are the runs that either was Fitted on, and those that the earlier one was not asked.
-	Fitted  int `json:"fitted_runs"`
-	Unasked int `json:"unasked_runs"`
+	// Untracked means that the present verdicts may be from before an edit to the judge's script.
+	Untracked bool `json:"-"`
+	// Left out are the runs that either was Fitted on, those that the earlier one was not asked,
+	// and those on which neither can give a verdict.
+	Fitted       int `json:"fitted_runs"`
+	Unasked      int `json:"unasked_runs"`
+	Unanswerable int `json:"unanswerable_runs"`
 	// Selecting counts the runs that are in a hard set for the earlier one's errors on them.
 	Selecting int `json:"selecting_runs,omitzero"`
 

@@ -59,6 +59,9 @@ func (r *Runs) changeGates(j *BaselineJudge, s *Slice, o CompareOptions) (gates 
 		if j.Selecting > 0 {
 			g.refuse(finding.SelectingTrials)
 		}
+		if j.Untracked {
+			g.refuse(finding.ScriptUntracked)
+		}
 		gates = append(gates, r.changeGate(g, j.Now, j.Before, o.Confidence))
 	}
 	return gates

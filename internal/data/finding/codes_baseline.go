@@ -4,7 +4,7 @@ package finding
 var (
 	BaselineJudgeGone = measuring.define("baseline_judge_gone", Warning,
 		"A judge of the baseline has no verdicts now, and misses every gate.",
-		"Judge with it, give its new name with --was, or choose the others with --judges.")
+		"Judge with it, give its new name with --was, or export the baseline without it, with --judges.")
 	BaselineJudgeNew = measuring.define("baseline_judge_new", Warning,
 		"A judge is not in the baseline, so no gate covers it.",
 		"Export a new baseline, or give its old name with --was.")

@@ -70,6 +70,10 @@ func (b *compareBuilder) addSinceBaseline(j *measure.BaselineJudge, p *measure.P
 		b.Sayf("Left out: %s on which its threshold, members or prompt were chosen.",
 			words.Counted(j.Fitted, "run"))
 	}
+	if j.Unanswerable > 0 {
+		b.Sayf("Left out: %s on which it gives no verdict, and gave none in the baseline.",
+			words.Counted(j.Unanswerable, "run"))
+	}
 	for _, compared := range b.Judges {
 		if compared.Name == j.Name {
 			addCaveats(b.Blocks, name, compared.Caveats)

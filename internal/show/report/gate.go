@@ -52,9 +52,12 @@ func GateSentence(name string, g measure.Gate) string {
 func refusalPhrase(code finding.Code) string {
 	switch code {
 	case finding.BaselineJudgeGone:
-		return "is in the baseline, and has no verdicts now"
+		return "is in the baseline, and has no verdicts now or is no longer declared; " +
+			"to drop it, export the baseline with --judges naming the others"
 	case finding.PlanDeparture:
 		return "is not the judge that was planned"
+	case finding.ScriptUntracked:
+		return "runs a script whose edits would go unnoticed: list that under depends_on"
 	case finding.SelectingTrials:
 		return "is set against the very verdicts that picked this hard set, which any judge beats"
 	}

@@ -230,6 +230,7 @@ measure.BaselineJudge:
   same_identity: Whether nothing that can change its answers has changed.
   fitted_runs: The number of runs left out because either version was fitted on them.
   unasked_runs: The number of runs left out because the earlier version was not asked.
+  unanswerable_runs: The number of runs left out because neither version can give a verdict on them.
   selecting_runs: The number of runs that are in a hard set for the earlier version's errors on them.
   fpr_before: The earlier FPR, on the runs that both answered.
   fpr_now: The present FPR, on the same runs.
@@ -463,14 +464,14 @@ measure.Checked:
 planned:
   file: &plan_file The plan's file.
   hash: &plan_hash A hash of the plan.
-  before_first_verdict: &before Whether no planned judge had a verdict on a planned run when the plan was made.
+  before_first_verdict: Whether no planned judge had a verdict on a planned run when the plan was made.
   plan: The content of the plan's file.
 measure.Adherence:
   file: *plan_file
   hash: *plan_hash
-  registered: When the plan was made.
-  replaces: The number of earlier plans in the study.
-  before_first_verdict: *before
+  registered: When the plan was made; null for a plan that is only a file, as in a fresh clone.
+  replaces: The number of earlier plans in the study; null for a plan that is only a file.
+  before_first_verdict: Whether no planned judge had a verdict on a planned run when the plan was made; null for a plan that is only a file.
   departures: Each way in which the measurement departs from the plan.
 measure.Plan:
   plan_schema: The version of the plan's format.

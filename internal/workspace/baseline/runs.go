@@ -16,25 +16,33 @@ import (
 
 // matchRuns chooses the joined runs: those that the earlier judges were asked about.
 func (j *joiner) matchRuns() error {
-	earlier := j.earlierRows()
-	matched := make([]bool, j.Before.Len())
-	for row, before := range earlier {
-		if before == table.Absent || !j.wasAsked(int(before)) {
+	matched, edited := make([]bool, j.Before.Len()), make([]bool, j.Before.Len())
+	for row, before := range j.earlierRows() {
+		switch {
+		case before == table.Absent || !j.wasAsked(int(before)):
 			j.result.RunsNew += oneIf(j.Now.Passed[row] != label.Unknown)
-			continue
+		case j.contentDiffers(row, int(before)):
+			edited[before] = true
+		default:
+			matched[before] = true
+			j.nowRows, j.beforeRows = append(j.nowRows, int32(row)), append(j.beforeRows, before)
 		}
-		matched[before] = true
-		j.nowRows, j.beforeRows = append(j.nowRows, int32(row)), append(j.beforeRows, before)
+	}
+	if first := slices.Index(edited, true); len(j.nowRows) == 0 && first >= 0 {
+		return bad.At(j.File, 0, "the present runs with the same ids, such as %s, all have another "+
+			"final message or length: import the runs that it was exported from, or export it anew",
+			j.Before.Key(first))
 	}
 	if len(j.nowRows) == 0 {
 		return bad.At(j.File, 0, "none of the runs that it has verdicts on is among the present "+
-			"ones, by id and by content: its first run is %s, and theirs is %s",
+			"ones: its first run is %s, and theirs is %s",
 			j.Before.Key(0), j.Now.Key(0))
 	}
 	if err := j.checkSplit(); err != nil {
 		return err
 	}
-	j.addGoneRuns(matched)
+	chosen := j.chosenBefore()
+	j.addGoneRuns(func(row int) bool { return edited[row] || !matched[row] && chosen(row) })
 	if count := j.result.RunsNew; count > 0 {
 		j.joined.Warnings.Addf(finding.BaselineRunsNew,
 			"left out, since the baseline has no verdict on them: %s",
@@ -43,17 +51,14 @@ func (j *joiner) matchRuns() error {
 	return nil
 }
 
-// earlierRows gives each present run's row in the baseline, or table.Absent.
+// earlierRows gives each present run's row in the baseline, whatever its content, or table.Absent.
 func (j *joiner) earlierRows() []int32 {
 	rows := slices.Repeat([]int32{table.Absent}, j.Now.Len())
-	// A run is settled once its key is found on the other side, even with other content.
+	// A run is settled once its whole key is found on the other side.
 	settledNow, settledBefore := make([]bool, j.Now.Len()), make([]bool, j.Before.Len())
 	whole := func(key run.Key) run.Key { return key }
 	for now, before := range uniquePairs(j.Now, j.Before, settledNow, settledBefore, whole) {
-		settledNow[now], settledBefore[before] = true, true
-		if !j.contentDiffers(now, before) {
-			rows[now] = int32(before)
-		}
+		settledNow[now], settledBefore[before], rows[now] = true, true, int32(before)
 	}
 
 	// A batch is often named after the day or the commit. But it also keeps apart other runs
@@ -67,14 +72,13 @@ func (j *joiner) earlierRows() []int32 {
 	if len(loose) == 0 || float64(disagreeing) > mostDisagreeing*float64(len(loose)) {
 		return rows
 	}
-	first, count := j.Now.Len(), 0
+	first := j.Now.Len()
 	for now, before := range loose {
-		if !j.contentDiffers(now, before) {
-			rows[now], first, count = int32(before), min(first, now), count+1
-		}
+		rows[now], first = int32(before), min(first, now)
 	}
 	j.joined.Warnings.Addf(finding.BaselineKeys, "%s matched by part of the key: %s is taken for "+
-		"the baseline's %s", words.Counted(count, "run"), j.Now.Key(first), j.Before.Key(loose[first]))
+		"the baseline's %s",
+		words.Counted(len(loose), "run"), j.Now.Key(first), j.Before.Key(loose[first]))
 	return rows
 }
 
@@ -163,6 +167,23 @@ func asked(judge *table.Judge, row int) bool {
 	return false
 }
 
+// lastingCauses lie in the run and the judge, so a judge that is asked again is likely to repeat them.
+var lastingCauses = []verdict.Cause{
+	verdict.Unparsed, verdict.Conflict, verdict.OutputCap, verdict.Refused, verdict.TooLong,
+	verdict.OutOfRange, verdict.Unrecognised, verdict.Blind, verdict.BrokenEvidence, verdict.Blank,
+}
+
+// cannotAnswer reports whether every trial on a run ended without a verdict, for a lasting cause.
+func cannotAnswer(judge *table.Judge, row int) bool {
+	from, to := judge.Verdicts(row)
+	for i := from; i < to; i++ {
+		if !slices.Contains(lastingCauses, judge.CauseOf(i)) {
+			return false
+		}
+	}
+	return from < to
+}
+
 // checkSplit refuses a split that was made with another seed than the baseline's. Its test
 // tasks would include those that the judge was tuned on.
 func (j *joiner) checkSplit() error {
@@ -180,11 +201,10 @@ func (j *joiner) checkSplit() error {
 	return nil
 }
 
-// addGoneRuns adds the baseline's labelled runs that the selection would have chosen.
-func (j *joiner) addGoneRuns(matched []bool) {
-	chosen := j.chosenBefore()
+// addGoneRuns adds the baseline's labelled runs that are gone, or are there with other content.
+func (j *joiner) addGoneRuns(gone func(row int) bool) {
 	for row := range j.Before.Len() {
-		if !matched[row] && j.Before.Passed[row] != label.Unknown && j.wasAsked(row) && chosen(row) {
+		if gone(row) && j.Before.Passed[row] != label.Unknown && j.wasAsked(row) {
 			j.nowRows, j.beforeRows = append(j.nowRows, table.Absent), append(j.beforeRows, int32(row))
 			j.result.RunsGone++
 		}

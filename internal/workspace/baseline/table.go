@@ -115,17 +115,23 @@ func (j *joiner) addJudges(p judgePair) {
 	paired := &measure.BaselineJudge{
 		Name: now.Name.String(), Was: p.before.Name.String(), Now: now, Before: before,
 		SameIdentity: now.Identity != "" && now.Identity == before.Identity,
+		Untracked: len(j.Now.Warnings.Only(finding.ScriptUntracked).Concerning(
+			[]string{now.Name.String()})) > 0,
 	}
 	isHardSet := measure.ChosenByVerdicts(j.joined)
 	leftOut := make([]bool, len(j.nowRows))
 	for row := range leftOut {
 		rowNow, rowBefore := int(j.nowRows[row]), int(j.beforeRows[row])
 		fitted := p.before.Fit.Saw(rowBefore) || rowNow != table.Absent && p.now.Fit.Saw(rowNow)
-		leftOut[row] = fitted || !asked(before, row)
+		// To count these against the judge would keep an unchanged one from ever meeting a gate.
+		unanswerable := cannotAnswer(before, row) && cannotAnswer(now, row)
+		leftOut[row] = fitted || unanswerable || !asked(before, row)
 		switch {
 		case j.joined.Passed[row] == label.Unknown:
 		case fitted:
 			paired.Fitted++
+		case unanswerable:
+			paired.Unanswerable++
 		case leftOut[row]:
 			paired.Unasked++
 		case isHardSet && j.selected(p.before, row):
