@@ -165,3 +165,17 @@ func TestAPromptThatCannotBeAppliedIsDeclaredByHand(t *testing.T) {
 	s.run("judge", "j", "--split", "test").exits(t, 0).holds(t, map[string]string{"judges.0.new": "0"})
 	s.run("score").exits(t, 0).holds(t, map[string]string{"judges.0.all.[runs,fp]": "[64,0]"})
 }
+
+func TestAnImportedFitPassesToThePrompt(t *testing.T) {
+	s := startForms(t, writes(halfGood))
+	prompt := s.improve(0, "--rounds", "1", "--apply").promptFile(t)
+	elsewhere := &judging{t: t, dir: t.TempDir(), server: s.server}
+	writeFile(t, elsewhere.dir, "copy.md", s.file(prompt))
+	elsewhere.declare("prompt: copy.md")
+	elsewhere.add(formRuns(0, 64), "--batch", "monday")
+	exported := writeFile(t, t.TempDir(), "verdicts.csv", s.run("export", "verdicts", "--format", "csv").exits(t, 0).stdout)
+	elsewhere.run("import", exported).exits(t, 0)
+	elsewhere.run("judge").exits(t, 0)
+	elsewhere.run("judge", "--claim", "hidden").exits(t, 0)
+	elsewhere.run("score").exits(t, 0).holds(t, map[string]string{"judges.#.all.runs": "[64,64]"})
+}

@@ -81,6 +81,10 @@ func inheritedFits(
 	if own >= 0 {
 		return all
 	}
+	// An imported fit knows only the judge's identity. From here on it holds for the prompt.
+	if imported := fitOf(j.Identity); imported >= 0 {
+		add(fits[imported].On)
+	}
 	// The judge was made from that file a moment ago.
 	text, _ := j.Guidance()
 	for _, p := range tuned {
