@@ -217,11 +217,11 @@ func (j *joiner) addGoneRuns(gone func(row int) bool) {
 	}
 }
 
-// chosenBefore applies the selection to the baseline. It chooses nothing if the baseline lacks
-// the set or a column, since a run that is not there now may then be outside the selection.
+// chosenBefore applies the selection to the baseline. It chooses nothing by a set, which no file
+// has, or by a column that it lacks: a run that is not there now may be outside the selection.
 func (j *joiner) chosenBefore() func(row int) bool {
 	none := func(int) bool { return false }
-	if j.Selection.Set != "" && j.Before.Set != j.Now.Set {
+	if j.Selection.Set != "" {
 		return none
 	}
 	if len(j.Selection.Where) == 0 && j.Selection.Split == "" {
