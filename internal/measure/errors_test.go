@@ -172,6 +172,17 @@ func TestAPatternThatAddsNothingIsFiledUnderTheStrongerOne(t *testing.T) {
 	}
 }
 
+func TestASlightOverlapWithACauseIsNoSecondPattern(t *testing.T) {
+	// The rate is 60% at mail and 10% elsewhere, whatever the host. A study this large sees that
+	// host x has more errors, since it has 55% of the one and 47.5% of the other.
+	d := newDraft("j").addJudged(label.No, 3300, 5500, "app=mail", "host=x").addJudged(label.No, 2700, 4500, "app=mail", "host=y")
+	d.addJudged(label.No, 380, 3800, "app=shop", "host=x").addJudged(label.No, 420, 4200, "app=shop", "host=y")
+	e := patternsIn(d.table())
+	if got := featuresOf(e); len(got) != 1 || !slices.Equal(e.Patterns[0].Overlapping, []string{"has host=x"}) {
+		t.Errorf("the patterns are %q", got)
+	}
+}
+
 func TestAQuantityGivesOnePatternAtARoundCut(t *testing.T) {
 	d := newDraft("j")
 	for i := range 1000 {

@@ -69,6 +69,8 @@ type division struct {
 	// features all divide them alike, with the same runs on the same side. The first names it.
 	features []feature
 	p, z     float64
+	// gap is how far apart the error rates of its two sides are.
+	gap      float64
 	extremes [2]*contrast
 }
 
@@ -205,7 +207,8 @@ func (d *division) test(confidence float64) {
 	contrast := d.contrast(d.features[0])
 	d.p, d.z = contrast.test(confidence)
 	d.extremes = contrast.extremes(d.weightSquares(d.features[0]))
-	if contrast.rates[0].Value() < contrast.rates[1].Value() {
+	if d.gap = contrast.rates[0].Value() - contrast.rates[1].Value(); d.gap < 0 {
+		d.gap = -d.gap
 		for i, f := range d.features {
 			d.features[i] = f.opposite()
 		}
@@ -250,8 +253,9 @@ func (e *JudgeErrors) listPatterns(significant []*division) {
 	}
 }
 
-// leastOverlap is how much commoner a feature must be on one side of another to be put down to it.
-const leastOverlap = 0.1
+// leastExplained is how much of a weaker pattern's difference must follow from its overlap with a
+// stronger one, for it to be put down to that one.
+const leastExplained = 0.25
 
 // explains reports whether a weaker pattern adds nothing: it goes with this one, and makes no
 // clear difference either among the runs that have this one or among the others.
@@ -265,14 +269,15 @@ func (d *division) explains(weaker *division, confidence float64) bool {
 	if mirrors := !own.ordered && other.negated; other.restates(own) && (sameWay || mirrors) {
 		return true
 	}
-	// These are by whether a run has the stronger feature.
-	var runs, withOther [2]float64
-	for _, row := range d.rows {
-		i := oneIf(own.sideOf(int(row)) == with)
-		runs[i]++
-		withOther[i] += float64(oneIf(other.sideOf(int(row)) == with))
+	// These are by whether a run has the weaker feature.
+	var runs, withOwn [2]float64
+	for row := range d.each() {
+		if side := other.sideOf(row); side != neither {
+			runs[oneIf(side == with)] += d.Weight(row)
+			withOwn[oneIf(side == with)] += d.Weight(row) * float64(oneIf(own.sideOf(row) == with))
+		}
 	}
-	if withOther[1]/runs[1]-withOther[0]/runs[0] < leastOverlap {
+	if overlap := withOwn[1]/runs[1] - withOwn[0]/runs[0]; overlap*d.gap < leastExplained*weaker.gap {
 		return false
 	}
 	return !slices.ContainsFunc([]bool{true, false}, func(hasOwn bool) bool {
