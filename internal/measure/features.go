@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"sort"
 	"strconv"
@@ -126,12 +127,12 @@ func evidenceFeatures(judges []*table.Judge) []feature {
 }
 
 // byConduct puts a run whose steps are not known on neither side.
-func byConduct(conduct []*Conduct, has func(*Conduct) bool) func(row int) side {
+func byConduct(conduct []*Conduct, has rowTest) func(row int) side {
 	return func(row int) side {
 		if conduct == nil || conduct[row] == nil {
 			return neither
 		}
-		return sideIf(has(conduct[row]))
+		return sideIf(has(row))
 	}
 }
 
@@ -140,7 +141,7 @@ func lateErrorFeatures(conduct []*Conduct) []feature {
 		return feature{
 			kind: LateErrorFeature, subject: "ending", ordered: true,
 			has: "shows " + a + " near the end", lacks: "shows " + no + " near the end",
-			sideOf: byConduct(conduct, func(c *Conduct) bool { return c.Ending >= failure }),
+			sideOf: byConduct(conduct, func(row int) bool { return conduct[row].Ending >= failure }),
 		}
 	}
 	return []feature{
@@ -171,22 +172,39 @@ func (r *Runs) claimFeatures() []feature {
 const mostTools = 100
 
 func (r *Runs) toolFeatures(conduct []*Conduct) (features []feature) {
+	usesOf := func(row int) []steps.Use {
+		if conduct == nil || conduct[row] == nil {
+			return nil
+		}
+		return conduct[row].Uses
+	}
 	counts := map[steps.Use]int{}
 	for row := range r.each() {
-		if conduct != nil && conduct[row] != nil {
-			for _, use := range conduct[row].Uses {
-				counts[use]++
-			}
+		for _, use := range usesOf(row) {
+			counts[use]++
 		}
 	}
 	order := func(a, b steps.Use) int {
 		return cmp.Or(cmp.Compare(a.Command, b.Command), cmp.Compare(a.Tool, b.Tool))
 	}
-	for _, use := range commonest(counts, mostTools, order) {
+	// Each feature is read many times over, so the runs' lists are searched only once.
+	common, users := commonest(counts, mostTools, order), map[steps.Use]*big.Int{}
+	for _, use := range common {
+		users[use] = &big.Int{}
+	}
+	for row := range r.each() {
+		for _, use := range usesOf(row) {
+			if rows := users[use]; rows != nil {
+				rows.SetBit(rows, row, 1)
+			}
+		}
+	}
+	for _, use := range common {
+		rows := users[use]
 		f := feature{
 			kind: ToolFeature,
 			has:  "uses the tool " + use.Tool, lacks: "never uses the tool " + use.Tool,
-			sideOf: byConduct(conduct, func(c *Conduct) bool { return slices.Contains(c.Uses, use) }),
+			sideOf: byConduct(conduct, func(row int) bool { return rows.Bit(row) == 1 }),
 		}
 		if use.Command != "" {
 			what := use.Command + " in " + use.Tool
