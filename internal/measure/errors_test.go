@@ -195,6 +195,23 @@ func TestAQuantityGivesOnePatternAtARoundCut(t *testing.T) {
 	}
 }
 
+func TestAQuantityIsReadAsASpreadsheetWritesIt(t *testing.T) {
+	for format, cut := range map[string]string{"%d,%03d": "7,500", "%d,%03d5": "7.5", "$%d.%03d": "7.5", "%d,%03d5%%": "0.075"} {
+		d := newDraft("j")
+		for i := range 1000 {
+			// Below 1,000 a count has no comma, and must not be taken for more than 1.
+			text := fmt.Sprintf(format, i/100, i%100*10)
+			if format == "%d,%03d" && i < 100 {
+				text = fmt.Sprint(i * 10)
+			}
+			d.addJudged(label.No, oneIf(i > 750 && i%10 > 0 || i%10 == 0), 1, "cost="+text)
+		}
+		if got := featuresOf(patternsIn(d.table())); !slices.Equal(got, []string{"false_pass has cost of more than " + cut}) {
+			t.Errorf("written as %s, the patterns are %q", format, got)
+		}
+	}
+}
+
 func TestErrorsOnTunedTasksAreListedWithNoRate(t *testing.T) {
 	tab := newDraft("j").addJudged(label.No, 2, 10).repeat(4, table.Test, label.No, 1).table()
 	j := tab.Judges[0]

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/overrule/overrule/internal/base/numeral"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/table"
@@ -133,21 +133,21 @@ func (r *Runs) separates(value func(row int) float64, test rowTest) bool {
 // numbersIn reads the numbers among these runs' values in a column, by code. A few other values,
 // such as "n/a", are taken for unknown numbers. With more, the column is not numeric.
 func (r *Runs) numbersIn(column *table.Column) (numbers map[int32]float64, numeric bool) {
-	numbers, seen, others := map[int32]float64{}, map[int32]bool{0: true}, 0
+	var codes []int32
+	var texts []string
+	seen := map[int32]bool{0: true}
 	for row := range r.each() {
-		code := column.Codes[row]
-		if seen[code] {
-			continue
-		}
-		seen[code] = true
-		number, err := strconv.ParseFloat(column.Values[code], 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			others++
-		} else {
-			numbers[code] = number
+		if code := column.Codes[row]; !seen[code] {
+			seen[code], codes, texts = true, append(codes, code), append(texts, column.Values[code])
 		}
 	}
-	if len(numbers) == 0 || 4*others > len(numbers) {
+	numbers = map[int32]float64{}
+	for i, value := range numeral.ParseColumn(texts) {
+		if !math.IsNaN(value) {
+			numbers[codes[i]] = value
+		}
+	}
+	if len(numbers) == 0 || 4*(len(codes)-len(numbers)) > len(numbers) {
 		return nil, false
 	}
 	return numbers, true
@@ -172,8 +172,8 @@ func (r *Runs) columnFeatures(names []string) (features []feature) {
 			continue
 		}
 		quantity := func(row int) (float64, bool) {
-			number, known := numbers[column.Codes[row]]
-			return number, known
+			value, known := numbers[column.Codes[row]]
+			return value, known
 		}
 		phrase := func(relation, cut string) string {
 			return fmt.Sprintf("has %s of %s %s", name, relation, cut)

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/overrule/overrule/internal/base/numeral"
 	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
@@ -53,8 +53,8 @@ func canonicalLabel(s cellText) (string, error) {
 
 // canonicalGrade is empty for text that is no finite number.
 func canonicalGrade(s cellText) (string, error) {
-	grade, err := parseNumber([]byte(s.text), s.decimalComma)
-	if errors.Is(err, errNotNumber) || math.IsInf(grade, 0) {
+	grade, err := numeral.Parse([]byte(s.text), s.decimalComma)
+	if errors.Is(err, numeral.ErrNotNumber) || math.IsInf(grade, 0) {
 		return "", nil
 	}
 	return strconv.FormatFloat(grade, 'g', -1, 64), err
@@ -90,7 +90,7 @@ func canonicalProbability(s cellText) (string, error) {
 	}
 	// Below this, a weight's square would swamp every other in a sum.
 	const least = 1e-12
-	p, err := parseNumber([]byte(s.text), true)
+	p, err := numeral.Parse([]byte(s.text), true)
 	if err != nil || p < least || p > 1 {
 		return "", fmt.Errorf(
 			"%s is not an inclusion probability: give a number above 0 and at most 1",
@@ -104,17 +104,14 @@ func canonicalLength(s cellText) (string, error) {
 	if ParseWord(s.text) == Empty {
 		return "", nil
 	}
-	if thousands.MatchString(s.text) && !s.decimalComma {
+	if numeral.HasThousands(s.text) && !s.decimalComma {
 		return strings.ReplaceAll(s.text, ",", ""), nil
 	}
-	if length, err := parseNumber([]byte(s.text), s.decimalComma); err == nil {
+	if length, err := numeral.Parse([]byte(s.text), s.decimalComma); err == nil {
 		return strconv.FormatFloat(length, 'f', -1, 64), nil
 	}
 	return s.text, nil
 }
-
-// thousands matches a count as a spreadsheet writes it, such as 12,345.
-var thousands = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+$`)
 
 // canonicalList reads a JSON list, a Python list, or names between commas,
 // semicolons or bars, and gives them sorted, one a line.

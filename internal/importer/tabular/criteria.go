@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/overrule/overrule/internal/base/numeral"
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
@@ -49,7 +50,7 @@ func criterionValue(text string) any {
 	} else if word != Unrecognised {
 		return nil
 	}
-	if n, err := parseNumber([]byte(text), true); err == nil && !math.IsInf(n, 0) {
+	if n, err := numeral.Parse([]byte(text), true); err == nil && !math.IsInf(n, 0) {
 		return n
 	}
 	if value := jsontext.Value(text); strings.ContainsAny(text[:1], "{[") && value.IsValid() {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/overrule/overrule/internal/base/numeral"
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
@@ -88,11 +89,11 @@ func (s *builder) readOutcome(
 	said, text := from.verdict, in.text(from.verdict, row)
 	word := parseWord(text)
 	if scoreText := in.text(from.score, row); len(scoreText) > 0 {
-		score, err := parseNumber(scoreText, in.decimalComma)
+		score, err := numeral.Parse(scoreText, in.decimalComma)
 		switch {
 		case err == nil && !math.IsInf(score, 0):
 			a.score = number{score, true}
-		case err != nil && !errors.Is(err, errNotNumber):
+		case err != nil && !errors.Is(err, numeral.ErrNotNumber):
 			return in.errorf(row, from.score, "%w", err)
 		case word == Empty && err == nil:
 			a.cause = verdict.OutOfRange
@@ -110,7 +111,7 @@ func (s *builder) readOutcome(
 	}
 	if word == Unrecognised {
 		s.unrecognisedVerdicts.add(wordSource{said.name, judge}, text)
-		if n, err := parseNumber(text, true); err == nil && said == from.verdict {
+		if n, err := numeral.Parse(text, true); err == nil && said == from.verdict {
 			from.scale.add(n)
 		}
 	}
@@ -150,8 +151,8 @@ func (r *boundBatch) number(
 	if word := parseWord(text); word == Empty || word == NoAnswer {
 		return number{}, nil
 	}
-	value, err := parseNumber(text, r.decimalComma)
-	if err != nil && !errors.Is(err, errNotNumber) {
+	value, err := numeral.Parse(text, r.decimalComma)
+	if err != nil && !errors.Is(err, numeral.ErrNotNumber) {
 		return number{}, r.errorf(row, f, "%w", err)
 	} else if err != nil || math.IsInf(value, 0) || !isValid(value) {
 		return number{}, r.errorf(row, f, "%s is not %s", quote(string(text)), kind)

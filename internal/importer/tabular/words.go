@@ -3,13 +3,8 @@ package tabular
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/overrule/overrule/internal/data/finding"
@@ -78,37 +73,6 @@ func parseWord(text []byte) Word {
 		}
 	}
 	return Unrecognised
-}
-
-var (
-	errNotNumber = errors.New("not a number")
-	// ambiguousComma could be a thousand and more, or one and a fraction.
-	ambiguousComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2},\d{3}$`)
-)
-
-// parseNumber reads a number as a program or a spreadsheet writes it: 0.41,
-// 0,41, 41% or $0.41. The result may be infinite, and is never NaN.
-func parseNumber(text []byte, decimalComma bool) (float64, error) {
-	if len(text) == 0 {
-		return 0, errNotNumber
-	}
-	if value, err := strconv.ParseFloat(string(text), 64); err == nil && !math.IsNaN(value) {
-		return value, nil
-	}
-	plain := strings.ReplaceAll(strings.TrimSpace(strings.Trim(string(text), "$")), "−", "-")
-	if !decimalComma && ambiguousComma.MatchString(plain) {
-		return 0, fmt.Errorf("the comma in %s may mark decimals or thousands: "+
-			"write the number with a decimal point and no comma", quote(plain))
-	}
-	if percent, is := strings.CutSuffix(plain, "%"); is {
-		// Dividing by 100 could round 7% to just under a threshold of 0.07.
-		plain = strings.TrimSpace(percent) + "e-2"
-	}
-	value, err := strconv.ParseFloat(strings.Replace(plain, ",", ".", 1), 64)
-	if err != nil || math.IsNaN(value) {
-		return 0, errNotNumber
-	}
-	return value, nil
 }
 
 // unrecognisedWords are the unrecognised words of each column, and of each judge in it.
