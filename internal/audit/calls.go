@@ -24,6 +24,8 @@ type Spending struct {
 	Budget *runner.Budget
 	// DryRun makes none, and guesses their cost.
 	DryRun bool
+	// Announce, if set, is told before the first call how many will be made, and their likely cost.
+	Announce func(calls int, costUSD *float64)
 	// Start, if set, is told how many calls are due. It returns the function that is
 	// then told how many are done.
 	Start func(due int) (progress func(done int))
@@ -68,6 +70,11 @@ func askAll(
 	r, err := runner.Open(ctx, s, runnable, options)
 	if err != nil {
 		return calls, err
+	}
+	if spending.Announce != nil && len(questions) > 0 {
+		// A cost that cannot be guessed is unknown, and the calls will tell what is wrong.
+		cost, _ := forecast(ctx, queues)
+		spending.Announce(len(questions), cost)
 	}
 	var progress func(done int)
 	if spending.Start != nil {

@@ -39,6 +39,7 @@ and is yours to edit. --format csv lists the quotes.`,
 		},
 	}
 	f.addRunFlags(cmd)
+	cmd.Flag("split").Usage = "only the calibration tasks (the default for errors), the test tasks, or all"
 	f.addJudgeFlag(cmd)
 	f.addAuditSpendingFlags(cmd)
 	cmd.Flags().StringVar(&f.reader, "reader", "",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/overrule/overrule/internal/audit"
 	"github.com/overrule/overrule/internal/audit/result"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 )
@@ -105,6 +106,11 @@ func (w *Workspace) Mechanisms(
 	var read []*measure.JudgeErrors
 	if readErrors {
 		read = classifier.ReadErrors(t, split, w.Confidence)
+		// No hard set bounds these, and a study can have thousands.
+		r.Announce = func(calls int, costUSD *float64) {
+			w.Observer.Notef("%s will read %s, at a call each; likely cost: %s",
+				classifier.Name, words.Counted(calls, "error"), words.Cost(costUSD))
+		}
 	}
 	progress := w.newProgress("reading")
 	defer progress.stop()
