@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"encoding/csv"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -152,4 +155,50 @@ func TestMechanismsReadErrorsWithNoAudit(t *testing.T) {
 	p.does(0, 0, "hardset")
 	p.does(0, 0, "audit", "mechanisms").holds(t, map[string]string{"judges": "[]"})
 	p.does(0, 0, "audit", "mechanisms", "--errors", "--split", "all").holds(t, map[string]string{"judges.#.misses": "[4,6]"})
+}
+
+func TestMechanismsSayWhatTheErrorsWillCostAndHoldABudget(t *testing.T) {
+	p := plant(t)
+	mechanisms := func(code, calls int, args ...string) printed {
+		return p.does(code, calls, append([]string{"audit", "mechanisms", "--split", "all", "-j", "1"}, args...)...)
+	}
+	mechanisms(0, 0, "--dry-run").holds(t, map[string]string{"readings.due": "10"})
+	if r := mechanisms(1, 3, "--budget", "0.025"); !strings.Contains(r.stderr, "rev1 will read 10 errors, at a call each; likely cost: $") {
+		t.Errorf("it began with %q", r.stderr)
+	}
+	p.run("errors", "harsh", "--split", "all", "--format", "text").exits(t, 0, "1 missed_evidence, and 1 with no mechanism yet")
+	mechanisms(0, 7)
+	if r := mechanisms(0, 0); strings.Contains(r.stderr, "will read") {
+		t.Errorf("with nothing due, it said %q", r.stderr)
+	}
+}
+
+func TestErrorsAsCSVHaveTheRatesOfTheirPattern(t *testing.T) {
+	s := newStudy(t)
+	text := "run_id,split,site,gt_success,claimed,j_verdict\n"
+	for n := range 80 {
+		site, passed := "shop", n < 4
+		if n >= 40 {
+			site, passed = "wiki", n < 70
+		}
+		text += fmt.Sprintf("r%d,calibration,%s,false,true,%t\n", n, site, passed)
+	}
+	file := writeFile(t, s.dir, "verdicts.csv", text)
+	rows, err := csv.NewReader(strings.NewReader(s.run("errors", "j", file, "--format", "csv").exits(t, 0).stdout)).ReadAll()
+	must.Succeed(t, err)
+	counts := map[string]int{}
+	for _, row := range rows[1:] {
+		cell := func(name string) string { return row[slices.Index(rows[0], name)] }
+		counts[fmt.Sprint(cell("patterns"), " ", cell("rate_with"), " ", cell("rate_without"), " ", cell("p_holm") != "")]++
+	}
+	if want := map[string]int{"has site=wiki 0.75 0.1 true": 30, "   false": 4}; !maps.Equal(counts, want) {
+		t.Errorf("the rows are %v, want %v", counts, want)
+	}
+
+	// The agent's own word has no reasons for a model to sort.
+	s.run("import", file).exits(t, 0)
+	s.run("judge", "self-report").exits(t, 0)
+	if r := s.run("errors", "self-report", "--format", "text").exits(t, 0, "passed 80 of 80"); strings.Contains(r.stdout, "mechanisms") {
+		t.Errorf("it advises what would read nothing:\n%s", r.stdout)
+	}
 }

@@ -214,8 +214,13 @@ func (p *errorsPage) list(direction measure.Result) *document.Section {
 	w, all := wordsFor[direction], p.In(direction)
 	s := newSection(strings.ReplaceAll(w.errors, " ", "-"), capitalised(w.errors),
 		fmt.Sprintf("%s: %ss that it %s", capitalised(w.errors), w.run, w.did))
-	if counts := mechanismCounts(all); len(counts) > 0 {
+	switch counts, unnamed := mechanismCounts(all); {
+	case len(counts) == 0:
+	case unnamed == 0:
 		s.Sayf("Why, as a model read its reasons: %s.", countsByName(counts))
+	default:
+		s.Sayf("Why, as a model read its reasons: %s, and %s with no mechanism yet.",
+			countsByName(counts), words.Number(unnamed))
 	}
 	shown := firstN(all, p.mostRuns)
 	s.Add(p.runTable(shown))
@@ -233,14 +238,16 @@ func (p *errorsPage) list(direction measure.Result) *document.Section {
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-func mechanismCounts(all []*measure.WrongRun) map[string]int {
-	counts := map[string]int{}
+func mechanismCounts(all []*measure.WrongRun) (counts map[string]int, unnamed int) {
+	counts = map[string]int{}
 	for _, w := range all {
-		if w.Mechanism != "" {
+		if w.Mechanism == "" {
+			unnamed++
+		} else {
 			counts[w.Mechanism]++
 		}
 	}
-	return counts
+	return counts, unnamed
 }
 
 // runTable leaves out each column that has nothing to say of these runs.
@@ -288,7 +295,7 @@ func (p *errorsPage) nextSteps(inStudy bool) (next []string) {
 	next = append(next, "To read these runs, and check that their labels are right: overrule view")
 	unread := func(w *measure.WrongRun) bool { return w.Reason != "" && w.Mechanism == "" }
 	j := p.Subject()
-	if j.Kind != panel.Kind && slices.ContainsFunc(p.Wrong(), unread) {
+	if j.Kind != panel.Kind && !j.Name.IsSelfReport() && slices.ContainsFunc(p.Wrong(), unread) {
 		next = append(next, "To have a model sort the reasons into kinds: "+
 			"overrule audit mechanisms --errors --judges "+p.Judge)
 	}
@@ -299,13 +306,27 @@ func (p *errorsPage) nextSteps(inStudy bool) (next []string) {
 	return next
 }
 
+// errorsSheet gives each error the figures of the strongest pattern that it has.
 func errorsSheet(e *measure.JudgeErrors) *document.Sheet {
-	sheet := document.NewSheet("judge", "direction", table.RunID, table.TaskID, table.Agent,
-		table.Batch, "wrong", "trials", "score", "reason", "mechanism", "patterns")
+	sheet := document.NewSheet(slices.Concat(
+		[]string{
+			"judge", "direction", table.RunID, table.TaskID, table.Agent, table.Batch,
+			"wrong", "trials", "score", "reason", "mechanism", "patterns",
+		},
+		estimateHeader("rate_with", "rate_without"), []string{"p_holm"})...)
 	for _, direction := range measure.Directions {
 		for _, w := range e.In(direction) {
-			sheet.AddRow(e.Judge, direction, w.RunID, w.TaskID, w.Agent, w.Batch, w.Wrong, w.Trials,
-				w.Score, w.Reason, w.Mechanism, strings.Join(w.Patterns, "; "))
+			figures := append(estimateCells(nil, nil), nil)
+			if i := slices.IndexFunc(e.Patterns, func(p *measure.Pattern) bool {
+				return p.Direction == direction && slices.Contains(w.Patterns, p.Feature)
+			}); i >= 0 {
+				p := e.Patterns[i]
+				figures = append(estimateCells(p.With, p.Without), p.PHolm)
+			}
+			sheet.AddRow(append([]any{
+				e.Judge, direction, w.RunID, w.TaskID, w.Agent, w.Batch, w.Wrong, w.Trials,
+				w.Score, w.Reason, w.Mechanism, strings.Join(w.Patterns, "; "),
+			}, figures...)...)
 		}
 	}
 	return sheet
