@@ -260,3 +260,29 @@ def test_history_keeps_a_note_that_looks_like_a_flag(study):
     study.add(logs(), batch="monday", **MAPPED)
     study.add_history(note="--help")
     assert [row["note"] for row in study.history().data["rows"]] == ["--help"]
+
+
+def test_a_sample_is_planned_judged_and_scored(study):
+    study.add(logs(40), task="uid", **MAPPED)
+    drawn = study.sample(10, name="pilot", by="gt_success").to_pandas()
+    assert drawn["inclusion_probability"].tolist() == [0.25] * 10
+    assert "59 failed tasks" in repr(study.sample(max_fpr=0.05))
+    study.declare("easy", lambda run: True)
+    study.plan(set="pilot", max_fpr=0.05)
+    study.judge(set="pilot")
+    with pytest.raises(overrule.UnsoundError, match="FPR") as caught:
+        study.score(planned=True)
+    assert caught.value.result.data["judges"][0]["all"]["fp"] == 5
+
+
+def test_paid_verdicts_are_removed_only_with_a_yes(study):
+    study.add(logs(2), batch="kept", **MAPPED)
+    study.add(logs(), batch="wrong", **MAPPED)
+    study.declare("easy", lambda run: True)
+    study.judge()
+    with pytest.raises(overrule.InputError, match="--yes"):
+        study.remove(batch="wrong")
+    study.remove(batch="wrong", yes=True, dry_run=True)
+    assert len(study.export_runs()) == 6
+    study.remove(batch="wrong", yes=True)
+    assert [run["batch"] for run in study.export_runs()] == ["kept"] * 2

@@ -285,6 +285,8 @@ def errors(data: Data, /, judge: str, **options: Unpack[OneJudge]) -> Result:
         data: A frame, a dataset, a list of dicts, a path or a Study.
         judge: The judge's name.
     """
+    if not isinstance(judge, str):
+        raise InputError(f"give the judge's name, not {judge!r:.60}")
     with Invocation() as call:
         given, files = table_arguments(call, data, options)
         return call.result(["errors", *given, "--", judge, *files])

@@ -272,6 +272,103 @@ class Study(StudyFolder):
             except UnfinishedError as error:
                 raise error from next((j.raised for j in called if j.raised), None)
 
+    @takes(Selection)
+    def sample(
+        self,
+        size: int | None = None,
+        *,
+        name: str | None = None,
+        by: Names | None = None,
+        seed: int | None = None,
+        max_fpr: float | None = None,
+        expect_fpr: float | None = None,
+        trials: int | None = None,
+        verdict_cost: float | None = None,
+        judges: Names | None = None,
+        pass_at: float | None = None,
+        confidence: float | None = None,
+        **options: Unpack[Selection],
+    ) -> Result:
+        """Draws a weighted sample of runs and stores it as a set, or says how large one must be.
+
+        Args:
+            size: Draw this many runs.
+            name: The sample's name as a set (default "sample").
+            by: Draw equal shares over the values of these columns; gt_success is the label.
+            seed: The seed of the draw.
+            max_fpr: Say how many failed tasks show an FPR under this, and their cost.
+            expect_fpr: The FPR that you expect the judge to show (default 0).
+            trials: Price this many trials on each run (default 1).
+            verdict_cost: One verdict's price in US dollars (default each judge's mean).
+            judges: Price only these judges.
+            pass_at: A label that is a grade passes at or above this.
+            confidence: The level at which the FPR is to be shown (default 0.95).
+        """
+        draw = {"size": size, "name": name, "by": by, "seed": seed, "pass_at": pass_at}
+        aim = {"max_fpr": max_fpr, "expect_fpr": expect_fpr, "confidence": confidence}
+        cost = {"trials": trials, "verdict_cost": verdict_cost, "judges": judges}
+        return _measure.measure("sample", self, options, **draw, **aim, **cost)
+
+    @takes(Selection)
+    def plan(
+        self,
+        *,
+        judges: Names | None = None,
+        trials: int | None = None,
+        claim: str | None = None,
+        by: Names | None = None,
+        max_fpr: float | None = None,
+        min_tpr: float | None = None,
+        pass_at: float | None = None,
+        confidence: float | None = None,
+        replace: bool = False,
+        **options: Unpack[Selection],
+    ) -> Result:
+        """Fixes what will be measured, before the first verdict, for score(planned=True).
+
+        Args:
+            judges: These judges (default all that are declared).
+            trials: This many trials of each judge on each run (default 1).
+            claim: Whether judges will see the claim: "shown" (default), "hidden" or "both".
+            by: Also give the figures for each value of these columns (default source).
+            max_fpr: Every judge's FPR has to be shown to be at most this.
+            min_tpr: Likewise its TPR to be at least this.
+            pass_at: A label that is a grade passes at or above this.
+            confidence: The level of intervals (default 0.95).
+            replace: Make a new plan in place of the one there is. Reports will say so.
+        """
+        work = {"judges": judges, "trials": trials, "claim": claim, "replace": replace}
+        gates = {"max_fpr": max_fpr, "min_tpr": min_tpr, "confidence": confidence}
+        return _measure.measure(
+            "plan", self, options, by=by, pass_at=pass_at, **work, **gates
+        )
+
+    def remove(
+        self,
+        *,
+        batch: str | None = None,
+        unbatched: bool = False,
+        yes: bool = False,
+        dry_run: bool = False,
+    ) -> Result:
+        """Takes runs out for good, with their labels and verdicts.
+
+        Args:
+            batch: The runs of this batch.
+            unbatched: Or all that were added with no batch. This always needs yes.
+            yes: Agree to lose paid verdicts, and whatever else adding cannot bring back.
+            dry_run: Only say what would go.
+        """
+        return _measure.measure(
+            "remove",
+            self,
+            {},
+            batch=batch,
+            unbatched=unbatched,
+            yes=yes,
+            dry_run=dry_run,
+        )
+
     def history(self) -> Result:
         """Shows the claims and the judges' figures over time."""
         with Invocation() as call:
