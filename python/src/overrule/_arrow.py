@@ -23,6 +23,7 @@ Cells = Callable[[int, int], tuple[Any, str]]
 
 _TEXT = pa.large_string()
 _ROWS_AT_ONCE = 32768
+_SAMPLE = 4096
 _NEED_ESCAPES = bytes(range(32)) + b'"\\'
 
 
@@ -132,9 +133,9 @@ def _is_text(kind: Any) -> bool:
 
 def _cells(array: Any) -> tuple[Any, str]:
     is_text = _is_text(array.type)
-    array = array.cast(_TEXT)
     if isinstance(array, pa.ChunkedArray):
         array = array.combine_chunks()
+    array = _as_text(array)
     if not is_text:
         return array.fill_null("null"), ""
     data = _bytes_of(array).to_pybytes()
@@ -143,6 +144,19 @@ def _cells(array: Any) -> tuple[Any, str]:
     if array.null_count == 0:
         return array, '"'
     return _join('"', array, '"').fill_null("null"), ""
+
+
+def _as_text(array: Any) -> Any:
+    if pa.types.is_boolean(array.type):  # in half the time of a cast
+        return pc.if_else(array, pa.scalar("true", _TEXT), pa.scalar("false", _TEXT))
+    # To print a float is slow, and most judges give few different scores.
+    if (
+        pa.types.is_floating(array.type)
+        and len(array[:_SAMPLE].unique()) < _SAMPLE // 2
+    ):
+        distinct = array.dictionary_encode()
+        return distinct.dictionary.cast(_TEXT).take(distinct.indices)
+    return array.cast(_TEXT)
 
 
 def _join(*pieces: Any) -> Any:
