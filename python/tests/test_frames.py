@@ -179,6 +179,7 @@ def test_a_datasets_mixed_types_are_not_read_as_their_json():
     data = datasets.Dataset.from_json("mixed.jsonl", cache_dir="cache")
     assert isinstance(data.features["j_verdict"], datasets.Json)
     assert_clean(data, where={"run_id": [1, "b", 3, 4, 5, 6]})
+    assert_clean(datasets.IterableDataset.from_generator(lambda: iter(data)))
 
 
 def test_a_datasets_classes_go_by_name():
@@ -205,6 +206,10 @@ def test_a_datasets_classes_go_by_name():
         (lambda: frame(task_id=np.float32(2**24 + np.arange(6))), "too large"),
         (lambda: pa.table(frame(task_id=np.float32([2**24] * 6))), "too large"),
         (lambda: frame()["j_verdict"], "row 0 is a str"),
+        (
+            lambda: datasets.Dataset.from_pandas(frame()).with_transform(dict),
+            "transform",
+        ),
         (lambda: {"gt_success": [True]}, "not a dict"),
         (
             lambda: datasets.DatasetDict(test=datasets.Dataset.from_pandas(frame())),
@@ -215,6 +220,12 @@ def test_a_datasets_classes_go_by_name():
 def test_what_cannot_be_read_is_refused_with_the_cause(make, message):
     with pytest.raises(overrule.InputError, match=message):
         overrule.score(make())
+
+
+def test_scores_that_repeat_or_do_not_are_written_exactly():
+    for scores in ([0.1, None, 1 / 3] * 2000, [n / 7 for n in range(6000)]):
+        _tables.write_table(pd.DataFrame({"s": scores}), file := io.BytesIO(), (), ())
+        assert [json.loads(row)["s"] for row in file.getvalue().splitlines()] == scores
 
 
 def test_both_writers_give_the_same_cells(monkeypatch):

@@ -130,10 +130,22 @@ def _zipped(columns: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         yield dict(zip(columns, cells, strict=True))
 
 
+def as_arrow(dataset: Any) -> Any:
+    """The dataset as it is stored, in which images keep their bytes."""
+    if is_dataset(dataset) and dataset.format["type"] == "custom":
+        raise InputError(
+            "the dataset has a transform, so it shows other values than it stores: "
+            "apply that with data.map, or drop it with data.with_format(None)"
+        )
+    return dataset.with_format("arrow")
+
+
 def _dataset_rows(dataset: Any) -> Iterator[dict[str, Any]]:
-    # Read as Arrow, images keep the bytes that they were stored with.
-    for table in dataset.with_format("arrow").iter(batch_size=256):
-        yield from _zipped(arrow_columns(table, dataset.features or {}))
+    if dataset.features is None:  # a stream, whose rows need not fit one Arrow type
+        yield from dataset.with_format(None)
+        return
+    for table in as_arrow(dataset).iter(batch_size=256):
+        yield from _zipped(arrow_columns(table, dataset.features))
 
 
 def _checked(items: Iterable[Any]) -> Iterator[Mapping[Any, Any]]:

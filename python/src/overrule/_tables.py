@@ -69,7 +69,7 @@ def _columns(data: Any) -> dict[str, Any]:
     if _rows.is_frame(data):
         return _rows.frame_columns(data)
     if _rows.is_dataset(data):
-        return _rows.arrow_columns(data.with_format("arrow")[:], data.features)
+        return _rows.arrow_columns(_rows.as_arrow(data)[:], data.features)
     if is_instance(data, "pyarrow", "Table"):
         return _rows.arrow_columns(data, {})
     rows = list(_rows.rows(data))
