@@ -108,6 +108,8 @@ func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
 		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r5","r1"]`} {
 			errorsOf("a", args).warns(t, "test_tasks_read", true).holds(t, map[string]string{"false_passes.#.run_id": want})
 		}
+		errorsOf("a", "--where", "split=calibration", "--format", "text").exits(t, 0, "only the calibration tasks")
+		errorsOf("a", "--where", "split=test", "--format", "text").exits(t, 0, "This reads the test tasks")
 		errorsOf("a", "--split", "dev").exits(t, 2, "calibration, test or all")
 		errorsOf("c").exits(t, 2, "the judges are: a, b")
 	}
@@ -163,12 +165,12 @@ func TestMechanismsSayWhatTheErrorsWillCostAndHoldABudget(t *testing.T) {
 		return p.does(code, calls, append([]string{"audit", "mechanisms", "--split", "all", "-j", "1"}, args...)...)
 	}
 	mechanisms(0, 0, "--dry-run").holds(t, map[string]string{"readings.due": "10"})
-	if r := mechanisms(1, 3, "--budget", "0.025"); !strings.Contains(r.stderr, "rev1 will read 10 errors, at a call each; likely cost: $") {
+	if r := mechanisms(1, 3, "--budget", "0.025"); !strings.Contains(r.stderr, "rev1 has 10 errors to read, at a call each; likely cost: $") {
 		t.Errorf("it began with %q", r.stderr)
 	}
 	p.run("errors", "harsh", "--split", "all", "--format", "text").exits(t, 0, "1 missed_evidence, and 1 with no mechanism yet")
 	mechanisms(0, 7)
-	if r := mechanisms(0, 0); strings.Contains(r.stderr, "will read") {
+	if r := mechanisms(0, 0); strings.Contains(r.stderr, "to read") {
 		t.Errorf("with nothing due, it said %q", r.stderr)
 	}
 }

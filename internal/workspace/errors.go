@@ -53,10 +53,14 @@ func (w *Workspace) Errors(
 // SplitForErrors is the split whose errors are read: the one that was asked for, by name or as a
 // condition, or else the calibration tasks.
 func SplitForErrors(s table.Selection) string {
-	if s.Split == "" && s.Where[table.Split] != nil {
-		return measure.BothSplits
+	asked := s.Where[table.Split]
+	switch {
+	case s.Split != "" || asked == nil:
+		return cmp.Or(s.Split, table.Calibration)
+	case len(asked) == 1 && (asked[0] == table.Calibration || asked[0] == table.Test):
+		return asked[0]
 	}
-	return cmp.Or(s.Split, table.Calibration)
+	return measure.BothSplits
 }
 
 // ErrorsIn is [Workspace.Errors] for a table that is loaded already, with its details. It stores

@@ -108,7 +108,7 @@ func (w *Workspace) Mechanisms(
 		read = classifier.ReadErrors(t, split, w.Confidence)
 		// No hard set bounds these, and a study can have thousands.
 		r.Announce = func(calls int, costUSD *float64) {
-			w.Observer.Notef("%s will read %s, at a call each; likely cost: %s",
+			w.Observer.Notef("%s has %s to read, at a call each; likely cost: %s",
 				classifier.Name, words.Counted(calls, "error"), words.Cost(costUSD))
 		}
 	}

@@ -23,8 +23,7 @@ func Mechanisms(m *result.Mix, calls result.Calls) *document.Document {
 		d.Sheet.AddRow(miss.ID, miss.Task, miss.Judge, miss.Mechanism, miss.Quote, m.Reader)
 	}
 	if len(m.Judges) == 0 && m.ErrorsOn != "" {
-		d.Sayf("There is no error to explain: no verdict on %s goes against a label.",
-			tasksOf(m.ErrorsOn))
+		d.Sayf("There is no error to explain on %s.", tasksOf(m.ErrorsOn))
 		d.Sayf("Panels and self-report are not read, since they have no reasons of their own.")
 		return d
 	}
