@@ -168,6 +168,28 @@ def test_a_package_installed_beside_the_users_modules_is_not_followed(monkeypatc
     assert fingerprint(source) != before
 
 
+def test_a_variable_that_the_user_sets_while_it_serves_is_not_its_own_doing():
+    source = """
+LIMIT, calls = 1, 0
+def make(count=0):
+    def judge(run):
+        global calls
+        nonlocal count
+        calls, count = calls + 1, count + 1
+        return LIMIT
+    return judge
+"""
+    exec(source, notebook := {"__name__": "__main__"})
+    judge = FunctionJudge("j", notebook["make"](), None)
+    before = judge.fingerprint()
+    with judge.judging():
+        judge.function({})
+    assert judge.fingerprint() == before
+    with judge.judging():
+        notebook["LIMIT"] = 2
+    assert judge.fingerprint() != before
+
+
 def test_neither_line_breaks_nor_the_place_of_an_import_count():
     tight = "def judge(run):\n try: return re.search('a', run)\n except TypeError: pass"
     loose = tight.replace("try: ", "try:\n  ").replace(": pass", ":\n  pass")

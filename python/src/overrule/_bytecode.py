@@ -55,6 +55,11 @@ def attribute_names(code: types.CodeType) -> list[str]:
     return _names(code, "LOAD_ATTR", "LOAD_METHOD")
 
 
+def assigned_names(code: types.CodeType) -> list[str]:
+    """The variables and attributes outside the function that it may assign."""
+    return _names(code, "STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR")
+
+
 def _names(code: types.CodeType, *operations: str) -> list[str]:
     names = [i.argval for i in dis.get_instructions(code) if i.opname in operations]
     for constant in code.co_consts:

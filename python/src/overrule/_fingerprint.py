@@ -36,6 +36,7 @@ class Survey:
         self.description: dict[Path, str] = {}
         #: The objects of libraries, whose content cannot be seen.
         self.unseen: dict[Path, object] = {}
+        #: What a judge may change as it works.
         self.readings: list[_own_changes.Reading] = []
         module = str(getattr(inspect.unwrap(function), "__module__", ""))
         self._package = module.partition(".")[0]
@@ -44,9 +45,13 @@ class Survey:
         self._seen: dict[int, tuple[object, Path]] = {}
         self._modules: list[tuple[Path, types.ModuleType]] = []
         self._attribute_names: set[str] = set()
+        self._assigned: set[str] = set()
+        self._variable_readings: list[tuple[str, _own_changes.Reading]] = []
         self._is_own = functools.cache(self._is_users_module)
         self._add((), function)
         self._add_from_modules()
+        # Only the user can have changed a variable that none of this code assigns.
+        self.readings += [r for n, r in self._variable_readings if n in self._assigned]
 
     def _add(self, path: Path, value: Any) -> None:
         simple = _contents.simple(value)
@@ -64,15 +69,14 @@ class Survey:
                 return
             if self._is_opaque(value):
                 self.unseen[path] = value
-            parts = self._read(value, lambda: self._parts(value))
+            self.readings.append(
+                _own_changes.reading(value, lambda: self._parts(value))
+            )
+            parts = dict(self.readings[-1].parts)
             if self._is_own_function(value):
                 parts |= self._variables(value)
             for name, part in sorted(parts.items()):
                 self._add((*path, name), part)
-
-    def _read(self, holder: object, read: Callable[[], Parts]) -> Parts:
-        self.readings.append(_own_changes.reading(holder, read))
-        return dict(self.readings[-1].parts)
 
     def _add_from_modules(self) -> None:
         """Follows each attribute of the user's modules that any code reached may mean."""
@@ -85,7 +89,7 @@ class Survey:
             and len(path) + 1 < _DEEPEST
         ]:
             for path, module, name in due:
-                self._add((*path, name), self._globals(vars(module), [name]).get(name))
+                self._add((*path, name), self._global(vars(module), name).get(name))
 
     def _name(self, value: Any) -> str:
         """The user's own things go by their content, wherever they were defined."""
@@ -158,7 +162,7 @@ class Survey:
         held = dict(getattr(wrapper, "__dict__", {}))
         if inspect.isfunction(wrapper):
             for name, cell in _cells(wrapper):
-                held[name] = _in_cell(cell).get("")
+                held |= _in_cell(cell, name)
             if isinstance(held.get("registry"), types.MappingProxyType):
                 for kind, function in vars(wrapper)["registry"].items():
                     held[repr(kind)] = function  # of functools.singledispatch
@@ -170,27 +174,39 @@ class Survey:
 
     def _variables(self, function: Any) -> Parts:
         """The globals and the closure that a function reads."""
-        self._attribute_names.update(_bytecode.attribute_names(function.__code__))
-        names = _bytecode.global_names(function.__code__)
-        reached = self._globals(function.__globals__, names)
+        code = function.__code__
+        self._attribute_names.update(_bytecode.attribute_names(code))
+        self._assigned.update(_bytecode.assigned_names(code))
+        reached: Parts = {}
+        for name in _bytecode.global_names(code):
+            reached |= self._global(function.__globals__, name)
         for name, cell in _cells(function):
-            for item in self._read(cell, functools.partial(_in_cell, cell)).values():
-                reached[name] = item
+            reached |= self._variable(
+                cell, name, functools.partial(_in_cell, cell, name)
+            )
         return reached
 
-    def _globals(self, scope: dict[str, Any], names: list[str]) -> Parts:
-        found = self._read(scope, lambda: {n: scope[n] for n in names if n in scope})
-        return {name: found[name] for name in names if name in found}
+    def _global(self, scope: dict[str, Any], name: str) -> Parts:
+        return self._variable(
+            scope, name, lambda: {name: scope[name]} if name in scope else {}
+        )
+
+    def _variable(self, holder: object, name: str, read: Callable[[], Parts]) -> Parts:
+        reading = _own_changes.reading(holder, read)
+        self._variable_readings.append((name, reading))
+        return {name: reading.parts[name]} if name in reading.parts else {}
 
 
 def _cells(function: Any) -> list[tuple[str, types.CellType]]:
     names = function.__code__.co_freevars
-    return list(zip(names, function.__closure__ or (), strict=True))
+    cells = zip(names, function.__closure__ or (), strict=True)
+    # From Python 3.14, annotations hold all of their class, with its line number.
+    return [(name, cell) for name, cell in cells if name != "__classdict__"]
 
 
-def _in_cell(cell: types.CellType) -> Parts:
+def _in_cell(cell: types.CellType, name: str) -> Parts:
     try:
-        return {"": cell.cell_contents}
+        return {name: cell.cell_contents}
     except ValueError:  # not assigned yet
         return {}
 
