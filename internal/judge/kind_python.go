@@ -10,7 +10,6 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge/ask"
-	"github.com/overrule/overrule/internal/judge/parse"
 )
 
 // A judge of kind python is a function in the Python process that started this one. It is
@@ -57,6 +56,7 @@ type functionAsker struct {
 	functions   Functions
 	fingerprint string
 	timeout     time.Duration
+	redact      func(string) string
 }
 
 func openFunction(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker, error) {
@@ -64,7 +64,8 @@ func openFunction(_ context.Context, spec config.JudgeSpec, env Env) (ask.Asker,
 		return nil, bad.Errorf("it is a Python function, and only a Python process that has " +
 			"that very function can call it: there, pass the function to Study.judge")
 	}
-	return functionAsker{env.Functions, spec.Fingerprint, spec.Timeout.Or(programTimeout)}, nil
+	timeout := spec.Timeout.Or(programTimeout)
+	return functionAsker{env.Functions, spec.Fingerprint, timeout, ask.EnvironmentRedactor()}, nil
 }
 
 func (f functionAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, error) {
@@ -72,13 +73,8 @@ func (f functionAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, e
 	defer cancel()
 	start := time.Now()
 	answer, err := f.functions.Call(timed, f.fingerprint, packet.Parts[0].Text)
-	reply := ask.Reply{Text: answer.Reply}
+	reply, failure := printedReply(answer.Reply, answer.Traceback, f.redact)
 	reply.Usage.LatencyMS = time.Since(start).Milliseconds()
-	if answer.Traceback != "" {
-		reply.Logs = map[string][]byte{"stderr.txt": []byte(answer.Traceback)}
-	}
-	cost, failure := parse.CostAndError(reply.Text)
-	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
 
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:

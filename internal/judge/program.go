@@ -51,17 +51,8 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 	if err != nil {
 		return ask.Reply{}, err
 	}
-	var reply ask.Reply
+	reply, failure := printedReply(string(out.Stdout.Bytes), string(out.Stderr.Bytes), p.redact)
 	reply.Usage.LatencyMS = time.Since(start).Milliseconds()
-	printed := string(out.Stdout.Bytes)
-	if reply.Text = p.redact(printed); reply.Text != printed {
-		reply.Unredacted = printed
-	}
-	if len(out.Stderr.Bytes) > 0 {
-		reply.Logs = map[string][]byte{"stderr.txt": []byte(p.redact(string(out.Stderr.Bytes)))}
-	}
-	cost, failure := parse.CostAndError(printed)
-	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
 
 	switch {
 	case out.Err != nil && ctx.Err() != nil:
@@ -78,7 +69,23 @@ func (p programAsker) Ask(ctx context.Context, packet ask.Packet) (ask.Reply, er
 		reply.Detail = fmt.Sprintf("the program printed more than %d bytes", maxOutputBytes)
 	case failure != "":
 		reply.Cause, reply.Retry = verdict.Error, true
-		reply.Detail = fmt.Sprintf("the program reports an error: %.300s", p.redact(failure))
+		reply.Detail = fmt.Sprintf("the program reports an error: %.300s", failure)
 	}
 	return reply, nil
+}
+
+// printedReply is what a user's program or function gave, with secrets taken out, and the error
+// that it reports, if any.
+func printedReply(
+	printed, stderr string, redact func(string) string,
+) (reply ask.Reply, failure string) {
+	if reply.Text = redact(printed); reply.Text != printed {
+		reply.Unredacted = printed
+	}
+	if stderr != "" {
+		reply.Logs = map[string][]byte{"stderr.txt": []byte(redact(stderr))}
+	}
+	cost, failure := parse.CostAndError(printed)
+	reply.Usage.CostUSD, reply.Usage.UncachedCostUSD = cost, cost
+	return reply, redact(failure)
 }

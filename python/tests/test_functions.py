@@ -117,6 +117,23 @@ def test_an_exception_is_a_missing_verdict_that_stays_due(study, fault):
     assert counts(study, "shaky") == [3, 3, 0, 0]
 
 
+def test_a_key_in_a_reason_or_a_traceback_is_not_stored(study, monkeypatch):
+    monkeypatch.setenv("DUMMY_API_KEY", "dummy-key-0123456789")
+
+    def careless(run):
+        said = "sent " + os.environ["DUMMY_API_KEY"]
+        if run["instruction"] == "1":
+            raise ValueError(said)
+        return {"verdict": "fail", "reason": said}
+
+    with pytest.raises(overrule.UnfinishedError):
+        study.judge(careless)
+    monkeypatch.delenv("DUMMY_API_KEY")
+    rows = study.export_verdicts(with_replies=True)
+    assert len(rows) == 6 and all("sent [key]" in row["reason"] for row in rows)
+    assert "dummy-key" not in json.dumps(rows)
+
+
 def test_a_function_that_hangs_times_out(study):
     release = threading.Event()
     study.declare("slow", lambda run: release.wait(30), timeout="50ms")
