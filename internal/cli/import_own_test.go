@@ -35,6 +35,16 @@ func TestPeoplesOwnLogsGiveTheCorpusCounts(t *testing.T) {
 	}
 }
 
+func TestTheLabelsFieldCannotBeShownToAJudge(t *testing.T) {
+	dir := t.TempDir()
+	overrule(t, "-C", dir, "init").exits(t, 0)
+	log := writeFile(t, dir, "log.jsonl", `{"id":"r","ask":"Save it","ok":"pass","gt_detail":"it was saved"}`)
+	for _, shown := range []string{"final_message=ok", "system=ok", "messages=ask+ok", "final_message=gt_detail"} {
+		overrule(t, "-C", dir, "import", log, "--col", "run=id", "--col", "instruction=ask", "--col", "truth=ok", "--col", shown).
+			exits(t, 2, "--col "+shown+" would show a judge the label")
+	}
+}
+
 func TestADryRunShowsTheFirstRunAndStoresNothing(t *testing.T) {
 	const own = `{"ask":"Save it","log":[{"action":"click","observation":"A form"}],"ok":true,"why":"LEAK"}`
 	path, dir, none := writeFile(t, t.TempDir(), "own.jsonl", own), importStudy(t), t.TempDir()

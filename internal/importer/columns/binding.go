@@ -54,7 +54,34 @@ func Bind(t *importer.Tree, name string, b Binding) (Binding, error) {
 				paths[at], t.Mapping.Flag(role), ListFields(t, name))
 		}
 	}
+	if role := b.roleShowingLabel(); role != "" {
+		return b, bad.At(t.DisplayPath(name), 0,
+			"%s would show a judge the label: name another field", b.Flag(role))
+	}
 	return b, nil
+}
+
+// shownRoles are those whose text a judge is shown.
+var shownRoles = []string{
+	importer.InstructionRole, importer.MessagesRole, importer.SystemRole,
+	string(tabular.FinalMessage),
+}
+
+// roleShowingLabel finds a shown role whose field is itself a label's.
+func (b Binding) roleShowingLabel() string {
+	labels := append(b.labelPaths(), "gt_success", "gt_reward", "gt_detail", "gt_criteria")
+	for _, role := range shownRoles {
+		for _, path := range b.Mapping[role] {
+			if slices.Contains(labels, path) {
+				return role
+			}
+		}
+	}
+	return ""
+}
+
+func (b Binding) labelPaths() []string {
+	return slices.Concat(b.Mapping[string(tabular.Truth)], b.Mapping[string(tabular.CriteriaLabels)])
 }
 
 // Each visits a file's records. One that is not valid JSON comes with its fault.
@@ -149,8 +176,7 @@ func (b Binding) Value(record gjson.Result, role string) gjson.Result {
 // WithoutLabel takes the labels out of a record, since they may lie within a field that a judge
 // is shown.
 func (b Binding) WithoutLabel(record gjson.Result) gjson.Result {
-	truth, criteria := b.Mapping[string(tabular.Truth)], b.Mapping[string(tabular.CriteriaLabels)]
-	for _, path := range slices.Concat(truth, criteria) {
+	for _, path := range b.labelPaths() {
 		if strings.Contains(path, ".") {
 			record = withNull(record, path)
 		}
