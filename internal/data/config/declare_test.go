@@ -68,10 +68,10 @@ func TestARefusedDeclarationChangesNothing(t *testing.T) {
 	const short = "judges: {b: {model: openai/b}}\n"
 	for want, d := range map[string]Declaration{
 		`unknown key "mode"`: {Name: "a", Settings: `{"mode":"openai/a"}`},
-		"cannot be a name":    {Name: "a: {}\nb", Settings: `{"model":"openai/a"}`},
-		"not a mapping":       {Name: "a", Settings: `[1]`},
-		"lines of its own":    {Name: "a", Settings: `{"model":"openai/a"}`},
-		"kind model already":  {"b", `{"kind":"python","fingerprint":"f"}`, true},
+		"cannot be a name":   {Name: "a: {}\nb", Settings: `{"model":"openai/a"}`},
+		"not a mapping":      {Name: "a", Settings: `[1]`},
+		"lines of its own":   {Name: "a", Settings: `{"model":"openai/a"}`},
+		"kind model already": {"b", `{"kind":"python","fingerprint":"f"}`, true},
 	} {
 		got, err := declareIn(t, short, d)
 		if !bad.Is(err) || !strings.Contains(err.Error(), want) || got != short {
