@@ -92,8 +92,13 @@ print(overrule_reward(prompts=prompts, completions=completions, gt_success=[None
 	cmd.Dir, cmd.Env = "../../examples", []string{
 		"PATH=" + os.Getenv("PATH"), "OVERRULE_REWARD_URL=" + url, "OVERRULE_REWARD_TOKEN=dummy-token",
 	}
-	if out, err := cmd.CombinedOutput(); err != nil || string(out) != "[1.0, 0.0, None, 0.0]\n" {
-		t.Errorf("%v: %s", err, out)
+	var warned strings.Builder
+	cmd.Stderr = &warned
+	if out, err := cmd.Output(); err != nil || string(out) != "[1.0, 0.0, None, 0.0]\n" {
+		t.Errorf("%v: %s%s", err, out, &warned)
+	}
+	if !strings.Contains(warned.String(), "completion 2 has no verdict") {
+		t.Errorf("the missing verdict is not warned of: %s", &warned)
 	}
 	if err := p.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)

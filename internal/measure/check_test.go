@@ -79,7 +79,8 @@ func TestEachFindingIsRaisedAndNoOther(t *testing.T) {
 		"no labels":                {table: tableOf(line{times: 3, says: "P"}), want: []string{"error no_labels"}},
 		"invalidated":              {soundWith(), ScoreOptions{Invalidated: map[string]int{"b": 2}}, []string{"warning invalidated_trials"}},
 		"a plan that was kept":     {table: soundWith(), options: ScoreOptions{Plan: &Adherence{BeforeFirstVerdict: new(true)}}},
-		"a late and broken plan":   {soundWith(), ScoreOptions{Plan: &Adherence{Departures: []string{"x"}}}, []string{"error plan_departure", "warning plan_late"}},
+		"a late and broken plan":   {soundWith(), ScoreOptions{Plan: &Adherence{Departures: []string{"x"}, BeforeFirstVerdict: new(false)}}, []string{"error plan_departure", "warning plan_late"}},
+		"a plan from elsewhere":    {soundWith(), ScoreOptions{Plan: &Adherence{}}, []string{"warning plan_unregistered"}},
 	} {
 		s := scoresOf(t, c.table, c.options)
 		var got []string

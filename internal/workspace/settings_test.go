@@ -55,10 +55,14 @@ func TestPromptIsNotScoredOnTheTasksItWasTunedOn(t *testing.T) {
 		t.Errorf("a panel with rm in it counts %d runs, want 197", got.Runs)
 	}
 
-	_, _, err = w.Calibrate(t.Context(), only("rm"), 0.1, false)
+	// The 98 test runs that it was not tuned on are halved: one half chooses, and the other counts.
+	c, stored, err := w.Calibrate(t.Context(), only("rm"), 0.2, false)
 	must.Succeed(t, err)
-	if got := tallyOf(t, w, only("rm")); got.Runs != 98 {
-		t.Errorf("tuned and calibrated, rm counts %d runs, want 98", got.Runs)
+	if !stored || c.Calibration.Runs+c.Test.Runs != 98 {
+		t.Fatalf("stored is %v, on %d and %d runs, want 98 in all", stored, c.Calibration.Runs, c.Test.Runs)
+	}
+	if got := tallyOf(t, w, only("rm")); got.Runs != c.Test.Runs {
+		t.Errorf("tuned and calibrated, rm counts %d runs, want the %d that it was tested on", got.Runs, c.Test.Runs)
 	}
 }
 
