@@ -86,7 +86,7 @@ func TestALongCodingRunIsReadByKeysInChromium(t *testing.T) {
 	b.do(press("o"))
 	b.sees(`document.querySelectorAll(".fold:not([open]), .elsewhere").length`, "0")
 	b.sees(`document.querySelector(".transcript").textContent.split(" of its output").length - 1`, "15100")
-	b.sees(current, "#step-140 140")
+	b.sees(current+"+("+atTop+")", "#step-140 140true")
 	b.do(press("o"))
 	b.sees(`[...document.querySelectorAll(".fold[open]")].map((fold) => fold.closest("li").id)`, "step-140")
 

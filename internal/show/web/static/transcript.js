@@ -174,7 +174,11 @@
     const whole = all(".fold", new DOMParser().parseFromString(await response.text(), "text/html"));
     const folds = all(".fold", step);
     if (!response.ok || whole.length !== folds.length) return;
+    // The browser may anchor on the end of the step above, and let that push this one out of view.
+    const reading = currentStep();
+    const top = reading?.getBoundingClientRect().top ?? 0;
     folds.forEach((fold, i) => fold.querySelector(".elsewhere")?.replaceWith(...all("pre", whole[i])));
+    if (reading && reading !== step) scrollBy(0, reading.getBoundingClientRect().top - top);
     for (const code of all("[data-language]", step)) inView.observe(code);
   };
 
