@@ -26,6 +26,12 @@
   "$tools/python/bin/pip" wheel --no-deps --wheel-dir "$scratch" ./python
   wheel=$(echo "$scratch"/*.whl)
   try_install wheel "$tools/oldest-python/bin/python" /no-go-here "${wheel}[notebook]"
-  # This one installs the last commit.
-  try_install git python3 "$PATH" "git+file://$checkout#subdirectory=python" pandas
+  # The last commit goes into a repository of its own. From a shallow checkout, pip's partial clone
+  # makes git 2.39 start fetches without end.
+  origin=$scratch/origin
+  git init --quiet --initial-branch main "$origin"
+  git -C "$checkout" archive HEAD | tar -x -C "$origin"
+  git -C "$origin" add --force .
+  git -C "$origin" -c user.name=CI -c user.email=ci@example.org commit --quiet --message "The last commit"
+  try_install git python3 "$PATH" "git+file://$origin#subdirectory=python" pandas
 )
