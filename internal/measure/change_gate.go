@@ -95,7 +95,6 @@ func (r *Runs) changeGate(g Gate, now, before *table.Judge, confidence float64) 
 	if observed.Defined() {
 		gate.Observed = new((observed.Hits() - observed.Complement().Hits()) / observed.Total())
 	}
-	const rounding = 1e-9
 	metIfAnswered := riseOf(observed.Upper(confidence)) <= g.Limit
 	switch {
 	case gate.Passed:

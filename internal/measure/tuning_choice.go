@@ -7,7 +7,7 @@ import (
 	"github.com/overrule/overrule/internal/data/table"
 )
 
-// rounding keeps a loss that equals its allowance within it.
+// rounding keeps a change that equals its limit within it.
 const rounding = 1e-9
 
 // DevScore is a prompt's rates on the dev runs, with every missing verdict counted as an error.
