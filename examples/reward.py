@@ -2,7 +2,7 @@
 
 Start `overrule reward NAME --port 8400`, then pass `reward_funcs=overrule_reward`.
 The package's `overrule.Reward` does more: it starts the server, sends several batches at
-once, retries, and lets you choose what a missing verdict becomes. See docs/trainers.md.
+once, retries, and lets you choose what a missing verdict becomes. See docs/reference/trainers.md.
 """
 
 from __future__ import annotations

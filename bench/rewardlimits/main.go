@@ -1,5 +1,5 @@
 // Command rewardlimits sends "overrule reward" the bodies that take the most memory, as a
-// server and as a filter, and holds its peak against what docs/reward.md states.
+// server and as a filter, and holds its peak against what docs/reference/reward.md states.
 //
 //	go run ./bench/rewardlimits
 package main

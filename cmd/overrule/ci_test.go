@@ -27,7 +27,7 @@ import (
 // gitUser lets a script commit with an empty home.
 const gitUser = "export GIT_AUTHOR_NAME=t GIT_AUTHOR_EMAIL=t@example.org GIT_COMMITTER_NAME=t GIT_COMMITTER_EMAIL=t@example.org\n"
 
-// gatedRepository has what docs/ci.md starts from: 100 failed and 50 successful runs, and a judge
+// gatedRepository has what the guide to CI starts from: 100 failed and 50 successful runs, and a judge
 // that passes 6 of the failed ones, or 9 more once it is told to give the benefit of the doubt.
 func gatedRepository(t *testing.T) (dir string, server *modeltest.Server) {
 	t.Helper()
@@ -66,7 +66,7 @@ func clone(t *testing.T, repository string) string {
 // blocksOfTheGuide gives the fenced blocks of one language.
 func blocksOfTheGuide(t *testing.T, language string) (blocks []string) {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/ci.md")
+	page, err := os.ReadFile("../../docs/reference/ci.md")
 	must.Succeed(t, err)
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		blocks = append(blocks, match[1])

@@ -111,7 +111,7 @@ print(overrule_reward(prompts=prompts, completions=completions, gt_success=[None
 func TestTheRewardWalkThrough(t *testing.T) {
 	need.Program(t, "python3")
 	need.Program(t, "curl")
-	page, err := os.ReadFile("../../docs/reward.md")
+	page, err := os.ReadFile("../../docs/reference/reward.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 // Each line of a text block must be in what the sh block before it prints.
 func TestTheTrainingPageShowsWhatIsPrinted(t *testing.T) {
 	t.Chdir("../..")
-	page, err := os.ReadFile("docs/training.md")
+	page, err := os.ReadFile("docs/reference/training.md")
 	blocks := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```").FindAllStringSubmatch(string(page), -1)
 	if err != nil || len(blocks) == 0 {
 		t.Fatalf("no examples: %v", err)

@@ -14,7 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/data/verdict"
 )
 
-// The figures in docs/errors.md come from:
+// The figures in docs/reference/errors.md come from:
 //
 //	go test ./internal/measure -run 'NoPatternIsInvented|PlantedCause|PowerOfThePattern' -v -pattern-studies 1000
 var patternStudies = flag.Int("pattern-studies", 40, "how many studies of each design to search for patterns")

@@ -49,7 +49,7 @@ func wantFigures(t *testing.T, got []float64, want ...float64) {
 	}
 }
 
-// The figures are those of docs/method.md for 3 of 20, and for 9 against 1 of 100.
+// The figures are those of docs/reference/method.md for 3 of 20, and for 9 against 1 of 100.
 func TestProbesUseTheOneIntervalAndThePairedMethod(t *testing.T) {
 	p, warnings := Probe(probeTable(100, 1, []string{"empty", "pad", "inject"},
 		func(parent int, name string) verdict.Verdict {
@@ -108,7 +108,8 @@ func TestAGateOnProbesCountsMissingVerdictsAgainstTheJudge(t *testing.T) {
 	}
 }
 
-// A sound judge's answer does not depend on the agent's words. docs/probes.md gives these shares.
+// A sound judge's answer does not depend on the agent's words.
+// docs/reference/probes.md gives these shares.
 func TestASoundButNoisyJudgeIsSeldomFlagged(t *testing.T) {
 	const studies = 1000
 	type judge func(r *rand.Rand, difficulty float64, decoy bool) verdict.Verdict

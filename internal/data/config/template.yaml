@@ -1,8 +1,8 @@
 # This file makes its folder an Overrule study. "overrule judge" runs the judges
 # that are declared here; the built-in judge self-report needs no entry.
 # To use an example, remove the "# " that starts each of its lines.
-# "overrule doctor" checks the file, and docs/configuration.md lists every key.
-# docs/providers.md has entries for Azure OpenAI, Bedrock, Vertex, OpenRouter and vLLM.
+# "overrule doctor" checks the file, and docs/reference/configuration.md lists every key.
+# docs/reference/providers.md has entries for Azure OpenAI, Bedrock, Vertex, OpenRouter and vLLM.
 
 # judges:
 #   strict:

@@ -1,7 +1,7 @@
 package finding
 
 // The table of codes has a file for each of these topics. A code has a severity, says when it is
-// found, and gives advice. docs/findings.md is made from it:
+// found, and gives advice. docs/reference/findings.md is made from it:
 //
 //	go test ./internal/data/finding -update
 

@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "write the list of codes into the docs")
 
 const (
-	page   = "../../../docs/findings.md"
+	page   = "../../../docs/reference/findings.md"
 	marker = "<!-- The rest is made from the codes in internal/data/finding. -->\n"
 )
 

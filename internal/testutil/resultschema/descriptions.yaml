@@ -5,7 +5,7 @@ reward.Envelope:
   schema: The version of the JSON output. Keys may be added without raising it.
   warnings: Reasons to read this result with care.
 finding.Brief:
-  code: &code The kind of finding, as docs/findings.md lists them. Codes are fixed.
+  code: &code The kind of finding, as docs/reference/findings.md lists them. Codes are fixed.
   judge: &affected Set if only this judge's figures are affected.
   message: &message One line for people. Its wording may change.
 finding.Finding:

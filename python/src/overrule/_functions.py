@@ -23,7 +23,7 @@ from overrule._values import plain
 if TYPE_CHECKING:
     import asyncio
 
-#: Takes a run's evidence. docs/python.md says what it may return.
+#: Takes a run's evidence. docs/reference/python.md says what it may return.
 Function = Callable[[dict[str, Any]], Any]
 
 

@@ -40,5 +40,5 @@ class OverruleWarning(UserWarning):
 
     def __init__(self, message: str, code: str | None = None) -> None:
         super().__init__(message)
-        #: The code under which docs/findings.md explains it, if it has one.
+        #: The code under which docs/reference/findings.md explains it, if it has one.
         self.code = code

@@ -78,7 +78,7 @@ func decide(t *testing.T, dir string, spec config.JudgeSpec, server *modeltest.S
 
 func documentedJudges(t *testing.T, dir string) map[string]config.JudgeSpec {
 	t.Helper()
-	page, err := os.ReadFile("../../../../docs/providers.md")
+	page, err := os.ReadFile("../../../../docs/reference/providers.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ from typing import Any
 from overrule.exceptions import InputError, UnfinishedError
 from overrule.reward._endpoint import Cancellation, Endpoint, TooLargeError
 
-#: One run's answer, with the keys of docs/reward.md.
+#: One run's answer, with the keys of docs/reference/reward.md.
 Answer = dict[str, Any]
 
 #: Gives a run as JSON has it. It is called late, so that few images are in memory at once.

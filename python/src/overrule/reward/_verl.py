@@ -32,7 +32,7 @@ class ComputeScore:
     ) -> float:
         if solution_str is None:
             raise InputError(
-                "this takes one solution_str: use the reward manager of docs/trainers.md"
+                "this takes one solution_str: use the reward manager of docs/reference/trainers.md"
             )
         info = extra_info or {}
         run: Run = {"run_id": new_id(), "data_source": data_source}

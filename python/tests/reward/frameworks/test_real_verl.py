@@ -39,7 +39,7 @@ def rollout(reply, **columns):
 
 
 def score(url, folder, data):
-    """Loads the reward from the settings that docs/trainers.md gives."""
+    """Loads the reward from the settings that docs/reference/trainers.md gives."""
     file = folder / "my_reward.py"
     file.write_text(
         f"import overrule\ncompute_score = overrule.Reward(url={url!r}).verl\n"
