@@ -14,11 +14,42 @@ import (
 )
 
 // show writes a command's result in the chosen format, and its warnings to standard error.
+// Text is the answer, then the warnings that bear most on it, then the next command.
 func (a *app) show(doc *document.Document) error {
-	err := a.writeResult(doc)
-	a.warn(doc.Warnings)
+	if a.events || a.chosenFormat() != document.Text {
+		err := a.writeResult(doc)
+		a.warn(doc.Warnings)
+		return err
+	}
+	shown := doc
+	if !a.details {
+		shown = doc.Brief()
+	}
+	err := a.writeResult(shown)
+	a.warn(shown.Warnings)
+	if err != nil {
+		return err
+	}
+	return a.writeClosing(a.closingLines(doc, shown))
+}
+
+// writeClosing writes the lines that follow a result. They are no part of a file that holds it.
+func (a *app) writeClosing(lines []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	out, text := a.Err, ""
+	if a.writesToStdout() {
+		out, text = a.Out, "\n"
+	}
+	for _, line := range lines {
+		text += document.Plain(line) + "\n"
+	}
+	_, err := io.WriteString(out, text)
 	return err
 }
+
+func (a *app) writesToStdout() bool { return a.output == "" || a.output == "-" }
 
 func (a *app) writeResult(doc *document.Document) error {
 	if a.events {
@@ -69,7 +100,7 @@ func (a *app) sayWarning(code finding.Code, message string) {
 // write gives produce standard output, or the file of -o. That file is replaced
 // only by a whole result.
 func (a *app) write(produce func(io.Writer) error) error {
-	if a.output == "" || a.output == "-" {
+	if a.writesToStdout() {
 		return produce(a.Out)
 	}
 	if info, err := os.Lstat(a.output); err == nil && !info.Mode().IsRegular() {

@@ -37,10 +37,15 @@ type app struct {
 	bars  *mpb.Progress
 	waits waits
 
-	format string
-	output string
-	seed   uint64
-	events bool
+	// running is the command that was typed, and files are the tables that it reads.
+	running *cobra.Command
+	files   []string
+
+	format  string
+	output  string
+	details bool
+	seed    uint64
+	events  bool
 	// functions are the fingerprints of functionFlag.
 	functions []string
 }
@@ -78,7 +83,7 @@ func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int 
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.checkFlags(cmd))
-		started = err == nil
+		started, a.running = err == nil, cmd
 		if a.events {
 			a.listenToPython(interrupt)
 		}
@@ -130,6 +135,7 @@ reports how often they are wrong: above all, how often a failed run is passed.`,
 	flags.StringVarP(&a.ws.Dir, "dir", "C", ".", "the study's folder")
 	flags.StringVar(&a.format, "format", string(document.Text), "text, json, markdown or csv")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to this `FILE`")
+	flags.BoolVar(&a.details, "details", false, "in text, show every figure and every warning")
 	flags.Uint64Var(&a.seed, "seed", 0, "the seed of anything that is drawn at random")
 	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the confidence level of intervals")
 	flags.BoolVar(&a.events, eventsFlag, false, "report to the Python package, in lines of JSON")

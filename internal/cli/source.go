@@ -81,6 +81,7 @@ func excludes(cmd *cobra.Command, flag string, others ...[]string) {
 
 // source is what the flags and the files say to read.
 func (a *app) source(f *sourceFlags, files []string) (workspace.Source, error) {
+	a.files = files
 	selection, selectionErr := f.selection()
 	thresholds, thresholdsErr := f.parseThresholds()
 	layout, layoutErr := a.layout(&f.columnFlags)

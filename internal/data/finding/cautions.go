@@ -47,12 +47,13 @@ var cautions = []Code{
 	BaselineThreshold, BaselineWeights,
 }
 
+func (c Code) isCaution() bool { return subjects[c] != "" || slices.Contains(cautions, c) }
+
 // Cautions lists, once each, the codes in the list that a result must state itself, since its
 // reader may never see the warnings.
 func (l List) Cautions() (codes []Code) {
 	for _, f := range l {
-		isCaution := subjects[f.Code] != "" || slices.Contains(cautions, f.Code)
-		if isCaution && !slices.Contains(codes, f.Code) {
+		if f.Code.isCaution() && !slices.Contains(codes, f.Code) {
 			codes = append(codes, f.Code)
 		}
 	}

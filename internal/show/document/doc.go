@@ -8,7 +8,8 @@
 //
 //   - JSON writes Value, after the [Schema] number and the warnings.
 //   - CSV writes Sheet, or else the first table.
-//   - Text, Markdown and HTML write Blocks.
+//   - Text, Markdown and HTML write Blocks and Details. [Document.Brief] cuts a document to
+//     its answer and three warnings, which is what text has without --details.
 //
 // Four blocks are basic: [Heading], [Paragraph], [Note] and [Table]. The others, such as
 // [Section], [Answer] and the charts, can each reduce themselves to basic ones (block.go).

@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/overrule/overrule/internal/data/finding"
 )
@@ -11,8 +12,12 @@ import (
 type Document struct {
 	// Title names the document in HTML.
 	Title string
-	// Blocks are for people, in text, Markdown and HTML.
+	// Blocks are the answer for people, in text, Markdown and HTML.
 	Blocks
+	// Details follow the answer. Text has them only with --details.
+	Details Blocks
+	// Next is what to run next, the likeliest first. Only text has it.
+	Next []Step
 	// Value is the struct or map that JSON output shows, beside "schema" and "warnings".
 	Value any
 	// Sheet is for spreadsheets: one flat table of unrounded values. Without
@@ -22,6 +27,11 @@ type Document struct {
 	// IsComment makes the Markdown fit for a comment on a code host: short, and with no mentions.
 	IsComment bool
 }
+
+// All is the answer and then its details.
+func (d *Document) All() Blocks { return slices.Concat(d.Blocks, d.Details) }
+
+func (d *Document) basic() Blocks { return d.All().basic() }
 
 // Blocks is the content of a document or of a section, in reading order.
 type Blocks []Block

@@ -60,10 +60,14 @@ func writeHTML(w io.Writer, d *Document) error {
 }
 
 // as stands in for a type switch, which templates lack. It gives the zero T, which
-// "with" skips, for a block of another type. A caption counts as the block that it holds.
+// "with" skips, for a block of another type. A caption counts as the block that it holds,
+// and a caution as a paragraph.
 func as[T Block](block Block) T {
 	if caption, ok := block.(Caption); ok {
 		block = caption.Block
+	}
+	if caution, ok := block.(Caution); ok {
+		block = caution.paragraph()
 	}
 	typed, _ := block.(T)
 	return typed

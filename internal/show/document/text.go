@@ -3,6 +3,7 @@ package document
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -16,13 +17,14 @@ var (
 	faint  = lipgloss.NewStyle().Faint(true)
 )
 
-// writeText leaves out the warnings, which a command prints to standard error.
+// writeText leaves out the warnings and the next steps, which a command prints after it.
 func writeText(w io.Writer, d *Document) error {
 	var out strings.Builder
 	wrap := wrapperFor(w)
-	blocks := d.basic()
+	answer := d.Blocks.basic()
+	blocks := slices.Concat(answer, d.Details.basic())
 	for i, block := range blocks {
-		if i > 0 && !adjoin(blocks[i-1], block) {
+		if i > 0 && (i == len(answer) || !adjoin(blocks[i-1], block)) {
 			out.WriteByte('\n')
 		}
 		switch block := block.(type) {

@@ -40,7 +40,7 @@ func addCaveats(b *document.Blocks, name string, codes []finding.Code) {
 // addCautions states the doubts about the input.
 func addCautions(b *document.Blocks, warnings finding.List) {
 	for _, code := range warnings.Cautions() {
-		b.Sayf("Caution: %s", code.Meaning())
+		b.Add(document.Caution{Code: code})
 	}
 	addSentences(b, howToGetLabels(warnings))
 }

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/show/document"
+)
+
+// closingLines end a result in text: what --details would add to it, and what to run next.
+func (a *app) closingLines(whole, shown *document.Document) (lines []string) {
+	var more []string
+	if left := len(whole.Warnings) - len(shown.Warnings); left > 0 {
+		more = append(more, words.Counted(left, "more warning"))
+	}
+	if len(whole.Details) > len(shown.Details) {
+		more = append(more, "the rest of the result")
+	}
+	if len(more) > 0 {
+		lines = append(lines, "--details shows "+strings.Join(more, " and ")+".")
+	}
+	opening := "Next, to "
+	for _, step := range whole.Next {
+		if line, possible := a.commandLine(step); possible {
+			lines = append(lines, opening+step.Why+": "+line)
+			opening = "Or, to "
+		}
+	}
+	return lines
+}
+
+// commandLine is a step as the user can paste it. A step on the same runs is not possible if
+// they came from standard input, or if its command cannot be told to read just those.
+func (a *app) commandLine(step document.Step) (line string, possible bool) {
+	next, _, err := a.running.Root().Find(step.Args)
+	if err != nil {
+		return "", false
+	}
+	args := slices.Clone(step.Args)
+	if step.SameRuns {
+		same, possible := a.sameRuns(next, step.Args)
+		if !possible {
+			return "", false
+		}
+		args = append(args, same...)
+	}
+	if a.ws.Dir != "." {
+		args = append(args, "-C", a.ws.Dir)
+	}
+	return "overrule " + shellescape.QuoteCommand(args), true
+}
+
+// sameRuns is the files and flags that make the next command read what this one read.
+// A flag that the step has already is left to it.
+func (a *app) sameRuns(next *cobra.Command, given []string) (args []string, possible bool) {
+	if len(a.files) > 0 && (slices.Contains(a.files, "-") || !readsFiles(next)) {
+		return nil, false
+	}
+	args = slices.Clone(a.files)
+	for _, name := range slices.Concat(runFlagNames, thresholdFlagNames) {
+		typed := a.running.Flags().Lookup(name)
+		switch {
+		case typed == nil || !typed.Changed || slices.Contains(given, "--"+name):
+		case next.Flags().Lookup(name) != nil:
+			args = append(args, flagArgs(typed)...)
+		case slices.Contains(runFlagNames, name):
+			return nil, false
+		}
+	}
+	return args, true
+}
+
+func readsFiles(cmd *cobra.Command) bool { return strings.Contains(cmd.Use, "[FILE...]") }
+
+// flagArgs spells a flag that was given.
+func flagArgs(flag *pflag.Flag) (args []string) {
+	name := "--" + flag.Name
+	if flag.Value.Type() == "bool" {
+		return []string{name + "=" + flag.Value.String()}
+	}
+	values := []string{flag.Value.String()}
+	if repeated, is := flag.Value.(pflag.SliceValue); is {
+		values = repeated.GetSlice()
+	}
+	for _, value := range values {
+		args = append(args, name, value)
+	}
+	return args
+}

@@ -1,0 +1,53 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/overrule/overrule/internal/data/finding"
+)
+
+// mostWarnings is how many warnings a brief result has.
+const mostWarnings = 3
+
+// Brief is the document as a reader first sees it: the answer, and the warnings that bear most
+// on it. A document that opens with an Answer lists its own warnings, and is never cut.
+func (d *Document) Brief() *Document {
+	if slices.ContainsFunc(d.Blocks, isAnswer) {
+		return d
+	}
+	brief := *d
+	brief.Details, brief.Warnings = nil, d.Warnings.Foremost(mostWarnings)
+	brief.Blocks = slices.DeleteFunc(slices.Clone(d.Blocks), func(block Block) bool {
+		caution, is := block.(Caution)
+		return is && !brief.Warnings.Has(caution.Code)
+	})
+	return &brief
+}
+
+// Caution states in the result itself what a warning has found, for a reader who gets the result
+// without its warnings.
+type Caution struct{ Code finding.Code }
+
+func (c Caution) paragraph() Paragraph { return Paragraph("Caution: " + c.Code.Meaning()) }
+
+func (c Caution) basic() Blocks { return Blocks{c.paragraph()} }
+
+// Step is a command to run next.
+type Step struct {
+	// Why can follow "Next, to": "read the runs that it got wrong".
+	Why string
+	// Args follow the program's name. The study's folder is added to them.
+	Args []string
+	// SameRuns also adds the files and the flags by which this command chose its runs.
+	SameRuns bool
+}
+
+// Suggest adds a next step.
+func (d *Document) Suggest(why string, args ...string) {
+	d.Next = append(d.Next, Step{Why: why, Args: args})
+}
+
+// SuggestOnSameRuns adds a next step that reads the runs which this result is about.
+func (d *Document) SuggestOnSameRuns(why string, args ...string) {
+	d.Next = append(d.Next, Step{Why: why, Args: args, SameRuns: true})
+}
