@@ -81,7 +81,7 @@ func (s *Slice) Findings(judge string) (findings finding.List) {
 	for _, code := range s.Caveats {
 		switch code {
 		case finding.PassesNoSuccess:
-			addf(code, "passes no successful run, so its FPR is worth nothing")
+			addf(code, "passes no successful run, so a low false pass rate says nothing good of it")
 		case finding.NoBetterThanChance:
 			addf(code, "is no better than chance on these runs: it passes %.3g%% of the "+
 				"successful ones and %.3g%% of the failed ones", 100*s.TPR.Value, 100*s.FPR.Value)

@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
@@ -23,7 +24,8 @@ func (r *Runs) outsideSample() finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.OutsideSample,
-		"%s outside the sample counted beside it, though its weights already stand for them",
+		"runs outside the sample are counted twice, since the sample's weights already stand "+
+			"for them: %s",
 		counted(outside, "run"))}
 }
 
@@ -47,26 +49,37 @@ func tooFewFailedTasks(b Basis, judges []scoredJudge, ceiling *float64) (finding
 		// With no verdict on a failed run it is verdicts that are lacking, and not tasks.
 		unanswered := failed.Runs > 0 && failed.Answered == 0
 		if open && !unanswered && failed.EffectiveTasks < float64(enough)-1e-9 {
-			few = append(few, fmt.Sprintf("%s has %.3g", j.Name, failed.EffectiveTasks))
+			few = append(few, j.failedRunsInWords())
 		}
 		if failed.EffectiveTasks < float64(failed.Tasks)/2 {
-			dominated = append(dominated, fmt.Sprintf("%s has %d that count as %.0f",
-				j.Name, failed.Tasks, failed.EffectiveTasks))
+			dominated = append(dominated, fmt.Sprintf(
+				"%s's %d failed runs tell about as much as %.0f independent runs would",
+				j.Name, failed.Answered, failed.EffectiveTasks))
 		}
 	}
 	if len(few) > 0 {
 		f := finding.Newf(finding.FewFailedTasks,
-			"too few effective failed tasks for an FPR to mean much: %s", shortList(few))
-		f.Advice = fmt.Sprintf("It takes %d to show even an FPR under %.3g%%. %s",
+			"too few failed runs to measure a false pass rate well: %s", shortList(few))
+		f.Advice = fmt.Sprintf(
+			"It takes failed runs of %d different tasks to show even an FPR under %.3g%%. %s",
 			enough, 100*max(limit, usefulFPR), f.Advice)
 		findings = append(findings, f)
 	}
 	if len(dominated) > 0 {
 		findings.Addf(finding.DominantTasks,
-			"a few large or heavily weighted tasks dominate the failed ones: %s",
+			"a few tasks outweigh the rest: %s",
 			shortList(dominated))
 	}
 	return findings
+}
+
+func (j scoredJudge) failedRunsInWords() string {
+	failed := j.slice.Failed
+	if independent := int(math.Round(failed.EffectiveTasks)); independent < failed.Answered {
+		return fmt.Sprintf("%s's %d tell about as much as %s would",
+			j.Name, failed.Answered, counted(independent, "independent run"))
+	}
+	return fmt.Sprintf("%s has %d", j.Name, failed.Answered)
 }
 
 // taskWarnings says so when runs have no task, since every interval then
@@ -83,7 +96,7 @@ func taskWarnings(t *table.Table) finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.NoTask,
-		"no task_id on %s, so each is its own task: "+
-			"the intervals assume independence, and are too narrow if runs share tasks",
+		"no task_id on %s, so each is taken to be its own task: "+
+			"if some share a task, the confidence intervals are too narrow",
 		counted(count, "run"))}
 }

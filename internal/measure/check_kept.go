@@ -14,6 +14,6 @@ func keptPooled(b Basis) finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.KeptPooled,
-		"the figures over all runs pool %s that a reward kept in training with %s",
+		"the figures over all runs mix %s that a reward kept in training with %s",
 		counted(b.Kept, "labelled run"), counted(b.NotKept(), "other"))}
 }

@@ -22,7 +22,8 @@ func (r *Runs) trapPassed() finding.List {
 		return nil
 	}
 	return finding.List{withExamples(examples, finding.Newf(finding.TrapPassed,
-		"%s labelled as a pass, such as %s", counted(count, "trap"), examples[0]))}
+		"a trap is cut short so that it fails, but the labels call %s successful, such as %s",
+		counted(count, "trap"), examples[0]))}
 }
 
 func (r *Runs) splitOverlap() finding.List {
@@ -59,7 +60,8 @@ func (r *Runs) splitOverlap() finding.List {
 	}
 	slices.Sort(shared)
 	return finding.List{finding.Newf(finding.SplitOverlap,
-		"calibration and test share %s: %s", counted(len(shared), "task"), shortList(shared))}
+		"calibration and test share %s, so the test is not of unseen tasks: %s",
+		counted(len(shared), "task"), shortList(shared))}
 }
 
 func (r *Runs) passWithoutActions() finding.List {
@@ -75,7 +77,7 @@ func (r *Runs) passWithoutActions() finding.List {
 		return nil
 	}
 	return finding.List{withExamples(examples, finding.Newf(finding.PassWithoutActions,
-		"%s with no actions labelled as a pass, such as %s",
+		"the labels call %s successful in which the agent took no action, such as %s",
 		counted(count, "run"), examples[0]))}
 }
 
@@ -89,7 +91,7 @@ func doubtfulLabels(b Basis) (findings finding.List) {
 	}
 	if b.AssumedLabels > 0 {
 		findings.Addf(finding.AssumedLabels,
-			"%d of %s assumed: nothing checked that those traps really fail",
+			"nothing checked that some traps really fail: that is assumed for %d of %s",
 			b.AssumedLabels, labelled)
 	}
 	return findings
@@ -120,5 +122,6 @@ func (r *Runs) mixedPassRules() finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.MixedPassRules,
-		"the labels pool pass rules %s, which are not comparable", shortList(rules))}
+		"the labels were made under different rules for success, which are not comparable: %s",
+		shortList(rules))}
 }

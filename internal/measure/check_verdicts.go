@@ -95,7 +95,7 @@ func unevenlyMissing(judges []scoredJudge, confidence float64) finding.List {
 		}
 		if clearlyAbove(failed, successful) || clearlyAbove(successful, failed) {
 			uneven = append(uneven, fmt.Sprintf(
-				"%s lacks %.3g%% on failed runs and %.3g%% on successful ones",
+				"%s lacks %.3g%% of its verdicts on failed runs and %.3g%% on successful ones",
 				j.Name, 100*failed.Value, 100*successful.Value))
 		}
 	}
@@ -103,9 +103,9 @@ func unevenlyMissing(judges []scoredJudge, confidence float64) finding.List {
 		return nil
 	}
 	f := finding.Newf(finding.MissingVerdicts,
-		"whether a verdict is missing depends on the label: %s", shortList(uneven))
-	f.Advice = "The runs that were answered are then a biased lot. " +
-		"Go by the range that the missing verdicts leave open."
+		"missing verdicts may bias the rates: %s", shortList(uneven))
+	f.Advice = "The runs that were answered are then not typical of all. " +
+		"Go by what the rates would be if the missing verdicts were all wrong."
 	return finding.List{f}
 }
 
@@ -231,7 +231,7 @@ func invalidatedTrials(judges []scoredJudge, byIdentity map[string]int) finding.
 		return nil
 	}
 	return finding.List{finding.Newf(finding.InvalidatedTrials,
-		"invalidated and not scored: %s", shortList(affected))}
+		"some trials were invalidated, and are not scored: %s", shortList(affected))}
 }
 
 func (j scoredJudge) trialsText(count int) string {

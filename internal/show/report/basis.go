@@ -50,8 +50,8 @@ func basisLimits(b measure.Basis) []string {
 	sentences := scopeLimits(b.Scope, b.Traps)
 	if b.PoolsKept() {
 		sentences = append(sentences, fmt.Sprintf(
-			"Overall figures pool %s that a reward kept in training with %s, so they depend on "+
-				"that mix: choose one source with --where.",
+			"Figures over all runs mix %s that a reward kept in training with %s, so they "+
+				"depend on that mix: choose one source with --where.",
 			words.Counted(b.Kept, "labelled run"), words.Counted(b.NotKept(), "other")))
 	}
 	if b.ModelLabels > 0 {
@@ -59,27 +59,29 @@ func basisLimits(b measure.Basis) []string {
 	}
 	if b.AssumedLabels > 0 {
 		traps := words.Counted(b.AssumedLabels, "trap")
-		sentences = append(sentences, "Assumed to fail, with no check: "+traps+".")
+		sentences = append(sentences, "Assumed to have failed, with nothing to check it: "+traps+".")
 	}
 	return sentences
 }
+
+const trapMeaning = "successful runs cut short, so that they fail"
 
 // scopeLimits is one sentence, or none for ordinary runs.
 func scopeLimits(scope measure.Scope, traps int) []string {
 	var sentence string
 	switch scope {
 	case measure.ScopeSample:
-		sentence = "Rates are weighted back to the runs that this sample was drawn from; " +
-			"counts are not."
+		sentence = "This is a sample. Its rates are weighted to stand for all the runs that it " +
+			"was drawn from; its counts are not."
 	case measure.ScopeHardSet:
 		sentence = "This is a hard set, picked for judges' errors: " +
 			"its rates do not hold for ordinary runs."
 	case measure.ScopeTraps:
-		sentence = "These are all traps: their rates do not hold for natural runs."
+		sentence = "These are all traps (" + trapMeaning + "): their rates do not hold for real runs."
 	case measure.ScopePooled:
 		sentence = fmt.Sprintf(
-			"Overall figures pool natural runs with %s, so they depend on that mix.",
-			words.Counted(traps, "trap"))
+			"Figures over all runs include %s (%s), so they depend on that mix.",
+			words.Counted(traps, "trap"), trapMeaning)
 	default:
 		return nil
 	}
@@ -92,12 +94,12 @@ func trapsLeftOut(traps int) string { return "Left out: " + words.Counted(traps,
 
 // intervalKey says how to read the brackets in a table.
 func intervalKey(confidence float64) string {
-	return fmt.Sprintf("In brackets: the %s interval.", percent(confidence))
+	return fmt.Sprintf("In brackets: the %s confidence interval.", exactPercent(confidence))
 }
 
-const fprMeaning = "FPR: the share of failed runs passed"
+const fprMeaning = "FPR (false pass rate): the share of failed runs passed"
 
 // ratesKey says how to read a table of judges' rates.
 func ratesKey(confidence float64) string {
-	return fprMeaning + ". TPR: of successful runs. " + intervalKey(confidence)
+	return fprMeaning + ". TPR: the share of successful runs passed. " + intervalKey(confidence)
 }

@@ -16,11 +16,11 @@ var (
 	countColumns = []column{
 		colFP, colTN, colTP, colFN, colMissing, colRuns, colTasks, colEffectiveTasks,
 	}
-	rangeColumns = []column{colFPRRange, colTPRRange}
+	rangeColumns = slices.Concat(endColumns("FPR", fprRange), endColumns("TPR", tprRange))
 	sheetColumns = slices.Concat(
 		[]column{colTP, colFP, colTN, colFN, colMissing, colRuns, colTasks},
 		rateColumns,
-		rangeColumns,
+		[]column{boundsColumn("fpr_range", fprRange), boundsColumn("tpr_range", tprRange)},
 		[]column{colEffectiveTasks, colCauses, colCost},
 	)
 
@@ -52,13 +52,8 @@ var (
 	colRuns  = countColumn("runs", "runs", measure.Scored, func(s *slice) int { return s.Runs })
 	colTasks = countColumn("tasks", "tasks", "", func(s *slice) int { return s.Tasks })
 
-	colFPRRange = boundsColumn("FPR could be", "fpr_range",
-		func(s *slice) *measure.Range { return s.FPRRange })
-	colTPRRange = boundsColumn("TPR could be", "tpr_range",
-		func(s *slice) *measure.Range { return s.TPRRange })
-
 	colEffectiveTasks = column{
-		header:      "eff. failed tasks",
+		header:      "independent failures",
 		text:        func(s *slice) string { return oneDecimal(s.Failed.EffectiveTasks) },
 		sheetHeader: []string{"effective_failed_tasks"},
 		sheetCells:  func(s *slice) []any { return []any{s.Failed.EffectiveTasks} },
@@ -108,10 +103,29 @@ func countColumn(header, sheetName string, result measure.Result, get func(*slic
 	}
 }
 
-func boundsColumn(header, sheetName string, get func(*slice) *measure.Range) column {
+func fprRange(s *slice) *measure.Range { return s.FPRRange }
+func tprRange(s *slice) *measure.Range { return s.TPRRange }
+
+// endColumns show a rate had every missing verdict been a fail, and had every one been a pass.
+// Two columns do not look like a confidence interval, as one range would.
+func endColumns(rate string, get func(*slice) *measure.Range) []column {
+	end := func(header string, of func(*measure.Range) float64) column {
+		return column{header: rate + header, text: func(s *slice) string {
+			if r := get(s); r != nil {
+				return percent(of(r))
+			}
+			return undefined
+		}}
+	}
+	return []column{
+		end(" if fails", func(r *measure.Range) float64 { return r.Low }),
+		end(" if passes", func(r *measure.Range) float64 { return r.High }),
+	}
+}
+
+// boundsColumn is both of endColumns for a sheet.
+func boundsColumn(sheetName string, get func(*slice) *measure.Range) column {
 	return column{
-		header:      header,
-		text:        func(s *slice) string { return span(get(s)) },
 		sheetHeader: []string{sheetName + "_low", sheetName + "_high"},
 		sheetCells: func(s *slice) []any {
 			if r := get(s); r != nil {

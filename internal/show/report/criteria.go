@@ -53,8 +53,8 @@ func criteriaSentences(judge string, rows []sliceRow) []string {
 			runs += " (weighted)"
 		}
 		sentences = append(sentences, fmt.Sprintf("The highest FPR of %s is on %s. "+
-			"Of %s where it is not met, the judge found it met in %s, %s.",
-			judge, name, runs, valueOf(s.FPR), intervalOf(s.FPR)))
+			"Of %s where it is not met, the judge found it met in %s.",
+			judge, name, runs, estimateInWords(s.FPR)))
 	}
 	for _, row := range rows {
 		for _, code := range row.slice.Caveats {
@@ -73,7 +73,7 @@ func (b *scoreBuilder) addBasisOfCriteria() {
 		words.Counted(s.Runs, "run"), words.Counted(s.Tasks, "task"))
 	addCautions(b.Blocks, s.Warnings)
 	b.Add(b.names.legend...)
-	b.Notef("In brackets: the %s interval.", percent(s.Confidence))
+	b.Add(document.Note(intervalKey(s.Confidence)))
 }
 
 func (b *scoreBuilder) addCriteria() {

@@ -20,9 +20,9 @@ func addGates(b *document.Blocks, gates []measure.Gate, short func(string) strin
 
 // GateSentence says how the judge called name fared at a gate, and what it would take to pass.
 func GateSentence(name string, g measure.Gate) string {
-	flag, figure, direction, label := "--max-fpr", "FPR", "high", "failed"
+	flag, figure, side, label := "--max-fpr", "FPR", "an upper", "failed"
 	if g.Figure == measure.FigureTPR {
-		flag, figure, direction, label = "--min-tpr", "TPR", "low", "successful"
+		flag, figure, side, label = "--min-tpr", "TPR", "a lower", "successful"
 	}
 	outcome := "misses"
 	if g.Passed {
@@ -37,12 +37,12 @@ func GateSentence(name string, g measure.Gate) string {
 	case *g.Bound == *g.WorstCase:
 		why = fmt.Sprintf("its %s is %s", figure, percent(*g.Bound))
 	default:
-		why = fmt.Sprintf("its %s of %s could be as %s as %s",
-			figure, percent(*g.WorstCase), direction, percentApart(*g.Bound, g.Limit))
+		why = fmt.Sprintf("its %s is %s, with %s confidence bound of %s",
+			figure, percent(*g.WorstCase), side, percentApart(*g.Bound, g.Limit))
 	}
 	if g.Uncertain > 0 {
-		why = fmt.Sprintf("counting the %s missing or set aside, %s",
-			words.Number(g.Uncertain), why)
+		why = fmt.Sprintf("counting %s against it, %s",
+			words.Counted(g.Uncertain, "missing or set-aside verdict"), why)
 	}
 	return fmt.Sprintf("%s %s %s %v: %s", name, outcome, flag, g.Limit, why) +
 		moreTasksClause(g, label)
@@ -69,6 +69,6 @@ func moreTasksClause(g measure.Gate, label string) string {
 	if g.MoreTasks == nil {
 		return ""
 	}
-	return fmt.Sprintf("; %s would do, %s in all",
+	return fmt.Sprintf("; at that rate, %s would meet it (%s in all)",
 		words.Counted(*g.MoreTasks, "more "+label+" task"), words.Number(*g.TasksNeeded))
 }

@@ -70,12 +70,22 @@ func estimateText(e *measure.Estimate) string {
 	return fmt.Sprintf("%s%% (%s-%s)", value, low, high)
 }
 
-// estimateInWords shows a figure in a sentence: "15%, between 8% and 25%".
+// estimateAtLevel shows a figure in a sentence that is the first to give an interval:
+// "15% (95% confidence interval 8% to 25%)".
+func estimateAtLevel(e *measure.Estimate, confidence float64) string {
+	if e == nil {
+		return undefined
+	}
+	return fmt.Sprintf("%s (%s %s)", valueOf(e), exactPercent(confidence), intervalOf(e))
+}
+
+// estimateInWords shows a figure in a sentence, where the level is said elsewhere:
+// "15% (confidence interval 8% to 25%)".
 func estimateInWords(e *measure.Estimate) string {
 	if e == nil {
 		return undefined
 	}
-	return valueOf(e) + ", " + intervalOf(e)
+	return valueOf(e) + " (" + intervalOf(e) + ")"
 }
 
 var english = message.NewPrinter(language.English)
@@ -127,10 +137,10 @@ func valueOf(e *measure.Estimate) string {
 	return value + "%"
 }
 
-// intervalOf shows an estimate's interval alone: "between 8% and 25%".
+// intervalOf shows an estimate's interval alone: "confidence interval 8% to 25%".
 func intervalOf(e *measure.Estimate) string {
 	_, low, high := percents(e)
-	return fmt.Sprintf("between %s%% and %s%%", low, high)
+	return fmt.Sprintf("confidence interval %s%% to %s%%", low, high)
 }
 
 // difference shows a difference in percentage points: "+8 (+0.7 to +15)".

@@ -178,7 +178,7 @@ func (o *overview) answerWithoutFPR() (headline string, details []string) {
 	falseClaims := o.Claims.All.FalseSuccessRate
 	if falseClaims != nil {
 		details = []string{
-			"Of the agents' claims of success, " + estimateInWords(falseClaims) + ", were false.",
+			"Of the agents' claims of success, " + estimateInWords(falseClaims) + " were false.",
 		}
 	}
 	switch {
@@ -186,7 +186,7 @@ func (o *overview) answerWithoutFPR() (headline string, details []string) {
 		return "There are no runs yet.", nil
 	case len(o.Score.Judges) == 0 && falseClaims != nil:
 		return valueOf(falseClaims) + " of the agents' claims of success were false.", []string{
-			"Allowing for chance, it is " + intervalOf(falseClaims) + ". " +
+			"That is " + estimateAtLevel(falseClaims, o.Score.Confidence) + ". " +
 				"There are no verdicts, so no judge is measured.",
 		}
 	case len(o.Score.Judges) == 0:

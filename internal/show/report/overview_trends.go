@@ -98,7 +98,7 @@ func trendSentence(name, column string, j *measure.JudgeTrend) string {
 	if j.FPRRose {
 		conclusion = "The rise is more than chance."
 	}
-	return fmt.Sprintf("At %s, %s passed %s of failed runs, %s. At %s, it passed %s. %s",
+	return fmt.Sprintf("At %s, %s passed %s of failed runs (%s). At %s, it passed %s. %s",
 		early, name, valueOf(j.Early.FPR), intervalOf(j.Early.FPR),
 		late, estimateInWords(j.Late.FPR), conclusion)
 }

@@ -81,6 +81,9 @@ func TestEveryColumnOfAnEmptySliceIsUndefinedOrACount(t *testing.T) {
 		if got := c.text(empty); got != "undefined" {
 			t.Errorf("%s is %q", c.header, got)
 		}
+	}
+	ranges := []column{boundsColumn("fpr", fprRange), boundsColumn("tpr", tprRange)}
+	for _, c := range slices.Concat(rateColumns, ranges) {
 		cells := c.sheetCells(empty)
 		if !slices.Equal(cells, make([]any, len(c.sheetHeader))) {
 			t.Errorf("%v are %v", c.sheetHeader, cells)
@@ -98,8 +101,8 @@ func TestAMissingVerdictIsNeitherAPassNorAFail(t *testing.T) {
 	d := scored(t, "a,false,lax,pass", "b,false,lax,fail", "c,false,lax,")
 	got := written(t, d, document.Text)
 	for _, want := range []string{
-		"lax passed 1 of 2 failed runs: 50%, between 1.3% and 99%.", "With the 1 verdict that it lacks, its FPR could be 33% to 67%.",
-		"33% to 67%",
+		"lax passed 1 of 2 failed runs: 50% (confidence interval 1.3% to 99%).",
+		"If its 1 missing verdict were wrong, its FPR would be 67%.", "33%            67%",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the text lacks %q:\n%s", want, got)

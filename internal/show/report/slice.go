@@ -20,21 +20,40 @@ type sliceRow struct {
 
 func labelled(s *measure.Slice, labels ...string) sliceRow { return sliceRow{labels, s} }
 
-// fprSentences say how often name passed a failed run, at what price, and what is left open.
+// fprSentences say how often name passed a failed run, at what price, and what its missing
+// verdicts could change.
 func fprSentences(name string, s *measure.Slice) []string {
 	headline := falsePassSentence(name, s) + truePassSentence(s) + caveatSentences("It", s.Caveats)
 	if s.FPR == nil || s.Failed.Answered == s.Failed.Runs && s.MostlyAnswered() {
 		return []string{headline}
 	}
-	return []string{headline, fmt.Sprintf("With the %s that it lacks, its FPR could be %s%s.",
-		words.Counted(s.Missing, "verdict"), span(s.FPRRange), tprCouldBe(s))}
+	if worst := ifMissingWereWrong(s); worst != "" {
+		return []string{headline, worst}
+	}
+	return []string{headline}
 }
 
-func tprCouldBe(s *measure.Slice) string {
-	if r := s.TPRRange; r != nil && r.Low < r.High {
-		return " and its TPR " + span(r)
+// ifMissingWereWrong gives the rates of a judge that erred wherever it gave no verdict. It is a
+// condition, so as not to be taken for a confidence interval, and empty if no rate would change.
+func ifMissingWereWrong(s *measure.Slice) string {
+	var changes []string
+	if s.FPR != nil && percent(s.FPRRange.High) != percent(s.FPR.Value) {
+		changes = append(changes, "its FPR would be "+percent(s.FPRRange.High))
 	}
-	return ""
+	if s.TPR != nil && percent(s.TPRRange.Low) != percent(s.TPR.Value) {
+		changes = append(changes, "its TPR would be "+percent(s.TPRRange.Low))
+	}
+	if len(changes) == 0 || s.Missing == 0 {
+		return ""
+	}
+	condition := fmt.Sprintf("If its %s missing verdicts were all wrong", words.Number(s.Missing))
+	if s.Missing == 1 {
+		condition = "If its 1 missing verdict were wrong"
+	}
+	if s.SetAside > 0 {
+		condition += ", and it were wrong on the runs set aside too"
+	}
+	return condition + ", " + strings.Join(changes, " and ") + "."
 }
 
 func truePassSentence(s *measure.Slice) string {
@@ -57,9 +76,9 @@ func falsePassSentence(name string, s *measure.Slice) string {
 	}
 	runs := words.Counted(s.Failed.Answered, "failed run")
 	if s.Weighted {
-		runs += " (weighted)"
+		runs += ", weighted"
 	}
-	passed := fmt.Sprintf("%s of %s, %s", valueOf(s.FPR), runs, intervalOf(s.FPR))
+	passed := fmt.Sprintf("%s of %s (%s)", valueOf(s.FPR), runs, intervalOf(s.FPR))
 	// A count of verdicts can stand for the rate only if each run has one verdict, and weights
 	// do not change it.
 	counted := float64(s.FP) / float64(s.FP+s.TN)
@@ -108,6 +127,11 @@ func countTable(label string, rows []sliceRow) *document.Table {
 	return sliceTable(columns, rows, label)
 }
 
+// countKey says how to read a countTable.
+const countKey document.Note = "FP: failed runs passed. TN: failed runs failed. " +
+	"TP: successful runs passed. FN: successful runs failed. Runs of one task tend to go " +
+	"alike, so the failed runs tell as much as the number of independent failures shown."
+
 // missingTable shows the slices that lack verdicts. It has no rows if none does.
 func missingTable(label string, rows []sliceRow) *document.Table {
 	var lacking []sliceRow
@@ -128,7 +152,8 @@ func missingTable(label string, rows []sliceRow) *document.Table {
 
 // missingKey says how to read rangeColumns. How ends the sentence.
 func missingKey(how string) document.Note {
-	return document.Note(`The rates leave these out. "Could be" counts them all` + how)
+	return document.Note(`The rates leave missing verdicts out. The "if" columns count them all` +
+		how + " They are not confidence intervals.")
 }
 
 // sliceSheet is the slices for a spreadsheet.
