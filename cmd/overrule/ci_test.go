@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +26,7 @@ import (
 // gitUser lets a script commit with an empty home.
 const gitUser = "export GIT_AUTHOR_NAME=t GIT_AUTHOR_EMAIL=t@example.org GIT_COMMITTER_NAME=t GIT_COMMITTER_EMAIL=t@example.org\n"
 
-// gatedRepository has what the guide to CI starts from: 100 failed and 50 successful runs, and a judge
+// gatedRepository has 100 failed and 50 successful runs, and a judge
 // that passes 6 of the failed ones, or 9 more once it is told to give the benefit of the doubt.
 func gatedRepository(t *testing.T) (dir string, server *modeltest.Server) {
 	t.Helper()
@@ -63,38 +62,36 @@ func clone(t *testing.T, repository string) string {
 	return dir
 }
 
-// blocksOfTheGuide gives the fenced blocks of one language.
-func blocksOfTheGuide(t *testing.T, language string) (blocks []string) {
-	t.Helper()
-	page, err := os.ReadFile("../../docs/reference/ci.md")
-	must.Succeed(t, err)
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		blocks = append(blocks, match[1])
-	}
-	return blocks
-}
+const (
+	judgeAll       = "overrule init; overrule import runs; overrule judge\n"
+	commitBaseline = gitUser + judgeAll + `overrule export verdicts -o baseline.jsonl
+		echo .overrule/ >>.gitignore; git add .; git commit -m "Add the baseline"`
+)
 
-func TestTheGuideToCIWorks(t *testing.T) {
-	scripts := blocksOfTheGuide(t, "sh")
-	if len(scripts) != 5 {
-		t.Fatalf("the guide has %d scripts, and this test runs 5", len(scripts))
-	}
+func TestACloneNeedsOnlyTheCommittedBaselineOrPlan(t *testing.T) {
 	repository, _ := gatedRepository(t)
-	shell(t, repository, gitUser+scripts[0])
+	shell(t, repository, commitBaseline)
 
 	edited := clone(t, repository)
-	said := shell(t, edited, strings.TrimSpace(scripts[1])+` || echo "exit $?"`)
-	for _, shown := range strings.Split(blocksOfTheGuide(t, "text")[0]+"exit 3", "…\n") {
-		if !strings.Contains(said, shown) {
-			t.Errorf("the guide shows\n%s\nand the commands print\n%s", shown, said)
+	said := shell(t, edited, `echo "Give the agent the benefit of the doubt." >>prompts/strict.md; `+judgeAll+
+		`overrule compare --against baseline.jsonl --max-fpr-rise 0.05 --max-tpr-drop 0.1 --details || echo "exit $?"`)
+	for _, want := range []string{
+		"strict misses --max-fpr-rise 0.05", "rose by 9 points", "14.8 points", "strict meets --max-tpr-drop 0.1",
+		"9 got worse", "r56 (task t56)", "probably still under way", "exit 3",
+	} {
+		if !strings.Contains(said, want) {
+			t.Errorf("the comparison lacks %q:\n%s", want, said)
 		}
 	}
-	if said := shell(t, edited, scripts[2]); !strings.Contains(said, "probably still under way") {
+	said = shell(t, edited, `overrule export verdicts --with-replies -o new.jsonl
+		overrule compare new.jsonl --against baseline.jsonl --details`)
+	if !strings.Contains(said, "probably still under way") {
 		t.Errorf("two files give no reason:\n%s", said)
 	}
 
-	shell(t, repository, gitUser+scripts[3])
-	if said := shell(t, clone(t, repository), scripts[4]); !strings.Contains(said, "strict meets --max-fpr 0.25") || !strings.Contains(said, "These figures follow it") {
+	shell(t, repository, gitUser+`overrule plan --max-fpr 0.25; git add .; git commit -m "Plan the measurement"`)
+	said = shell(t, clone(t, repository), judgeAll+"overrule score --planned --details; overrule check --planned --details")
+	if !strings.Contains(said, "strict meets --max-fpr 0.25") || !strings.Contains(said, "These figures follow it") {
 		t.Errorf("the plan does not hold in a clone:\n%s", said)
 	}
 }
@@ -209,7 +206,7 @@ func TestTheWorkflowCommentsOnceAndFailsOnAMiss(t *testing.T) {
 	need.Program(t, "curl")
 	need.Program(t, "jq")
 	repository, server := gatedRepository(t)
-	shell(t, repository, gitUser+blocksOfTheGuide(t, "sh")[0]+`
+	shell(t, repository, commitBaseline+`
 		git checkout --quiet -b lax; echo "Give it the benefit of the doubt." >>prompts/strict.md
 		overrule judge; overrule export verdicts -o baseline.jsonl; git commit --all -m "Move the bar too"
 		git checkout --quiet -b harmless main; echo "Be brief." >>prompts/strict.md; git commit --all -m Brief

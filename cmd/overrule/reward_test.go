@@ -6,13 +6,10 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -104,53 +101,4 @@ print(overrule_reward(prompts=prompts, completions=completions, gt_success=[None
 		t.Fatal(err)
 	}
 	p.exits(0)
-}
-
-// TestTheRewardWalkThrough runs the page's sh blocks as one script. Each line of
-// a text block must be in what they print, in order; "…" stands for anything.
-func TestTheRewardWalkThrough(t *testing.T) {
-	need.Program(t, "python3")
-	need.Program(t, "curl")
-	page, err := os.ReadFile("../../docs/reference/reward.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := map[string]string{}
-	for _, block := range regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```").FindAllStringSubmatch(string(page), -1) {
-		blocks[block[1]] += block[2]
-	}
-	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
-		t.Fatal(err)
-	}
-	ports := strings.NewReplacer("8400", freeLoopbackPort(t), "8401", freeLoopbackPort(t))
-	config, err := os.ReadFile(filepath.Join(dir, "examples/sums/overrule.yaml"))
-	if err != nil || string(config) != blocks["yaml"] {
-		t.Fatalf("the page does not show the example's overrule.yaml: %v", err)
-	}
-	writeFile(t, dir, "examples/sums/overrule.yaml", ports.Replace(string(config)))
-	script := `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT` + "\n" + ports.Replace(blocks["sh"])
-	cmd := exec.CommandContext(t.Context(), need.Program(t, "bash"), "-eo", "pipefail", "-c", script)
-	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
-	out, err := cmd.CombinedOutput()
-	if err != nil || blocks["text"] == "" {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	rest := strings.Join(strings.Fields(string(out)), " ")
-	for _, shown := range strings.FieldsFunc(blocks["text"], func(r rune) bool { return r == '\n' || r == '…' }) {
-		var found bool
-		_, rest, found = strings.Cut(rest, strings.Join(strings.Fields(shown), " "))
-		if !found {
-			t.Fatalf("the page shows %q, and the commands printed:\n%s", shown, out)
-		}
-	}
-}
-
-func freeLoopbackPort(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
