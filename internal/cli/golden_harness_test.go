@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,10 +15,11 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/overrule/overrule/internal/testutil/generated"
 	"github.com/overrule/overrule/internal/testutil/modeltest"
 )
 
-var updateGolden = flag.Bool("update", false, "rewrite the golden files")
+var updateGolden = generated.Update
 
 // Text comes last, so the study goes on from the default format's run.
 var goldenFormats = []string{"json", "csv", "markdown", "text"}

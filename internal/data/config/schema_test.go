@@ -30,7 +30,7 @@ func verdictsOn(t *testing.T, content string) (bySchema, byCode error) {
 }
 
 func TestSchemaAndCodeAcceptEveryFileInTheDocs(t *testing.T) {
-	pages, err := filepath.Glob("../../../docs/*.md")
+	pages, err := filepath.Glob("../../../docs/*/*.md")
 	if err != nil {
 		t.Fatal(err)
 	}

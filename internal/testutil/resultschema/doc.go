@@ -1,4 +1,5 @@
-// Package resultschema holds the test that writes schemas/results from the types of the results:
+// Package resultschema holds the tests that write schemas/results and docs/reference/json.md
+// from the types of the results:
 //
 //	go test ./internal/testutil/resultschema -update
 //

@@ -41,6 +41,8 @@ type property struct {
 	key      string
 	required bool
 	node
+	// owner is the type that declares the key, which may be embedded in the object's own.
+	owner string
 }
 
 // render writes a schema with a line for each key, so that a change is easy to read.

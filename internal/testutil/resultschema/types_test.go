@@ -29,8 +29,12 @@ type reader struct {
 	taken        map[string]bool
 }
 
+func newReader(t *testing.T, d *descriptions) *reader {
+	return &reader{t: t, descriptions: d, names: map[reflect.Type]string{}, taken: map[string]bool{}}
+}
+
 func schemaOf(t *testing.T, title string, forms []form, d *descriptions) []byte {
-	r := &reader{t: t, descriptions: d, names: map[reflect.Type]string{}, taken: map[string]bool{}}
+	r := newReader(t, d)
 	for _, f := range forms {
 		r.taken[f.name] = true
 	}
@@ -44,7 +48,7 @@ func schemaOf(t *testing.T, title string, forms []form, d *descriptions) []byte 
 func (r *reader) keysOfForm(f form) (keys []property) {
 	if values, isMap := f.value.(map[string]any); isMap {
 		for _, key := range slices.Sorted(maps.Keys(values)) {
-			keys = append(keys, r.described(f.name, property{key, true, r.node(reflect.TypeOf(values[key]), key)}))
+			keys = append(keys, r.described(property{key, true, r.node(reflect.TypeOf(values[key]), key), f.name}))
 		}
 	} else {
 		keys = r.keys(reflect.TypeOf(f.value), f.name, true)
@@ -88,14 +92,14 @@ func (r *reader) keys(typ reflect.Type, unnamed string, present bool) (keys []pr
 			if slices.Contains(options, "string") {
 				value = reflect.TypeFor[string]()
 			}
-			keys = append(keys, r.described(owner, property{key, present && !omitted, r.node(value, owner+"."+key)}))
+			keys = append(keys, r.described(property{key, present && !omitted, r.node(value, owner+"."+key), owner}))
 		}
 	}
 	return keys
 }
 
-func (r *reader) described(owner string, p property) property {
-	p.Description = r.descriptions.of(owner, p.key)
+func (r *reader) described(p property) property {
+	p.Description = r.descriptions.of(p.owner, p.key)
 	return p
 }
 
@@ -155,12 +159,16 @@ func (r *reader) element(typ reflect.Type, where string) *node {
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
+func snakeCase(name string) string {
+	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
+}
+
 func (r *reader) define(typ reflect.Type, where string) string {
 	if name, known := r.names[typ]; known {
 		return name
 	}
 	name := cmp.Or(typ.Name(), where[strings.LastIndex(where, ".")+1:])
-	name = strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
+	name = snakeCase(name)
 	for r.taken[name] {
 		name = path.Base(typ.PkgPath()) + "_" + name
 	}

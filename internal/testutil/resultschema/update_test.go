@@ -1,8 +1,6 @@
 package resultschema
 
 import (
-	"bytes"
-	"flag"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,27 +9,20 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v4"
-)
 
-var update = flag.Bool("update", false, "rewrite schemas/results")
+	"github.com/overrule/overrule/internal/testutil/generated"
+)
 
 const (
 	folder = "../../../schemas/results"
 	suffix = ".schema.json"
 )
 
-func TestThePublishedSchemasAreThoseOfTheTypes(t *testing.T) {
+func TestGeneratedSchemasAreThoseOfTheTypes(t *testing.T) {
 	d := readDescriptions(t)
 	for name, forms := range results {
-		path, want := filepath.Join(folder, name+suffix), schemaOf(t, "Overrule's result: "+name, forms, d)
-		if *update {
-			if err := os.WriteFile(path, want, 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%s is out of date: run go test ./internal/testutil/resultschema -update", name+suffix)
-		}
+		schema := schemaOf(t, "Overrule's result: "+name, forms, d)
+		generated.File(t, filepath.Join(folder, name+suffix), string(schema))
 	}
 	files, err := os.ReadDir(folder)
 	if err != nil {
