@@ -37,6 +37,9 @@ func (a *app) closingLines(whole, shown *document.Document) (lines []string) {
 // commandLine is a step as the user can paste it. A step on the same runs is not possible if
 // they came from standard input, or if its command cannot be told to read just those.
 func (a *app) commandLine(step document.Step) (line string, possible bool) {
+	if step.Again {
+		step.Args = append(a.typedAgain(step.Args), step.Args...)
+	}
 	next, _, err := a.running.Root().Find(step.Args)
 	if err != nil {
 		return "", false
@@ -53,6 +56,20 @@ func (a *app) commandLine(step document.Step) (line string, possible bool) {
 		args = append(args, "-C", a.ws.Dir)
 	}
 	return "overrule " + shellescape.QuoteCommand(args), true
+}
+
+// notRepeated are the flags that hold a command back, or only say how and where it is shown.
+var notRepeated = []string{"dry-run", "limit", "details", "format", "output", "dir"}
+
+// typedAgain is the running command, with every flag that bears on what it does and is not given.
+func (a *app) typedAgain(given []string) []string {
+	args := append(strings.Fields(a.running.CommandPath())[1:], a.running.Flags().Args()...)
+	a.running.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(notRepeated, flag.Name) && !slices.Contains(given, "--"+flag.Name) {
+			args = append(args, flagArgs(flag)...)
+		}
+	})
+	return args
 }
 
 // sameRuns is the files and flags that make the next command read what this one read.
@@ -81,7 +98,7 @@ func readsFiles(cmd *cobra.Command) bool { return strings.Contains(cmd.Use, "[FI
 func flagArgs(flag *pflag.Flag) (args []string) {
 	name := "--" + flag.Name
 	if flag.Value.Type() == "bool" {
-		return []string{name + "=" + flag.Value.String()}
+		return []string{strings.TrimSuffix(name+"="+flag.Value.String(), "=true")}
 	}
 	values := []string{flag.Value.String()}
 	if repeated, is := flag.Value.(pflag.SliceValue); is {

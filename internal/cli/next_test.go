@@ -79,3 +79,12 @@ func TestTheNextCommandReadsTheSameRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepThatRepeatsACommandKeepsItsFlags(t *testing.T) {
+	doc := &document.Document{}
+	doc.SuggestAgain("go on", "--min-tpr", "0.9")
+	got := showAsScore(t, doc, "a b.csv", "--details", "--seed", "7", "--min-tpr", "0.5", "--criteria", "-C", "there")
+	if want := "overrule score 'a b.csv' --criteria --seed 7 --min-tpr 0.9 -C there\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("the text is\n%s\nwant it to end with\n%s", got, want)
+	}
+}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/show/web"
 )
 
@@ -14,6 +16,7 @@ type viewFlags struct {
 	measureFlags
 	port   uint16
 	person string
+	probe  int64
 }
 
 func (a *app) viewCommand() *cobra.Command {
@@ -35,6 +38,8 @@ and verdicts; and the audit queue, to rule on blind. It follows a running judge.
 	addPortFlag(cmd, &f.port)
 	cmd.Flags().StringVar(&f.person, "as", "",
 		"record rulings under this `NAME` (default your user name)")
+	cmd.Flags().Int64Var(&f.probe, "probe", 0,
+		"start at example `N` of overrule probe, beside the real run that it was made from")
 	return cmd
 }
 
@@ -44,8 +49,24 @@ func (a *app) view(ctx context.Context, f *viewFlags) error {
 		return err
 	}
 	o := web.Options{Workspace: a.ws, Measurement: m, Person: personOr(f.person)}
+	page, err := a.firstPage(ctx, f)
+	if err != nil {
+		return err
+	}
 	return a.serve(ctx, o, f.port, func(root string) {
-		a.printAddress(root + "/")
+		a.printAddress(root + page)
 		a.Notef("The study is at that address until you interrupt this.")
 	})
+}
+
+func (a *app) firstPage(ctx context.Context, f *viewFlags) (path string, err error) {
+	if f.probe == 0 {
+		return "/", nil
+	}
+	pair, err := a.ws.ProbePair(ctx, f.probe, nil)
+	if err == nil && pair == nil {
+		err = bad.Errorf(`the study has no probe %d: "overrule probe --details" gives the `+
+			"numbers of its examples", f.probe)
+	}
+	return report.ProbePath(f.probe), err
 }

@@ -12,4 +12,7 @@ var (
 	InstructionShared = fitting.define("instruction_shared", Warning,
 		"Runs with different task ids, or with none, have the same instruction, so improve left some out to keep train, dev and test apart.",
 		"Give the runs of one task the same task_id. Other commands go by that alone.")
+	GainUndetectable = fitting.define("gain_undetectable", Warning,
+		"Too few test tasks have a failed run for improve to be likely to confirm even a perfect prompt.",
+		"Label more tasks before you pay for the search.")
 )

@@ -11,6 +11,7 @@ var misleading = []Code{
 	ThresholdBeyondScores, TunedOnThese, CopiesVerdict, SelectingTrials, HardSet, LabelsNotRandom,
 	OtherRuns, RankingReversed, MissingDiffers, TestExceedsTarget, TrapsInBound, UselessThreshold,
 	UselessPanel, FailedProbes, LabellingUnfinished, FewFailedTasks, DominantTasks, NoTask,
+	TestTasksRead,
 }
 
 // bookkeeping are the warnings that say what was rightly done or left out.

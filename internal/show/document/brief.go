@@ -40,6 +40,9 @@ type Step struct {
 	Args []string
 	// SameRuns also adds the files and the flags by which this command chose its runs.
 	SameRuns bool
+	// Again makes it this command as it was typed, in full and not as a dry run. Args are then
+	// flags to add.
+	Again bool
 }
 
 // Suggest adds a next step.
@@ -50,4 +53,9 @@ func (d *Document) Suggest(why string, args ...string) {
 // SuggestOnSameRuns adds a next step that reads the runs which this result is about.
 func (d *Document) SuggestOnSameRuns(why string, args ...string) {
 	d.Next = append(d.Next, Step{Why: why, Args: args, SameRuns: true})
+}
+
+// SuggestAgain adds a next step that repeats this command, with any further flags.
+func (d *Document) SuggestAgain(why string, flags ...string) {
+	d.Next = append(d.Next, Step{Why: why, Args: flags, Again: true})
 }
