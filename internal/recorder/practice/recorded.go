@@ -16,6 +16,7 @@ import (
 //go:generate go run ./remake recorded.jsonl.zst
 
 // recorded is "overrule export runs" of the scripted agents' runs and their traps.
+// Run go generate, which needs Chromium, after a change to the application, its tasks or the scripts.
 //
 //go:embed recorded.jsonl.zst
 var recorded []byte
