@@ -83,7 +83,7 @@ func TestTheGatesHoldTheOneSidedBoundOfTheChange(t *testing.T) {
 	bound := riseBound(100, 9, 1)
 	against(t, now, before, fmt.Sprint("--max-fpr-rise ", bound+1e-6)).exits(t, 0, "Every gate is met")
 	against(t, now, before, fmt.Sprint("--max-fpr-rise ", bound-1e-6)).exits(t, 3, "for lack of data")
-	against(t, now, before, "").exits(t, 0, "9 got worse and 3 got better")
+	against(t, now, before, "--details").exits(t, 0, "j passes more failed runs than in the baseline: its FPR rose by 8 points", "9 got worse and 3 got better")
 	against(t, longHeader+answers("j", first(9, "s", "fail")...), before, gated).exits(t, 3, "its TPR fell by 7 points")
 }
 
@@ -96,7 +96,7 @@ func TestAGateThatLacksDataSaysHowManyTasksWouldDo(t *testing.T) {
 	for riseBound(float64(needed), 0, 0) > 0.05 {
 		needed++
 	}
-	r := same(20).exits(t, 3, "for lack of data: its FPR did not change", fmt.Sprintf("%d more failed tasks would do", needed-20))
+	r := same(20).exits(t, 3, "for lack of data: its FPR did not change", fmt.Sprintf("%d more failed tasks would meet it", needed-20))
 	(&judging{t: t}).shows(r, "gates.0.miss", `"too_few_tasks"`, "gates.0.tasks_needed", needed)
 	same(needed-1).exits(t, 3)
 	same(needed).exits(t, 0)
@@ -142,7 +142,7 @@ func TestWhatIsMissingIsNoWayThroughTheGate(t *testing.T) {
 		s.shows(against(t, withCause(cause), withCause(cause), gated).exits(t, 0),
 			"gates.0.bound", riseBound(88, 0, 0), "baseline.judges.0.unanswerable_runs", 12)
 	}
-	against(t, withCause("unparsed"), withCause("unparsed"), "").exits(t, 0, "Left out: 12 runs on which it gives no verdict")
+	against(t, withCause("unparsed"), withCause("unparsed"), "--details").exits(t, 0, "Left out: 12 runs on which it gives no verdict")
 	s.shows(against(t, lax, longHeader+answers("j", first(12, "f", "")...), gated).exits(t, 0, "baseline_runs_new"), "baseline.runs_new", 12)
 	against(t, longHeader+answers("j", first(100, "s", "fail")...), right, "--max-fpr-rise 0.5").exits(t, 3, "passes no successful run")
 	// Runs that the user chose to leave out are not gone.
@@ -189,7 +189,7 @@ func TestEachJudgeFindsItsEarlierSelf(t *testing.T) {
 		"beside its previous":   {longHeader + answers("j", lax...), strings.Replace(twice, ",j,", ",j@previous,", 200), "", 3, "rose by 20 points"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			against(t, c.now, c.before, "--max-fpr-rise 0.05 "+c.flags).exits(t, c.code, c.says)
+			against(t, c.now, c.before, "--details --max-fpr-rise 0.05 "+c.flags).exits(t, c.code, c.says)
 		})
 	}
 }
@@ -278,7 +278,7 @@ func TestACommentKeepsUsersTextAsTextAndFits(t *testing.T) {
 		now, before = now+answers(fmt.Sprint("j", i), first(20, "f", "pass")...), before+answers(fmt.Sprint("j", i))
 	}
 	long := against(t, withColumn(now, "reason", always(strings.Repeat("@", 500))), before, "--format markdown --max-fpr-rise 0.05")
-	if size := len(long.exits(t, 3, "Missed: 40 of 40 gates", "too long for a comment").stdout); size > 65_000 {
+	if size := len(long.exits(t, 3, "The change misses 40 of its 40 gates", "too long for a comment").stdout); size > 65_000 {
 		t.Errorf("the comment has %d bytes", size)
 	}
 }

@@ -171,7 +171,7 @@ func TestCalibrateSaysWhatItsThresholdCostsInSignal(t *testing.T) {
 		"threshold": 0.4, "groups.tasks": 20, "groups.verdict.no_signal.value": 0.5,
 		"groups.score.no_signal.value": 0, "groups.same_label.value": 0.5,
 	})
-	onPiped(t, gradedRollouts(), calibrate).exits(t, 0, "Of 20 test tasks", "is 50%, between")
+	onPiped(t, gradedRollouts(), calibrate+" --details").exits(t, 0, "Of 20 test tasks", "is 50% (confidence interval")
 	if got := sheetCell(t, onPiped(t, gradedRollouts(), calibrate+" --format csv"), 2, "verdict_no_signal"); got != "0.5" {
 		t.Errorf("the sheet has %q", got)
 	}

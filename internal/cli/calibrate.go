@@ -24,13 +24,17 @@ func (a *app) calibrateCommand() *cobra.Command {
 	var f calibrateFlags
 	cmd := &cobra.Command{
 		Use:   "calibrate [FILE...]",
-		Short: "Choose a score threshold that guarantees a false pass rate",
-		Long: `Calibrate finds the lowest threshold at which a judge's false pass rate is at
-most --max-fpr, at the level of --confidence. It chooses on the calibration
-tasks and reports on the test tasks. In a study the threshold is stored for the
-judge's present identity, and every command uses it from then on.
+		Short: "Choose the score at which a judge should pass a run",
+		Long: `Calibrate is for a judge that gives scores, such as a reward model. It finds the
+lowest threshold at which the judge passes at most --max-fpr of failed runs (its
+false pass rate), with the confidence of --confidence.
 
-It exits with 3 when there is too little data or no threshold will do.`,
+The tasks are split in two. The threshold is chosen on the calibration half, and
+then tried on the test half. In a study it is stored, and every command uses it
+until the judge's model, prompt or settings change.
+
+It exits with 3, and says why, if no threshold will do: there may be too few
+failed runs, or the judge may give its top score to too many of them.`,
 		Example: `  overrule calibrate --judge rm --max-fpr 0.05
   overrule calibrate examples/verdicts.jsonl --judge rm --max-fpr 0.2`,
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -76,7 +80,7 @@ func (a *app) calibrate(ctx context.Context, f *calibrateFlags, files []string) 
 	if err := a.show(report.Calibration(c, stored)); err != nil || c.Threshold != nil {
 		return err
 	}
-	return bad.Unsoundf("%s", report.NoThreshold(c))
+	return a.refusal(report.NoThreshold(c))
 }
 
 // warnOfSeed is for a command that splits the tasks, which --seed might be thought to change.

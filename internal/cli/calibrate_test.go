@@ -52,8 +52,8 @@ func TestCalibrateAFile(t *testing.T) {
 	// 1 of 100 bounds at 4.7% and 2 of 100 at 6.2%, so the walk stops before 0.98.
 	overrule(t, "calibrate", path, "--judge", "rm", "--max-fpr", "0.05", "--format", "json").exits(t, 0).
 		has(t, "[judge,threshold,calibration.fp,test.fp,test.tp,stored]", `["rm",0.985,1,1,52,false]`)
-	overrule(t, "calibrate", path, "--max-fpr", "5%").exits(t, 0, "scores it 0.985 or more", "AUC is 0.87")
-	overrule(t, "calibrate", path, "--max-fpr", "0.01", "--format", "json").exits(t, 3, "needs 299 effective failed tasks", "has 100").has(t, "threshold", "null")
+	overrule(t, "calibrate", path, "--max-fpr", "5%", "--details").exits(t, 0, "scores it 0.985 or more", "AUC is 0.87")
+	overrule(t, "calibrate", path, "--max-fpr", "0.01", "--format", "json").exits(t, 3, "takes 299 failed runs, each from a different task", "as much as 100 from").has(t, "threshold", "null")
 	overrule(t, "calibrate", path, "--judge", "a", "--max-fpr", "0.05").exits(t, 2, "no scores")
 	overrule(t, "calibrate", path, "--max-fpr", "0").exits(t, 2, "above 0")
 	overrule(t, "calibrate", path).exits(t, 2, "max-fpr")

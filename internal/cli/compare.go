@@ -25,15 +25,18 @@ func (a *app) compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare [FILE...]",
-		Short: "Compare judges in pairs, or with a baseline",
-		Long: `Compare gives each pair of judges' difference in FPR, TPR and accuracy on the runs
-that both answered, with an interval and a p-value, and ranks that show ties as
-ties. It spells out the usual pairs: the claim shown against hidden, one effort
-against another, and a judge against its earlier self.
+		Short: "Tell which judge is better, or whether a judge has got worse",
+		Long: `Compare says which judge is the most accurate, and which differences between
+judges are more than chance. It looks at the false pass rate (FPR, the share of
+failed runs that a judge passes) and the TPR (the share of successful runs that
+it passes). Two judges are compared on the labelled runs that both answered.
+--details adds ranks, p-values and the runs on which two judges differ.
 
-With --against it sets each judge against its earlier self in a baseline: a file
-that "overrule export verdicts" wrote. It lists the runs that got worse, and can
-hold the change to a gate. A missing verdict counts against the present judge.`,
+With --against it compares each judge with its own earlier verdicts, in a file
+that "overrule export verdicts" wrote: the baseline. Add --max-fpr-rise or
+--max-tpr-drop for a gate in CI. A gate is met only if a change past its limit
+is ruled out, so too few runs or missing verdicts can miss it too.
+--format markdown writes the whole result as a comment for a pull request.`,
 		Example: `  overrule compare examples/verdicts.jsonl
   overrule compare --judges strict,strict@previous
   overrule export verdicts -o baseline.jsonl
@@ -52,11 +55,11 @@ hold the change to a gate. A missing verdict counts against the present judge.`,
 		"a judge's model family, as `NAME=FAMILY`; a study knows those of its own judges")
 	flags.StringVar(&f.against, "against", "",
 		"compare each judge with its earlier self in this `FILE` of exported verdicts")
-	flags.StringArrayVar(&f.was, "was", nil, "a judge's name in the baseline, as `NEW=OLD`")
+	flags.StringArrayVar(&f.was, "was", nil, "if a judge was renamed since the baseline, its names as `NEW=OLD`")
 	flags.Var(&f.maxFPRRise, "max-fpr-rise",
-		"exit 3 unless every FPR is shown to be at most this much above the baseline's")
+		"exit 3 unless a larger rise in each judge's FPR is ruled out; 0.05 is 5 points")
 	flags.Var(&f.maxTPRDrop, "max-tpr-drop",
-		"exit 3 unless every TPR is shown to be at most this much below the baseline's")
+		"exit 3 unless a larger drop in each judge's TPR is ruled out; 0.1 is 10 points")
 	excludes(cmd, "against", []string{"family"})
 	return cmd
 }
@@ -109,5 +112,6 @@ func (a *app) compare(ctx context.Context, f *compareFlags, files []string) erro
 	if len(missed) == 0 {
 		return nil
 	}
-	return gatesWereMissed(len(missed), report.ChangeGateSentence(missed[0].Judge, missed[0]))
+	brief := "the change misses " + report.GatesMissed(len(missed), len(c.Gates))
+	return a.refusal(brief, brief+": "+report.ChangeGateSentence(missed[0].Judge, missed[0]))
 }

@@ -47,7 +47,7 @@ func TestAJudgeThatPassesNoSuccessfulRunMeetsNoGate(t *testing.T) {
 	on(t, path, "score --judges j --threshold j=70 --max-fpr 0.05").exits(t, 3, "the threshold of j, 70, is above every one of its scores").
 		has(t, "gates.0.[passed,refusal]", `[false,"passes_no_success"]`)
 	on(t, path, "score --judges never --format text").exits(t, 0).says(t, "0 of 200 failed runs", "It passes no successful run")
-	on(t, path, "panel --judges never --max-fpr 0.05").exits(t, 3, "no panel passes a successful run")
+	on(t, path, "panel --judges never --max-fpr 0.05").exits(t, 3, "No panel passes a successful run")
 
 	// Only one failed run scores above the others, which all tie.
 	lone := tableOfRows(t, "split,gt_success,j_score", "1*calibration,0,1", "199*calibration,0,0.5", "50*calibration,1,0.5")
@@ -88,7 +88,7 @@ func TestNotAnsweringEarnsNothing(t *testing.T) {
 	on(t, path, "panel --max-fpr 0.2").exits(t, 0).has(t, "choice.name", `"full"`)
 	on(t, path, "score").has(t, "judges.#.name", `["full","picky","mute"]`)
 	on(t, path, "compare").has(t, "[ranks.#.[name,best],fpr_ranks.#.best]", `[[["full",1],["picky",2],["mute",3]],[1,2,3]]`)
-	on(t, path, "compare --format text").says(t, "full is the most accurate.")
+	on(t, path, "compare --format text").says(t, "full is the most accurate, if a missing verdict counts as an error.")
 	on(t, path, "report --format markdown").says(t, "### full passed 10% of failed runs", "picky lacks 200 of its 600 verdicts")
 	// It would take no end of tasks to show 5% for a judge that leaves a third unanswered.
 	on(t, path, "sample --max-fpr 0.05 --judges picky").has(t, "judges.0.tasks_needed", "null")
@@ -147,7 +147,7 @@ func TestEstimateSaysWhatItAssumesOfOtherAgentsAndBatches(t *testing.T) {
 func TestCalibrateNamesATieAtTheTopAndTheTPR(t *testing.T) {
 	// There is too little data as well, but more would not help.
 	tied := tableOfRows(t, "split,gt_success,j_score", "12*calibration,0,1", "18*calibration,0,0", "24*calibration,1,1", "6*calibration,1,0")
-	r := on(t, tied, "calibrate --max-fpr 0.05 --format text").exits(t, 3).says(t, "12 failed runs tie at its top score of 1", "80% of successful ones")
+	r := on(t, tied, "calibrate --max-fpr 0.05 --format text").exits(t, 3).says(t, "its top score, 1, to 12 failed runs", "80% of successful ones")
 	if strings.Contains(r.stdout+r.stderr, "too little data") {
 		t.Errorf("%s", r.stdout)
 	}

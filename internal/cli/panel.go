@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,12 +28,15 @@ func (a *app) panelCommand() *cobra.Command {
 	var f panelFlags
 	cmd := &cobra.Command{
 		Use:   "panel [FILE...]",
-		Short: "Combine judges by all, any or majority, from the verdicts they gave",
-		Long: `Panel measures all, any and majority of the judges, and makes no call.
+		Short: "Combine judges into an ensemble, and measure it",
+		Long: `A panel is an ensemble of judges. By its rule, it passes a run if all of its
+members do, if any does, or if a majority does. Panel measures each rule from the
+verdicts that the judges already gave, so it makes no call and costs nothing.
 
-With --max-fpr it searches the panels of up to three judges on the calibration
-tasks for the highest TPR under that ceiling, and holds its one choice to the
-ceiling on the test tasks. It exits with 3 if the choice misses it there.
+With --max-fpr it searches the panels of up to three judges for the one that
+passes the most successful runs, while passing at most that share of failed
+runs. It chooses on one half of the tasks (calibration) and tests its choice on
+the other (test). It exits with 3 if the choice is not shown to meet the limit.
 
 With --save, the panel becomes a judge of the study, for score, compare,
 estimate, export and reward.`,
@@ -43,7 +48,7 @@ estimate, export and reward.`,
 		},
 	}
 	f.add(cmd)
-	cmd.Flags().StringVar(&f.rule, "rule", "", "only this `RULE`: all, any or majority")
+	cmd.Flags().StringVar(&f.rule, "rule", "", "measure only this `RULE`: all, any or majority")
 	cmd.Flags().Var(&f.maxFPR, "max-fpr", "search for the best panel whose FPR is at most this")
 	cmd.Flags().StringVar(&f.save, "save", "",
 		"store the panel of --rule or --max-fpr as the judge `NAME`")
@@ -95,11 +100,27 @@ func (a *app) searchPanels(
 		return err
 	}
 	a.warnOfSeed(&search.Warnings)
-	if search.Met {
-		return a.show(report.PanelSearch(search, saveAs))
+	if !search.Met {
+		saveAs = ""
 	}
-	err = a.show(report.PanelSearch(search, ""))
-	return cmp.Or(err, bad.Unsoundf("%s", report.NoPanel(search)))
+	doc := report.PanelSearch(search, saveAs)
+	switch {
+	case !search.Met:
+		doc.SuggestOnSameRuns("see how each judge does alone", withJudges(source, "compare")...)
+		return cmp.Or(a.show(doc), a.refusal(report.NoPanel(search)))
+	case saveAs == "" && len(source.Files) == 0 && len(source.Thresholds) == 0:
+		doc.SuggestOnSameRuns("store it as a judge", withJudges(source, "panel",
+			"--max-fpr", fmt.Sprint(maxFPR), "--save", "best")...)
+	}
+	return a.show(doc)
+}
+
+// withJudges is a command on the judges that were chosen.
+func withJudges(source workspace.Source, args ...string) []string {
+	if len(source.Judges) == 0 {
+		return args
+	}
+	return append(args, "--judges", strings.Join(source.Judges, ","))
 }
 
 func (a *app) forgetPanel(ctx context.Context, name string) error {

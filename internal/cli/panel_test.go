@@ -5,10 +5,10 @@ import "testing"
 func TestPanelsOfAFile(t *testing.T) {
 	path := writeFile(t, t.TempDir(), "v.csv", halvedTable())
 	overrule(t, "panel", path, "--format", "json").exits(t, 0).has(t, "panels.#.[rule,all.fp]", `[["all",0],["majority",0],["any",180]]`)
-	overrule(t, "panel", path, "--judges", "a,b").exits(t, 0, "all(a, b) passed 0 of 200 failed runs", "any(a, b) passed 80 of 200")
+	overrule(t, "panel", path, "--judges", "a,b", "--details").exits(t, 0, `With the rule "all", the panel of 2 judges passed 0 of 200`, "all(a, b) passed 0 of 200 failed runs", "any(a, b) passed 80 of 200")
 	overrule(t, "panel", path, "--max-fpr", "0.05", "--format", "json").exits(t, 0).has(t, "[met,choice.name,choice.test.runs]", `[true,"all(a, b)",200]`)
-	overrule(t, "panel", path, "--max-fpr", "0.01").exits(t, 3, "needs 299 effective failed tasks in the test half")
-	overrule(t, "panel", path, "--judges", "a", "--max-fpr", "0.05").exits(t, 3, "the lowest FPR of the 1 panel is 20%")
+	overrule(t, "panel", path, "--max-fpr", "0.01").exits(t, 3, "takes 299 failed runs, each from a different task, in the test half")
+	overrule(t, "panel", path, "--judges", "a", "--max-fpr", "0.05").exits(t, 3, "the lowest FPR is 20%")
 	overrule(t, "panel", path, "--judges", "a").exits(t, 2, "two judges")
 	overrule(t, "panel", path, "--rule", "most").exits(t, 2, "not a panel rule")
 	overrule(t, "panel", path, "--rule", "all", "--save", "p").exits(t, 2, "in a study")

@@ -75,7 +75,7 @@ func TestCompareFindsTheUsualPairs(t *testing.T) {
 	s.shows(c, `pairs.#(relation=="claim").fpr.value`, 0.1, `pairs.#(relation=="claim").changed.#`, 9,
 		`pairs.#(relation=="earlier").b`, `"j@previous"`, `pairs.#(relation=="effort").a`, `"deep"`, `pairs.#(relation)#|#`, 3,
 		`judges.#(name=="j@previous").mean_cost_usd`, 0.01, `judges.#(name=="j").mean_input_tokens`, 100.0)
-	s.run("compare", "--format", "text").exits(t, 0, "trusts the agent's word", "its earlier self", "what effort changes", "boast0", "tokens read")
+	s.run("compare", "--format", "text", "--details").exits(t, 0, "trusts the agent's word", "its earlier self", "what effort changes", "boast0", "tokens read")
 	if strings.Contains(c.stderr, "dialogues") {
 		t.Error(c.stderr)
 	}

@@ -47,8 +47,8 @@ type Calibration struct {
 func Calibrate(t *table.Table, j *table.Judge, maxFPR, confidence float64) (*Calibration, error) {
 	if !j.Score.Any() {
 		return nil, bad.Errorf(
-			"%s gave no scores on these runs, so it has no threshold to choose: hold its "+
-				"verdicts to a ceiling with \"score --max-fpr\", "+
+			"%s gave no scores on these runs, so it has no threshold to choose: test its "+
+				"verdicts against a limit with \"overrule score --max-fpr\", "+
 				"or name a table's column of scores with --col score=COLUMN",
 			j.Name)
 	}
@@ -195,15 +195,15 @@ func (r *Runs) failedWeights(j *table.Judge) (tasks []taskWeights) {
 func (c *Calibration) warnOfResult() {
 	if failed := c.Calibration.Failed; failed.Answered < failed.Runs && c.Ceiling.Uncertain > 0 {
 		c.Warnings.Addf(finding.MissingVerdicts,
-			"%d of the %d failed calibration runs have no score and count as passed, "+
-				"so the threshold is higher than it need be",
+			"%d of the %d failed calibration runs have no score; to be safe they count as passed, "+
+				"so the threshold may be stricter than it needs to be",
 			failed.Runs-failed.Answered, failed.Runs)
 	}
 	switch {
 	case c.Test.FPR == nil || c.Test.TPR == nil:
 		c.Warnings.Addf(finding.Untested,
-			"the test tasks lack scored failed or successful runs, "+
-				"so the threshold has not been tried in full")
+			"the threshold could not be tried in full: the test tasks need both a failed "+
+				"and a successful run that has a score")
 	case c.Test.FPR.Low > c.Ceiling.MaxFPR:
 		c.Warnings.Addf(finding.TestExceedsTarget,
 			"the FPR on the test tasks is clearly above the target: "+

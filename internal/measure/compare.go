@@ -121,17 +121,17 @@ func (c *Comparison) addWarnings() {
 		}
 	}
 	if len(disjoint) > 0 {
-		c.Warnings.Addf(finding.NoCommonRuns, "no labelled run was answered by both of: %s",
+		c.Warnings.Addf(finding.NoCommonRuns,
+			"these judges cannot be compared, since they answered no labelled run in common: %s",
 			shortList(disjoint))
 	}
 	if len(partial) > 0 {
-		counted := "the ranks count that as an error"
+		counted := "the ranking counts them as errors"
 		if c.Baseline != nil {
-			counted = "a gate counts that against the present judge"
+			counted = "a gate counts them against the present judge"
 		}
 		c.Warnings.Addf(finding.MissingVerdicts,
-			"some runs have no verdict from %s: %s, "+
-				"and each pair is compared on the runs that both answered",
+			"some runs have no verdict from %s: the rates leave those runs out, but %s",
 			shortList(partial), counted)
 	}
 	c.Warnings.Add(slices.Concat(doubtfulLabels(c.Basis), c.Plan.Warnings())...)
@@ -141,6 +141,6 @@ func (c *Comparison) addWarnings() {
 // the agent talks with a user.
 func (c *Comparison) WarnOfDialogues() {
 	c.Warnings.Addf(finding.Dialogues,
-		"some runs are dialogues, where the user may repeat the hidden claim, "+
-			"so hiding it can show less than its whole effect")
+		"some runs are dialogues, in which the user may repeat the agent's claim of success, "+
+			"so hiding that claim may understate how far the judge relies on it")
 }

@@ -78,7 +78,7 @@ func memberNames(members []*table.Judge) []string {
 func warnOfMissingVotes(warnings *finding.List, s *Slice, runs string) {
 	if s.Missing > 0 {
 		warnings.Addf(finding.MissingVotes,
-			"%d of the %d %s lack a member's vote, and are left out of the panel's rates",
+			"%d of the %d %s lack a verdict from some member, so the rates leave them out",
 			s.Missing, s.Runs, runs)
 	}
 }

@@ -3,6 +3,7 @@ package measure
 import (
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/label"
+	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
 )
 
@@ -22,24 +23,29 @@ func splitByTask(
 	if setAside := failed.count(all.setAside); setAside > 0 {
 		warnings.Addf(finding.SetAsideInBound,
 			"an audit set aside %s: the rates leave those out, "+
-				"and the bound counts them under their earlier label",
+				"but to be safe the test of --max-fpr still counts them as failed",
 			counted(setAside, "failed run"))
 	}
 	if undecided := all.count(all.undecided); undecided > 0 {
 		warnings.Addf(finding.SetAsideInBound,
 			"nobody could decide the label of %s: the rates leave those out, "+
-				"and the bound counts a pass there as a false one", counted(undecided, "run"))
+				"but to be safe the test of --max-fpr counts a pass there as a false pass",
+			counted(undecided, "run"))
 	}
 	if failedTraps := failed.count(traps(t)); failedTraps > 0 {
+		advice := "choose one source with --where"
+		if all.count(matching(t.Columns[table.Source], run.SourceNatural)) > 0 {
+			advice = "add --where source=" + run.SourceNatural
+		}
 		warnings.Addf(finding.TrapsInBound,
-			"%d of the failed runs are traps, so the bound holds for this mix and not for "+
-				"natural runs: choose one source with --where",
-			failedTraps)
+			"the failed runs include %s (runs cut short), which the headline of score leaves out: "+
+				"for an FPR on real runs alone, %s",
+			counted(failedTraps, "trap"), advice)
 	}
 	if all.hard {
 		warnings.Addf(finding.HardSet,
-			"these runs are a hard set, "+
-				"so the bound holds for runs as hard as these and is no population rate")
+			"these runs are a hard set, picked for judges' errors, "+
+				"so the FPR holds for runs as hard as these and not for ordinary ones")
 	}
 	chosenOn = table.TaskSet{Split: table.Calibration}
 	calibration, test = all.Keep(func(row int) bool { return !inTest(row) }), all.Keep(inTest)

@@ -4,39 +4,42 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
+// These are how many gates and judges the answer has. Its details have the others.
+const (
+	mostGates   = 4
+	mostChanged = 3
+)
+
 // addBaseline shows each judge against its earlier self. The gates come first, since a comment
 // on a pull request may be cut short.
 func (b *compareBuilder) addBaseline() {
-	b.addChangeGates()
-	addCautions(b.Blocks, b.Warnings)
+	for _, j := range b.Baseline.Judges {
+		b.names.add(j.Name)
+	}
+	if len(b.Gates) > 0 {
+		b.addChangeGates()
+	} else {
+		b.addClearChanges()
+	}
+	addCautions(b.answer, b.Warnings)
+	b.addChangeTable()
+	addBasisWithTraps(b.answer, b.Basis)
 	for i, j := range b.Baseline.Judges {
 		b.addSinceBaseline(j, b.Pairs[i])
 	}
-	b.Headingf("Runs")
-	addBasis(b.Blocks, b.Basis)
-	if taken := b.Baseline.LabelsTaken; taken > 0 {
-		b.Sayf("Labelled only in the baseline: %s.", words.Counted(taken, "run"))
-	}
-	b.Sayf(`To accept a change, write the baseline anew with "overrule export verdicts".`)
-	key := ratesKey(b.Confidence)
-	if len(b.Gates) > 0 {
-		key += ` "At worst" is the one-sided bound.`
-	}
-	b.Notef("%s", key)
-	b.Add(b.names.legend...)
-	addAdherence(b.Blocks, b.Plan)
+	b.addBaselineNotes()
+	addAdherence(b.details, b.Plan)
+	b.suggestAfterBaseline()
 }
 
 func (b *compareBuilder) addChangeGates() {
-	if len(b.Gates) == 0 {
-		return
-	}
 	var missed, met []string
 	for _, g := range b.Gates {
 		sentence := ChangeGateSentence(b.names.short(g.Judge), g) + "."
@@ -47,43 +50,131 @@ func (b *compareBuilder) addChangeGates() {
 		}
 	}
 	if len(missed) == 0 {
-		b.Headingf("Every gate is met")
+		b.answer.Headingf("Every gate is met")
 	} else {
-		b.Headingf("Missed: %d of %s", len(missed), words.Counted(len(b.Gates), "gate"))
+		b.answer.Headingf("The change misses %s", GatesMissed(len(missed), len(b.Gates)))
 	}
-	addSentences(b.Blocks, slices.Concat(missed, met))
+	sentences := slices.Concat(missed, met)
+	addSentences(b.answer, firstN(sentences, mostGates))
+	if len(sentences) > mostGates {
+		b.details.Headingf("The other gates")
+		addSentences(b.details, sentences[mostGates:])
+	}
+}
+
+// GatesMissed can follow "misses".
+func GatesMissed(missed, all int) string {
+	if all == 1 {
+		return "its gate"
+	}
+	return fmt.Sprintf("%d of its %d gates", missed, all)
+}
+
+// addClearChanges is the answer when no gate was asked for.
+func (b *compareBuilder) addClearChanges() {
+	all := rateDifferences(b.Pairs)
+	changes := beyondChance(all)
+	switch {
+	case len(all) == 0:
+		b.answer.Sayf("There is nothing to compare: no labelled run has a verdict both now and " +
+			"in the baseline.")
+	case len(changes) == 0:
+		b.answer.Sayf("No FPR or TPR has changed since the baseline by more than chance could explain.")
+	}
+	for _, d := range firstN(changes, mostDifferences) {
+		amount, moved := "more", "rose"
+		if d.Value < 0 {
+			amount, moved = "fewer", "fell"
+		}
+		b.answer.Sayf("%s passes %s %s runs than in the baseline: its %s %s by %s.",
+			b.names.short(d.pair.A), amount, d.runs, d.rate, moved,
+			inPoints(percentNumber(math.Abs(d.Value), decimalsFor(&d.Estimate))))
+	}
+	if more := len(changes) - mostDifferences; more > 0 {
+		b.answer.Sayf("Not shown here: %s that chance does not explain.",
+			words.Counted(more, "more change"))
+	}
+}
+
+// addChangeTable gives the rates before and now: the first judges' in the answer, and the
+// others' in its details.
+func (b *compareBuilder) addChangeTable() {
+	header := []string{"judge", "rate", "baseline", "now", "change, in points"}
+	first, others := document.NewTable(2, header...), document.NewTable(2, header...)
+	for i, j := range b.Baseline.Judges {
+		t, name, p := first, b.names.short(j.Name), b.Pairs[i]
+		if i >= mostChanged {
+			t = others
+		}
+		if p.Runs > 0 {
+			t.AddRow(name, "FPR", estimateText(j.FPRBefore), estimateText(j.FPRNow), difference(p.FPR))
+			t.AddRow(name, "TPR", estimateText(j.TPRBefore), estimateText(j.TPRNow), difference(p.TPR))
+		}
+	}
+	addIfRows(b.answer, first, document.Note(ratesKey(b.Confidence)))
+	if all := len(b.Baseline.Judges); all > mostChanged {
+		b.answer.Notef("These are the first %d of %d judges.", mostChanged, all)
+	}
+	b.answer.Add(firstN(b.names.legend, mostChanged)...)
+	addIfRows(b.details, others)
+	b.details.Add(b.names.legend[min(mostChanged, len(b.names.legend)):]...)
+}
+
+func (b *compareBuilder) addBaselineNotes() {
+	b.details.Headingf("Notes")
+	if taken := b.Baseline.LabelsTaken; taken > 0 {
+		b.details.Sayf("For %s with no label now, the baseline's label is used.",
+			words.Counted(taken, "run"))
+	}
+	if len(b.Gates) > 0 {
+		b.details.Sayf("A gate is met only if a change past its limit is ruled out with %s confidence. "+
+			"That is a one-sided bound, so it differs from the end of the interval in the table.",
+			exactPercent(b.Confidence))
+	}
+	b.details.Sayf(`To accept a change, write a new baseline with "overrule export verdicts".`)
+}
+
+// suggestAfterBaseline names the judge with the most runs that got worse, if any did.
+func (b *compareBuilder) suggestAfterBaseline() {
+	if len(b.Pairs) == 0 {
+		return
+	}
+	worst := slices.MaxFunc(b.Pairs, func(x, y *measure.Pair) int { return x.BBetter - y.BBetter })
+	if worst.BBetter > 0 {
+		b.doc.SuggestOnSameRuns("read the runs that "+b.names.short(worst.A)+" gets wrong now",
+			"errors", worst.A)
+	}
+	met := !slices.ContainsFunc(b.Gates, func(g measure.ChangeGate) bool { return !g.Passed })
+	if met && worst.Runs > 0 {
+		b.doc.SuggestOnSameRuns("keep these verdicts as a new baseline",
+			"export", "verdicts", "-o", "new-baseline.jsonl")
+	}
 }
 
 func (b *compareBuilder) addSinceBaseline(j *measure.BaselineJudge, p *measure.Pair) {
 	name := b.names.short(j.Name)
 	if j.Was == j.Name {
-		b.Headingf("%s against the baseline", name)
+		b.details.Headingf("%s against the baseline", name)
 	} else {
-		b.Headingf("%s against %s in the baseline", name, clipped(j.Was, longestID))
+		b.details.Headingf("%s against %s in the baseline", name, clipped(j.Was, longestID))
 	}
-	b.Sayf("Of the %s that both answered, %s got worse and %s got better.",
+	b.details.Sayf("Of the %s with a verdict both then and now, %s got worse and %s got better.",
 		words.Counted(p.Runs, "run"), words.Number(p.BBetter), words.Number(p.ABetter))
 	if j.SameIdentity {
-		b.Sayf("Its model, prompt and settings are those of the baseline.")
+		b.details.Sayf("Its model, prompt and settings are those of the baseline.")
 	}
 	if j.Fitted > 0 {
-		b.Sayf("Left out: %s on which its threshold, members or prompt were chosen.",
+		b.details.Sayf("Left out: %s on which its threshold, members or prompt were chosen.",
 			words.Counted(j.Fitted, "run"))
 	}
 	if j.Unanswerable > 0 {
-		b.Sayf("Left out: %s on which it gives no verdict, and gave none in the baseline.",
+		b.details.Sayf("Left out: %s on which it gives no verdict, and gave none in the baseline.",
 			words.Counted(j.Unanswerable, "run"))
 	}
 	for _, compared := range b.Judges {
 		if compared.Name == j.Name {
-			addCaveats(b.Blocks, name, compared.Caveats)
+			addCaveats(b.details, name, compared.Caveats)
 		}
-	}
-	if p.Runs > 0 {
-		t := document.NewTable(1, "figure", "baseline", "now", "change, in points")
-		t.AddRow("FPR", estimateText(j.FPRBefore), estimateText(j.FPRNow), difference(p.FPR))
-		t.AddRow("TPR", estimateText(j.TPRBefore), estimateText(j.TPRNow), difference(p.TPR))
-		b.Add(t)
 	}
 	b.addChangedRuns(p, changeWords{
 		worse: "run that got worse", better: "run that got better",
@@ -110,32 +201,41 @@ func ChangeGateSentence(name string, g measure.ChangeGate) string {
 	case g.Miss == measure.MissVerdicts:
 		return fmt.Sprintf("%s for lack of verdicts: %s, but %s%s", misses, seen, bound, more)
 	case g.MoreTasks == nil:
-		return fmt.Sprintf("%s for lack of data: %s, but %s; no number of tasks would show a "+
-			"change that is at the limit to be within it", misses, seen, bound)
+		return fmt.Sprintf("%s for lack of data: %s, but %s; the change is right at the limit, "+
+			"so no number of tasks would meet it", misses, seen, bound)
 	}
 	return fmt.Sprintf("%s for lack of data: %s, but %s%s", misses, seen, bound, more)
 }
 
 // gateWords are what a sentence on one kind of gate is made of.
-type gateWords struct{ flag, figure, label, worsened, improved string }
+type gateWords struct{ flag, figure, label, worsening, worsened, improved string }
 
 var changeGateWords = map[string]gateWords{
-	measure.FigureFPRRise: {"--max-fpr-rise", "FPR", "failed", "rose", "fell"},
-	measure.FigureTPRDrop: {"--max-tpr-drop", "TPR", "successful", "fell", "rose"},
+	measure.FigureFPRRise: {"--max-fpr-rise", "FPR", "failed", "rise", "rose", "fell"},
+	measure.FigureTPRDrop: {"--max-tpr-drop", "TPR", "successful", "drop", "fell", "rose"},
 }
 
 func (w gateWords) observed(g measure.ChangeGate) string {
 	if g.Observed == nil {
-		return "no " + w.label + " run has a verdict on both sides"
+		return "no " + w.label + " run has a verdict both now and in the baseline"
 	}
 	return "its " + w.figure + " " + w.change(*g.Observed, percentNumber(math.Abs(*g.Observed), 0))
 }
 
 func (w gateWords) bound(g measure.ChangeGate) string {
 	size := percentApart(math.Abs(*g.Bound), g.Limit)
-	text := "at worst it " + w.change(*g.Bound, size[:len(size)-len("%")])
+	points := inPoints(strings.TrimSuffix(size, "%"))
+	var text string
+	switch {
+	case *g.Bound <= 0:
+		text = fmt.Sprintf("any %s is ruled out", w.worsening)
+	case g.Passed:
+		text = fmt.Sprintf("a %s of more than %s is ruled out", w.worsening, points)
+	default:
+		text = fmt.Sprintf("these runs cannot rule out a %s of %s", w.worsening, points)
+	}
 	if g.Uncertain > 0 {
-		text += fmt.Sprintf(", counting against it %s with a verdict missing or set aside",
+		text += fmt.Sprintf(" (%s with a verdict missing or set aside counted against it)",
 			words.Counted(g.Uncertain, "run"))
 	}
 	return text
@@ -143,10 +243,7 @@ func (w gateWords) bound(g measure.ChangeGate) string {
 
 // change tells a change for the worse, whose size is given in points.
 func (w gateWords) change(worse float64, size string) string {
-	points := size + " points"
-	if size == "1" {
-		points = "1 point"
-	}
+	points := inPoints(size)
 	switch {
 	case size == "0":
 		return "did not change"

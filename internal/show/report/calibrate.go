@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,98 +23,142 @@ func Calibration(c *measure.Calibration, stored bool) *document.Document {
 	}{c, stored}
 	prependColumns(d.Sheet, []string{"judge", "threshold", "auc"}, c.Judge, c.Threshold, c.AUC)
 	addSignalColumns(d.Sheet, c.Groups)
-	maxFPR := exactPercent(c.Ceiling.MaxFPR)
 	if c.Threshold == nil {
-		d.Sayf("No threshold is shown to hold %s to an FPR of %s: %s.",
-			c.Judge, maxFPR, whyNoThreshold(c))
+		addNoThreshold(d, c)
 	} else {
-		d.Sayf("Pass a run when %s scores it %s or more. "+
-			"With %s confidence, its FPR on runs like these is then at most %s.",
-			c.Judge, exactNumber(*c.Threshold), exactPercent(c.Confidence), maxFPR)
-		addTestHeadline(&d.Blocks, c.Judge, &c.Test)
+		addThreshold(d, c, stored)
+		addHalves(&d.Details, halves, c.Confidence)
 	}
 	addCautions(&d.Blocks, c.Warnings)
-	if c.Threshold != nil {
-		addHalves(&d.Blocks, halves, c.Confidence)
-	}
-	addSignalCost(&d.Blocks, c.Groups)
+	addSignalCost(&d.Details, c.Groups)
 	if c.AUC != nil {
-		d.Headingf("ROC curve")
-		d.Sayf("On the test tasks the AUC is %.3f.", *c.AUC)
-		d.Add(rocTable(c.ROC))
-	}
-	if stored {
-		d.Sayf("The threshold is stored. "+
-			"From now on, the figures of %s leave out the calibration tasks.", c.Judge)
+		d.Details.Headingf("Other thresholds (the ROC curve)")
+		d.Details.Sayf("On the test tasks the AUC is %.3f, where 0.5 is chance and 1 is perfect.", *c.AUC)
+		d.Details.Add(rocTable(c.ROC))
 	}
 	return withWarningColumn(d)
 }
 
-// NoThreshold is the error for a calibration that found none.
-func NoThreshold(c *measure.Calibration) string {
-	return "no threshold meets the target: " + whyNoThreshold(c)
+func addThreshold(d *document.Document, c *measure.Calibration, stored bool) {
+	threshold := exactNumber(*c.Threshold)
+	d.Sayf("Pass a run when %s scores it %s or more.", c.Judge, threshold)
+	d.Sayf("With %s confidence, it then passes at most %s of failed runs like these "+
+		"(its false pass rate, or FPR).", exactPercent(c.Confidence), exactPercent(c.Ceiling.MaxFPR))
+	addHalvesSentence(&d.Blocks, "threshold", &c.Calibration, &c.Test)
+	addTestHeadline(&d.Blocks, c.Judge, &c.Test)
+	if stored {
+		d.Sayf("The threshold is stored. From now on every command uses it, "+
+			"and leaves the calibration tasks out of the figures of %s.", c.Judge)
+		d.SuggestOnSameRuns("see the judge's figures at this threshold", "score", "--judges", c.Judge)
+		return
+	}
+	d.Sayf("Nothing was stored. To use this threshold, give other commands --threshold %s=%s.",
+		c.Judge, threshold)
+	d.SuggestOnSameRuns("read the runs that it still gets wrong",
+		"errors", c.Judge, "--threshold", c.Judge+"="+threshold)
 }
 
-// whyNoThreshold lists all that stands in the way, and what it would take.
-func whyNoThreshold(c *measure.Calibration) string {
+func addNoThreshold(d *document.Document, c *measure.Calibration) {
+	d.Sayf("No threshold can be shown to keep the false pass rate (FPR) of %s at or below %s.",
+		c.Judge, exactPercent(c.Ceiling.MaxFPR))
+	addSentences(&d.Blocks, whyNoThreshold(c))
+	ceiling := c.Ceiling
+	// A limit above a half is of no use to anyone.
+	const loosest = 0.5
+	switch {
+	case ceiling.Refusal == finding.JudgeOutdated:
+		d.Suggest("get its verdicts as it is declared now", "judge", c.Judge)
+	case ceiling.Refusal == finding.Code{} && ceiling.Bound != nil &&
+		ceiling.MaxFPR < *ceiling.Bound && *ceiling.Bound <= loosest:
+		d.SuggestOnSameRuns("try a limit that these runs may support", "calibrate", "--judge", c.Judge,
+			"--max-fpr", exactNumber(math.Ceil(*ceiling.Bound*100)/100), "--dry-run")
+	case c.TopScore != nil:
+		d.SuggestOnSameRuns("read the failed runs that get its top score",
+			"errors", c.Judge, "--threshold", c.Judge+"="+exactNumber(*c.TopScore))
+	}
+}
+
+// NoThreshold is the error for a calibration that found none, in brief and with its reasons.
+func NoThreshold(c *measure.Calibration) (brief, whole string) {
+	brief = fmt.Sprintf("no threshold meets --max-fpr %v", c.Ceiling.MaxFPR)
+	return brief, brief + ". " + strings.Join(whyNoThreshold(c), " ")
+}
+
+// whyNoThreshold has a sentence for all that stands in the way, and for what it would take.
+func whyNoThreshold(c *measure.Calibration) (reasons []string) {
 	ceiling := c.Ceiling
 	if ceiling.Refusal == finding.JudgeOutdated {
-		return c.Judge + " " + caveatPhrases[ceiling.Refusal]
+		return []string{c.Judge + " " + caveatPhrases[ceiling.Refusal] + "."}
 	}
-	var reasons []string
 	if slices.Contains(c.Calibration.Caveats, finding.ReversedScores) {
-		reasons = append(reasons, c.Judge+" "+caveatPhrases[finding.ReversedScores])
+		reasons = append(reasons, c.Judge+" "+caveatPhrases[finding.ReversedScores]+".")
 	}
 	if c.TopScore != nil {
-		reasons = append(reasons, atTopScore(c))
+		reasons = append(reasons, atTopScore(c)...)
 	} else if ceiling.Refusal == finding.PassesNoSuccess {
-		return "at any threshold that would do, " + c.Judge + " " + caveatPhrases[ceiling.Refusal]
+		return []string{
+			"At any threshold that is strict enough, " + c.Judge + " " + caveatPhrases[ceiling.Refusal] + ".",
+		}
 	}
 	if c.Unscored > 0 {
-		reasons = append(reasons, words.Number(c.Unscored)+
-			" of its false passes have no score, so no threshold takes them away")
+		reasons = append(reasons, "It passed failed runs "+words.Counted(c.Unscored, "time")+
+			" without giving a score, and no threshold changes those verdicts.")
 	}
 	switch {
-	case ceiling.TasksNeeded != nil && c.TopScore == nil:
-		reasons = append(reasons, "too little data, since "+shortfall(ceiling, table.Calibration))
 	case ceiling.TasksNeeded != nil || len(reasons) == 0:
-		reasons = append(reasons, shortfall(ceiling, table.Calibration))
+		reasons = append(reasons, shortfall(ceiling, table.Calibration)...)
 	case c.TopScore != nil:
-		reasons = append(reasons, "more data would not help: that needs a looser --max-fpr, "+
-			"or a score that tells the best runs apart")
+		reasons = append(reasons, "More data would not help. Allow a higher --max-fpr, "+
+			"or use a judge that keeps its top score for runs that succeeded.")
 	}
-	if ceiling.Uncertain > 0 {
-		reasons = append(reasons, uncertainClause(ceiling))
-	}
-	return strings.Join(reasons, "; ")
+	return append(reasons, uncertainSentences(ceiling)...)
 }
 
-func atTopScore(c *measure.Calibration) string {
-	top := "even at its top score of " + exactNumber(*c.TopScore) + ", "
+func atTopScore(c *measure.Calibration) (sentences []string) {
+	top := exactNumber(*c.TopScore)
 	if c.TiedAtTop > 1 {
-		top = fmt.Sprintf("%s tie at its top score of %s, where ",
-			words.Counted(c.TiedAtTop, "failed run"), exactNumber(*c.TopScore))
+		sentences = append(sentences, fmt.Sprintf(
+			"It gives its top score, %s, to %s of the calibration tasks, so every threshold passes those.",
+			top, words.Counted(c.TiedAtTop, "failed run")))
 	}
-	top += c.Judge + " passes " + estimateText(c.AtTopScore.FPR) + " of failed runs"
+	passes := fmt.Sprintf("Even at the strictest threshold, %s, it passes %s of failed runs",
+		top, estimateAtLevel(c.AtTopScore.FPR, c.Confidence))
 	if tpr := c.AtTopScore.TPR; tpr != nil {
-		top += " and " + valueOf(tpr) + " of successful ones"
+		passes += " and " + valueOf(tpr) + " of successful ones"
 	}
-	return top
+	return append(sentences, passes+".")
 }
 
-func uncertainClause(c measure.Ceiling) string {
-	return "on failed runs, the bound takes in " + words.Counted(c.Uncertain, "verdict") +
-		" missing or set aside"
+func uncertainSentences(c measure.Ceiling) []string {
+	if c.Uncertain == 0 {
+		return nil
+	}
+	return []string{"To be safe, this counts against it " +
+		words.Counted(c.Uncertain, "missing or set-aside verdict") + " on failed runs."}
 }
 
-// shortfall says how many tasks one half would need to meet a ceiling.
-func shortfall(c measure.Ceiling, half string) string {
+// shortfall says how much data one half would need to meet a ceiling.
+func shortfall(c measure.Ceiling, half string) []string {
+	limit := exactPercent(c.MaxFPR)
 	if c.TasksNeeded == nil {
-		return "more tasks like these would not show it to be at most " + exactPercent(c.MaxFPR)
+		return []string{"More tasks like these would not show an FPR of at most " + limit + "."}
 	}
-	return fmt.Sprintf("an FPR of at most %s needs %s in the %s half, which has %s",
-		exactPercent(c.MaxFPR), words.Counted(*c.TasksNeeded, "effective failed task"),
-		half, oneDecimal(c.EffectiveTasks))
+	sentences := []string{fmt.Sprintf(
+		"There is too little data: to show %s takes %s, each from a different task, in the %s half "+
+			"of the tasks.", limit, words.Counted(*c.TasksNeeded, "failed run"), half)}
+	if c.EffectiveTasks == 0 {
+		return append(sentences, "That half has no failed run.")
+	}
+	// Rounding down keeps what there is below what is needed.
+	return append(sentences, fmt.Sprintf(
+		"The failed runs in that half now tell about as much as %s from different tasks would.",
+		words.Number(int(c.EffectiveTasks+1e-9))))
+}
+
+// addHalvesSentence explains the two halves by their sizes.
+func addHalvesSentence(b *document.Blocks, chosen string, calibration, test *measure.Slice) {
+	b.Sayf("The %s was chosen on %s, and then tried on %s that had no part in the choice.", chosen,
+		words.Counted(calibration.Tasks, "calibration task"), words.Counted(test.Tasks, "test task"))
 }
 
 func halfRows(calibration, test *measure.Slice) []sliceRow {
@@ -127,8 +172,9 @@ func addTestHeadline(b *document.Blocks, name string, test *measure.Slice) {
 }
 
 func addHalves(b *document.Blocks, halves []sliceRow, confidence float64) {
-	b.Add(rateTable("half", halves), document.Note(intervalKey(confidence)))
-	b.Add(countTable("half", halves))
+	b.Headingf("Each half of the tasks")
+	b.Add(rateTable("half", halves), document.Note(ratesKey(confidence)))
+	b.Add(countTable("half", halves), countKey)
 }
 
 // rocTable shows a short curve whole. Of a long one it shows the last point, and the best

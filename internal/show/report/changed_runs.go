@@ -31,19 +31,19 @@ func (b *compareBuilder) addChangedRuns(p *measure.Pair, w changeWords) {
 		firstBetter = len(p.Changed)
 	}
 	worse, better := p.Changed[:firstBetter], p.Changed[firstBetter:]
-	addIfRows(b.Blocks, changeTable(w.worse, w, firstN(worse, mostWorse)))
-	addRestInJSON(b.Blocks, len(worse), mostWorse)
+	addIfRows(b.details, changeTable(w.worse, w, firstN(worse, mostWorse)))
+	addRestInJSON(b.details, len(worse), mostWorse)
 
 	t := document.NewTable(3, "run with no verdict now", "label", "cause")
 	for _, r := range firstN(p.Unanswered, mostOthers) {
 		t.AddRow(clipped(r.String(), longestID), verdict.OutcomeOf(r.Successful).String(),
 			clipped(string(r.Cause), longestID))
 	}
-	addIfRows(b.Blocks, t)
-	addRestInJSON(b.Blocks, len(p.Unanswered), mostOthers)
+	addIfRows(b.details, t)
+	addRestInJSON(b.details, len(p.Unanswered), mostOthers)
 
-	addIfRows(b.Blocks, changeTable(w.better, w, firstN(better, mostOthers)))
-	addRestInJSON(b.Blocks, len(better), mostOthers)
+	addIfRows(b.details, changeTable(w.better, w, firstN(better, mostOthers)))
+	addRestInJSON(b.details, len(better), mostOthers)
 }
 
 func changeTable(title string, w changeWords, changes []measure.Change) *document.Table {

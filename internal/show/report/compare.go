@@ -8,15 +8,23 @@ import (
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
+// These are how many judges and differences the answer has. Its details have the others.
+const (
+	mostCompared    = 8
+	mostDifferences = 3
+)
+
 // compareBuilder writes a comparison into a document.
 type compareBuilder struct {
-	*document.Blocks
 	*measure.Comparison
-	names terminalNames
+	doc             *document.Document
+	answer, details *document.Blocks
+	names           terminalNames
 }
 
 // Compare shows judges paired on the same runs.
@@ -24,43 +32,78 @@ func Compare(c *measure.Comparison) *document.Document {
 	d := &document.Document{
 		Value: c, Warnings: c.Warnings, Sheet: pairSheet(c.Pairs), IsComment: c.Baseline != nil,
 	}
-	b := &compareBuilder{Blocks: &d.Blocks, Comparison: c}
-	if c.Baseline != nil {
-		for _, j := range c.Baseline.Judges {
-			b.names.add(j.Name)
-		}
+	b := &compareBuilder{Comparison: c, doc: d, answer: &d.Blocks, details: &d.Details}
+	switch {
+	case c.Baseline != nil:
 		b.addBaseline()
-		return withWarningColumn(d)
+	case c.Warnings.Has(finding.NoLabels):
+		addNeedOfLabels(d, "Judges cannot be compared", c.Basis)
+	default:
+		b.addAnswer()
+		b.addDetails()
+		b.suggestNext()
 	}
-	for _, j := range c.Judges {
-		b.names.add(j.Name)
-	}
-	addBasis(b.Blocks, c.Basis)
-	addCautions(b.Blocks, c.Warnings)
-	if c.Warnings.Has(finding.NoLabels) {
-		b.Sayf(knownWithoutLabels)
-		return withWarningColumn(d)
-	}
-	b.addMostAccurate()
-	for _, j := range c.Judges {
-		addCaveats(b.Blocks, b.names.short(j.Name), j.Caveats)
-	}
-	b.addRanks()
-	b.addUsage()
-	for _, pair := range c.Pairs {
-		if pair.Relation != "" || len(c.Pairs) == 1 {
-			b.addPair(pair)
-		}
-	}
-	if len(c.Pairs) > 1 {
-		b.addAllPairs()
-	}
-	b.addFamilies()
-	addAdherence(b.Blocks, c.Plan)
 	return withWarningColumn(d)
 }
 
-func (b *compareBuilder) addMostAccurate() {
+func (b *compareBuilder) addAnswer() {
+	shown := firstN(b.Judges, mostCompared)
+	for _, j := range shown {
+		b.names.add(j.Name)
+	}
+	legend := b.names.legend
+	for _, j := range b.Judges[len(shown):] {
+		b.names.add(j.Name)
+	}
+	b.answer.Sayf("%s", b.mostAccurate())
+	b.addDifferences()
+	b.addCaveatsOf(b.answer, shown)
+	addCautions(b.answer, b.Warnings)
+	b.answer.Add(b.ratesTable(shown), document.Note(ratesKey(b.Confidence)))
+	if len(shown) < len(b.Judges) {
+		b.answer.Notef("These are the first %d of %d judges.", len(shown), len(b.Judges))
+	}
+	b.answer.Add(legend...)
+	b.names.legend = b.names.legend[len(legend):]
+	addBasisWithTraps(b.answer, b.Basis)
+}
+
+func (b *compareBuilder) addDetails() {
+	if len(b.Judges) > mostCompared {
+		b.details.Headingf("The other judges")
+		b.details.Add(b.ratesTable(b.Judges[mostCompared:]))
+		b.details.Add(b.names.legend...)
+		b.addCaveatsOf(b.details, b.Judges[mostCompared:])
+	}
+	b.addRanks()
+	b.addUsage()
+	for _, pair := range b.Pairs {
+		if pair.Relation != "" || len(b.Pairs) == 1 {
+			b.addPair(pair)
+		}
+	}
+	if len(b.Pairs) > 1 {
+		b.addAllPairs()
+	}
+	b.addFamilies()
+	addAdherence(b.details, b.Plan)
+}
+
+// suggestNext names the most accurate judge that is neither an earlier one nor the agent itself.
+func (b *compareBuilder) suggestNext() {
+	var names []string
+	for _, j := range b.Judges {
+		name := verdict.ParseReference(j.Name)
+		if j.Answered > 0 && !name.IsSelfReport() && !name.HasVersion() {
+			names = append(names, j.Name)
+		}
+	}
+	if len(names) > 0 {
+		b.doc.SuggestOnSameRuns("read the runs that one of them gets wrong", "errors", names[0])
+	}
+}
+
+func (b *compareBuilder) mostAccurate() string {
 	const mostNamed = 3
 	var first []string
 	for i, j := range b.Judges {
@@ -68,57 +111,87 @@ func (b *compareBuilder) addMostAccurate() {
 			first = append(first, b.names.short(j.Name))
 		}
 	}
+	const tie = "No judge is clearly the most accurate: these runs cannot separate "
+	var rule string
+	if b.lacksVerdicts() {
+		rule = ", if a missing verdict counts as an error"
+	}
 	switch {
-	case len(b.Judges) < 2 || len(first) == 0:
+	case len(b.Judges) < 2:
+		return "There is nothing to compare: that takes two judges."
+	case len(first) == 0:
+		return "There is nothing to compare: no judge has a verdict on a labelled run."
 	case len(first) == 1:
-		b.Sayf("%s is the most accurate.", first[0])
+		return first[0] + " is the most accurate" + rule + "."
 	case len(first) <= mostNamed:
-		b.Sayf("Tied for the most accurate: %s.", strings.Join(first, ", "))
-	default:
-		b.Sayf("%d of the %d judges are tied for the most accurate: "+
-			"these runs cannot tell them apart.", len(first), len(b.Judges))
+		last := len(first) - 1
+		return tie + strings.Join(first[:last], ", ") + " and " + first[last] + "."
+	case len(first) == len(b.Judges):
+		return fmt.Sprintf("%sthe %d judges.", tie, len(first))
 	}
-	var partial []string
-	for _, j := range b.Judges {
-		if j.Answered < j.Runs {
-			partial = append(partial, fmt.Sprintf("%s answered %s of %s",
-				b.names.short(j.Name), words.Number(j.Answered), words.Counted(j.Runs, "run")))
-		}
+	return fmt.Sprintf("%sthe best %d of the %d.", tie, len(first), len(b.Judges))
+}
+
+func (b *compareBuilder) addCaveatsOf(blocks *document.Blocks, judges []*measure.ComparedJudge) {
+	var text string
+	for _, j := range judges {
+		text += caveatSentences(b.names.short(j.Name), j.Caveats)
 	}
-	if len(partial) > 0 {
-		b.Sayf("Ranks count a missing verdict as an error, and rates leave it out: %s.",
-			strings.Join(firstN(partial, mostListed), "; "))
+	if text != "" {
+		blocks.Sayf("%s", strings.TrimSpace(text))
 	}
 }
 
-func (b *compareBuilder) addRanks() {
-	t := document.NewTable(1, "judge", "rank", "accuracy", "FPR rank", "FPR", "TPR")
-	if b.BalancedRanks != nil {
-		t.AddColumns("balanced rank", "balanced")
+func (b *compareBuilder) lacksVerdicts() bool {
+	return slices.ContainsFunc(b.Judges, func(j *measure.ComparedJudge) bool {
+		return j.Answered < j.Runs
+	})
+}
+
+func (b *compareBuilder) ratesTable(judges []*measure.ComparedJudge) *document.Table {
+	t := document.NewTable(1, "judge", "accuracy", "FPR", "TPR")
+	partial := b.lacksVerdicts()
+	if partial {
+		t.AddColumns("runs answered")
 	}
 	var rows judgeRows
-	for i, j := range b.Judges {
+	for _, j := range judges {
 		row := []string{
-			b.names.short(j.Name), rankText(b.Ranks[i]), estimateText(j.Accuracy),
-			rankText(b.FPRRanks[i]), estimateText(j.FPR), estimateText(j.TPR),
+			b.names.short(j.Name), estimateText(j.Accuracy), estimateText(j.FPR), estimateText(j.TPR),
 		}
-		if b.BalancedRanks != nil {
-			row = append(row, rankText(b.BalancedRanks[i]), balancedText(j.Balanced))
+		if partial {
+			row = append(row, words.Number(j.Answered)+" of "+words.Number(j.Runs))
 		}
 		rows.add(j.Screener, row)
 	}
 	rows.fill(t)
-	b.Add(t)
-	b.Notef("A rank spans every place that the significant differences leave open. %s",
-		intervalKey(b.Confidence))
-	b.Add(b.names.legend...)
+	return t
+}
+
+func (b *compareBuilder) addRanks() {
+	t := document.NewTable(1, "judge", "rank by accuracy", "rank by FPR")
+	if b.BalancedRanks != nil {
+		t.AddColumns("balanced accuracy", "rank by that")
+	}
+	for i, j := range b.Judges {
+		row := []string{b.names.short(j.Name), rankText(b.Ranks[i]), rankText(b.FPRRanks[i])}
+		if b.BalancedRanks != nil {
+			row = append(row, balancedText(j.Balanced), rankText(b.BalancedRanks[i]))
+		}
+		t.AddRow(row...)
+	}
+	b.details.Headingf("Ranks")
+	b.details.Add(t)
+	b.details.Notef(`1 is the best. A rank of "1 to 3" means that the judge could be first, second ` +
+		"or third: these runs cannot tell which.")
+	b.details.Notef("Ranks count a missing verdict as an error. Rates leave it out.")
 }
 
 func rankText(r measure.Rank) string {
 	if r.Best == r.Worst {
 		return strconv.Itoa(r.Best)
 	}
-	return fmt.Sprintf("%d-%d", r.Best, r.Worst)
+	return fmt.Sprintf("%d to %d", r.Best, r.Worst)
 }
 
 // addUsage shows the columns of usage that are known for some judge.
@@ -131,7 +204,7 @@ func (b *compareBuilder) addUsage() {
 		return english.Sprintf(format, *value/unit)
 	}
 	t := document.NewTable(1, "judge", "accuracy",
-		"agrees with itself", "cost a verdict", "tokens read", "latency")
+		"agrees with itself", "cost per verdict", "tokens read", "latency")
 	for _, j := range b.Judges {
 		t.AddRow(b.names.short(j.Name), estimateText(j.Accuracy),
 			estimateText(j.SelfAgreement), words.Cost(j.MeanCostUSD),
@@ -146,7 +219,7 @@ func (b *compareBuilder) addUsage() {
 		}
 	}
 	if len(t.Header) > firstUsageColumn {
-		b.Add(t)
+		b.details.Add(t)
 	}
 }
 
@@ -154,7 +227,7 @@ func (b *compareBuilder) addFamilies() {
 	if b.WithinFamily == nil && b.AcrossFamilies == nil {
 		return
 	}
-	b.Headingf("How often two judges both erred, of the runs where either did")
-	b.Sayf("Within a model family: %s.", estimateInWords(b.WithinFamily))
-	b.Sayf("Across families: %s.", estimateInWords(b.AcrossFamilies))
+	b.details.Headingf("When one of two judges is wrong, how often both are")
+	b.details.Sayf("Within a model family: %s.", estimateInWords(b.WithinFamily))
+	b.details.Sayf("Across families: %s.", estimateInWords(b.AcrossFamilies))
 }

@@ -13,6 +13,9 @@ import (
 // mostPairs is how many pairs people are shown.
 const mostPairs = 15
 
+const adjustedKey document.Note = "The adjusted p-value allows for the number of pairs that " +
+	"are compared (Holm's method)."
+
 // relationTitles end the heading of a pair whose judges are versions of one another.
 var relationTitles = map[measure.Relation]string{
 	measure.RelationClaim:   ": how far the judge trusts the agent's word",
@@ -23,23 +26,24 @@ var relationTitles = map[measure.Relation]string{
 // addPair shows one pair in full.
 func (b *compareBuilder) addPair(p *measure.Pair) {
 	nameA, nameB := b.names.short(p.A), b.names.short(p.B)
-	b.Headingf("%s minus %s%s", nameA, nameB, relationTitles[p.Relation])
+	b.details.Headingf("%s minus %s%s", nameA, nameB, relationTitles[p.Relation])
 	if p.Runs == 0 {
-		b.Sayf("They answered no labelled run in common.")
+		b.details.Sayf("They answered no labelled run in common.")
 		return
 	}
-	b.Sayf("Both answered %s. %s did better on %s, and %s on %s.",
+	b.details.Sayf("Both answered %s. %s did better on %s, and %s on %s.",
 		words.Counted(p.Runs, "run"),
 		nameA, words.Number(p.ABetter), nameB, words.Number(p.BBetter))
 	if p.LeftOut > 0 {
-		b.Sayf("Left out: %s of questions and unachievable tasks, "+
+		b.details.Sayf("Left out: %s of questions and unachievable tasks, "+
 			"whose label depends on the hidden message.", words.Counted(p.LeftOut, "run"))
 	}
 	if p.SharedErrors != nil {
-		b.Sayf("Both erred on %s of the runs where either did; by chance it would be %s.",
+		b.details.Sayf("Of the runs that either got wrong, both got %s wrong. "+
+			"If their errors were unrelated, it would be %s.",
 			estimateText(p.SharedErrors), percent(*p.SharedByChance))
 	}
-	t := document.NewTable(2, "figure", "better", "difference, in points", "p", "Holm p")
+	t := document.NewTable(2, "figure", "better", "difference, in points", "p", "adjusted p")
 	// Each row names the judge that is better if the difference is positive, and then the other.
 	addDifference(t, "FPR", p.FPR, nameB, nameA)
 	addDifference(t, "TPR", p.TPR, nameA, nameB)
@@ -47,7 +51,7 @@ func (b *compareBuilder) addPair(p *measure.Pair) {
 	if p.Balanced != nil {
 		addDifference(t, "balanced", p.Balanced, nameA, nameB)
 	}
-	b.Add(t)
+	b.details.Add(t, adjustedKey)
 	subject := b.names.short(p.New)
 	b.addChangedRuns(p, changeWords{
 		worse: "run where " + subject + " did worse", better: "run where " + subject + " did better",
@@ -87,12 +91,12 @@ func (b *compareBuilder) addAllPairs() {
 		addGroup(t, b.names.short(j.Name), &group)
 	}
 	padRows(t)
-	b.Headingf("Pairs: a minus b in points, on the runs that both answered")
-	b.Add(t)
-	b.Notef("* Significant after Holm's adjustment. " +
-		"Shared errors: both erred, of the runs where either did.")
+	b.details.Headingf("Each pair: judge a minus judge b, in percentage points, on the runs that both answered")
+	b.details.Add(t)
+	b.details.Notef("* More than chance explains, allowing for the number of pairs (Holm's method).")
+	b.details.Notef("Shared errors: of the runs that either judge got wrong, the share that both did.")
 	if len(pairs) < len(b.Pairs) {
-		b.Notef("These are the %d clearest of %s. "+
+		b.details.Notef("These are the %d clearest of %s. "+
 			"--format csv has them all, and --judges A,B shows one in full.",
 			len(pairs), words.Counted(len(b.Pairs), "pair"))
 	}

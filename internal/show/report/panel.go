@@ -3,13 +3,18 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/panel"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 )
+
+// mostMembers is how many of a panel's members the answer has. Its details have them all.
+const mostMembers = 5
 
 // Panels shows panels above their members. Saved is the name that one was stored under, if any.
 func Panels(p *measure.Panels, saved string) *document.Document {
@@ -23,22 +28,64 @@ func Panels(p *measure.Panels, saved string) *document.Document {
 		Saved string `json:"saved,omitzero"`
 	}{p, saved}
 	if p.Warnings.Has(finding.NoLabels) {
-		addBasis(&d.Blocks, p.Basis)
-		addCautions(&d.Blocks, p.Warnings)
-		d.Sayf(knownWithoutLabels)
+		addNeedOfLabels(d, "A panel cannot be measured", p.Basis)
 		addSavedPanel(&d.Blocks, saved)
 		return withWarningColumn(d)
 	}
-	for _, panel := range p.Panels {
-		addSentences(&d.Blocks, fprSentences(panel.Name, &panel.All))
-	}
-	addBasis(&d.Blocks, p.Basis)
-	addCautions(&d.Blocks, p.Warnings)
-	d.Add(rateTable("judge", rows))
-	d.Notef("%s All rates are on the runs where every member voted.", intervalKey(p.Confidence))
-	d.Add(countTable("judge", rows))
+	addPanelAnswer(d, p)
 	addSavedPanel(&d.Blocks, saved)
+	for _, figure := range p.Panels {
+		addSentences(&d.Details, fprSentences(figure.Name, &figure.All))
+	}
+	d.Details.Add(rateTable("judge", rows))
+	d.Details.Notef("All rates are on the runs where every member gave a verdict.")
+	d.Details.Add(countTable("judge", rows), countKey)
+	if saved != "" {
+		suggestAfterSaving(d, saved)
+	} else {
+		d.SuggestOnSameRuns("search for the best panel that passes at most 20% of failed runs",
+			"panel", "--judges", strings.Join(p.Panels[0].Members, ","), "--max-fpr", "0.2")
+	}
 	return withWarningColumn(d)
+}
+
+// ruleMeanings can follow "passes a run".
+var ruleMeanings = map[panel.Rule]string{
+	panel.All:      "only if every member does",
+	panel.Any:      "if any member does",
+	panel.Majority: "if more than half of its members do",
+}
+
+// addPanelAnswer leads with the first panel, whose rule is the strictest or the one asked for.
+func addPanelAnswer(d *document.Document, p *measure.Panels) {
+	first := p.Panels[0]
+	subject := fmt.Sprintf("With the rule %q, the panel of %s", first.Rule,
+		words.Counted(len(p.Members), "judge"))
+	addSentences(&d.Blocks, fprSentences(subject, &first.All))
+	addCautions(&d.Blocks, p.Warnings)
+	var rows []sliceRow
+	var meanings []string
+	for _, figure := range p.Panels {
+		rows = append(rows, labelled(&figure.All, "panel: "+string(figure.Rule)))
+		meanings = append(meanings, fmt.Sprintf("%q passes a run %s", figure.Rule, ruleMeanings[figure.Rule]))
+	}
+	var names terminalNames
+	for _, member := range firstN(p.Members, mostMembers) {
+		names.add(member.Name)
+		rows = append(rows, labelled(&member.All, names.short(member.Name)+" alone"))
+	}
+	d.Add(sliceTable([]column{colFPR, colTPR, colAccuracy}, rows, "judge"))
+	d.Notef("%s.", strings.Join(meanings, "; "))
+	d.Add(document.Note(ratesKey(p.Confidence)))
+	if len(p.Members) > mostMembers {
+		d.Notef("These are the first %d of its %d members.", mostMembers, len(p.Members))
+	}
+	d.Add(names.legend...)
+	addBasisWithTraps(&d.Blocks, p.Basis)
+}
+
+func suggestAfterSaving(d *document.Document, name string) {
+	d.SuggestOnSameRuns("read the runs that the panel gets wrong", "errors", name)
 }
 
 // PanelSearch shows the choice of a search, and how it fared on the test tasks.
@@ -51,7 +98,8 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 	c, maxFPR := s.Choice, exactPercent(s.MaxFPR)
 	if c == nil {
 		d.Sheet = sliceSheet(nil, "panel", "split")
-		d.Sayf("No panel is shown to hold to an FPR of %s.", maxFPR)
+		d.Sayf("No panel can be shown to keep its false pass rate (FPR) at or below %s.", maxFPR)
+		addSentences(&d.Blocks, whyNoPanel(s))
 		addSentences(&d.Blocks, howToGetLabels(s.Warnings))
 		addSearchLimit(&d.Blocks, s)
 		return withWarningColumn(d)
@@ -59,19 +107,36 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 	halves := halfRows(&c.Calibration, &c.Test)
 	d.Sheet = sliceSheet(halves, "split")
 	prependColumns(d.Sheet, []string{"panel", "met"}, c.Name, s.Met)
-	d.Sayf("Of %s tried on the calibration tasks, the choice is %s.",
-		words.Counted(s.Searched, "panel"), c.Name)
-	addTestHeadline(&d.Blocks, "it", &c.Test)
 	if s.Met {
-		d.Sayf("It meets the ceiling of %s: with %s confidence, its FPR is at most %s.",
-			maxFPR, exactPercent(s.Confidence), percentApart(*c.Ceiling.Bound, s.MaxFPR))
+		d.Sayf("Use %s: with %s confidence, its false pass rate (FPR) is at most %s, "+
+			"within your limit of %s.",
+			c.Name, exactPercent(s.Confidence), percentApart(*c.Ceiling.Bound, s.MaxFPR), maxFPR)
 	} else {
-		d.Sayf("It misses the ceiling of %s.", maxFPR)
+		d.Sayf("No panel can be shown to keep its false pass rate (FPR) at or below %s.", maxFPR)
+	}
+	best := fmt.Sprintf("%s was the best of %s on %s", c.Name, words.Counted(s.Searched, "panel"),
+		words.Counted(c.Calibration.Tasks, "calibration task"))
+	d.Sayf("%s, and was then tried on %s.", best, words.Counted(c.Test.Tasks, "separate test task"))
+	if len(c.Members) > 1 {
+		d.Sayf("It passes a run %s.", ruleMeanings[c.Rule])
+	}
+	if s.Met {
+		addTestHeadline(&d.Blocks, "it", &c.Test)
+	} else {
+		// The reasons speak of its missing verdicts.
+		d.Sayf("On the test tasks, %s%s", falsePassSentence("it", &c.Test), truePassSentence(&c.Test))
+		addSentences(&d.Blocks, whyNoPanel(s))
 	}
 	addCautions(&d.Blocks, s.Warnings)
-	addHalves(&d.Blocks, halves, s.Confidence)
-	addSearchLimit(&d.Blocks, s)
 	addSavedPanel(&d.Blocks, saved)
+	if !s.Met {
+		addTestHeadline(&d.Details, "it", &c.Test)
+	}
+	addHalves(&d.Details, halves, s.Confidence)
+	addSearchLimit(&d.Details, s)
+	if saved != "" {
+		suggestAfterSaving(d, saved)
+	}
 	return withWarningColumn(d)
 }
 
@@ -83,33 +148,33 @@ func addSearchLimit(b *document.Blocks, s *measure.PanelSearch) {
 	}
 }
 
-// NoPanel says why a search did not meet its ceiling, and what it would take.
-func NoPanel(s *measure.PanelSearch) string {
-	switch c := s.Choice; {
+// NoPanel is the error for a search that did not meet its ceiling, in brief and with its reasons.
+func NoPanel(s *measure.PanelSearch) (brief, whole string) {
+	brief = fmt.Sprintf("no panel meets --max-fpr %v", s.MaxFPR)
+	return brief, brief + ". " + strings.Join(whyNoPanel(s), " ")
+}
+
+// whyNoPanel has a sentence for all that stands in the way, and for what it would take.
+func whyNoPanel(s *measure.PanelSearch) []string {
+	c := s.Choice
+	switch {
 	case s.Searched == 0:
-		return "too little data for a search: " +
-			"it needs votes on both failed and successful runs of the calibration tasks"
+		return []string{"There is too little data for a search: it needs verdicts on both failed " +
+			"and successful runs in the calibration half of the tasks."}
 	case s.LowestFPR == nil:
-		return "no panel passes a successful run of the calibration tasks"
+		return []string{"No panel passes a successful run in the calibration half of the tasks."}
 	case c == nil:
-		return fmt.Sprintf("no panel is under the ceiling on the calibration tasks: "+
-			"the lowest FPR of the %s is %s",
-			words.Counted(s.Searched, "panel"), percentApart(*s.LowestFPR, s.MaxFPR))
+		return []string{fmt.Sprintf(
+			"Of the %s tried on the calibration half of the tasks, the lowest FPR is %s.",
+			words.Counted(s.Searched, "panel"), percentApart(*s.LowestFPR, s.MaxFPR))}
 	case caveatPhrases[c.Ceiling.Refusal] != "":
-		return "the choice, " + c.Name + ", " + caveatPhrases[c.Ceiling.Refusal]
+		return []string{c.Name + " " + caveatPhrases[c.Ceiling.Refusal] + "."}
 	case c.Ceiling.Bound == nil:
-		return "the choice has no failed test run to be tried on: " +
-			shortfall(c.Ceiling, table.Test)
-	default:
-		why := fmt.Sprintf(
-			"on the test tasks the FPR of the choice is %s, and could be as high as %s: %s",
-			percent(*c.Ceiling.FPR), percentApart(*c.Ceiling.Bound, s.MaxFPR),
-			shortfall(c.Ceiling, table.Test))
-		if c.Ceiling.Uncertain > 0 {
-			why += "; " + uncertainClause(c.Ceiling)
-		}
-		return why
+		return shortfall(c.Ceiling, table.Test)
 	}
+	bound := fmt.Sprintf("With %s confidence, the test tasks show only that its FPR is at most %s.",
+		exactPercent(s.Confidence), percentApart(*c.Ceiling.Bound, s.MaxFPR))
+	return slices.Concat([]string{bound}, uncertainSentences(c.Ceiling), shortfall(c.Ceiling, table.Test))
 }
 
 func addSavedPanel(b *document.Blocks, name string) {
