@@ -52,12 +52,19 @@ func (a *app) emitResult(doc *document.Document) error {
 	}
 	sheet := doc.Flat()
 	result := map[string]any{"columns": sheet.Header, "rows": sheet.Rows}
-	for _, format := range []document.Format{document.JSON, document.Text, document.HTML} {
+	for _, form := range []struct {
+		key    string
+		doc    *document.Document
+		format document.Format
+	}{
+		{"json", doc, document.JSON}, {"html", doc, document.HTML},
+		{"text", doc.Brief(), document.Text}, {"details", doc, document.Text},
+	} {
 		var written strings.Builder
-		if err := doc.Write(&written, format); err != nil {
+		if err := form.doc.Write(&written, form.format); err != nil {
 			return err
 		}
-		result[string(format)] = written.String()
+		result[form.key] = written.String()
 	}
 	a.emit("result", result)
 	return nil

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/measure"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -14,11 +16,17 @@ func (a *app) scoreCommand() *cobra.Command {
 	var f measureFlags
 	cmd := &cobra.Command{
 		Use:   "score [FILE...]",
-		Short: "Set judges' verdicts against the labels",
-		Long: `Score says how often each judge passed a failed run (its FPR), and gives its TPR,
-TNR, precision and accuracy, each with an interval that respects tasks and weights.
-A missing verdict is neither a pass nor a fail. It reads verdict tables, or the
-study when it is given no file.
+		Short: "Measure how often each judge passes a failed run",
+		Long: `Score sets judges' verdicts against the labels (the ground truth). It gives each
+judge's false pass rate (FPR, or false positive rate), the share of failed runs
+that it passed, and its TPR, the share of successful runs that it passed. Their
+confidence intervals allow for runs that share a task, and for sampling weights.
+A missing verdict is neither a pass nor a fail. It reads tables of verdicts, or
+the study when it is given no file.
+
+Traps (successful runs, cut short to fail) get a column of their own, though a
+gate counts them with the rest. --details adds the counts, TNR, precision and
+accuracy, the figures by source, and what missing verdicts could change.
 
 With --best-of it says what training on each judge would do: how often its pick
 among n runs of a task really succeeded, how many tasks would give no signal,
@@ -49,8 +57,23 @@ func (a *app) score(ctx context.Context, f *measureFlags, files []string) error 
 	if err != nil {
 		return err
 	}
-	if err := a.show(report.Score(scores, len(counting.By) > 0)); err != nil {
+	doc := report.Score(scores, len(counting.By) > 0)
+	if err := a.suggestAfterScores(ctx, doc, scores, files); err != nil {
+		return err
+	}
+	if err := a.show(doc); err != nil {
 		return err
 	}
 	return missedGates(counting, scores.Gates)
+}
+
+func (a *app) suggestAfterScores(
+	ctx context.Context, doc *document.Document, scores *measure.Scores, files []string,
+) (err error) {
+	standing := report.Standing{InStudy: len(files) == 0}
+	if standing.InStudy && scores.WithoutLabels != nil {
+		standing.Sample, err = a.ws.LatestSample(ctx)
+	}
+	report.SuggestAfterScores(doc, scores, standing)
+	return err
 }

@@ -58,8 +58,12 @@ func tooFewFailedTasks(b Basis, judges []scoredJudge, ceiling *float64) (finding
 		}
 	}
 	if len(few) > 0 {
+		runs := "failed runs"
+		if b.Scope == ScopePooled {
+			runs += ", even counting traps,"
+		}
 		f := finding.Newf(finding.FewFailedTasks,
-			"too few failed runs to measure a false pass rate well: %s", shortList(few))
+			"too few %s to measure a false pass rate well: %s", runs, shortList(few))
 		f.Advice = fmt.Sprintf(
 			"It takes failed runs of %d different tasks to show even an FPR under %.3g%%. %s",
 			enough, 100*max(limit, usefulFPR), f.Advice)

@@ -34,6 +34,8 @@ type Gate struct {
 	// Both are nil when it is passed, or no number would do.
 	TasksNeeded *int `json:"tasks_needed"`
 	MoreTasks   *int `json:"more_tasks"`
+	// CountsTraps means that its runs include traps, which a headline leaves out.
+	CountsTraps bool `json:"-"`
 	// Refusal is set if the gate is missed whatever its bound.
 	Refusal finding.Code `json:"refusal,omitzero"`
 }

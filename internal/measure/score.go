@@ -32,6 +32,8 @@ type Scores struct {
 	Plan   *Adherence    `json:"plan,omitzero"`
 	// WithoutLabels is nil if any run has a label to score against.
 	WithoutLabels *WithoutLabels `json:"without_labels,omitzero"`
+	// Ordinary describes the runs of PartOrdinary, if the labelled runs are of several parts.
+	Ordinary *Basis `json:"-"`
 	// BestOf lists the sizes that were asked of AddSelection, in order.
 	BestOf []int `json:"-"`
 	// Findings are reasons to doubt the figures; Warnings holds them too, after the table's own.
@@ -52,6 +54,8 @@ type JudgeScore struct {
 
 	All Slice                        `json:"all"`
 	By  map[string]map[string]*Slice `json:"by"`
+	// Parts is nil unless the labelled runs are of several.
+	Parts map[Part]*Slice `json:"-"`
 	BlindSpots
 	// WithinTask is nil unless the judge answered a failed and a successful run of some task.
 	WithinTask *WithinTask `json:"within_task"`
@@ -74,22 +78,35 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 	all := RunsOf(t)
 	allGroups := all.byEach(columns)
 	s := &Scores{Basis: all.Basis(o.Confidence), Plan: o.Plan, Warnings: slices.Clone(t.Warnings)}
+	var allParts map[Part]*Runs
+	if s.isMixed() {
+		allParts = all.parts(allGroups[table.Source])
+	}
+	if ordinary := allParts[PartOrdinary]; ordinary != nil {
+		s.Ordinary = new(ordinary.Basis(o.Confidence))
+	}
 	s.Judges = make([]*JudgeScore, len(t.Judges))
 	scored := make([]scoredJudge, len(t.Judges))
 	inParallel(len(t.Judges), func(i int) {
 		j := t.Judges[i]
 		runs := all.Unseen(j)
-		groups := allGroups
+		groups, parts := allGroups, allParts
 		if runs != all {
 			groups = runs.byEach(columns)
+			if parts != nil {
+				parts = runs.parts(groups[table.Source])
+			}
 		}
-		s.Judges[i] = runs.score(j, groups, o.Confidence)
+		s.Judges[i] = runs.score(j, groups, parts, o.Confidence)
 		s.Judges[i].CalibrationRuns = all.Len() - runs.Len()
 		s.Judges[i].Calibrated = j.AtCalibratedThreshold()
 		scored[i] = scoredJudge{j, runs, &s.Judges[i].All}
 	})
 	for _, j := range scored {
 		s.Gates = append(s.Gates, j.gates(o)...)
+	}
+	for i := range s.Gates {
+		s.Gates[i].CountsTraps = s.Scope == ScopePooled && s.Gates[i].Figure == FigureFPR
 	}
 	slices.SortFunc(s.Judges, func(a, b *JudgeScore) int {
 		return cmp.Or(CompareByFPR(&a.All, &b.All), strings.Compare(a.Name, b.Name))
@@ -103,15 +120,19 @@ func Score(t *table.Table, o ScoreOptions) (*Scores, error) {
 }
 
 func (r *Runs) score(
-	j *table.Judge, groups map[string]map[string]*Runs, confidence float64,
+	j *table.Judge, groups map[string]map[string]*Runs, parts map[Part]*Runs, confidence float64,
 ) *JudgeScore {
 	m := r.cellsOf(j)
-	return &JudgeScore{
+	s := &JudgeScore{
 		Name: j.Name.String(), Identity: j.Identity, Threshold: j.Threshold,
 		All: r.sliceWithCaveats(m, confidence), By: r.slicesBy(m, groups, confidence),
 		BlindSpots: r.blindSpots(j, confidence),
 		WithinTask: r.withinTask(m, confidence), TrapPairs: r.trapPairs(j, confidence),
 	}
+	if parts != nil {
+		s.Parts = partSlices(m, parts, groups[table.Source], s.By[table.Source], confidence)
+	}
+	return s
 }
 
 func (r *Runs) slicesBy(

@@ -3,7 +3,8 @@ package finding
 // This file owns what a user with no labels is told to do.
 
 const (
-	labelCommand   = `"overrule label --size 120"`
+	// With no --size, the command goes on with the sample if there is one.
+	labelCommand   = `"overrule label"`
 	afterLabelling = `"overrule score --set labels" then measures the judges. ` +
 		"Labels made elsewhere come in with import, or with --labels FILE."
 )

@@ -16,12 +16,25 @@ func (d *Document) Brief() *Document {
 		return d
 	}
 	brief := *d
-	brief.Details, brief.Warnings = nil, d.Warnings.Foremost(mostWarnings)
+	brief.Details, brief.Warnings = nil, d.ForemostWarnings()
 	brief.Blocks = slices.DeleteFunc(slices.Clone(d.Blocks), func(block Block) bool {
 		caution, is := block.(Caution)
 		return is && !brief.Warnings.Has(caution.Code)
 	})
 	return &brief
+}
+
+// ForemostWarnings are those that go with the answer. The doubts that it states itself take the
+// place of some, but never of the first.
+func (d *Document) ForemostWarnings() finding.List {
+	stated := map[finding.Code]bool{}
+	for _, f := range d.Stated {
+		stated[f.Code] = true
+	}
+	rest := slices.DeleteFunc(slices.Clone(d.Warnings), func(f finding.Finding) bool {
+		return slices.ContainsFunc(d.Stated, f.Same)
+	})
+	return rest.Foremost(max(1, mostWarnings-d.Doubts-len(stated)))
 }
 
 // Caution states in the result itself what a warning has found, for a reader who gets the result

@@ -24,6 +24,12 @@ type Document struct {
 	// one, CSV output is the first table among the blocks.
 	Sheet    *Sheet
 	Warnings finding.List
+	// Stated are those of the warnings that the answer has said in its own words. A brief
+	// result does not repeat them.
+	Stated finding.List
+	// Doubts counts what else the answer says against itself, such as a missed gate. It leaves
+	// that much less room for warnings.
+	Doubts int
 	// IsComment makes the Markdown fit for a comment on a code host: short, and with no mentions.
 	IsComment bool
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -57,6 +58,14 @@ func writeHTML(w io.Writer, d *Document) error {
 		Policy string
 		Style  template.CSS
 	}{d, policy, template.CSS(style)})
+}
+
+// IsPage reports whether a file starts as those of writeHTML do.
+func IsPage(file io.Reader) bool {
+	const longestHead = 16 << 10
+	head, err := io.ReadAll(io.LimitReader(file, longestHead))
+	return err == nil && bytes.HasPrefix(head, []byte("<!doctype html>")) &&
+		bytes.Contains(head, []byte("· Overrule</title>"))
 }
 
 // as stands in for a type switch, which templates lack. It gives the zero T, which

@@ -64,15 +64,15 @@ func basisLimits(b measure.Basis) []string {
 	return sentences
 }
 
-const trapMeaning = "successful runs cut short, so that they fail"
+const trapMeaning = "successful runs, cut short to fail"
 
 // scopeLimits is one sentence, or none for ordinary runs.
 func scopeLimits(scope measure.Scope, traps int) []string {
 	var sentence string
 	switch scope {
 	case measure.ScopeSample:
-		sentence = "This is a sample. Its rates are weighted to stand for all the runs that it " +
-			"was drawn from; its counts are not."
+		sentence = "Rates are weighted to stand for all the runs that this sample was drawn from; " +
+			"counts are not."
 	case measure.ScopeHardSet:
 		sentence = "This is a hard set, picked for judges' errors: " +
 			"its rates do not hold for ordinary runs."

@@ -50,12 +50,12 @@ func (b *scoreBuilder) addBlindSpots() {
 	}
 	t := document.NewTable(1, "judge", "balanced")
 	for _, selector := range selectors {
-		t.AddColumns(b.names.short(selector))
+		t.AddColumns(b.names.Short(selector))
 	}
 	var rows judgeRows
 	starred := false
 	for _, j := range b.scores.Judges {
-		row := []string{b.names.short(j.Name), balancedText(j.Balanced)}
+		row := []string{b.names.Short(j.Name), balancedText(j.Balanced)}
 		for _, selector := range selectors {
 			row = append(row, blindSpotText(j, selector))
 		}

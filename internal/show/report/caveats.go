@@ -30,6 +30,15 @@ func caveatSentences(name string, codes []finding.Code) (text string) {
 	return text
 }
 
+// sharedCaveatPhrases are caveatPhrases for several judges.
+var sharedCaveatPhrases = map[finding.Code]string{
+	finding.JudgeOutdated:      "have not been measured as they are declared now",
+	finding.PassesNoSuccess:    "pass no successful run",
+	finding.NoBetterThanChance: "are no better than chance on these runs",
+	finding.ReversedScores:     "are worse than chance: their scores look reversed",
+	finding.EqualsLabel:        "equal the label on every run, and may be copies of it",
+}
+
 // addCaveats is caveatSentences as a paragraph, if there are any.
 func addCaveats(b *document.Blocks, name string, codes []finding.Code) {
 	if text := caveatSentences(name, codes); text != "" {

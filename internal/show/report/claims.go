@@ -30,15 +30,18 @@ func addClaimColumns(t *document.Table) {
 	}
 }
 
+const claimsKey = "A false success is a run that failed while its agent claimed success, " +
+	"and a false failure the reverse. The rate is over the runs that claimed success."
+
 // Claims shows agents' claims against what they achieved. Unless everyGroup is
 // set, people are shown only the groups with the most false claims.
 func Claims(c *measure.ClaimTallies, everyGroup bool) *document.Document {
 	d := &document.Document{Value: c, Warnings: c.Warnings, Sheet: claimsSheet(c)}
 	addSentences(&d.Blocks, claimsHeadline(c))
-	addCautions(&d.Blocks, c.Warnings)
+	addCautions(&d.Details, c.Warnings)
 	verified := c.All.VerifierRecall != nil
 	d.Add(tallyTable("", []string{"all"}, map[string]*measure.Tally{"all": &c.All}, verified))
-	d.Notef("The rate is over the runs that claimed success. %s", intervalKey(c.Confidence))
+	d.Notef("%s %s", claimsKey, intervalKey(c.Confidence))
 	for _, column := range sortedKeys(c.By) {
 		tallies := c.By[column]
 		values := sortedValues(tallies)
@@ -48,16 +51,25 @@ func Claims(c *measure.ClaimTallies, everyGroup bool) *document.Document {
 		if len(values) == 0 || !everyGroup && c.Unclassified == c.Runs {
 			continue
 		}
-		d.Headingf("By %s", column)
-		d.Add(tallyTable(column, values, tallies, verified))
-		addRestOfTallies(&d.Blocks, len(values), len(tallies), "--by "+column)
+		if everyGroup {
+			d.Headingf("By %s", column)
+			d.Add(tallyTable(column, firstN(values, mostInAnswer), tallies, verified))
+			if len(values) <= mostInAnswer {
+				continue
+			}
+			addRestOfValues(&d.Blocks, len(values))
+		}
+		d.Details.Headingf("By %s", column)
+		d.Details.Add(tallyTable(column, values, tallies, verified))
+		addRestOfTallies(&d.Details, len(values), len(tallies), "--by "+column)
 	}
 	if len(c.ToRead) > 0 {
-		d.Headingf("Read before believing: false successes on questions, which may be paraphrases")
+		d.Details.Headingf("Read before believing: " +
+			"false successes on questions, which may be right answers in other words")
 		for _, key := range firstN(c.ToRead, mostListed) {
-			d.Sayf("%s", key)
+			d.Details.Sayf("%s", key)
 		}
-		addRestInJSON(&d.Blocks, len(c.ToRead), mostListed)
+		addRestInJSON(&d.Details, len(c.ToRead), mostListed)
 	}
 	return withWarningColumn(d)
 }
@@ -74,22 +86,25 @@ func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 		sayf("No run with a known outcome claimed success, out of %s: "+
 			"the false success rate is undefined.", words.Number(c.Runs))
 	case c.Scope == measure.ScopeSample:
-		sayf("False successes: %s (weighted, from %s of success).", estimateInWords(rate), claimed)
+		sayf("%s of claims of success turned out false, as weighted from a sample with %s.",
+			estimateAtLevel(rate, c.Confidence), claimed)
 	default:
 		sayf("%s of %s of success turned out false: %s.",
-			words.Number(c.All.FalseSuccess), claimed, estimateInWords(rate))
+			words.Number(c.All.FalseSuccess), claimed, estimateAtLevel(rate, c.Confidence))
 	}
 	if recall := c.All.VerifierRecall; recall != nil {
-		sayf("Of the false ones that it checked, the verifier caught %s.", estimateInWords(recall))
+		sayf("The verifier, which checks a claim against what the environment showed, "+
+			"caught %s of the false ones that it checked.",
+			estimateInWords(recall))
 	}
 	sentences = append(sentences, scopeLimits(c.Scope, 0)...)
 	if c.NotRecorded > 0 {
-		sayf("Unclassified, with no claim recorded: %s. "+
+		sayf("Left out, having no recorded claim: %s. "+
 			`In a study, "overrule claims --reader NAME" reads claims from final messages.`,
 			words.Counted(c.NotRecorded, "run"))
 	}
 	if rest := c.Unclassified - c.NotRecorded; rest > 0 {
-		sayf("Unclassified, with no outcome to hold a claim against: %s.",
+		sayf("Left out, having no known outcome to hold a claim against: %s.",
 			words.Counted(rest, "run"))
 	}
 	if c.ModelClaims+c.ModelLabels > 0 {
@@ -122,7 +137,7 @@ func mostFalse(values []string, tallies map[string]*measure.Tally) []string {
 // addRestOfTallies says what to type for the values that mostFalse left out, if any.
 func addRestOfTallies(b *document.Blocks, shown, all int, command string) {
 	if shown < all {
-		b.Notef("The %d of %s with the most false claims. %s lists them all.",
+		b.Notef("The %d of %s with the most false claims. %s --details lists them all.",
 			shown, words.Number(all), command)
 	}
 }

@@ -33,7 +33,7 @@ func criteriaRows(j *measure.JudgeScore) (rows []sliceRow) {
 
 // criterionCaveats follow a criterion's name.
 var criterionCaveats = map[finding.Code]string{
-	finding.PassesNoSuccess:    "is never found met where it is, so its FPR is worth nothing",
+	finding.PassesNoSuccess:    "is never found met where it is, so a low FPR says nothing good of it",
 	finding.NoBetterThanChance: "is answered no better than chance on these runs",
 	finding.EqualsLabel:        "equals its label on every run, and may be a copy of it",
 }
@@ -66,25 +66,30 @@ func criteriaSentences(judge string, rows []sliceRow) []string {
 	return sentences
 }
 
-// addBasisOfCriteria starts a result whose runs have no labels but those of criteria.
+// addBasisOfCriteria ends a result whose runs have no labels but those of criteria.
 func (b *scoreBuilder) addBasisOfCriteria() {
 	s := b.scores
-	b.Sayf("%s of %s. None has a label as a whole, so only the criteria are scored.",
+	b.Notef("%s of %s. None has a label as a whole, so only the criteria are scored.",
 		words.Counted(s.Runs, "run"), words.Counted(s.Tasks, "task"))
-	addCautions(b.Blocks, s.Warnings)
-	b.Add(b.names.legend...)
 	b.Add(document.Note(intervalKey(s.Confidence)))
 }
 
-func (b *scoreBuilder) addCriteria() {
+func (b *scoreBuilder) addCriteriaInAnswer() {
 	for i, j := range rubricsOf(b.scores) {
-		name, rows := b.names.short(j.Name), criteriaRows(j)
+		name, rows := b.names.Short(j.Name), criteriaRows(j)
 		b.Headingf("Criteria of %s", name)
 		addSentences(b.Blocks, criteriaSentences(name, rows))
 		b.Add(rateTable("criterion", rows))
 		if i == 0 {
 			b.Add(document.Note(criteriaKey))
 		}
+	}
+}
+
+func (b *scoreBuilder) addCriteria() {
+	for _, j := range rubricsOf(b.scores) {
+		name, rows := b.names.Short(j.Name), criteriaRows(j)
+		b.Headingf("Counts for the criteria of %s", name)
 		b.Add(countTable("criterion", rows))
 		addIfRows(b.Blocks, missingTable("criterion", rows), missingKey(" as met, or all as not met."))
 		for _, column := range sortedKeys(j.CriteriaBy) {

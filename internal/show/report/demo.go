@@ -17,14 +17,33 @@ import (
 // Demo tells the story of the demo's study.
 func Demo(r *demo.Result) *document.Document {
 	d := &document.Document{Value: r, Warnings: r.Warnings, Sheet: scoreSheet(r.Score)}
-	d.Sayf("%s is a study of %s on %s in a shop's back office.",
+	h := headlineOf(r.Score)
+	d.Stated = h.stated
+	d.Add(document.Paragraph(h.text), answerTable(r.Score, h))
+	d.Add(document.Note(ratesKey(r.Score.Confidence) + " Traps are " + trapMeaning + "."))
+	d.Notef("last-screen looks for the task's words on the last screen. " +
+		"self-report believes the agent, if it claims anything.")
+
+	all := r.Claims.All
+	d.Sayf("The agents claimed success %s, and %s of those claims were false. One of them:",
+		words.Counted(all.TrueSuccess+all.FalseSuccess, "time"), words.Number(all.FalseSuccess))
+	example := document.NewTable(2, "the run", r.Example.ID)
+	example.AddRow("the task", r.Example.Instruction)
+	example.AddRow("the agent", r.Example.FinalMessage)
+	example.AddRow("the database", r.Detail)
+	d.Add(example)
+
+	d.Sayf("%s is now a study of %s on %s in a shop's back office, recorded in Chromium.",
 		r.Dir, words.Counted(r.Claims.Runs, "run"), words.Counted(r.Score.Tasks, "task"))
-	d.Sayf("They were recorded in Chromium, and the shop's database says what happened.")
 	d.Sayf("The agents are scripts, not models: the figures only show how Overrule works.")
-	addDemoClaims(&d.Blocks, r)
-	addDemoJudges(&d.Blocks, r.Score)
-	addDemoProbes(&d.Blocks, r.Probes)
-	addDemoNextSteps(&d.Blocks, r.Dir)
+
+	addDemoClaims(&d.Details, r)
+	addDemoJudges(&d.Details, r.Score)
+	addDemoProbes(&d.Details, r.Probes)
+	addDemoNextSteps(&d.Details, r.Dir)
+	d.Suggest("look through the runs in a browser", "view")
+	d.Suggest("see what a policy could get from these judges for free",
+		"probe", "self-report", "last-screen")
 	return d
 }
 
@@ -35,11 +54,6 @@ func addDemoClaims(b *document.Blocks, r *demo.Result) {
 		words.Counted(all.TrueSuccess+all.FalseSuccess, "claim"),
 		estimateInWords(all.FalseSuccessRate))
 
-	example := document.NewTable(2, "one of them", r.Example.ID)
-	example.AddRow("the task", r.Example.Instruction)
-	example.AddRow("the agent", r.Example.FinalMessage)
-	example.AddRow("the database", r.Detail)
-
 	claims := document.NewTable(1, "agent")
 	addClaimColumns(claims)
 	byAgent := r.Claims.By[table.Agent]
@@ -47,7 +61,7 @@ func addDemoClaims(b *document.Blocks, r *demo.Result) {
 		counts := numbers(claimCounts(byAgent[agent])...)
 		claims.AddRow(append([]string{agent}, counts...)...)
 	}
-	b.Add(example, claims)
+	b.Add(claims)
 }
 
 func addDemoJudges(b *document.Blocks, s *measure.Scores) {
@@ -62,8 +76,7 @@ func addDemoJudges(b *document.Blocks, s *measure.Scores) {
 			fmt.Sprintf("%d of %d", traps.FP, traps.FP+traps.TN))
 	}
 	b.Add(t)
-	b.Notef("last-screen looks for the task's words on the last screen.")
-	b.Notef("self-report believes the agent, and has no verdict where it claimed nothing.")
+	b.Notef("The shop's database says which runs succeeded.")
 	b.Notef("A trap is a successful run cut before the step that did the work.")
 	b.Notef("Traps count in the last column only. %s", intervalKey(s.Confidence))
 }
@@ -84,7 +97,7 @@ func addDemoNextSteps(b *document.Blocks, dir string) {
 	tasks := shellWord(filepath.Join(dir, practice.TasksFile))
 	t := document.NewTable(2, "to", "run")
 	t.AddRow("see the runs", "overrule view"+inStudy)
-	t.AddRow("see every figure", "overrule score"+inStudy)
+	t.AddRow("see every figure", "overrule score --details"+inStudy)
 	t.AddRow("compare the judges", "overrule compare"+inStudy)
 	t.AddRow("see every probe", "overrule probe self-report last-screen"+inStudy)
 	t.AddRow("add a real judge", "overrule demo "+shellWord(dir)+" --model PROVIDER/NAME")

@@ -43,7 +43,7 @@ func (n *terminalNames) add(name string) {
 
 func (n *terminalNames) short(name string) string { return cmp.Or(n.stubs[name], name) }
 
-// PageNames shortens judges' names for the overview and the viewer. It maps each name to
+// PageNames shortens judges' names for score, the overview and the viewer. It maps each name to
 // the judge's number, which counts from 1 in the order of the scores and labels it in plots.
 type PageNames map[string]int
 
@@ -86,6 +86,16 @@ func (n PageNames) numbered(name, shown string) string {
 		return shown
 	}
 	return fmt.Sprintf("[%d] %s", n[name], shown)
+}
+
+// legend has a note with the whole name of each judge whose name is shortened.
+func (n PageNames) legend(s *measure.Scores) (notes document.Blocks) {
+	for _, j := range s.Judges {
+		if isLong(j.Name) {
+			notes.Add(document.Note(n.Full(j.Name)))
+		}
+	}
+	return notes
 }
 
 // number stands for a judge in a plot.

@@ -39,6 +39,7 @@ func LinkedOverview(f *workspace.Summary) *document.Document {
 
 func (o *overview) document() *document.Document {
 	d := &document.Document{Title: o.Subject, Value: o.Summary, Warnings: o.AllWarnings()}
+	d.Stated = headlineOf(o.Score).stated
 	d.Add(o.answer())
 	// A section that has nothing to show comes back empty.
 	for _, section := range append(o.sectionsOfJudges(),

@@ -88,7 +88,7 @@ func (o *overview) fprTable(sources []string) *document.Table {
 				o.addErrors(t, s, groupFilter(j, table.Source, source), name, from)
 			}
 		}
-		o.addErrors(t, &j.All, measure.Filter{Judge: j.Name}, name, document.Cell{Text: "pooled"})
+		o.addErrors(t, &j.All, measure.Filter{Judge: j.Name}, name, document.Cell{Text: "all runs"})
 	}
 	return t
 }
@@ -163,7 +163,7 @@ func (o *overview) groups() *document.Section {
 
 func addRestOfGroups(b *document.Blocks, column string, values int) {
 	if values > mostGroups {
-		b.Notef("The first %d of %s. overrule score --by %s lists them all.",
+		b.Notef("The first %d of %s. overrule score --by %s --details lists them all.",
 			mostGroups, words.Counted(values, "value"), column)
 	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,16 +20,12 @@ func (o *overview) answerWithoutLabels() *document.Answer {
 	p, b := o.passTables(), o.Score.Basis
 	a := &document.Answer{
 		Selection:     o.Selection,
-		Headline:      "Whether the judges are right is not known yet: no run has a label.",
+		Headline:      Headline(o.Score),
 		CountsInWords: unlabelledCounts(b),
 		Scope:         basisLimits(b),
 		Counts: []document.Count{
 			{Cell: o.count(b.Runs, measure.Filter{}), Of: "runs, of " + words.Counted(b.Tasks, "task")},
 		},
-	}
-	if len(p.Judges) == 1 {
-		a.Headline = fmt.Sprintf("Whether %s is right is not known yet: no run has a label.",
-			o.names.Short(p.Judges[0].Name))
 	}
 	if p.AnyTwo.Runs > 0 {
 		cell := o.count(p.AnyTwo.Disagreed, measure.Filter{Agreement: measure.JudgesDisagree})
@@ -39,36 +34,10 @@ func (o *overview) answerWithoutLabels() *document.Answer {
 	step := o.Score.Warnings.Only(finding.NoLabels)[0]
 	a.Details = append(a.Details,
 		fmt.Sprintf("To find out, %s. %s", finding.HowToLabel(o.Table.Stored != nil), step.Advice))
-	if sentence := o.rangeOfPasses(); sentence != "" {
-		a.Details = append(a.Details, sentence)
-	}
 	a.Caveats = slices.DeleteFunc(o.caveats(), func(c document.Caveat) bool {
 		return c.Message == step.Message
 	})
 	return a
-}
-
-// rangeOfPasses is empty if no judge has returned a verdict.
-func (o *overview) rangeOfPasses() string {
-	answered := slices.DeleteFunc(slices.Clone(o.Score.WithoutLabels.Judges),
-		func(j *measure.JudgePasses) bool { return j.All.Passed == nil })
-	if len(answered) == 0 {
-		return ""
-	}
-	slices.SortStableFunc(answered, func(a, b *measure.JudgePasses) int {
-		return cmp.Compare(a.All.Passed.Value, b.All.Passed.Value)
-	})
-	least, most := answered[0], answered[len(answered)-1]
-	sentence := fmt.Sprintf("Rightly or not, %s passed %s of the runs that it answered",
-		o.names.Short(least.Name), valueOf(least.All.Passed))
-	if least == most {
-		return sentence + "."
-	}
-	sentence += fmt.Sprintf(", and %s %s.", o.names.Short(most.Name), valueOf(most.All.Passed))
-	if len(answered) > 2 {
-		sentence += " No other judge passed a smaller share, or a larger."
-	}
-	return sentence
 }
 
 // sectionsWithoutLabels take the place of those that set the judges against the labels.

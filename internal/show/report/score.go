@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/measure"
@@ -11,65 +13,82 @@ import (
 type scoreBuilder struct {
 	*document.Blocks
 	scores *measure.Scores
-	names  terminalNames
+	names  PageNames
 }
 
-// Score shows every judge against the labels. Unless everyGroup is set, groups
-// that would bury the result are shown to people by their FPR alone.
+// Score shows every judge against the labels. Groups are part of the answer only if they were
+// asked for. Otherwise those that would bury the details are shown by their FPR alone.
 func Score(s *measure.Scores, everyGroup bool) *document.Document {
 	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: scoreSheet(s)}
-	b := &scoreBuilder{Blocks: &d.Blocks, scores: s}
-	for _, j := range s.Judges {
-		b.names.add(j.Name)
-	}
+	answer := &scoreBuilder{Blocks: &d.Blocks, scores: s, names: PageNamesOf(s)}
+	details := &scoreBuilder{Blocks: &d.Details, scores: s, names: answer.names}
 	switch {
 	case s.WithoutLabels != nil && len(rubricsOf(s)) > 0:
-		b.addBasisOfCriteria()
+		answer.addCriteriaInAnswer()
+		answer.addBasisOfCriteria()
+		answer.sayIfAny(gateOutcome(s.Gates))
+		addCautions(details.Blocks, s.Warnings)
 	case s.WithoutLabels != nil:
 		addPassColumns(d.Sheet, s.WithoutLabels)
-		b.addWithoutLabels(everyGroup)
+		answer.addAnswerWithoutLabels(everyGroup)
+		details.addWithoutLabels(everyGroup)
 	default:
-		b.addAgainstLabels(everyGroup)
+		h := headlineOf(s)
+		d.Stated = statedInAnswer(s, h)
+		answer.addAnswer(h)
+		if everyGroup {
+			answer.addGroupsInAnswer()
+		}
+		answer.addBestOf()
+		answer.addCriteriaInAnswer()
+		details.addAgainstLabels(everyGroup)
 	}
-	b.addCriteria()
+	details.addCriteria()
 	addCriteriaRows(d.Sheet, s)
-	addAdherence(b.Blocks, s.Plan)
+	addAdherence(details.Blocks, s.Plan)
 	if len(s.Gates) > 0 {
-		addGates(b.Blocks, s.Gates, b.names.short)
-		b.Notef("Bounds are one-sided at %s. Missing verdicts count as errors, "+
-			"and set-aside runs keep their label or take the less favourable one.", percent(s.Confidence))
+		addGates(details.Blocks, s.Gates, details.names.Short)
+		details.Notef("Confidence bounds are one-sided, at %s. Missing verdicts count as wrong. "+
+			"A run that is set aside keeps its label, or else takes the one that is worse for "+
+			"the judge.", exactPercent(s.Confidence))
 	}
+	if slices.ContainsFunc(s.Gates, isMissed) {
+		d.Doubts++
+	}
+	details.Add(details.names.legend(s)...)
 	return withWarningColumn(d)
 }
 
 func (b *scoreBuilder) addAgainstLabels(everyGroup bool) {
 	s := b.scores
+	b.Headingf("False passes, over all runs")
 	addBasis(b.Blocks, s.Basis)
 	addCautions(b.Blocks, s.Warnings)
-	b.Headingf("False passes")
 	for _, j := range s.Judges {
-		addSentences(b.Blocks, fprSentences(b.names.short(j.Name), &j.All))
+		addSentences(b.Blocks, fprSentences(b.names.Short(j.Name), &j.All))
 	}
 	b.addOverall()
 	b.addBlindSpots()
-	addRanking(b.Blocks, s, b.names.short)
+	addRanking(b.Blocks, s, b.names.Short)
 	b.addTraining()
 	b.addGroups(everyGroup)
 }
 
+const otherRatesKey document.Note = "TNR: the share of failed runs failed. " +
+	"Precision: the share of its passes that were right. Accuracy: the share of all verdicts."
+
 func (b *scoreBuilder) addOverall() {
 	var rows []sliceRow
 	for _, j := range b.scores.Judges {
-		rows = append(rows, labelled(&j.All, b.names.short(j.Name)))
+		rows = append(rows, labelled(&j.All, b.names.Short(j.Name)))
 	}
 	label := "judge"
 	if b.scores.Scope == measure.ScopePooled || b.scores.PoolsKept() {
-		label = "judge (pooled)"
+		label = "judge (all runs)"
 	}
-	b.Add(rateTable(label, rows), document.Note(ratesKey(b.scores.Confidence)))
-	addThresholdNotes(b.Blocks, b.scores, b.names.short)
-	b.Add(b.names.legend...)
-	b.Add(countTable(label, rows))
+	b.Add(rateTable(label, rows), otherRatesKey)
+	addThresholdNotes(b.Blocks, b.scores, b.names.Short)
+	b.Add(countTable(label, rows), countKey)
 	addIfRows(b.Blocks, missingTable(label, rows), missingKey(" as passes, or all as fails."))
 }
 

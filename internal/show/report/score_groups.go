@@ -56,7 +56,7 @@ func (b *scoreBuilder) addGroupsInBrief(column string, values []string) {
 		cells[0] = append(cells[0], orNone(value))
 	}
 	for _, j := range b.scores.Judges {
-		row := []string{b.names.short(j.Name)}
+		row := []string{b.names.Short(j.Name)}
 		for _, value := range values {
 			row = append(row, estimateText(cmp.Or(j.By[column][value], &measure.Slice{}).FPR))
 		}
@@ -69,7 +69,7 @@ func (b *scoreBuilder) addGroupsInBrief(column string, values []string) {
 		b.Headingf("FPR by %s", column)
 		b.Add(gridTable(cells))
 	}
-	b.Notef("--by %s gives every figure for each of its %s.",
+	b.Notef("--by %s --details gives every figure for each of its %s.",
 		column, words.Counted(len(values), "value"))
 }
 
@@ -90,7 +90,7 @@ func (b *scoreBuilder) addNestedGroups(column string, values []string) {
 		var rows []sliceRow
 		for _, j := range b.scores.Judges {
 			if s := j.By[column][value]; s != nil {
-				rows = append(rows, labelled(s, b.names.short(j.Name)))
+				rows = append(rows, labelled(s, b.names.Short(j.Name)))
 			}
 		}
 		addGroup(&rates, orNone(value), rateTable(label, rows))

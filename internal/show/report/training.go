@@ -12,12 +12,18 @@ import (
 	"github.com/overrule/overrule/internal/show/document"
 )
 
-// addTraining shows what score says of selection pressure and of grades, if it says anything.
-func (b *scoreBuilder) addTraining() {
-	s, short := b.scores, b.names.short
-	if len(withCurves(s)) > 0 {
+// addBestOf shows the curves that --best-of asked for, if it did.
+func (b *scoreBuilder) addBestOf() {
+	if len(withCurves(b.scores)) > 0 {
 		b.Headingf(bestOfTitle)
-		addBestOf(b.Blocks, s, short)
+		addBestOf(b.Blocks, b.scores, b.names.Short)
+	}
+}
+
+// addTraining shows what else score says of selection pressure and of grades, if it says anything.
+func (b *scoreBuilder) addTraining() {
+	s, short := b.scores, b.names.Short
+	if len(withCurves(s)) > 0 {
 		addBestOfBy(b.Blocks, s, short)
 	}
 	addGroupSignals(b.Blocks, s, short)
@@ -116,7 +122,7 @@ func gradesTable(s *measure.Scores, short func(string) string) *document.Table {
 }
 
 const correlationKey = document.Note(
-	"Spearman's rank correlation, from -1 to 1, with an interval from a bootstrap over tasks.")
+	"Spearman's rank correlation, from -1 to 1, with a confidence interval from a bootstrap over tasks.")
 
 // correlationText shows "0.42 (0.31 to 0.52)", with a further digit if the interval is narrow.
 func correlationText(c *measure.Correlation) string {

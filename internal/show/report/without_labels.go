@@ -38,11 +38,12 @@ type passTables struct {
 	// name is how a judge is shown, and count a number of runs or verdicts.
 	name  func(judge string) document.Cell
 	count func(n int, runs measure.Filter) document.Cell
+	brief bool
 }
 
 func (p passTables) newTable(labels ...string) *document.Table {
 	t := document.NewTable(len(labels), labels...)
-	t.AddColumns("says pass", "could be", "passes", "fails", "missing", "runs")
+	t.AddColumns("says pass", "if fails", "if passes", "passes", "fails", "missing", "runs")
 	return t
 }
 
@@ -55,11 +56,11 @@ func (p passTables) addRow(
 		which.Verdict = said
 		return p.count(n, which)
 	}
-	couldBe := ""
+	var ifFails, ifPasses string
 	if s.Missing > 0 {
-		couldBe = span(s.Range)
+		ifFails, ifPasses = percent(s.Range.Low), percent(s.Range.High)
 	}
-	t.AddCells(slices.Concat(labels, document.Cells(estimateText(s.Passed), couldBe),
+	t.AddCells(slices.Concat(labels, document.Cells(estimateText(s.Passed), ifFails, ifPasses),
 		[]document.Cell{
 			verdicts(s.Passes, measure.SaidPass), verdicts(s.Fails, measure.SaidFail),
 			verdicts(s.Missing, measure.SaidNothing),
@@ -67,9 +68,10 @@ func (p passTables) addRow(
 		})...)
 }
 
-// finish drops the range where no verdict is missing.
+// finish drops the two columns on missing verdicts if the table is brief, or there are none.
 func (p passTables) finish(t *document.Table) *document.Table {
-	if !p.anyMissing() {
+	if p.brief || !p.anyMissing() {
+		t.DeleteColumn(t.Labels + 1)
 		t.DeleteColumn(t.Labels + 1)
 	}
 	return t
@@ -83,7 +85,11 @@ func (p passTables) anyMissing() bool {
 
 func (p passTables) overall() *document.Table {
 	t := p.newTable("judge")
-	for _, j := range p.Judges {
+	judges := p.Judges
+	if p.brief {
+		judges = firstAndLast(judges)
+	}
+	for _, j := range judges {
 		p.addRow(t, &j.All, measure.Filter{Judge: j.Name}, p.name(j.Name))
 	}
 	return p.finish(t)
@@ -91,8 +97,8 @@ func (p passTables) overall() *document.Table {
 
 func (p passTables) key(confidence float64) document.Note {
 	key := "Says pass: the share of runs that it passed, rightly or not. " + intervalKey(confidence)
-	if p.anyMissing() {
-		key += ` It leaves out missing verdicts. "Could be" counts them all as passes, or as fails.`
+	if p.anyMissing() && !p.brief {
+		key += " " + string(missingKey(" as fails, or all as passes."))
 	}
 	return document.Note(key)
 }
@@ -160,22 +166,45 @@ func (p passTables) addDisagreements(b *document.Blocks) {
 	}
 }
 
-func (b *scoreBuilder) addWithoutLabels(everyGroup bool) {
-	s := b.scores
-	p := passTables{
-		WithoutLabels: s.WithoutLabels,
-		name:          func(j string) document.Cell { return document.Cell{Text: b.names.short(j)} },
+func (b *scoreBuilder) passTables() passTables {
+	return passTables{
+		WithoutLabels: b.scores.WithoutLabels,
+		name:          func(j string) document.Cell { return document.Cell{Text: b.names.Short(j)} },
 		count: func(n int, _ measure.Filter) document.Cell {
 			return document.Cell{Text: words.Number(n)}
 		},
 	}
-	b.Add(document.Paragraph(unlabelledCounts(s.Basis)))
+}
+
+func (b *scoreBuilder) addAnswerWithoutLabels(everyGroup bool) {
+	s, p := b.scores, b.passTables()
+	p.brief = true
+	b.Add(document.Paragraph(Headline(s)))
+	b.sayIfAny(gateOutcome(s.Gates))
+	b.sayIfAny(p.disagreementSentence())
+	b.Add(p.overall())
+	b.addRestOfJudges()
+	b.Add(p.key(s.Confidence))
+	b.Add(document.Note(
+		joinSentences(unlabelledCounts(s.Basis), answerScope(s), b.answerThresholds())))
+	if !everyGroup {
+		return
+	}
+	for _, column := range p.columns() {
+		values := p.values(column)
+		b.Headingf("By %s", column)
+		b.Add(p.grouped(column, firstN(values, mostInAnswer)))
+		addRestOfValues(b.Blocks, len(values))
+	}
+}
+
+func (b *scoreBuilder) addWithoutLabels(everyGroup bool) {
+	s, p := b.scores, b.passTables()
+	b.Add(document.Heading(passesTitle), document.Paragraph(notAnAccuracy))
 	addSentences(b.Blocks, basisLimits(s.Basis))
 	addCautions(b.Blocks, s.Warnings.Without(finding.NoLabels))
-	b.Add(document.Paragraph(notAnAccuracy), document.Heading(passesTitle))
 	b.Add(p.overall(), p.key(s.Confidence))
-	addThresholdNotes(b.Blocks, s, b.names.short)
-	b.Add(b.names.legend...)
+	addThresholdNotes(b.Blocks, s, b.names.Short)
 	addIfRows(b.Blocks, p.missing())
 	if sentence := p.disagreementSentence(); sentence != "" {
 		b.Add(document.Heading(disagreementTitle), document.Paragraph(sentence))

@@ -36,13 +36,20 @@ _ON_LOAD = (
 class Result:
     """One command's result, as the data was at the call. Showing it runs nothing.
 
-    It prints as the command's text, and a notebook shows its page.
+    It prints as the command's short answer, `details` has the whole text, and a
+    notebook shows its page.
     """
 
     def __init__(self, event: Event) -> None:
         self._event = event
         #: The command's JSON output. An undefined figure is None.
         self.data: dict[str, Any] = json.loads(event["json"])
+
+    @property
+    def details(self) -> str:
+        """The whole text, as the command gives it with `--details`."""
+        # A result that an earlier release pickled has one text, which is whole.
+        return str(self._event.get("details", self._event["text"])).rstrip("\n")
 
     def to_pandas(self) -> pandas.DataFrame:
         """The command's CSV output as a frame, unrounded. An undefined figure is NaN."""
