@@ -198,7 +198,7 @@ func TestAGateSaysWhatItCannotVouchFor(t *testing.T) {
 	writeFile(t, dir, "j.sh", `echo '{"verdict": "fail"}'`)
 	run("", "judge", "wrapped").exits(t, 0, "list it under depends_on")
 	run("", "score", "--max-fpr", "0.99", "--format", "text").exits(t, 0, "no verdicts to measure: later").
-		says(t, "an edit to it goes unnoticed", "so no gate says anything of it")
+		says(t, "old verdicts would still count after the script is edited", "neither measured nor held to any limit")
 	writeFile(t, dir, "overrule.yaml", strings.Replace(judges, "KEYS", ", depends_on: [j.sh]", 1))
 	run("", "judge", "wrapped").exits(t, 0)
 	run("", "score", "--max-fpr", "0.99", "--judges", "wrapped").exits(t, 0).has(t, "warnings", "[]")

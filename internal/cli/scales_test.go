@@ -16,7 +16,7 @@ func TestGradesNeedAPassMarkWhereverLabelsAreRead(t *testing.T) {
 	on(t, path, "score --judges k --pass-at 1").has(t, "judges.0.all.[fp,tn,tp]", "[70,70,70]")
 	on(t, path, "score --judges k --pass-at 0.5").has(t, "judges.0.all.[fp,tn,tp]", "[0,70,140]")
 	on(t, path, "claims --pass-at 1").has(t, "all.[true_success,false_success]", "[70,70]")
-	on(t, path, "score --pass-at 50 --format text").exits(t, 0, "the grades go from 0 to 1").says(t, "Caution: The pass mark lies above or below every grade")
+	on(t, path, "score --pass-at 50 --format text").exits(t, 0, "the grades go from 0 to 1").says(t, "Caution: The grade needed to pass lies above or below every grade")
 
 	exported := on(t, path, "export verdicts --pass-at 1").stdout
 	overruleWith(t, Plugs{}, exported, "score", "-", "--judges", "k", "--format", "json").has(t, "judges.0.all.fp", "70")

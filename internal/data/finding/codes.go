@@ -3,7 +3,7 @@ package finding
 // The table of codes has a file for each of these topics. A code has a severity, says when it is
 // found, and gives advice. docs/reference/findings.md is made from it:
 //
-//	go test ./internal/data/finding -update
+//	go generate ./internal/testutil/generated
 
 var (
 	checking   = &topic{title: "Is the measurement sound?"}

@@ -3,39 +3,44 @@ package finding
 // About hard sets and their labels.
 var (
 	SetFrozen = auditing.define("set_frozen", Warning,
-		"The labels and verdicts would now give other candidates than the set has.",
-		"Store those with hardset --name NEW.")
+		"A hard set keeps the runs that it was made with, although today's labels and verdicts "+
+			"would pick others.",
+		"Store those as a new set with overrule hardset --name NEW.")
 	UnauditedCandidates = auditing.define("unaudited_candidates", Warning,
-		"The figures are of all the candidates, whatever the audit made of them.",
-		"Use the audited set: many an apparent judge error is a wrong label.")
+		"The figures cover every run on which a judge seemed wrong, including those whose label "+
+			"an audit doubted or has not checked.",
+		"Use the audited set: what looks like a judge's error is often a wrong label.")
 	AuditUnfinished = auditing.define("audit_unfinished", Warning,
-		"Candidates wait for reviews or a ruling, and are not in the set.",
-		"Finish them with audit run and audit queue.")
+		"Some runs still wait for reviews or for your ruling on their label, and are not in the "+
+			"hard set yet.",
+		"Get the reviews with overrule audit run, then rule with overrule audit queue.")
 	BeforeAudit = auditing.define("before_audit", Warning,
-		"The figures rest on the labels from before any audit.",
+		"The figures use the labels as they were before any audit corrected them.",
 		"Leave out --before-audit for today's labels.")
 	UnruledDefects = auditing.define("unruled_defects", Warning,
-		"Every reviewer found a label wrong, and it counts until a person rules.",
-		"Rule on them: see audit queue.")
+		"Every reviewer found a label wrong, but it still counts until a person rules on it.",
+		"Rule on those labels with overrule audit queue.")
 	FewReviewerFamilies = auditing.define("few_reviewer_families", Warning,
-		"Fewer than three model families reviewed these labels.",
+		"The labels were reviewed by models of fewer than three families, which may share their "+
+			"mistakes.",
 		"Add reviewers from other families.")
 	ReviewerIsJudge = auditing.define("reviewer_is_judge", Warning,
-		"A reviewer is also a scored judge, which it may favour.",
+		"A model that reviewed the labels is also one of the judges being measured, so the "+
+			"labels may favour it.",
 		"Review with other models.")
 	PassedOver = auditing.define("passed_over", Warning,
-		"A file given to an audit's import holds no outcomes.",
+		"A file given to overrule audit import holds no audit outcomes, and was skipped.",
 		"Bring runs and verdicts in with overrule import.")
 	TakenAsKept = auditing.define("taken_as_kept", Warning,
-		"A list with no outcomes is taken as the runs that were kept.",
+		"An imported audit has no outcome column, so every label in it is taken as confirmed.",
 		"Add an outcome column if some were not.")
 	OneSided = auditing.define("one_sided", Warning,
-		"A release's public runs all have one label.",
+		"The public part of a release has only failed runs, or only successful ones.",
 		"Release both failed and successful runs.")
 	SharedFiles = auditing.define("shared_files", Warning,
-		"A file may be in both the public and the private part.",
+		"A screenshot or file may be in both the public and the held-out part of the release.",
 		"Leave out --allow-shared-files to keep them apart.")
 	NotAudited = auditing.define("not_audited", Warning,
-		"Released runs have no audit on record.",
+		"Some released runs have labels that no audit has checked.",
 		"Audit them, or import their audit.")
 )

@@ -6,70 +6,82 @@ var (
 		"A column holds words that are neither a pass nor a fail. They count as missing.",
 		"Replace them with true and false.")
 	ColumnNotRead = reading.define("column_not_read", Warning,
-		"A column cannot be read in this shape of table.",
+		"A column was not read, since it does not fit the table's layout. For example, its "+
+			"value differs between the rows of one run.",
 		"Rename or drop it, as the message says.")
 	DuplicateRows = reading.define("duplicate_rows", Warning,
-		"Rows repeat a run and trial, and are counted once.",
+		"Some rows repeat a verdict for the same run and trial, and are counted once.",
 		"Check that no file was given twice.")
 	RepeatedRuns = reading.define("repeated_runs", Warning,
-		"A run is given more than once.",
-		"Name the trial with --col trial=COLUMN, or tell the runs apart with --col run=A+B.")
+		"The same run appears more than once. A repeated verdict counts as a further trial of "+
+			"the judge on that run.",
+		"If they are repeated trials, name their column with --col trial=COLUMN. If they are "+
+			"different runs, name the columns that tell them apart with --col run=A+B.")
 	PartialKey = reading.define("partial_key", Warning,
 		"A run id appears both with and without a batch, agent or task, and counts as two runs.",
 		"Fill in the empty cells.")
 	SeveralIdentities = reading.define("several_identities", Warning,
-		"One judge's name comes with several identities, which are reported apart.",
+		"A table has several versions (identities) of a judge under one name, which are "+
+			"reported separately.",
 		"Choose one with --judges NAME@IDENTITY.")
 	ProbabilityMissing = reading.define("probability_missing", Warning,
-		"Some runs have no inclusion probability, and weigh 1.",
+		"Some runs of a weighted sample have no inclusion_probability, so they were given a "+
+			"weight of 1.",
 		"Fill it in for every sampled run.")
 	LabelsUnmatched = reading.define("labels_unmatched", Warning,
 		"The file of labels names runs that the table lacks.",
 		"Check that both files spell the run ids alike.")
 	LabelsReplaced = reading.define("labels_replaced", Warning,
-		"The file of labels differs from the table's own, and wins.",
+		"The file of labels disagrees with the table's own labels. The file's are used.",
 		"Check which of the two is right.")
 	NoClaims = reading.define("no_claims", Warning,
-		"The table has no column of claims.",
+		"The table has no column that says whether the agent claimed success.",
 		"Name it with --col claimed=COLUMN.")
 	SimilarValues = reading.define("similar_values", Warning,
-		"Two values of a column look alike, and are counted apart.",
+		"Two values of a column look alike, but are counted as different values.",
 		"Make them the same if they mean the same.")
 	ScoreScale = reading.define("score_scale", Warning,
-		"Scores lie outside 0 to 1, and the threshold is the default.",
-		"Give the judge a threshold on its own scale.")
+		"Some scores lie outside 0 to 1, but the default threshold of 0.5 was used, which may "+
+			"not suit them.",
+		"Give the judge a threshold on its own scale, with --threshold NAME=SCORE.")
 	RangeMiddle = reading.define("range_middle", Warning,
-		"A judge has no threshold and 0.5 does not suit its range, so the middle is used.",
+		"A judge has no threshold, and the default of 0.5 does not suit its range of scores, so "+
+			"the middle of the range is used.",
 		"Declare a threshold in overrule.yaml, or choose one with overrule calibrate.")
 	WeightNotApplied = reading.define("weight_not_applied", Warning,
-		"A column looks like sampling weights, and is not applied.",
-		"Give each run's inclusion_probability, which is 1 / its weight.")
+		"A column looks like sampling weights, but the rates were computed without it.",
+		"To apply them, add a column inclusion_probability, which is 1 divided by the run's "+
+			"weight.")
 	LengthNotRead = reading.define("length_not_read", Warning,
-		"The column of lengths holds something other than a number from 0.",
+		"The column of run lengths holds values that are not numbers of 0 or more.",
 		"Name a column of token or character counts with --col length=COLUMN.")
 	PassMarkBeyondGrades = reading.define("pass_mark_beyond_grades", Warning,
-		"The pass mark lies above or below every grade, so all labels are the same.",
+		"The grade needed to pass lies above or below every grade, so all runs got the same "+
+			"label.",
 		"Give --pass-at on the grades' own scale.")
 	ThresholdUnused = reading.define("threshold_unused", Warning,
-		"A threshold is given for a judge that is left out, or for a stored panel's member.",
+		"A --threshold has no effect: its judge is not selected, or is used only inside a saved "+
+			"panel.",
 		"Add that judge to --judges, or leave out its --threshold.")
 	NoRunID = reading.define("no_run_id", Warning,
 		"An imported table has no run ids, so each row is a new run.",
 		"Name the id with --col run=COLUMN.")
 	UnmatchedRows = reading.define("unmatched_rows", Warning,
-		"Imported rows match no run in the study. Any labels or verdicts in them became runs "+
-			"with nothing to judge.",
+		"Some imported rows match no run in the study. Any labels or verdicts in them were "+
+			"stored as new runs with no trajectory.",
 		"Check the ids, or import the runs too.")
 	ColumnKept = reading.define("column_kept", Warning,
-		"An imported column differs from what the runs were stored with, which is kept.",
+		"An imported column has other values than the runs were stored with. The stored values "+
+			"are kept.",
 		"To keep both, import under another --batch.")
 	LabelsChanged = reading.define("labels_changed", Warning,
-		"An import changes labels. The earlier ones stay in their history.",
+		"An import changed the labels of some runs. The earlier labels are kept on record.",
 		"Check that the new labels are the right ones.")
 	VerdictsChanged = reading.define("verdicts_changed", Warning,
 		"Imported verdicts replace those stored for the same run and trial.",
 		"To add further trials, give a trial column.")
 	NewIdentity = reading.define("new_identity", Warning,
-		"An imported judge is not the study's judge of that name.",
-		"The earlier one is NAME@previous.")
+		"An imported judge is another version than the study's judge of that name, and takes "+
+			"over the name.",
+		"To measure the earlier one, use --judges NAME@previous.")
 )

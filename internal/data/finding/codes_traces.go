@@ -6,24 +6,30 @@ var (
 		"Traces hold nothing that an agent said or did, and are left out.",
 		"If they should, have the tracing library record the content of messages.")
 	AttributesDropped = importing.define("attributes_dropped", Warning,
-		"An exporter dropped attributes or events of spans, so messages may be missing.",
+		"The tracing library dropped attributes or events of some spans, so messages may be "+
+			"missing.",
 		"Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT and OTEL_SPAN_EVENT_COUNT_LIMIT, and record again.")
 	ScoresNotLabels = importing.define("scores_not_labels", Warning,
-		"Traces have scores, which are stored as verdicts and are not labels.",
+		"The traces have scores, which were stored as judges' verdicts and not as ground truth.",
 		"If one is the ground truth, name it with --scorer.")
 	LabelIsAJudge = importing.define("label_is_a_judge", Warning,
-		"The score that is now the label was stored as a judge's verdicts by an earlier import.",
+		"The score that is now the label was stored as a judge's verdicts by an earlier import, "+
+			"so that judge will look perfect.",
 		"Leave that judge out with --judges, or remove the batch and import it again.")
 	ScoresOfSteps = importing.define("scores_of_steps", Warning,
-		"A trace's observations have scores of one name that differ, so it has no verdict.",
+		"Several steps of a trace have different scores under one name, so that score gives the "+
+			"trace no verdict.",
 		"Give the score to the trace, or to one observation.")
 	UnknownObservations = importing.define("unknown_observations", Warning,
-		"Observations have a type that is not known, and are read as plain spans.",
+		"Some observations in a Langfuse trace have an unknown type, and are read as plain "+
+			"spans.",
 		"If they are steps of the agent, give them the type GENERATION or TOOL.")
 	PartialTraces = importing.define("partial_traces", Warning,
-		"Traces are one model call that ends by calling a tool, and may be parts of one run.",
+		"Some traces hold only one model call that ends by calling a tool, so each may be just "+
+			"a part of a run.",
 		"Start a span around each run of the agent, so that its calls share a trace.")
 	BranchLeftOut = importing.define("branch_left_out", Warning,
-		"The user went back in a session, and the branch that they gave up is left out.",
+		"The user rewound a session to an earlier message, and the abandoned branch is left "+
+			"out.",
 		"Check that its tool calls changed nothing that the outcome depends on.")
 )
