@@ -17,10 +17,11 @@ func TestFillReplacesRegionsAndKeepsTheRest(t *testing.T) {
 
 func TestProseSetsFlagsAndKeysAsCode(t *testing.T) {
 	for text, want := range map[string]string{
-		"give --col task=id, or --retry CAUSE.": "give `--col task=id`, or `--retry CAUSE`.",
-		"with --fresh A judge":                  "with `--fresh` A judge",
-		"no task_id in `a_b --c`":               "no `task_id` in `a_b --c`",
-		"a <think> block, 2*3":                  `a \<think> block, 2\*3`,
+		"give --col task=id, or --retry CAUSE.":                             "give `--col task=id`, or `--retry CAUSE`.",
+		`"overrule label --size 9", or overrule audit run --set NAME again`: "`overrule label --size 9`, or `overrule audit run --set NAME` again",
+		"with --fresh A judge":                                              "with `--fresh` A judge",
+		"no task_id in `a_b --c`":                                           "no `task_id` in `a_b --c`",
+		"a <think> block, 2*3":                                              `a \<think> block, 2\*3`,
 	} {
 		if got := Prose(text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)

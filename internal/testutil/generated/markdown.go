@@ -21,19 +21,33 @@ func Table(rows ...[]string) string {
 	return table.String()
 }
 
-// codeLike matches a span that is code already, a flag with its value, and a name with an underscore.
-var codeLike = regexp.MustCompile(
-	"`[^`]*`" + `|\B--[a-z][a-z-]*( \w+=[\w+]+| [A-Z][A-Z@=+_]+\b| [NR]\b)?|\b[A-Za-z0-9]+(_[A-Za-z0-9]+)+\b`)
+const (
+	flagWithValue = `--[a-z][a-z-]*( \w+=[\w+]+| [A-Z][A-Z@=+_]+\b| [NR]\b)?`
+	subcommand    = `(audit (run|queue|rule|import|mechanisms)|export (runs|verdicts)|history add)\b`
+)
+
+// codeLike matches what is code already, a command, a flag, or a name with an underscore.
+var codeLike = regexp.MustCompile(strings.Join([]string{
+	"`[^`]*`",
+	`"overrule [^"]*"`,
+	`\boverrule (` + subcommand + `|[a-z]+)( ` + flagWithValue + `)*`,
+	`\B` + flagWithValue,
+	`\b[A-Za-z0-9]+(_[A-Za-z0-9]+)+\b`,
+}, "|"))
 
 var markup = strings.NewReplacer("<", `\<`, "*", `\*`)
 
-// Prose turns text that was written for a terminal into Markdown, with flags and keys as code.
+// Prose turns text for a terminal into Markdown, with commands, flags and keys as code.
 func Prose(text string) string {
 	var prose strings.Builder
 	done := 0
 	for _, span := range codeLike.FindAllStringIndex(text, -1) {
 		prose.WriteString(markup.Replace(text[done:span[0]]))
-		prose.WriteString(Code(strings.Trim(text[span[0]:span[1]], "`")))
+		code := text[span[0]:span[1]]
+		if code[0] != '`' {
+			code = Code(strings.Trim(code, `"`))
+		}
+		prose.WriteString(code)
 		done = span[1]
 	}
 	return prose.String() + markup.Replace(text[done:])

@@ -62,7 +62,8 @@ var results = map[string][]form{
 	},
 	"label": {{"labelling", "How far a sample is labelled, and how well its labellers agree.", workspace.Labelling{}}},
 	"panel": {
-		{"panels", "Panels of the judges, scored beside their members.", report.Panels(&measure.Panels{}, "").Value},
+		{"panels", "Panels of the judges, scored beside their members.",
+			report.Panels(&measure.Panels{Panels: make([]measure.PanelFigure, 1)}, "").Value},
 		{"searched", "With --max-fpr: the panel that a search chose.", report.PanelSearch(&measure.PanelSearch{}, "").Value},
 		forgotten,
 	},
