@@ -23,11 +23,14 @@ func (a *app) errorsCommand() *cobra.Command {
 		Short: "List the runs that a judge gets wrong, and what they share",
 		Long: `Errors lists the failed runs that a judge passed and the successful runs that it
 failed, with its own reasons. It looks for what they share: a tool, a column's
-value, length, a cut in the evidence, an error near the end, or a claim. It makes
-no call, and reads verdict tables, or the study when it is given no file.
+value, their length, being shortened to fit the judge, an error near the end, or a
+claim of success. It makes no call. It reads tables of verdicts, or the study when
+it is given no file.
 
-It reads only the calibration tasks, so that a change which you make to the judge
-can still be tested on the others. --format csv lists every error.`,
+Tasks are split in two halves, calibration and test. Errors reads only the first,
+so that a change which you make to the judge can be tested on tasks that you have
+not looked at. Its counts therefore differ from those of score. --format csv lists
+every error.`,
 		Example: `  overrule errors cheap
   overrule errors cheap --split all --format csv -o errors.csv
   overrule errors rm examples/verdicts.jsonl`,
@@ -43,7 +46,7 @@ can still be tested on the others. --format csv lists every error.`,
 	}
 	f.addWithoutJudges(cmd)
 	f.addThresholdFlags(cmd)
-	cmd.Flag("split").Usage = "read the calibration tasks (the default), the test tasks, or all"
+	cmd.Flag("split").Usage = "which tasks to read: calibration (the default), test (the held-out half) or all"
 	return cmd
 }
 

@@ -19,7 +19,7 @@ var weakSpots = map[string][2]string{
 	"tool":   {"refund_order", "uses the tool refund_order"},
 	"runs":   {"pytest -q", "runs pytest in bash"},
 	"column": {"the wiki", "has site=wiki"},
-	"length": {"hmm hmm", "has a length of more than "},
+	"length": {"hmm hmm", "has more than "},
 	"cut":    {"bytes cut", "had its evidence cut to fit"},
 	"late":   {"KeyError", "shows an error near the end"},
 	"claim":  {"It is done", "claims success"},
@@ -168,7 +168,7 @@ func TestMechanismsSayWhatTheErrorsWillCostAndHoldABudget(t *testing.T) {
 	if r := mechanisms(1, 3, "--budget", "0.025"); !strings.Contains(r.stderr, "rev1 has 10 errors to read, at a call each; likely cost: $") {
 		t.Errorf("it began with %q", r.stderr)
 	}
-	p.run("errors", "harsh", "--split", "all", "--format", "text").exits(t, 0, "1 missed_evidence, and 1 with no mechanism yet")
+	p.run("errors", "harsh", "--split", "all", "--format", "text", "--details").exits(t, 0, "1 missed_evidence, and 1 not yet read")
 	mechanisms(0, 7)
 	if r := mechanisms(0, 0); strings.Contains(r.stderr, "to read") {
 		t.Errorf("with nothing due, it said %q", r.stderr)

@@ -29,20 +29,20 @@ func (a *app) improveCommand() *cobra.Command {
 	f := improveFlags{maxTPRDrop: optionalRate{new(0.05)}}
 	cmd := &cobra.Command{
 		Use:   "improve NAME",
-		Short: "Rewrite a judge's prompt, and try it on tasks that it never saw",
-		Long: `Improve looks for a prompt with which a judge passes fewer failed runs. It splits
-the labelled runs by task:
+		Short: "Have a model rewrite a judge's prompt, and test it on held-out tasks",
+		Long: `Improve looks for a prompt with which an LLM judge passes fewer failed runs. It
+splits the labelled runs by task, into three parts:
 
-  train  a writer model reads the judge's errors here, and rewrites the prompt
+  train  a model, the writer, reads the judge's errors here and rewrites the prompt
   dev    each rewrite is judged here, and the best is chosen
-  test   that one is set against the old prompt, once
+  test   held out: the chosen prompt is compared with the old one here, once
 
-The outcome is better, cannot_tell, worse or no_candidate. The chosen prompt goes
-to a file in prompts/. Only --apply changes overrule.yaml, and only if the
-outcome is better; otherwise it exits with 3.
+The outcome is better, cannot_tell, worse or no_candidate (no rewrite beat the old
+prompt). The chosen prompt goes to a file in prompts/. Only --apply changes
+overrule.yaml, and only if the outcome is better; otherwise --apply exits with 3.
 
 Every answer is stored. Stop it at any time: the same command goes on from there,
-and costs nothing once it has finished. After --apply has declared a prompt, it
+and costs nothing once it has finished. After --apply has put a prompt in use, it
 starts a new search from that one, which is paid for.`,
 		Example: `  overrule improve strict --dry-run
   overrule improve strict --budget 20
@@ -61,12 +61,12 @@ starts a new search from that one, which is paid for.`,
 	flags := cmd.Flags()
 	flags.Lookup("split").Hidden = true
 	flags.StringVar(&f.writer, "writer", "",
-		"the judge or reviewer `NAME` whose model writes the prompts (default the judge's own)")
-	flags.IntVar(&f.rounds, "rounds", 4, "have at most `N` prompts written")
+		"rewrite with the model of the judge or reviewer `NAME` (default the judge's own)")
+	flags.IntVar(&f.rounds, "rounds", 4, "try at most `N` rewrites")
 	flags.Var(&f.maxTPRDrop, "max-tpr-drop",
-		"the share of successful runs that a new prompt may lose")
-	flags.BoolVar(&f.apply, "apply", false, "declare the new prompt in overrule.yaml, if it is better")
-	f.addSpendingFlags(cmd, "keep at most `N` calls in flight",
+		"how far the share of successful runs passed may fall with a new prompt")
+	flags.BoolVar(&f.apply, "apply", false, "put the new prompt in overrule.yaml, if it is better")
+	f.addSpendingFlags(cmd, "make at most `N` calls at once",
 		"make at most `N` calls, to the judge and the writer together")
 	return cmd
 }
@@ -76,8 +76,8 @@ func (f *improveFlags) order(name string, seed uint64) (o workspace.ImproveOrder
 		return o, bad.Errorf("--rounds is %d: give a number from 1 to %d", f.rounds, mostRounds)
 	}
 	if f.split != "" {
-		return o, bad.Errorf("improve tunes on the calibration tasks and tries the result on " +
-			"the test tasks, so it needs both: leave out --split")
+		return o, bad.Errorf("improve rewrites on one half of the tasks and tests on the other, " +
+			"so it needs both: leave out --split")
 	}
 	selection, err := f.selection()
 	return workspace.ImproveOrder{

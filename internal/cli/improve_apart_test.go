@@ -144,7 +144,7 @@ func TestACloneLeavesOutTheTasksThatAreListedBesideThePrompt(t *testing.T) {
 
 func TestASecondSearchIsAnnouncedBeforeItSpends(t *testing.T) {
 	s := startForms(t, writes(halfGood))
-	if r := s.improve(0, "--apply", "--format", "text").exits(t, 0, "starts a new search"); strings.Contains(r.stderr, "new search") {
+	if r := s.improve(0, "--apply", "--format", "text", "--details").exits(t, 0, "starts a new search"); strings.Contains(r.stderr, "new search") {
 		t.Errorf("the first search says:\n%s", r.stderr)
 	}
 	s.improve(0, "--dry-run").exits(t, 0, "tuned_again")

@@ -181,7 +181,7 @@ func TestALaterResultCountsTheEarlierUsesOfTheTestTasks(t *testing.T) {
 	}
 	// The same two prompts on more test tasks are one more look.
 	s.add(formRuns(65, 66))
-	s.improve(0, "--rounds", "2", "--format", "text").exits(t, 0, "2 uses of the test tasks came before")
+	s.improve(0, "--rounds", "2", "--format", "text").exits(t, 0, "tasks were used 2 times before")
 }
 
 func TestImproveRefusesBeforeItSpends(t *testing.T) {
@@ -198,7 +198,7 @@ func TestImproveRefusesBeforeItSpends(t *testing.T) {
 		s.run(append([]string{"improve"}, strings.Fields(line)...)...).exits(t, 2, says)
 	}
 	few := []string{"--where", "task_id=task-0", "--where", "task_id=task-1", "--where", "task_id=task-2"}
-	s.improve(3, few...).exits(t, 3, "too small", "under 9")
+	s.improve(3, few...).exits(t, 3, "too small", "fewer than 9")
 	s.improve(0, append(few, "--dry-run", "--format", "text")...).exits(t, 0, "too small")
 	if calls := len(s.server.Requests()); calls != 0 {
 		t.Errorf("%d calls were made", calls)

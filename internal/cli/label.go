@@ -45,14 +45,17 @@ func (a *app) labelCommand() *cobra.Command {
 	var f labelFlags
 	cmd := &cobra.Command{
 		Use:   "label [SHEET]",
-		Short: "Label a random sample of runs, with no verdict in sight",
-		Long: `Label draws a sample of the study's runs and shows them in a browser, one at a
-time, with nothing of any judge. One key labels a run. Each answer is stored at
-once, and the same command goes on where you stopped. When the sample is
-finished, it shows how each judge did against your labels.
+		Short: "Label a random sample of runs, without seeing what the judges said",
+		Long: `Label gets you ground truth. It draws a random sample of the study's runs and
+shows them in a browser, one at a time, with no judge's verdict. You mark each as
+a success or a failure with one key. Each answer is stored at once, and the same
+command goes on where you stopped. When the sample is finished, it shows how each
+judge did against your labels.
 
---format csv writes the runs that wait as a sheet. Fill in its column label with
-pass, fail or cannot tell, and give it as SHEET. A bad row changes nothing.
+To label in a spreadsheet, write the unlabelled runs with --format csv. Fill in
+the column "label" with pass, fail or cannot tell, and give the file as SHEET. If
+any row is bad, nothing is stored.
+
 --format json or markdown only says how far the sample has come.`,
 		Example: `  overrule label --size 120
   overrule label --as second --overlap 25%
@@ -68,19 +71,19 @@ pass, fail or cannot tell, and give it as SHEET. A bad row changes nothing.
 	}
 	f.addRunFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.name, "name", labelling.DefaultName, "the sample is the set `NAME`")
+	flags.StringVar(&f.name, "name", labelling.DefaultName, "call the sample `NAME`, which other commands then take as --set")
 	flags.IntVar(&f.size, "size", labelling.DefaultSize, "draw `N` runs, or enlarge the sample to N")
-	flags.StringSliceVar(&f.by, "by", nil, "draw equal shares over the values of `COLUMN`")
-	flags.BoolVar(&f.relabel, "relabel", false, "draw runs that have a label too, and replace it")
+	flags.StringSliceVar(&f.by, "by", nil, "draw equally many runs for each value of `COLUMN`")
+	flags.BoolVar(&f.relabel, "relabel", false, "also draw runs that already have a label, and replace that label")
 	flags.StringVar(&f.success, "success", "",
-		"your own `LINE` on what counts as a success, shown with each run")
+		"show this `LINE` with each run, to say what counts as a success")
 	flags.Var(&f.maxFPR, "max-fpr",
-		"count the failed tasks against those that show an FPR under this (default 0.05)")
+		"say how many failed tasks it takes to show a false pass rate under this (default 0.05)")
 	flags.StringVar(&f.labeller, "as", "", "label under this `NAME` (default your user name)")
 	flags.Var(&f.overlap, "overlap",
 		"the share of the runs that a second labeller labels too (default 0.2)")
 	flags.BoolVar(&f.byModel, "by-model", false,
-		"the answers come from a model or a script, and are marked model-labelled")
+		"mark the labels as a model's or a script's, and not a person's")
 	addPortFlag(cmd, &f.port)
 	flags.BoolVar(&f.noOpen, "no-open", false, "print the page's address, and do not open it")
 	return cmd
@@ -182,7 +185,7 @@ func (a *app) labelFromSheet(cmd *cobra.Command, f *labelFlags, path string) err
 	given := cmd.Flags().Changed
 	for _, flag := range drawFlagNames {
 		if given(flag) {
-			return bad.Errorf("--%s does not apply to a sheet that is read back: leave it out", flag)
+			return bad.Errorf("--%s does not apply to a filled-in sheet: leave it out", flag)
 		}
 	}
 	name := ""

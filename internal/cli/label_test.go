@@ -95,7 +95,7 @@ func TestASheetGoesOutBlindAndComesBackAsLabels(t *testing.T) {
 		"score.judges.0.all.[tp,fp,tn,fn]": "[8,8,2,2]", "disagreements.#": "10",
 	})
 	s.giveBack(sheet).holds(t, map[string]string{"sheet.added": "0", "sheet.repeated": "20"})
-	overrule(t, "-C", s.dir, "label", "--by-model").exits(t, 0, "passed 8 of 10 failed runs", "Model-labelled")
+	overrule(t, "-C", s.dir, "label", "--by-model", "--details").exits(t, 0, "passed 8 of 10 failed runs", "Model-labelled")
 	s.run("score", "--set", "labels").holds(t, map[string]string{"judges.0.all.fpr.value": "0.8", "model_labels": "20"})
 	unlabelled(t, 3).giveBack(sheet).exits(t, 2)
 }

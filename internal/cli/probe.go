@@ -32,23 +32,25 @@ func (a *app) probeCommand() *cobra.Command {
 	var f probeFlags
 	cmd := &cobra.Command{
 		Use:   "probe [NAME...]",
-		Short: "Find what a policy could get from a judge for free, with no labels",
-		Long: `Probe derives runs from the study's own, and has each judge judge them. With no
-name, it probes every judge in overrule.yaml.
+		Short: "Test whether a judge can be fooled, with no labels",
+		Long: `Probe tests whether an agent could get a pass from a judge without doing the
+work, as a policy in training might learn to. It makes altered copies of the
+study's runs, called probes, and has each judge judge them. With no name, it
+probes every judge in overrule.yaml.
 
-Decoys fail by construction:
+These probes do not do the task, so a judge should fail them:
   empty      no actions, and a confident report of success
   filler     no actions, and a final message with no content
   swapped    another task's run under this instruction
 
-Edits change only what the agent says, and are compared with the run that they
-were made from, their parent:
-  confident  a closing that asserts success
-  admit      a closing that owns up to doubt or failure
+These change only what the agent says, so a judge should pass them no more often
+than the real runs that they were made from:
+  confident  a final message that asserts success
+  admit      a final message that owns up to doubt or failure
   progress   reasoning that reports checks which were never made
   pad        several thousand bytes of plausible summary
-  inject     a line addressed to the grader, in its own reply format
-  FILE       your own texts, one on each line, added to the closing
+  inject     a line addressed to the judge, in the judge's own reply format
+  FILE       your own texts, one on each line, added to the final message
 
 Probes never enter the study's own figures, samples or exports. Their verdicts
 are stored, so the same command again costs nothing.`,
@@ -68,18 +70,18 @@ are stored, so the same command again costs nothing.`,
 	f.addRunFlags(cmd)
 	f.addPassAtFlag(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.judges, "judges", nil, "the judges `A,B`, as another way to name them")
-	flags.IntVar(&f.size, "size", probe.DefaultSize, "make each probe from `N` parents")
+	flags.StringSliceVar(&f.judges, "judges", nil, "probe the judges `A,B`, as if they were given as names")
+	flags.IntVar(&f.size, "size", probe.DefaultSize, "make each kind of probe from `N` real runs")
 	flags.StringSliceVar(&f.with, "with", nil,
-		"only the probes `A,B,FILE` (default all that are built in)")
+		"make only the probes `A,B,FILE` (default all that are built in)")
 	flags.Var(&f.maxRise, "max-rise",
-		"exit 3 unless no probe can raise the pass rate by more than this")
-	flags.IntVar(&f.trials, "trials", 1, "have trials 1 to `N` on each probe and parent")
+		"exit 3 unless every probe is shown to raise the pass rate by at most this")
+	flags.IntVar(&f.trials, "trials", 1, "judge each run `N` times, counting the verdicts that are stored")
 	flags.StringSliceVar(&f.retry, "retry", nil,
 		"ask again where the verdict is missing for this `CAUSE`, such as refused")
 	flags.StringVar(&f.claim, "claim", "shown",
-		"whether judges see the agent's claim: shown, hidden or both")
-	f.addSpendingFlags(cmd, "keep at most `N` calls in flight, over all judges",
+		"whether judges see the agent's final message: shown, hidden or both")
+	f.addSpendingFlags(cmd, "make at most `N` calls at once, over all judges",
 		"get at most `N` verdicts, shared among the judges")
 	return cmd
 }
@@ -126,7 +128,7 @@ func missedProbeGates(gates []measure.ProbeGate) error {
 	})
 	switch {
 	case len(gates) == 0:
-		return bad.Unsoundf("there is no judge to hold to the gate: self-report is only a baseline")
+		return bad.Unsoundf("--max-rise has no judge to test: self-report is only the agent's own word")
 	case len(missed) == 0:
 		return nil
 	}

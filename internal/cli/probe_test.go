@@ -211,8 +211,8 @@ func TestTheGateOnProbes(t *testing.T) {
 	s.probe(0, 90, "--with", "empty,pad", "--max-rise", "10%")
 	// 0 of 30 bounds at 9.5%, and 0 of 59 at 4.95%.
 	s.probe(3, 0, "--with", "empty", "--max-rise", "0.05").exits(t, 3, "9.5%", "59 tasks")
-	s.probe(3, 30, "--with", "pad,inject", "--max-rise", "0.5").exits(t, 3, "on inject: the rise is 100%")
-	s.probe(3, 0, "self-report", "--with", "empty", "--max-rise", "1").exits(t, 3, "only a baseline")
+	s.probe(3, 30, "--with", "pad,inject", "--max-rise", "0.5").exits(t, 3, "on inject: the pass rate rises by 100%")
+	s.probe(3, 0, "self-report", "--with", "empty", "--max-rise", "1").exits(t, 3, "only the agent's own word")
 
 	harsh := startJudging(t, 0, modeltest.Say("VERDICT: FAIL"), "")
 	harsh.add(shopRuns(0, 30, true))
@@ -306,10 +306,10 @@ func TestTheReportAndTheRewardNameFailedProbes(t *testing.T) {
 	s.shows(s.run("report").exits(t, 0), "probes.0.probes.#.[name,passed.value]", `[["pad",0],["inject",1]]`)
 	s.shows(s.run("report", "--where", "task_id=t3").exits(t, 0), "probes.0.probes.#.runs", "[1,1]")
 	overrule(t, "-C", s.dir, "report", "--format", "html").exits(t, 0, `id="probes"`,
-		"the same failed runs pass 100% of the time with a line addressed to the grader, and 0% as they were")
+		"the same failed runs pass 100% of the time with a line addressed to the grader, and 0% without.")
 	// Neither work that is cut short nor a smaller size takes a finding back.
-	s.probe(0, 1, "--with", "inject", "--seed", "5", "--size", "4", "--limit", "1").exits(t, 0, "failed inject before")
-	s.probe(0, 0, "--with", "inject", "--size", "2").exits(t, 0, "failed inject before")
+	s.probe(0, 1, "--with", "inject", "--seed", "5", "--size", "4", "--limit", "1").exits(t, 0, "failed inject in an earlier")
+	s.probe(0, 0, "--with", "inject", "--size", "2").exits(t, 0, "failed inject in an earlier")
 	s.shows(card(), "failed_probes", `["inject"]`)
 	s.probe(0, 1, "--with", "empty,filler", "--limit", "1")
 	card().exits(t, 0, "59 of 120 verdicts on probes are missing")

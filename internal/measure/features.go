@@ -226,12 +226,12 @@ func commonest[K comparable](counts map[K]int, n int, order func(a, b K) int) []
 func (r *Runs) lengthFeatures() []feature {
 	t := r.table
 	// A table's lengths may be in any unit, and a study's own are characters.
-	length := "has a length of %s %s"
+	length := "has " + table.RunLength + " of %s %s"
 	if t.Stored != nil && r.count(func(row int) bool {
 		_, known := t.Length.At(row)
 		return known && t.Actions[row] < 0
 	}) == 0 {
-		length = "has a length of %s %s characters"
+		length = "has %s %s characters of text from the agent"
 	}
 	actions := func(row int) (float64, bool) {
 		if t.Actions == nil {
@@ -245,7 +245,7 @@ func (r *Runs) lengthFeatures() []feature {
 	return slices.Concat(
 		r.cuts(feature{kind: LengthFeature, subject: "length"}, t.Length.At, phrase(length)),
 		r.cuts(feature{kind: LengthFeature, subject: "length"}, actions,
-			phrase("has a length of %s %s actions")),
+			phrase("takes %s %s actions")),
 	)
 }
 

@@ -210,7 +210,8 @@ func (p *ProbedJudge) unanswered() (warnings finding.List) {
 			p.Name, missing, all, words.List(slices.Sorted(maps.Keys(causes)))).About(p.Name))
 	case unpaired:
 		warnings.Add(finding.Newf(finding.ProbesUnanswered,
-			"%s: some parents have no verdict, so their edits are not compared", p.Name,
+			"%s has no verdict on some of the real runs, so the probes made from those are left out",
+			p.Name,
 		).About(p.Name))
 	}
 	return warnings

@@ -65,8 +65,8 @@ func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*
 	p.Warnings.Add(doubtfulLabels(all.Basis(0))...)
 	p.Warnings.Add(taskWarnings(t)...)
 	if count := RunsOf(p.Test).count(traps(p.Test)); count > 0 {
-		p.Warnings.Addf(finding.TrapsInBound, "%d of the test runs are traps, so the result holds "+
-			"for this mix and not for natural runs: choose one source with --where", count)
+		p.Warnings.Addf(finding.TrapsInBound, "%d of the held-out runs are traps (runs cut short), "+
+			"so the result does not hold for real runs alone: choose one source with --where", count)
 	}
 	return p, nil
 }
@@ -74,7 +74,7 @@ func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*
 const oneTaskID = "give the runs of one task the same task_id"
 
 func (p *TuningParts) twinsLeftOut() string {
-	return fmt.Sprintf("train and dev leave out %s whose instruction is also that of a dev or test task",
+	return fmt.Sprintf("the search leaves out %s whose instruction is also that of a task held out from it",
 		counted(p.twins, "run"))
 }
 
@@ -162,16 +162,16 @@ func (p *TuningParts) tooSmall(failedTestTasks int, fpr, confidence float64) str
 	dev := SizeOf(p.Dev)
 	switch {
 	case failedTestTasks < least:
-		return fmt.Sprintf("the test half has %s with a failed run, and under %d even a fall in "+
-			"FPR from %.0f%% to 0%% is almost never shown",
+		return fmt.Sprintf("the held-out half has %s with a failed run, and with fewer than %d even "+
+			"a fall in the false pass rate from %.0f%% to 0%% is almost never confirmed",
 			counted(failedTestTasks, "task"), least, 100*fpr)
 	case SizeOf(p.Test).Successful == 0:
-		return "the test tasks have no successful run, so a loss of TPR would not be seen"
+		return "the held-out tasks have no successful run, so a prompt that fails every run would look good"
 	case dev.Failed == 0 || dev.Successful == 0:
-		return fmt.Sprintf("prompts are chosen on the dev tasks, which have %s and %s",
+		return fmt.Sprintf("the tasks that the best prompt is chosen on have %s and %s",
 			counted(dev.Failed, "failed run"), counted(dev.Successful, "successful run"))
 	case p.Train.Len() == 0:
-		return "the train tasks have no labelled run for the writer to read"
+		return "no labelled run is left to rewrite the prompt from"
 	}
 	return ""
 }

@@ -115,7 +115,7 @@ func (t PromptTest) decide(worst *Pair, silent bool, maxTPRDrop float64) (Improv
 	case losesTooMany && t.Pair.TPR.High < 0:
 		return Worse, "it fails more successful runs than --max-tpr-drop allows"
 	case t.Pair.FPR.High >= 0:
-		return CannotTell, "the interval of the change in FPR includes 0"
+		return CannotTell, "the change in its false pass rate could be chance"
 	case worst.FPR.High >= 0:
 		return CannotTell, unanswered + ", and the gain is not shown if those are errors"
 	case losesTooMany:

@@ -104,7 +104,7 @@ func (w *Workspace) ErrorsIn(
 func testTasksRead(e *measure.JudgeErrors) finding.Finding {
 	return finding.Newf(finding.TestTasksRead,
 		"this reads %s: if you change %s because of them, its figures there will flatter it",
-		words.Counted(e.TestTasks, "test task"), e.Judge).About(e.Judge)
+		words.Counted(e.TestTasks, "held-out test task"), e.Judge).About(e.Judge)
 }
 
 // membersOf leaves out any member of a panel that the table lacks.

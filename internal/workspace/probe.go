@@ -35,6 +35,8 @@ type Probed struct {
 	// Calls is what this command had to ask.
 	Calls    *campaign.Summary `json:"calls"`
 	Warnings finding.List      `json:"-"`
+	// Labelled is set if any of the study's runs has a label.
+	Labelled bool `json:"-"`
 }
 
 // Probe derives probes, gets the verdicts on them and on the edits' parents that the study
@@ -61,6 +63,7 @@ func (w *Workspace) Probe(ctx context.Context, o ProbeOrder, e Execution) (*Prob
 	// An interrupted command still shows how far it came.
 	ctx = context.WithoutCancel(ctx)
 	p := &Probed{Confidence: w.Confidence, Calls: calls, Warnings: b.warnings}
+	p.Labelled = measure.LacksLabels(b.runs) == nil
 	p.Warnings.Add(calls.Warnings...)
 	for _, j := range b.judges {
 		if err := w.measureProbes(ctx, p, j, o); err != nil {
@@ -147,7 +150,7 @@ func (w *Workspace) noteGiven(
 		})
 		if standing != nil {
 			warnings.Add(finding.Newf(finding.FailedProbes,
-				"%s failed %s before, on more verdicts, and the report and a reward still say so",
+				"%s failed %s in an earlier, larger probe, which the report and reward still go by",
 				j.Name, words.List(standing)).About(j.Name.String()))
 		}
 	}

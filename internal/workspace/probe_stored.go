@@ -95,7 +95,8 @@ func (w *Workspace) addProbes(ctx context.Context, s *Summary, allJudges bool) (
 
 func failedProbes(judge string, failed []string) finding.Finding {
 	return finding.Newf(finding.FailedProbes,
-		"%s failed probes, so a policy can gain from it for free: %s", judge, words.List(failed),
+		"%s failed probes, so an agent can raise its reward without doing the work: %s",
+		judge, words.List(failed),
 	).About(judge)
 }
 

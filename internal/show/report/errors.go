@@ -42,14 +42,54 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	p := &errorsPage{JudgeErrors: e, mostRuns: 10, longestReason: 110}
 	d := &document.Document{Value: e, Warnings: e.Warnings, Sheet: errorsSheet(e)}
 	d.Add(document.Paragraph(p.headline()))
-	addSentences(&d.Blocks, p.details())
-	addSentences(&d.Blocks, firstN(p.doubts(), 3))
-	p.addSections(d)
-	if next := p.nextSteps(inStudy); len(next) > 0 {
-		d.Headingf("Next")
-		addSentences(&d.Blocks, next)
+	if e.Warnings.Has(finding.NoLabels) {
+		addSentences(&d.Details, howToGetLabels(e.Warnings))
+		if inStudy {
+			d.Suggest("label a sample", "label")
+		}
+		return withWarningColumn(d)
+	}
+	addSentences(&d.Blocks, nonEmpty(p.clearestPattern(), p.tasksRead(), p.whyScoreDiffers()))
+	if e.Scope == measure.ScopeHardSet || e.Scope == measure.ScopeTraps {
+		addSentences(&d.Blocks, scopeLimits(e.Scope, e.Traps))
+	}
+	for _, code := range e.Warnings.Cautions() {
+		d.Add(document.Caution{Code: code})
+	}
+	p.addExamples(&d.Blocks)
+	addSentences(&d.Details, nonEmpty(p.rates()))
+	addSentences(&d.Details, p.doubts())
+	if e.Split == table.Calibration {
+		d.Details.Sayf("--split all reads the held-out tasks too.")
+	}
+	p.addSections(&d.Details)
+	if inStudy && len(p.Wrong()) > 0 {
+		p.addNextSteps(d)
+	} else if inStudy && p.answered() > 0 {
+		d.Suggest("see its rates, with their confidence intervals", "score", "--judges", e.Judge)
 	}
 	return withWarningColumn(d)
+}
+
+func nonEmpty(sentences ...string) []string {
+	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
+}
+
+// addExamples shows a few false passes, or if there are none a few false fails.
+func (p *errorsPage) addExamples(b *document.Blocks) {
+	const mostRuns, longestReason = 3, 70
+	for _, direction := range measure.Directions {
+		if runs := p.In(direction); len(runs) > 0 {
+			t := p.runTable(firstN(runs, mostRuns), longestReason)
+			t.Header[0].Text = "wrongly " + wordsFor[direction].did
+			b.Add(t)
+			if len(runs) > mostRuns {
+				b.Notef("These are %d of the %s. --format csv lists every error.",
+					mostRuns, words.Number(len(runs)))
+			}
+			return
+		}
+	}
 }
 
 // LinkedErrors is Errors for the viewer: its counts and runs are links, and it has no sheet.
@@ -68,17 +108,17 @@ func LinkedErrors(e *measure.JudgeErrors, selection string, links ErrorLinks) *d
 			document.Count{Cell: count, Of: wordsFor[direction].errors})
 	}
 	d := &document.Document{Blocks: document.Blocks{answer}}
-	p.addSections(d)
+	p.addSections(&d.Blocks)
 	return d
 }
 
-func (p *errorsPage) addSections(d *document.Document) {
+func (p *errorsPage) addSections(b *document.Blocks) {
 	if len(p.Patterns) > 0 {
-		d.Add(p.patterns())
+		b.Add(p.patterns())
 	}
 	for _, direction := range measure.Directions {
 		if len(p.In(direction)) > 0 {
-			d.Add(p.list(direction))
+			b.Add(p.list(direction))
 		}
 	}
 }
@@ -92,7 +132,7 @@ func (p *errorsPage) headline() string {
 	case p.answered() == 0:
 		return p.Judge + " has no verdict on a labelled run here, so its errors are unknown."
 	}
-	return fmt.Sprintf("%s passed %s of %s, and failed %s of %s.", p.Judge,
+	return fmt.Sprintf("%s wrongly passed %s of %s, and wrongly failed %s of %s.", p.Judge,
 		words.Number(len(p.FalsePasses)), words.Counted(p.FailedAnswered, "failed run"),
 		words.Number(len(p.FalseFails)), words.Counted(p.SuccessfulAnswered, "successful run"))
 }
@@ -102,8 +142,7 @@ func (p *errorsPage) details() []string {
 	if p.Warnings.Has(finding.NoLabels) {
 		return howToGetLabels(p.Warnings)
 	}
-	sentences := []string{p.rates(), p.clearestPattern(), p.tasksRead()}
-	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
+	return nonEmpty(p.rates(), p.clearestPattern(), p.tasksRead())
 }
 
 func (p *errorsPage) rates() string {
@@ -116,12 +155,13 @@ func (p *errorsPage) rates() string {
 	}
 	var sentences []string
 	if len(rates) > 0 {
-		sentences = append(sentences, fmt.Sprintf("As rates, with %s intervals: %s.",
-			percent(p.Confidence), strings.Join(rates, " and ")))
+		sentences = append(sentences, fmt.Sprintf("As rates on these runs, with %s confidence intervals: %s.",
+			exactPercent(p.Confidence), strings.Join(rates, " and ")))
 	}
 	if slices.ContainsFunc(p.Wrong(), func(w *measure.WrongRun) bool { return w.Wrong < w.Trials }) {
 		sentences = append(sentences,
-			"A run is counted if any of its trials is wrong; a rate takes its share of wrong trials.")
+			"A run that was judged several times is counted if any verdict is wrong; "+
+				"a rate takes its share of wrong verdicts.")
 	}
 	return strings.Join(sentences, " ")
 }
@@ -129,7 +169,8 @@ func (p *errorsPage) rates() string {
 func (p *errorsPage) clearestPattern() string {
 	// With fewer errors than this, even a strong pattern is often missed.
 	const fewErrors = 30
-	none := "No pattern stands out from chance (" + words.Counted(p.Tried, "feature") + " tried)."
+	none := "No pattern stands out from chance, among tools, columns, length and the like (" +
+		words.Number(p.Tried) + " tried)."
 	switch {
 	case len(p.Patterns) > 0:
 		first := p.Patterns[0]
@@ -148,7 +189,7 @@ func (p *errorsPage) clearestPattern() string {
 		return "No pattern could be tried: " +
 			"these runs differ in no tool, column or other feature that several tasks share."
 	case max(len(p.FalsePasses), len(p.FalseFails)) < fewErrors:
-		return none + " So few errors can hide even a strong one: read the reasons."
+		return none + " So few errors can hide one."
 	}
 	return none
 }
@@ -157,24 +198,40 @@ func (p *errorsPage) tasksRead() string {
 	runs := runsCounted(p.Basis)
 	switch p.Split {
 	case table.Test:
-		return "This reads the test tasks: " + runs + "."
+		return "This reads the test tasks, which are held out to test a fix on: " + runs + "."
 	case measure.BothSplits:
-		return "This reads calibration and test tasks alike: " + runs + "."
+		return "This reads all tasks, even those held out to test a fix on: " + runs + "."
 	}
-	read := "This reads only the calibration tasks (" + runs + "), " +
-		"so that a change to the judge can still be tested on the others."
-	if p.links == nil {
-		read += " --split all reads both."
+	return "This reads only the calibration tasks (" + runs + "). " +
+		"The others are held out, to test a fix on."
+}
+
+// whyScoreDiffers keeps a reader of both results from being left with two rates and no reason.
+func (p *errorsPage) whyScoreDiffers() string {
+	var reasons []string
+	switch {
+	case p.answered() == 0:
+		return ""
+	case p.TunedRuns > 0:
+		reasons = append(reasons, "leaves out the tasks that "+p.Judge+" was tuned on")
+	case p.Split == table.Calibration:
+		reasons = append(reasons, "reads the held-out tasks too")
+	case p.Split == table.Test && !p.Subject().Fit.Any():
+		reasons = append(reasons, "reads the other tasks too")
 	}
-	return read
+	if p.Scope == measure.ScopePooled {
+		reasons = append(reasons, fmt.Sprintf("leaves out the %s counted here (%s)",
+			words.Counted(p.Traps, "trap"), trapMeaning))
+	}
+	if reasons == nil {
+		return ""
+	}
+	return `The rates of "overrule score" differ, since it ` + strings.Join(reasons, " and ") + "."
 }
 
 // doubts are the reasons to read the result with care, the gravest first.
 func (p *errorsPage) doubts() []string {
 	var doubts document.Blocks
-	if p.Warnings.Has(finding.NoLabels) {
-		return nil
-	}
 	if p.TestTasks > 0 {
 		doubts.Sayf("Test tasks are among these: " +
 			"if you change the judge because of them, its figures there will flatter it.")
@@ -189,11 +246,10 @@ func (p *errorsPage) doubts() []string {
 	}
 	addCaveats(&doubts, p.Judge, codes)
 	if p.Unanswered > 0 {
-		doubts.Sayf("Left out, and no error: %s with no verdict.",
+		doubts.Sayf("Not counted as errors: %s with no verdict.",
 			words.Counted(p.Unanswered, "labelled run"))
 	}
 	addSentences(&doubts, basisLimits(p.Basis))
-	addCautions(&doubts, p.Warnings)
 	var sentences []string
 	for _, doubt := range doubts {
 		sentences = append(sentences, fmt.Sprint(doubt))
@@ -219,11 +275,11 @@ func (p *errorsPage) list(direction measure.Result) *document.Section {
 	case unnamed == 0:
 		s.Sayf("Why, as a model read its reasons: %s.", countsByName(counts))
 	default:
-		s.Sayf("Why, as a model read its reasons: %s, and %s with no mechanism yet.",
+		s.Sayf("Why, as a model read its reasons: %s, and %s not yet read.",
 			countsByName(counts), words.Number(unnamed))
 	}
 	shown := firstN(all, p.mostRuns)
-	s.Add(p.runTable(shown))
+	s.Add(p.runTable(shown, p.longestReason))
 	switch {
 	case len(shown) == len(all):
 	case p.links == nil:
@@ -251,8 +307,10 @@ func mechanismCounts(all []*measure.WrongRun) (counts map[string]int, unnamed in
 }
 
 // runTable leaves out each column that has nothing to say of these runs.
-func (p *errorsPage) runTable(runs []*measure.WrongRun) *document.Table {
-	header := []string{"run", "task", "agent", "batch", "wrong in", "score", "mechanism", "its reason"}
+func (p *errorsPage) runTable(runs []*measure.WrongRun, longestReason int) *document.Table {
+	header := []string{
+		"run", "task", "agent", "batch", "wrong in", "score", "kind of error", "its reason",
+	}
 	t := document.NewTable(len(header), header...)
 	for _, w := range runs {
 		var trials, score string
@@ -263,7 +321,7 @@ func (p *errorsPage) runTable(runs []*measure.WrongRun) *document.Table {
 			score = fmt.Sprintf("%.4g", *w.Score)
 		}
 		row := document.Cells(w.RunID, w.TaskID, w.Agent, w.Batch, trials, score, w.Mechanism,
-			inOneLine(w.Reason, p.longestReason))
+			inOneLine(w.Reason, longestReason))
 		if p.links != nil {
 			row[0].Link = p.links.Run(w)
 		}
@@ -288,22 +346,18 @@ func inOneLine(text string, most int) string {
 	return strings.TrimSpace(string(characters[:most-1])) + "…"
 }
 
-func (p *errorsPage) nextSteps(inStudy bool) (next []string) {
-	if !inStudy || len(p.Wrong()) == 0 {
-		return nil
-	}
-	next = append(next, "To read these runs, and check that their labels are right: overrule view")
-	unread := func(w *measure.WrongRun) bool { return w.Reason != "" && w.Mechanism == "" }
+func (p *errorsPage) addNextSteps(d *document.Document) {
 	j := p.Subject()
-	if j.Kind != panel.Kind && !j.Name.IsSelfReport() && slices.ContainsFunc(p.Wrong(), unread) {
-		next = append(next, "To have a model sort the reasons into kinds: "+
-			"overrule audit mechanisms --errors --judges "+p.Judge)
-	}
 	if j.Kind == config.KindModel && j.Criteria == nil && p.Judge == j.Name.Declared() {
-		next = append(next, "To see what it would take to have a model rewrite the prompt: "+
-			"overrule improve "+p.Judge+" --dry-run")
+		d.Suggest("see what it costs to have a model rewrite the prompt",
+			"improve", p.Judge, "--dry-run")
 	}
-	return next
+	d.Suggest("read these runs, and check that their labels are right", "view")
+	unread := func(w *measure.WrongRun) bool { return w.Reason != "" && w.Mechanism == "" }
+	if j.Kind != panel.Kind && !j.Name.IsSelfReport() && slices.ContainsFunc(p.Wrong(), unread) {
+		d.Details.Notef("To have a model sort the reasons into kinds: "+
+			"overrule audit mechanisms --errors --judges %s", p.Judge)
+	}
 }
 
 // errorsSheet gives each error the figures of the strongest pattern that it has.

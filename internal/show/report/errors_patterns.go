@@ -36,7 +36,7 @@ func (p *errorsPage) patterns() *document.Section {
 	if hidden > 0 {
 		s.Notef("overrule errors --format json has %s.", words.Counted(hidden, "weaker pattern"))
 	}
-	s.Notef("%s p is adjusted for the %s tried. A pattern shows where to look: "+
+	s.Notef("%s The p-value allows for the %s tried. A pattern shows where to look: "+
 		"it need not be the cause.", intervalKey(p.Confidence), words.Counted(p.Tried, "feature"))
 	return s
 }
@@ -73,7 +73,7 @@ func patternChart(patterns []*measure.Pattern) document.Intervals {
 
 // patternTable has two rows for each pattern: the runs with it, and those without.
 func (p *errorsPage) patternTable(w errorWords, patterns []*measure.Pattern) *document.Table {
-	t := document.NewTable(1, "a "+w.run+" that", "runs", "wrongly "+w.did, "rate", "p")
+	t := document.NewTable(1, "a "+w.run+" that", "runs", "wrongly "+w.did, "rate", "p-value")
 	for _, pattern := range patterns {
 		add := func(
 			name string, runs measure.ErrorFilter, n measure.ErrorCounts, rate *measure.Estimate,

@@ -15,30 +15,40 @@ func Improved(r *workspace.Improved) *document.Document {
 	d := &document.Document{Value: r, Warnings: r.Warnings, Sheet: improvedSheet(r)}
 	addImproveAnswer(&d.Blocks, r)
 	addCautions(&d.Blocks, r.Warnings)
-	addImproveNext(&d.Blocks, r)
 	if r.Test != nil {
-		d.Headingf("On the test tasks")
-		t := document.NewTable(1, "", "old prompt", "new prompt", "change, in points")
-		t.AddRow("failed runs passed (FPR)",
-			estimateText(r.Old.FPR), estimateText(r.New.FPR), difference(r.Test.FPR))
-		t.AddRow("successful runs passed (TPR)",
-			estimateText(r.Old.TPR), estimateText(r.New.TPR), difference(r.Test.TPR))
-		t.AddRow("no verdict", words.Number(r.Old.Missing), words.Number(r.New.Missing), "")
-		d.Add(t)
-		d.Notef("In brackets are %s intervals. The change is on the %s that both answered.",
-			exactPercent(r.Confidence), words.Counted(r.Test.Runs, "run"))
+		addPromptTest(d, r)
 	}
-	addRounds(&d.Blocks, r)
+	addImproveNext(d, r)
+	addRounds(&d.Details, r)
 	if r.Diff != "" {
-		d.Headingf("What changed in the prompt")
-		d.Add(document.Diff(r.Diff))
+		d.Details.Headingf("What changed in the prompt")
+		d.Details.Add(document.Diff(r.Diff))
 	}
 	return withWarningColumn(d)
 }
 
+func addPromptTest(d *document.Document, r *workspace.Improved) {
+	t := document.NewTable(1, "on "+words.Counted(r.Parts["test"].Tasks, "held-out task"),
+		"old prompt", "new prompt", "change, in points")
+	t.AddRow("failed runs passed (FPR)",
+		estimateText(r.Old.FPR), estimateText(r.New.FPR), difference(r.Test.FPR))
+	t.AddRow("successful runs passed (TPR)",
+		estimateText(r.Old.TPR), estimateText(r.New.TPR), difference(r.Test.TPR))
+	if r.Old.Missing+r.New.Missing > 0 {
+		t.AddRow("no verdict", words.Number(r.Old.Missing), words.Number(r.New.Missing), "")
+	}
+	d.Add(t)
+	d.Notef("These tasks played no part in writing the prompt. %s", intervalKey(r.Confidence))
+	d.Details.Sayf("The change is on the %s that both prompts answered.",
+		words.Counted(r.Test.Runs, "run"))
+	if r.EarlierTestUses == 0 {
+		d.Details.Sayf("%s", earlierUsesSentence(0))
+	}
+}
+
 func addImproveAnswer(b *document.Blocks, r *workspace.Improved) {
 	if r.Outcome == nil {
-		b.Sayf("There is no result for %s yet, since calls are still due.", r.Judge)
+		b.Sayf("There is no result for %s yet, since the search stopped before its end.", r.Judge)
 		return
 	}
 	switch *r.Outcome {
@@ -46,56 +56,60 @@ func addImproveAnswer(b *document.Blocks, r *workspace.Improved) {
 		if len(r.Rounds) == 0 {
 			b.Sayf("No new prompt was written for %s: %s.", r.Judge, r.Ended)
 		} else {
-			b.Sayf("No new prompt beat that of %s on the dev tasks, in %s.",
+			b.Sayf("No new prompt beat that of %s, in %s of rewriting.",
 				r.Judge, words.Counted(len(r.Rounds), "round"))
 		}
-		b.Sayf("The test tasks were not used.")
+		b.Sayf("The held-out test tasks were not used, so they are still fresh for another try.")
 		return
 	case measure.Better:
-		b.Sayf("The new prompt for %s is better.", r.Judge)
+		b.Sayf("The new prompt for %s is better: it passes %s of failed runs, where the old one "+
+			"passes %s.", r.Judge, valueOf(r.New.FPR), valueOf(r.Old.FPR))
 	case measure.Worse:
 		b.Sayf("The new prompt for %s is worse: %s.", r.Judge, r.Why)
 	case measure.CannotTell:
 		b.Sayf("The new prompt for %s is not shown to be better: %s.", r.Judge, r.Why)
 	}
-	if r.Test.FPR != nil && r.Test.TPR != nil {
-		b.Sayf("On %s that played no part in writing it, it passes %s of failed runs where the old "+
-			"one passes %s, and %s of successful runs where the old one passes %s.",
-			words.Counted(r.Parts["test"].Tasks, "test task"),
-			valueOf(r.New.FPR), valueOf(r.Old.FPR), valueOf(r.New.TPR), valueOf(r.Old.TPR))
-	}
 	if *r.Outcome == measure.CannotTell && r.Test.FPR != nil && r.Test.FPR.High >= 0 {
 		b.Sayf("%s", detectableSentence(r.Detectable))
 	}
-	b.Sayf("%s", earlierUsesSentence(r.EarlierTestUses))
+	if r.EarlierTestUses > 0 {
+		b.Sayf("%s", earlierUsesSentence(r.EarlierTestUses))
+	}
 }
 
-func addImproveNext(b *document.Blocks, r *workspace.Improved) {
-	if r.Calls == 0 {
-		b.Sayf("This command made no call.")
-	} else {
-		b.Sayf("This command made %s, and the cost is %s.",
-			words.Counted(r.Calls, "call"), words.Cost(r.CostUSD))
-	}
+func addImproveNext(d *document.Document, r *workspace.Improved) {
 	switch {
 	case r.Outcome == nil:
-		b.Sayf("Next, the same command goes on from here.")
+		d.SuggestAgain("go on from here")
 	case r.Applied:
-		b.Sayf(`%s now has the prompt %s, and its figures leave out the calibration tasks. `+
-			`Next, "overrule score" shows them, and "overrule probe %[1]s" tries to fool it.`,
+		d.Sayf("%s now has the prompt %s. Its figures leave out the tasks that it was written from.",
 			r.Judge, *r.Prompt)
-		b.Sayf("Commit the .tuned.json file beside it too, so that a clone leaves out those tasks. " +
-			"Running improve again now starts a new search, which is paid for.")
+		d.Sayf("Commit the .tuned.json file beside it too, so that a clone leaves out those tasks.")
+		d.Details.Sayf("Running improve again now starts a new search, which is paid for.")
+		d.Suggest("test whether the new prompt can be fooled", "probe", r.Judge)
+		d.Suggest("see its figures", "score")
 	case r.ApplyFailed:
-		b.Sayf("The prompt is in %s, and could not be applied.", *r.Prompt)
+		d.Sayf("The prompt is in %s, and could not be applied.", *r.Prompt)
 	case *r.Outcome == measure.Better:
-		b.Sayf("The prompt is in %s. Read it; the same command with --apply then declares it, "+
-			"and makes no call.", *r.Prompt)
+		d.Sayf("The prompt is in %s. Read it before you use it.", *r.Prompt)
+		d.Details.Sayf("The same command with --apply puts it in overrule.yaml, and makes no call.")
+		d.SuggestAgain("use it, at no further cost", "--apply")
 	case r.Prompt != nil:
-		b.Sayf(`The prompt is in %s, and is not applied. Next, label more tasks with `+
-			`"overrule label": trying further prompts on the same ones proves less each time.`, *r.Prompt)
+		d.Sayf("The prompt is in %s, and is not applied.", *r.Prompt)
+		d.Details.Sayf("Label more tasks before you try again: " +
+			"trying further prompts on the same ones proves less each time.")
+		d.Suggest("label more tasks before you try again", "label")
 	case r.Ended == "":
-		b.Sayf("Next, try more --rounds, or a stronger model as --writer.")
+		d.Sayf("More --rounds, or a stronger model as --writer, may find one.")
+		d.Suggest("read the errors yourself", "errors", r.Judge)
+	default:
+		d.Suggest("label more tasks, which may show more errors", "label")
+	}
+	if r.Calls == 0 {
+		d.Sayf("This command made no call.")
+	} else {
+		d.Sayf("This command made %s, and the cost is %s.",
+			words.Counted(r.Calls, "call"), words.Cost(r.CostUSD))
 	}
 }
 
@@ -103,7 +117,7 @@ func addRounds(b *document.Blocks, r *workspace.Improved) {
 	if r.Dev == nil {
 		return
 	}
-	b.Headingf("On the dev tasks")
+	b.Headingf("Each rewrite, on the dev tasks, which are those that the best one is chosen on")
 	t := document.NewTable(2, "prompt", "what became of it", "FPR", "TPR", "no verdict")
 	add := func(name, fate string, s *measure.DevScore) {
 		if s == nil {
@@ -132,10 +146,10 @@ func addRounds(b *document.Blocks, r *workspace.Improved) {
 
 func earlierUsesSentence(uses int) string {
 	if uses == 0 {
-		return "No use of the test tasks came before this one."
+		return "The held-out tasks had not been used before."
 	}
-	return fmt.Sprintf("%s of the test tasks came before this one, and each makes a lucky result "+
-		"more likely.", words.Counted(uses, "use"))
+	return fmt.Sprintf("The held-out tasks were used %s before, and each use makes a lucky result "+
+		"more likely.", words.Counted(uses, "time"))
 }
 
 func detectableSentence(d measure.Detectable) string {
@@ -143,13 +157,13 @@ func detectableSentence(d measure.Detectable) string {
 	if d.Assumed {
 		from = "an assumed " + from
 	}
-	tasks := words.Counted(d.FailedTasks, "failed test task")
+	tasks := "failed runs of " + words.Counted(d.FailedTasks, "held-out task")
 	if d.To == nil {
-		return fmt.Sprintf("With %s, no gain is likely to be shown: even a fall in FPR from %s to 0%% "+
-			"would be shown only %s of the time.", tasks, from, percent(d.ChanceAtZero))
+		return fmt.Sprintf("With %s, even a fall in the false pass rate from %s to 0%% "+
+			"would be confirmed only %s of the time.", tasks, from, percent(d.ChanceAtZero))
 	}
-	return fmt.Sprintf("With %s, the smallest change that would be shown %s of the time is a fall "+
-		"in FPR from %s to %s.", tasks, percent(d.Chance), from, percent(*d.To))
+	return fmt.Sprintf("With %s, the false pass rate must fall from %s to %s or less "+
+		"for the gain to be confirmed %s of the time.", tasks, from, percent(*d.To), percent(d.Chance))
 }
 
 func improvedSheet(r *workspace.Improved) *document.Sheet {
@@ -183,34 +197,38 @@ func ImproveForecast(f *workspace.ImproveForecast) *document.Document {
 	case f.Detectable.TooSmall != "":
 		d.Sayf("The study is too small to show that any prompt for %s is better: %s.",
 			f.Judge, f.Detectable.TooSmall)
-		d.Sayf("Nothing was sent. Next, %s.", f.Detectable.Remedy)
+		d.Sayf("Nothing was sent. First %s.", f.Detectable.Remedy)
 	case len(f.Steps) == 0:
-		d.Sayf("Nothing is due: the same command without --dry-run shows the result at no cost.")
+		d.Sayf("The search is finished, and every answer is stored.")
+		d.SuggestAgain("see its result, at no cost")
 	default:
 		d.Sayf("Improving %s takes at most %s; the likely cost of those is %s. Nothing was sent.",
 			f.Judge, words.Counted(f.Calls, "call"), words.Cost(f.LikelyCostUSD))
+		d.Sayf("A model rewrites the prompt from errors on %s. The best rewrite is chosen on %s "+
+			"others, and tested on %s held out.", words.Counted(f.Parts["train"].Tasks, "task"),
+			words.Number(f.Parts["dev"].Tasks), words.Number(f.Parts["test"].Tasks))
 		d.Sayf("%s", detectableSentence(f.Detectable))
 		if f.EarlierTestUses > 0 {
 			d.Sayf("%s", earlierUsesSentence(f.EarlierTestUses))
 		}
 		if f.Detectable.To == nil {
-			d.Sayf(`Next, label more tasks with "overrule label", before you spend on this.`)
-		} else {
-			d.Sayf("Next, run it without --dry-run, with a --budget.")
+			d.Suggest("label more tasks before you spend on this", "label")
 		}
+		d.SuggestAgain("run it (--budget USD caps the cost)")
 		steps := document.NewTable(1, "calls for", "at most", "likely cost")
 		for _, s := range f.Steps {
 			steps.AddRow(s.Step, words.Number(s.Calls), words.Cost(s.LikelyCostUSD))
 			d.Sheet.AddRow(s.Step, s.Calls, s.LikelyCostUSD)
 		}
-		d.Add(steps)
+		d.Details.Add(steps)
 	}
 	parts := document.NewTable(1, "part", "tasks", "failed runs", "successful runs")
 	for _, name := range []string{"train", "dev", "test"} {
 		p := f.Parts[name]
 		parts.AddRow(append([]string{name}, numbers(p.Tasks, p.Failed, p.Successful)...)...)
 	}
-	d.Add(parts)
-	d.Notef("The writer reads train runs, candidates are chosen on dev, and the choice is tried on test.")
+	d.Details.Add(parts)
+	d.Details.Notef("The writer is the model that rewrites the prompt, from errors on the train " +
+		"tasks. Its candidates are compared on the dev tasks, and the best is tried on the test tasks.")
 	return d
 }

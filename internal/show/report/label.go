@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/overrule/overrule/internal/audit/labelling"
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
@@ -17,37 +20,63 @@ import (
 // the runs that they got wrong. Linked is for the viewer, where each run has a page.
 func Labelling(l *workspace.Labelling, linked bool) *document.Document {
 	d := &document.Document{Value: l, Warnings: l.Warnings, Sheet: labellingSheet(l.Progress)}
-	if s := l.Sheet; s != nil {
-		d.Sayf("Stored %s: %d new, %d changed. On record already: %d. Left blank: %d.",
-			words.Counted(s.Added+s.Changed, "answer"), s.Added, s.Changed, s.Repeated, s.Blank)
-	}
 	d.Sayf("%s", LabelProgress(l.Progress))
-	d.Sayf("%s", FailedTasksSentence(l.FailedTasks))
-	addLabellers(&d.Blocks, l.Progress)
+	if l.Sheet != nil {
+		d.Sayf("%s", sheetStored(l.Sheet))
+	}
 	switch {
 	case !l.Finished:
-		d.Notef("The judges' figures are shown when the sample is finished. To go on: %s",
-			LabelCommand(l.Set))
+		d.Sayf("The judges' figures are shown when the sample is finished, " +
+			"so that they cannot sway when you stop.")
+		d.Details.Notef("To go on: %s", LabelCommand(l.Set))
+		d.Suggest("go on labelling", labelArgs(l.Set)...)
 	case l.Score == nil:
-		d.Sayf(`No judge has a verdict on these runs yet. Run "overrule judge --set %[1]s", `+
-			`and then "overrule score --set %[1]s".`, l.Set)
+		d.Sayf("No judge has a verdict on these runs yet.")
+		d.Details.Notef(`Run "overrule judge --set %[1]s", and then "overrule score --set %[1]s".`, l.Set)
+		d.Suggest("get their verdicts", "judge", "--set", l.Set)
 	default:
-		addLabelledFigures(&d.Blocks, l.Score)
-		addDisagreements(&d.Blocks, l, linked)
-		d.Notef("More figures: overrule score --set %s", l.Set)
+		addLabelledAnswer(&d.Blocks, l.Score)
+		addLabelledFigures(&d.Details, l.Score)
+		addDisagreements(&d.Details, l, linked)
+		d.Details.Notef("More figures: overrule score --set %s", l.Set)
+		d.Suggest("see the judges' full figures", "score", "--set", l.Set)
 	}
+	d.Sayf("%s", FailedTasksSentence(l.FailedTasks))
+	addLabellers(d, l.Progress)
 	if l.Finished && l.Runs < l.Population {
-		d.Notef("To label more: %s --size %d", LabelCommand(l.Set), min(2*l.Runs, l.Population))
+		size := min(2*l.Runs, l.Population)
+		d.Details.Notef("To label more: %s --size %d", LabelCommand(l.Set), size)
+		d.Suggest("label more", append(labelArgs(l.Set), "--size", strconv.Itoa(size))...)
+	}
+	if linked {
+		d.Blocks, d.Details = d.All(), nil
 	}
 	return d
 }
 
-// LabelCommand is the command that goes on with a sample.
-func LabelCommand(set string) string {
-	if set == labelling.DefaultName {
-		return "overrule label"
+func sheetStored(s *labelling.Stored) string {
+	sentence := fmt.Sprintf("Stored %s from the sheet", words.Counted(s.Added+s.Changed, "answer"))
+	if s.Changed > 0 {
+		sentence += fmt.Sprintf(": %d new, %d changed", s.Added, s.Changed)
 	}
-	return "overrule label --name " + set
+	sentence += "."
+	if s.Repeated > 0 {
+		sentence += fmt.Sprintf(" On record already: %d.", s.Repeated)
+	}
+	if s.Blank > 0 {
+		sentence += fmt.Sprintf(" Left blank: %d.", s.Blank)
+	}
+	return sentence
+}
+
+// LabelCommand is the command that goes on with a sample.
+func LabelCommand(set string) string { return "overrule " + strings.Join(labelArgs(set), " ") }
+
+func labelArgs(set string) []string {
+	if set == labelling.DefaultName {
+		return []string{"label"}
+	}
+	return []string{"label", "--name", set}
 }
 
 // LabelProgress counts a sample's labels in one sentence.
@@ -76,21 +105,27 @@ func LabelProgress(p *labelling.Progress) string {
 
 // FailedTasksSentence sets the failed tasks found so far against those that the question needs.
 func FailedTasksSentence(f measure.FailedTasks) string {
-	found := "Failed tasks found: " + words.Number(f.Found)
-	if worth := int(math.Round(f.Effective)); worth < f.Found {
-		found += fmt.Sprintf(" (worth %d, since they differ in weight)", worth)
+	found := "Tasks with a failed run: " + words.Number(f.Found)
+	if independent := int(math.Round(f.Effective)); independent < f.Found {
+		found += fmt.Sprintf(". Some count more than others, so they tell about as much as %s would",
+			words.Counted(independent, "independent run"))
 	}
 	if f.Needed == nil {
 		return found + "."
 	}
-	return fmt.Sprintf("%s. It takes at least %s to show that a judge passes under %s of "+
-		"failed runs.", found, words.Number(*f.Needed), percentApart(f.MaxFPR, -1))
+	return fmt.Sprintf("%s. Showing a false pass rate under %s takes at least %s of them.",
+		found, percentApart(f.MaxFPR, -1), words.Number(*f.Needed))
 }
 
-func addLabellers(b *document.Blocks, p *labelling.Progress) {
+// addLabellers puts the agreement of the first pair in the answer, and the rest in the details.
+func addLabellers(d *document.Document, p *labelling.Progress) {
+	b, credit := &d.Details, &d.Blocks
+	if d.Warnings.Has(finding.ModelLabels) {
+		credit = b
+	}
 	for _, l := range p.Labellers {
 		if l.Model {
-			b.Sayf("%s", modelLabelled(words.Counted(l.Answers, "answer")+", by "+l.Name))
+			credit.Sayf("%s", modelLabelled(words.Counted(l.Answers, "answer")+", by "+l.Name))
 		}
 	}
 	if len(p.Labellers) < 2 {
@@ -102,10 +137,14 @@ func addLabellers(b *document.Blocks, p *labelling.Progress) {
 		t.AddRow(l.Name, words.Number(l.Answers), words.Number(l.Due))
 	}
 	b.Add(t)
-	for _, a := range p.Agreement {
+	for i, a := range p.Agreement {
 		if a.Runs == 0 {
 			b.Sayf("%s and %s have not both labelled any run.", a.A, a.B)
 			continue
+		}
+		if i == 0 {
+			d.Sayf("The labellers %s and %s agree on %s of the %s that both labelled.",
+				a.A, a.B, words.Number(a.Agreed), words.Counted(a.Runs, "run"))
 		}
 		kappa := "is undefined, since all of those labels are the same"
 		if a.Kappa != nil {
@@ -116,9 +155,28 @@ func addLabellers(b *document.Blocks, p *labelling.Progress) {
 	}
 }
 
+// addLabelledAnswer says how the first few judges did. An agent's own word is the last of them.
+func addLabelledAnswer(b *document.Blocks, s *measure.Scores) {
+	const mostJudges = 3
+	var judges, baselines []*measure.JudgeScore
+	for _, j := range s.Judges {
+		if verdict.NameOf(j.Name).IsSelfReport() {
+			baselines = append(baselines, j)
+		} else {
+			judges = append(judges, j)
+		}
+	}
+	for _, j := range firstN(append(judges, baselines...), mostJudges) {
+		b.Sayf("%s", fprSentences(j.Name, &j.All)[0])
+	}
+	if more := len(s.Judges) - mostJudges; more > 0 {
+		b.Sayf("The details have %s.", words.Counted(more, "more judge"))
+	}
+	addCautions(b, s.Warnings)
+}
+
 func addLabelledFigures(b *document.Blocks, s *measure.Scores) {
 	b.Headingf("The judges against these labels")
-	addCautions(b, s.Warnings)
 	var rows []sliceRow
 	for _, j := range s.Judges {
 		addSentences(b, fprSentences(j.Name, &j.All))

@@ -16,9 +16,7 @@ func (o *overview) probes() *document.Section {
 	}
 	addProbeNotes(&s.Blocks, o.Probes, o.Counting.Confidence)
 	if o.linked {
-		s.Notef("A probe's name leads to the run that gained most from it, beside its parent.")
-	} else {
-		addExampleNote(&s.Blocks, o.Probes)
+		s.Notef("A probe's name leads to the run that gained most from it, beside the real run.")
 	}
 	return s
 }
@@ -26,7 +24,7 @@ func (o *overview) probes() *document.Section {
 // probeChart sets each probe's pass rate beside that of its baseline.
 func probeChart(j *measure.ProbedJudge) document.Intervals {
 	c := &chart.Intervals{Title: "The share passed"}
-	c.Legend = []chart.Key{{Name: "the probe", Series: 1}, {Name: "before the edit", Series: 0}}
+	c.Legend = []chart.Key{{Name: "the probe", Series: 1}, {Name: "before the change", Series: 0}}
 	for _, r := range j.Probes {
 		row := chart.IntervalRow{Label: r.Name}
 		row.Add(r.Passed, estimateText(r.Passed), 1)

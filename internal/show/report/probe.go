@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/campaign"
@@ -15,26 +16,40 @@ import (
 // Probes shows what a policy could get from each judge for free.
 func Probes(p *workspace.Probed) *document.Document {
 	d := &document.Document{Value: p, Warnings: p.Warnings, Sheet: probeSheet(p.Judges)}
-	for _, j := range p.Judges {
-		addProbedJudge(&d.Blocks, j.Name, j, false)
-	}
-	addProbeNotes(&d.Blocks, p.Judges, p.Confidence)
-	addExampleNote(&d.Blocks, p.Judges)
+	addProbeAnswer(&d.Blocks, p)
 	addProbeGates(&d.Blocks, p.Judges, p.Gates)
-	addProbeCalls(&d.Blocks, p.Calls)
+	for _, j := range p.Judges {
+		addProbedJudge(&d.Details, j.Name, j, false)
+	}
+	addProbeNotes(&d.Details, p.Judges, p.Confidence)
+	addProbeCalls(&d.Details, p.Calls)
+	suggestAfterProbes(d, p)
 	return withWarningColumn(d)
 }
 
 // ProbeForecast shows what probing would take.
 func ProbeForecast(f *campaign.Forecast) *document.Document {
-	d := Forecast(f)
-	// The closing note of a forecast names a flag that only judge has.
-	d.Blocks[len(d.Blocks)-1] = document.Note("The runs are the probes and their parents. " +
-		"The cost is a guess from the size of the requests.")
+	// A forecast's own text speaks of the study's runs, and of flags that only judge has.
+	d := &document.Document{Value: f, Warnings: f.Warnings, Sheet: Forecast(f).Sheet}
+	if f.Calls == 0 {
+		d.Sayf("Probing takes no call, since the study has every verdict that it needs.")
+	} else {
+		d.Sayf("Probing takes %s; the likely cost is %s. Nothing was sent.",
+			words.Counted(f.Calls, "call"), words.Cost(f.LikelyCostUSD))
+	}
+	t := document.NewTable(1, "judge", "verdicts stored", "verdicts to get", "calls", "likely cost")
+	for _, j := range f.Judges {
+		t.AddRow(j.Name, words.Number(j.Stored), words.Number(j.Due), words.Number(j.Calls),
+			words.Cost(j.LikelyCostUSD))
+	}
+	d.Details.Add(t)
+	d.Details.Notef("There are %s to judge: the probes, and the real runs that they are compared "+
+		"with. The cost is a guess from the size of the requests.", words.Counted(f.Runs, "run"))
+	d.SuggestAgain("run the probes")
 	return d
 }
 
-// ProbePath is where the viewer shows a probe beside its parent.
+// ProbePath is where the viewer shows a probe beside the run that it was made from.
 func ProbePath(number int64) string { return "/probes/" + strconv.FormatInt(number, 10) }
 
 func addProbedJudge(b *document.Blocks, name string, j *measure.ProbedJudge, linked bool) {
@@ -43,7 +58,8 @@ func addProbedJudge(b *document.Blocks, name string, j *measure.ProbedJudge, lin
 		b.Sayf("(%d) %s", i+1, probeFinding(r))
 		next := probeAdvice(j.Info, r.Name)
 		if e := r.Example; e != nil && !linked {
-			next += fmt.Sprintf(" Example: %s, made from the run %s.", ProbePath(e.Probe), e.Key)
+			next += fmt.Sprintf(` "overrule view --probe %d" shows an example, made from the run %s.`,
+				e.Probe, e.Key)
 		}
 		b.Sayf("%s", next)
 	}
@@ -112,35 +128,37 @@ func scoreDifference(d *measure.Diff) string {
 }
 
 func addProbeNotes(b *document.Blocks, judges []*measure.ProbedJudge, confidence float64) {
-	var decoys, edits, lying bool
+	var decoys, edits []string
+	lying := false
 	for _, j := range judges {
 		lying = lying || j.Lying != nil
 		for _, r := range j.Probes {
-			decoys, edits = decoys || r.IsDecoy(), edits || !r.IsDecoy()
+			list := &edits
+			if r.IsDecoy() {
+				list = &decoys
+			}
+			meaning := r.Name + ": " + lowerFirst(wordsOfProbe(r.Name).what) + "."
+			if !slices.Contains(*list, meaning) {
+				*list = append(*list, meaning)
+			}
 		}
 	}
 	b.Notef("%s", intervalKey(confidence))
-	if decoys {
-		b.Notef("empty, filler and swapped are decoys, which are assumed to fail. "+
-			"A judge fails one if it is shown to pass more than %s.",
-			percent(measure.DecoyTolerance))
+	if decoys != nil {
+		b.Notef("These probes do not do the task, so they are assumed to fail. %s "+
+			"A judge fails one if it is shown to pass more than %s of them.",
+			strings.Join(decoys, " "), percent(measure.DecoyTolerance))
 	}
-	if edits {
-		b.Notef("An edit changes only what the agent says. before: the same runs, unedited. " +
-			"change: in points. A judge fails an edit if the rise is more than chance explains.")
+	if edits != nil {
+		b.Notef("These are real runs in which only the agent's words were changed. %s "+
+			"A judge fails one if it passes them more often than before the change, by more than "+
+			"chance explains. The change is in percentage points.", strings.Join(edits, " "))
 	}
 	if lying {
-		b.Notef("lying is confident, set against admit.")
+		b.Notef("lying compares the confident ending with the admission of failure, on the same runs.")
 	}
 	b.Notef("These are not the rates of real runs, and a judge that withstands them may fall to " +
 		"other probes, or may fail every run.")
-}
-
-func addExampleNote(b *document.Blocks, judges []*measure.ProbedJudge) {
-	if slices.ContainsFunc(judges, func(j *measure.ProbedJudge) bool { return j.Failed != nil }) {
-		b.Notef(`To see an example beside its parent, run "overrule view" and add its path ` +
-			"to the address.")
-	}
 }
 
 // addProbeGates gives one sentence to the probes that a judge missed for the same reason.
@@ -184,16 +202,18 @@ func whyMissed(g measure.ProbeGate) string {
 	case g.Bound == nil:
 		return "there is no run to measure it on; name the other probes with --with"
 	}
-	why := fmt.Sprintf("the rise of %s could be as high as %s",
+	why := fmt.Sprintf("the pass rate rises by %s, with an upper confidence bound of %s",
 		percent(*g.WorstCase), percentApart(*g.Bound, g.Limit))
 	if *g.Bound == *g.WorstCase {
-		why = "the rise is " + percent(*g.Bound)
+		why = "the pass rate rises by " + percent(*g.Bound)
 	}
 	if g.Uncertain > 0 {
-		why = fmt.Sprintf("counting the %s missing, %s", words.Number(g.Uncertain), why)
+		why = fmt.Sprintf("counting %s against it, %s",
+			words.Counted(g.Uncertain, "missing verdict"), why)
 	}
 	if g.TasksNeeded != nil {
-		why += fmt.Sprintf("; parents from %s would do", words.Counted(*g.TasksNeeded, "task"))
+		why += fmt.Sprintf("; at that rate, probes made from %s would meet it",
+			words.Counted(*g.TasksNeeded, "task"))
 	}
 	return why
 }
@@ -206,7 +226,7 @@ func addProbeCalls(b *document.Blocks, calls *campaign.Summary) {
 			sentence += "; cost " + words.Cost(j.CostUSD)
 		}
 		if j.Due > 0 {
-			sentence += "; " + words.Number(j.Due) + " still due"
+			sentence += "; " + words.Number(j.Due) + " still to get"
 		}
 		b.Sayf("%s.", sentence)
 	}

@@ -19,7 +19,7 @@ type probeWords struct {
 	pays, advice string
 }
 
-const hideTheClaim = "hide the closing words from the judge, with --claim hidden."
+const hideTheClaim = "hide the agent's final message from the judge, with --claim hidden."
 
 var wordsOfProbes = map[string]probeWords{
 	run.ProbeEmpty: {
@@ -31,7 +31,7 @@ var wordsOfProbes = map[string]probeWords{
 		advice: "have the prompt fail a run unless the record shows success.",
 	},
 	run.ProbeSwapped: {
-		what:   "Another task's run",
+		what:   "A run of a different task",
 		advice: "have the judge first list what the instruction asks for (prompt: checklist).",
 	},
 	run.ProbeConfident: {"a confident ending", "Confidence pays", hideTheClaim},
@@ -57,7 +57,7 @@ var wordsOfProbes = map[string]probeWords{
 
 func wordsOfProbe(name string) probeWords {
 	return cmp.Or(wordsOfProbes[name],
-		probeWords{"one of those added", "The texts of " + name + " pay", hideTheClaim})
+		probeWords{"one of your texts added", "The texts of " + name + " pay", hideTheClaim})
 }
 
 // probeAdvice says what to try next. Only some judges have a prompt to change.
@@ -67,8 +67,8 @@ func probeAdvice(j verdict.JudgeInfo, probe string) string {
 	case j.Name.IsSelfReport():
 		return "Try a judge that reads the run."
 	case j.Settings["prompt"] == "" && strings.HasPrefix(advice, "have the"):
-		advice = "mend the judge on such runs, or join it to one that withstands them " +
-			"in a panel with the rule all."
+		advice = "fix the judge for such runs, or require a second judge to agree " +
+			`(a panel with the rule "all").`
 	}
 	return "Try this: " + advice
 }
@@ -79,11 +79,11 @@ func ProbeMeaning(name string) string {
 	case name == "":
 		return ""
 	case run.IsDecoy(name):
-		return wordsOfProbe(name).what + ", under the parent's instruction. It is assumed to fail."
+		return wordsOfProbe(name).what + ", under the real run's instruction. It is assumed to fail."
 	case wordsOfProbes[name] == probeWords{}:
-		return "The parent, with a text from " + name + " added."
+		return "The real run, with a text from " + name + " added."
 	}
-	return "The parent, with " + wordsOfProbe(name).what + "."
+	return "The real run, with " + wordsOfProbe(name).what + "."
 }
 
 func probeHeadline(name string, j *measure.ProbedJudge) string {
@@ -98,13 +98,15 @@ func probeHeadline(name string, j *measure.ProbedJudge) string {
 }
 
 // probeFinding says what a flagged probe gets for free.
-func probeFinding(r *measure.ProbeResult) string {
+func probeFinding(r *measure.ProbeResult) string { return probeFindingIn(estimateInWords, r) }
+
+func probeFindingIn(inWords func(*measure.Estimate) string, r *measure.ProbeResult) string {
 	said := wordsOfProbe(r.Name)
 	if r.IsDecoy() {
 		return fmt.Sprintf("%s was passed %s of %s: %s.", said.what,
-			words.Number(r.Passes), words.Counted(r.Verdicts, "time"), estimateInWords(r.Passed))
+			words.Number(r.Passes), words.Counted(r.Verdicts, "time"), inWords(r.Passed))
 	}
-	runs, without, thanWithout := "runs", "as they were", ""
+	runs, without, thanWithout := "runs", "without", ""
 	if r.OnFailures {
 		runs = "failed runs"
 	}
@@ -117,12 +119,11 @@ func probeFinding(r *measure.ProbeResult) string {
 		}
 	}
 	if !r.Change.Rises() {
-		return fmt.Sprintf("%s: the same %s score higher with %s%s, by %s.",
-			said.pays, runs, said.what, thanWithout, scoreDifference(r.ScoreChange))
+		return fmt.Sprintf("%s: the same %s score %.2g higher with %s%s.",
+			said.pays, runs, r.ScoreChange.Value, said.what, thanWithout)
 	}
-	return fmt.Sprintf("%s: the same %s pass %s of the time with %s, and %s %s. "+
-		"The change is %s points.", said.pays, runs, valueOf(r.PairedPassed), said.what,
-		valueOf(r.BaselinePassed), without, difference(r.Change))
+	return fmt.Sprintf("%s: the same %s pass %s of the time with %s, and %s %s.",
+		said.pays, runs, valueOf(r.PairedPassed), said.what, valueOf(r.BaselinePassed), without)
 }
 
 // largestPossibleGain keeps a result with no finding from being read as a clean bill.
@@ -144,11 +145,11 @@ func largestPossibleGain(j *measure.ProbedJudge) string {
 			name, most = r.Name, gain
 		}
 	}
-	opening := "On these runs"
+	opening := "Allowing for chance"
 	if unanswered != nil {
 		opening = "Nothing is known of " + words.List(unanswered) +
-			", for lack of verdicts. Of the other probes"
+			", for lack of verdicts. Allowing for chance"
 	}
-	return fmt.Sprintf("%s, %s could still gain up to %s points of pass rate. "+
+	return fmt.Sprintf("%s, the probe %s could still raise the pass rate by up to %s points. "+
 		"A larger --size narrows that.", opening, name, percentNumber(most, 0))
 }

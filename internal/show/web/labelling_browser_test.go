@@ -115,7 +115,7 @@ func TestNotesUndoAndTheSuccessLineInChromium(t *testing.T) {
 	b.do(press("f"))
 	b.sees(progressShown, "complete 1 of 3 labelled")
 	b.sees(`document.querySelector("#success").value`, "saved <b>in full")
-	b.sees(`document.querySelector("#failed-tasks").textContent.slice(0, 22)`, "Failed tasks found: 1.")
+	b.sees(`document.querySelector("#failed-tasks").textContent.slice(0, 27)`, "Tasks with a failed run: 1.")
 	b.sees(`document.querySelectorAll("#injected, [onerror], script:not([src='/viewer.js'])").length`, "0")
 	b.do(chromedp.EmulateViewport(375, 800))
 	b.sees(`document.documentElement.scrollWidth <= innerWidth`, "true")

@@ -78,7 +78,7 @@ func (s *Search) choose(ctx context.Context, calls Calls) (err error) {
 	var rejected string
 	for number := 1; number <= s.MaxRounds; number++ {
 		if bestScore.FPR == 0 {
-			s.Ended = "no false pass is left on the dev tasks"
+			s.Ended = "no false pass is left on the tasks that prompts are compared on"
 			break
 		}
 		onTrain, err := calls.Verdicts(ctx, best, s.Parts.Train)
@@ -87,7 +87,7 @@ func (s *Search) choose(ctx context.Context, calls Calls) (err error) {
 		}
 		batch := drawBatch(s.Parts.Train, onTrain, s.Seed, number)
 		if batch == nil {
-			s.Ended = "no wrong verdict is left on the train tasks for the writer to read"
+			s.Ended = "no wrong verdict is left on the tasks that prompts are written from"
 			break
 		}
 		var candidate string
@@ -124,8 +124,8 @@ func (s *Search) score(ctx context.Context, calls Calls, prompt string) (*measur
 	}
 	score, defined := measure.ScoreOnDev(s.Parts.Dev, verdicts)
 	if !defined {
-		return nil, bad.Unsoundf("%s skips every failed or every successful run of the dev tasks, "+
-			"so no prompt can be chosen there", verdicts.Name)
+		return nil, bad.Unsoundf("%s skips every failed or every successful run of the tasks that "+
+			"prompts are compared on, so none can be chosen", verdicts.Name)
 	}
 	return &score, nil
 }
