@@ -19,6 +19,9 @@ const repositoryRoot = "../.."
 // otherPages are run like the guides, except that a text block may be any stretch of the output.
 var otherPages = []string{
 	"cmd/overrule/testdata/sums/walk.md",
+	"docs/reference/measuring.md",
+	"docs/reference/probes.md",
+	"docs/reference/thresholds.md",
 	"docs/reference/training.md",
 }
 
