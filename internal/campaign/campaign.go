@@ -36,8 +36,13 @@ type Order struct {
 	// Unnamed stores the verdicts under the judges' identities alone. They are then in no table,
 	// and no name changes its meaning, until one of those judges is declared.
 	Unnamed bool
+	// Declare, if set, writes the judges into the config. It is called, and they get their names,
+	// only once one has answered, so that a mistyped model or address leaves no judge behind.
+	Declare func() error
 	// CostsLike, if set, is the identity whose past costs a forecast goes by.
 	CostsLike string
+	// Warnings arose in making the order, and go with its result.
+	Warnings finding.List
 }
 
 // Campaign is the trials of an order that were due at one moment.
@@ -66,12 +71,14 @@ type queue struct {
 	copied map[study.Trial]verdict.Attempt
 }
 
+func (q *queue) unpriced() bool { return q.judge.Spec.Model != "" && q.judge.Spec.Price == nil }
+
 // rowTrial is a trial's number, with the row of its run in the order's table.
 type rowTrial struct{ row, number int32 }
 
 // New finds what is due of an order. It changes nothing.
 func New(ctx context.Context, s *study.Study, order Order) (*Campaign, error) {
-	c := &Campaign{study: s, order: order}
+	c := &Campaign{study: s, order: order, warnings: slices.Clone(order.Warnings)}
 	err := s.View(ctx, c.findDue)
 	c.applyLimit()
 	for _, q := range c.queues {

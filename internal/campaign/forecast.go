@@ -35,6 +35,8 @@ type JudgeForecast struct {
 	Name     string `json:"name"`
 	Identity string `json:"identity"`
 	Stored   int    `json:"already_stored"`
+	// Unpriced is as in Tally.
+	Unpriced bool `json:"-"`
 	Outlook
 }
 
@@ -51,6 +53,7 @@ func (c *Campaign) Forecast(ctx context.Context) (*Forecast, error) {
 			Name:     q.judge.Name.String(),
 			Identity: q.judge.Identity,
 			Stored:   q.stored,
+			Unpriced: q.unpriced(),
 			Outlook:  outlook,
 		})
 		f.Due += outlook.Due

@@ -3,6 +3,8 @@ package campaign
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/runner"
@@ -45,22 +47,51 @@ func (c *Campaign) Run(ctx context.Context, options Options) (*Summary, error) {
 		return c.trial(q, q.due[i])
 	}}
 	trials.Remote, _ = options.Executor.(job.Remote)
+	declare := sync.OnceValue(func() error { return c.declare(ctx) })
 	var report runner.Report
 	err = runner.LeaseTrials(ctx, c.study, trials, func(leases runner.Leases) (err error) {
-		report, err = r.Run(ctx, leases, options.Progress)
+		report, err = r.Run(ctx, leases, func(done int) {
+			if slices.ContainsFunc(tallies, (*Tally).hasAnswer) {
+				// The error is kept for the end, so that the calls in flight are stored.
+				_ = declare()
+			}
+			if options.Progress != nil {
+				options.Progress(done)
+			}
+		})
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("storing verdicts: %w", err)
 	}
-	return c.summary(tallies, report, options.Budget), nil
+	summary := c.summary(tallies, report, options.Budget)
+	if len(summary.Unfinished) > 0 && !slices.ContainsFunc(tallies, (*Tally).hasAnswer) {
+		summary.Undeclared = c.order.Declare != nil
+		return summary, nil
+	}
+	return summary, declare()
+}
+
+// declare runs in a transaction, which keeps two processes from editing the config at once.
+func (c *Campaign) declare(ctx context.Context) error {
+	if c.order.Declare == nil {
+		return nil
+	}
+	return c.study.Update(context.WithoutCancel(ctx), func(tx *study.Tx) error {
+		for _, j := range c.order.Judges {
+			if _, err := tx.AddJudge(j.JudgeInfo); err != nil {
+				return err
+			}
+		}
+		return c.order.Declare()
+	})
 }
 
 // addJudges stores every judge of the order, also one that shares another's queue.
 func (c *Campaign) addJudges(tx *study.Tx) error {
 	for _, j := range c.order.Judges {
 		id, err := tx.AddIdentity(j.Identity)
-		if err == nil && !c.order.Unnamed {
+		if err == nil && !c.order.Unnamed && c.order.Declare == nil {
 			_, err = tx.AddJudge(j.JudgeInfo)
 		}
 		if err != nil {

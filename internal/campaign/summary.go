@@ -14,6 +14,8 @@ type Summary struct {
 	// Unfinished says why verdicts within the limit are still due; it is empty if none is.
 	Unfinished []string     `json:"unfinished"`
 	Warnings   finding.List `json:"-"`
+	// Undeclared says that the order's Declare was not called, since no judge answered.
+	Undeclared bool `json:"-"`
 }
 
 func (c *Campaign) summary(tallies []*Tally, report runner.Report, budget *runner.Budget) *Summary {

@@ -41,9 +41,12 @@ type Tally struct {
 	UncachedCostUSD *float64 `json:"uncached_cost_usd"`
 	// Stopped is why the judge was given up on, if it was.
 	Stopped string `json:"stopped,omitzero"`
+	// Unpriced marks a model that is declared with no price.
+	Unpriced bool `json:"-"`
 
-	uncached float64
-	calls    runner.Tally
+	uncached  float64
+	calls     runner.Tally
+	gotAnswer bool
 	// example is the first reason given for each cause.
 	example map[verdict.Cause]string
 	// offScale counts scores that the default threshold was not made for.
@@ -57,6 +60,7 @@ func newTally(q *queue) *Tally {
 		Name:     q.judge.Name.String(),
 		Identity: q.judge.Identity,
 		Stored:   q.stored,
+		Unpriced: q.unpriced(),
 		Due:      q.deferred + len(q.due),
 		Causes:   map[verdict.Cause]int{},
 		example:  map[verdict.Cause]string{},
@@ -65,6 +69,7 @@ func newTally(q *queue) *Tally {
 
 func (t *Tally) count(a verdict.Attempt, j *judge.Judge) {
 	t.New++
+	t.gotAnswer = t.gotAnswer || !a.Retry
 	if a.Flags&verdict.EvidenceCut != 0 {
 		t.Cut++
 	}
@@ -83,6 +88,9 @@ func (t *Tally) count(a verdict.Attempt, j *judge.Judge) {
 	}
 	t.countUsage(a.Usage)
 }
+
+// hasAnswer reports whether the judge has answered, in this campaign or before it.
+func (t *Tally) hasAnswer() bool { return t.gotAnswer || t.Stored > 0 }
 
 func (t *Tally) countMissing(v verdict.Verdict) {
 	if t.Causes[v.Cause] == 0 {

@@ -51,7 +51,7 @@ reviewers:
 
 func TestDoctorChecksTheStudyItself(t *testing.T) {
 	dir := t.TempDir()
-	runDoctor(t, dir).exits(t, 2, "overrule init")
+	runDoctor(t, dir).exits(t, 2, "overrule import PATH")
 	overrule(t, "init", "-C", dir).exits(t, 0)
 	overrule(t, "import", "-C", dir, writeFile(t, dir, "runs.jsonl", `{"run_id":"r1","instruction":"Save.","final_message":"Saved."}`)).exits(t, 0)
 	runDoctor(t, dir).exits(t, 0, "store")

@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/load"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageCollect, (*app).importCommand) }
+func init() { register(stageMain, (*app).importCommand) }
 
 func (a *app) importCommand() *cobra.Command {
 	var request load.Request
@@ -18,11 +22,16 @@ func (a *app) importCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
-		Short: "Bring runs, labels or verdicts into the study",
-		Long: `Works out what each file or folder holds, wherever in the tree the runs lie, and
-stores it. - is standard input. Importing twice adds nothing. A bad file changes
-nothing; in a folder, a broken run is named and the others load.`,
-		Example: `  overrule import jobs/tonight --batch tonight
+		Short: "Read your agent's runs, labels or verdicts into a study, and make one if needed",
+		Long: `Reads runs (trajectories), their labels (ground truth) or judges' verdicts, and
+stores them in the study. It recognises chat logs, traces, tables and the output
+of common benchmarks, at any depth in a folder. The path - is standard input.
+
+If the folder is not a study yet, it becomes one, with the seed of --seed.
+Importing twice adds nothing. A bad file changes nothing; in a folder, a broken
+run is named and the others load.`,
+		Example: `  overrule import runs.jsonl -C my-study
+  overrule import jobs/tonight --batch tonight
   overrule import logs --scorer match --pass-at 0.5
   overrule import mine.jsonl --col messages=prompt+reply --col truth=ok --dry-run
   overrule import labels.csv --col run=case --col truth=gold`,
@@ -33,47 +42,79 @@ nothing; in a folder, a broken run is named and the others load.`,
 			if err := request.SetColumns(columns.columns); err != nil {
 				return err
 			}
-			do, rest := a.ws.Import, "is stored"
-			if dryRun {
-				do, rest = a.ws.TryImport, "would be stored"
+			if !cmd.Flags().Changed("dir") && !dryRun {
+				if err := a.ws.CheckNotInsideStudy(); err != nil {
+					return err
+				}
 			}
-			summary, err := do(cmd.Context(), request)
+			summary, err := a.importOrTry(cmd.Context(), request, dryRun)
 			if err != nil {
 				return err
 			}
 			a.sayBroken(summary.Broken)
-			if err := a.show(report.Imported(summary)); err != nil || len(summary.Broken) == 0 {
+			if err := a.showImport(cmd, summary); err != nil || len(summary.Broken) == 0 {
 				return err
 			}
-			return fmt.Errorf("%d could not be read, and the rest %s", len(summary.Broken), rest)
+			rest := "is stored"
+			if dryRun {
+				rest = "would be stored"
+			}
+			return fmt.Errorf("%d of the files or runs could not be read, and the rest %s",
+				len(summary.Broken), rest)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.From, "from", "",
-		"read only this `FORMAT`: "+strings.Join(load.Formats(), ", "))
+		"read the files as this `FORMAT`, and do not guess: "+strings.Join(load.Formats(), ", "))
 	flags.StringVar(&request.Batch, "batch", "",
-		"keep these runs apart from others with the same ids, under this `NAME`")
+		"store these runs as the batch `NAME`, apart from earlier runs with the same ids")
 	flags.Float64Var(&request.PassAt, "pass-at", 1,
-		"a reward or grade passes at or above `R`; the default is only for benchmarks' own formats")
+		"count a run as a success if its reward or grade is at least `R`; "+
+			"the default holds only for benchmarks' own formats")
 	flags.StringVar(&request.Scorer, "scorer", "",
 		"take labels from the scorer or reward `NAME` (default: the first)")
 	flags.StringVar(&request.Files, "files", "",
-		"attach the files that match `PATTERN` from each run's folder; "+
+		"show judges the files that each run left behind and that match `PATTERN`; "+
 			"it may hold {run_id}, {task}, {task_id} and {agent}")
 	flags.BoolVar(&request.Reread, "reread", false,
 		"replace runs that an earlier version read less fully; their verdicts become due again")
 	flags.BoolVar(&request.ShowBrief, "show-brief", false,
-		"add the simulated user's private brief to the instruction (tau2, tau)")
+		"in tau and tau2 runs, show judges the instructions that only the simulated user had")
 	flags.BoolVar(&dryRun, "dry-run", false,
 		"store nothing, and show the first run as a judge would see it")
 	columns.addColumnFlags(cmd)
-	flags.Lookup("col").Usage = "read a role from another field, as `ROLE=PATH`: truth=eval.ok, " +
-		"messages=prompt+reply, or run=a+b for a key of two"
+	flags.Lookup("col").Usage = "say which of your fields holds what, as `ROLE=PATH`: " +
+		"truth=eval.ok for the label, messages=prompt+reply, or run=a+b for an id of two fields"
 	return cmd
 }
 
+func (a *app) importOrTry(
+	ctx context.Context, request load.Request, dryRun bool,
+) (*importer.Summary, error) {
+	if dryRun {
+		return a.ws.TryImport(ctx, request)
+	}
+	return a.ws.Import(ctx, request, a.seed)
+}
+
+func (a *app) showImport(cmd *cobra.Command, summary *importer.Summary) error {
+	if summary.DryRun {
+		return a.show(report.Imported(summary, a.ws.Dir, workspace.Stage{}))
+	}
+	s, err := a.ws.Study(cmd.Context())
+	if err != nil {
+		return err
+	}
+	doc := report.Imported(summary, a.ws.Dir, a.ws.Stage(cmd.Context()))
+	a.warnIfSeedKept(cmd, doc, s.Seed)
+	return a.show(doc)
+}
+
 func (a *app) sayBroken(broken []string) {
-	const most = 20
+	most := 20
+	if a.chosenFormat() == document.Text && !a.details && !a.events {
+		most = 3
+	}
 	for _, cause := range broken[:min(len(broken), most)] {
 		a.Notef("broken: %s", cause)
 	}

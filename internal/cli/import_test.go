@@ -69,7 +69,7 @@ func TestLabelsAndVerdictsJoinImportedRuns(t *testing.T) {
 	later := importStudy(t)
 	overrule(t, "import", "-C", later, "--format", "json", runs).imported(t, 0, "[2,1,0,1,2]")
 	overrule(t, "import", "-C", later, "--format", "json", labels, "--col", "run=case", "--col", "truth=gold").imported(t, 0, "[1,0,1,0,0]")
-	overrule(t, "import", "-C", later, verdicts).exits(t, 0, "0 runs", "2 verdicts")
+	overrule(t, "import", "-C", later, verdicts).exits(t, 0, "New to the study: 2 verdicts.")
 	together, folder := importStudy(t), importStudy(t)
 	overrule(t, "import", "-C", together, "--format", "json", verdicts, runs).imported(t, 0, "[2,1,1,0,2]")
 	overrule(t, "import", "-C", folder, "--format", "json", files).imported(t, 0, "[2,1,1,0,2]")

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/data/finding"
+	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 )
 
@@ -12,10 +13,13 @@ func init() { register(stageStart, (*app).initCommand) }
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
-		Short: "Make the folder a study",
-		Long: `Makes the folder a study: a commented overrule.yaml, unless one is there, and
-the store in .overrule/. The study keeps --seed, which decides the half of the
-split that each task is in. Running it again changes nothing.`,
+		Short: "Make an empty study, with a commented overrule.yaml to edit",
+		Long: `A study is a folder with its settings in overrule.yaml and its runs, labels and
+verdicts in .overrule/. "overrule import" makes one too, so init is only needed
+to edit the settings first. An overrule.yaml that is there is kept.
+
+The study keeps --seed, which decides which tasks are for tuning a judge and
+which are held out to test it. Running init again changes nothing.`,
 		Example: "  overrule init -C my-study",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -24,11 +28,16 @@ split that each task is in. Running it again changes nothing.`,
 				return err
 			}
 			doc := report.Initialised(made.ConfigPath, made.Written, made.Seed)
-			if cmd.Flags().Changed("seed") && a.seed != made.Seed {
-				doc.Warnings.Addf(finding.SeedKept, "the study keeps the seed %d "+
-					"that it was made with, so that no task changes sides", made.Seed)
-			}
+			report.SuggestForStage(doc, a.ws.Stage(cmd.Context()))
+			a.warnIfSeedKept(cmd, doc, made.Seed)
 			return a.show(doc)
 		},
+	}
+}
+
+func (a *app) warnIfSeedKept(cmd *cobra.Command, doc *document.Document, kept uint64) {
+	if cmd.Flags().Changed("seed") && a.seed != kept {
+		doc.Warnings.Addf(finding.SeedKept, "--seed has no effect: the study keeps the seed %d "+
+			"that it was made with, so that the same tasks stay held out for testing", kept)
 	}
 }

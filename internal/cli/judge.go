@@ -18,12 +18,13 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageJudge, (*app).judgeCommand) }
+func init() { register(stageMain, (*app).judgeCommand) }
 
 type judgeFlags struct {
 	selectionFlags
 	submitFlags
 	spendingFlags
+	modelFlags
 	trials      int
 	claim, show string
 	fresh       bool
@@ -34,19 +35,25 @@ func (a *app) judgeCommand() *cobra.Command {
 	var f judgeFlags
 	cmd := &cobra.Command{
 		Use:   "judge [NAME...]",
-		Short: "Get the verdicts that are due",
-		Long: `Asks each judge for the verdicts that the study lacks, and stores each as it
-arrives. With no name, it runs every judge in overrule.yaml. The built-in judge
-self-report needs no entry and no key.
+		Short: "Have an LLM or another judge say whether each run succeeded",
+		Long: `Shows each run to each judge, without its label, and stores the verdicts as they
+arrive. A verdict that the study has already is not paid for again.
 
-Stop it at any time and run it again: calls that got no answer are repeated, and
-answers never are, unless --retry names the cause for which one is of no use.
+--model runs an LLM as a judge, and adds it to overrule.yaml once it has given an
+answer. The judge is called NAME, or else after the model: openai-gpt-6-astra.
+With no name and no --model, every judge in overrule.yaml runs. The built-in judge
+self-report takes the agent at its word, and needs no key.
+
+Stop it at any time and run it again: only calls that got no answer are repeated.
+To ask again where an answer gave no verdict, name the cause with --retry.
 A rate limit or an outage slows it and does not end it. The first Ctrl-C waits
 for the calls in flight and stores them; a second one does not.
 
 With --temporal and --bucket, the calls are made by "overrule worker" on any
 number of machines.`,
-		Example: `  overrule judge self-report
+		Example: `  overrule judge --model openai/gpt-6-astra --limit 10
+  overrule judge local --model openai/my-model --base-url http://127.0.0.1:8080/v1
+  overrule judge self-report
   overrule judge --dry-run
   overrule judge --trials 3 --claim both -j 16
   overrule judge --retry too_long,refused
@@ -64,20 +71,23 @@ number of machines.`,
 	}
 	f.addRunFlags(cmd)
 	f.addSubmitFlags(cmd)
+	f.addModelFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.judges, "judges", nil, "the judges `A,B`, as another way to name them")
-	flags.IntVar(&f.trials, "trials", 1, "have trials 1 to `N` of each judge on each run")
-	flags.BoolVar(&f.fresh, "fresh", false, "get that many further trials, beyond those stored")
+	flags.StringSliceVar(&f.judges, "judges", nil, "run the judges `A,B`; the same as giving their names")
+	flags.IntVar(&f.trials, "trials", 1,
+		"get `N` verdicts from each judge on each run, counting those already stored")
+	flags.BoolVar(&f.fresh, "fresh", false,
+		"get --trials more verdicts, not counting those already stored")
 	flags.StringSliceVar(&f.retry, "retry", nil,
 		"ask again where the verdict is missing for this `CAUSE`, such as refused")
 	cmd.MarkFlagsMutuallyExclusive("retry", "fresh")
 	flags.StringVar(&f.claim, "claim", "shown",
-		"whether judges see the agent's claim: shown, hidden or both")
-	jobsUsage := fmt.Sprintf("keep at most `N` calls in flight, over all judges; "+
+		"whether judges see what the agent says of its own success: shown, hidden or both")
+	jobsUsage := fmt.Sprintf("make at most `N` calls at once, over all judges; "+
 		"with --temporal, %d unless given", workspace.RemoteWidth)
 	f.addSpendingFlags(cmd, jobsUsage, "get at most `N` verdicts, shared among the judges")
 	flags.StringVar(&f.show, "show", "",
-		"print what would be sent for the run `RUN_ID`, and do nothing")
+		"print the request that each judge would get for the run `RUN_ID`, and send nothing")
 	cmd.MarkFlagsMutuallyExclusive("retry", "show")
 	return cmd
 }
@@ -108,6 +118,13 @@ func (a *app) judge(ctx context.Context, f *judgeFlags, names []string) error {
 		Selection: selection, Claim: workspace.ClaimMode(f.claim),
 		Trials: f.trials, Fresh: f.fresh, Limit: f.limit, Retry: causes,
 	}
+	if order.Model, err = f.modelJudge(selection.Judges); err != nil {
+		return err
+	}
+	if order.Model != nil && f.Server != "" {
+		return bad.Errorf("--model does not go with --temporal, since the workers need the " +
+			`judge in their overrule.yaml: add it first with "overrule judge --model ... --limit 1"`)
+	}
 	if f.show != "" {
 		return a.showRequests(ctx, order, f.show)
 	}
@@ -120,7 +137,10 @@ func (a *app) judge(ctx context.Context, f *judgeFlags, names []string) error {
 	if err != nil {
 		return err
 	}
-	doc := report.Campaign(summary)
+	doc := report.Campaign(summary, a.ws.Stage(ctx))
+	if summary.Undeclared {
+		return cmp.Or(a.show(doc), notDeclared(summary.Unfinished))
+	}
 	if !f.fresh || len(summary.Unfinished) == 0 {
 		return a.showUnfinished(doc, summary.Unfinished...)
 	}

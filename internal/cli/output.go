@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/output"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/show/document"
 )
@@ -105,27 +103,7 @@ func (a *app) write(produce func(io.Writer) error) error {
 	}
 	if info, err := os.Lstat(a.output); err == nil && !info.Mode().IsRegular() {
 		// A link, a pipe or /dev/stdout is written through, not replaced.
-		file, err := os.OpenFile(a.output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
-		if err != nil {
-			return bad.At(a.output, 0, "cannot write here: %w", errors.Unwrap(err))
-		}
-		return fill(file, produce)
+		return output.WriteThrough(a.output, produce)
 	}
-	file, err := os.CreateTemp(filepath.Dir(a.output), ".overrule-*")
-	if err != nil {
-		return bad.At(a.output, 0, "cannot write here: %w", errors.Unwrap(err))
-	}
-	err = errors.Join(file.Chmod(0o644), fill(file, produce))
-	if err == nil {
-		err = os.Rename(file.Name(), a.output)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
-}
-
-func fill(file *os.File, produce func(io.Writer) error) error {
-	buffered := bufio.NewWriter(file)
-	return errors.Join(produce(buffered), buffered.Flush(), file.Close())
+	return output.Replace(a.output, produce)
 }

@@ -50,28 +50,6 @@ type app struct {
 	functions []string
 }
 
-// The stages of the work, which group the commands in the help.
-const (
-	stageStart   = "Start"
-	stageCollect = "Collect"
-	stageJudge   = "Judge"
-	stageMeasure = "Measure"
-	stageUse     = "Use"
-	stageAudit   = "Audit"
-	stageShow    = "Show"
-)
-
-var stages = []string{
-	stageStart, stageCollect, stageJudge, stageMeasure, stageUse, stageAudit, stageShow,
-}
-
-// commands is filled by each command's file, through register.
-var commands = map[string][]func(*app) *cobra.Command{}
-
-func register(stage string, command func(*app) *cobra.Command) {
-	commands[stage] = append(commands[stage], command)
-}
-
 // Main runs one command line and returns its exit code. Ending ctx interrupts it.
 func Main(ctx context.Context, args []string, streams Streams, plugs Plugs) int {
 	a := &app{Streams: streams}
@@ -121,9 +99,16 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "overrule",
 		Short: "Measure how far the judges of AI agents can be trusted",
-		Long: `Overrule sets judges' verdicts and agents' claims against ground truth, and
-reports how often they are wrong: above all, how often a failed run is passed.`,
-		Example:       "  overrule score examples/verdicts.jsonl",
+		Long: `Overrule measures how far you can trust the LLM judges and reward models that
+grade your agent's runs (its trajectories). Its main figure is the false pass
+rate, or false positive rate: the share of failed runs that a judge passes.
+
+Runs, labels and verdicts are kept in a folder, called a study. The first three
+examples below go from your own runs to a report; the last needs no data or key.`,
+		Example: `  overrule import runs.jsonl
+  overrule judge --model openai/gpt-6-astra
+  overrule report -o report.html
+  overrule demo`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -132,23 +117,17 @@ reports how often they are wrong: above all, how often a failed run is passed.`,
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.ws.Dir, "dir", "C", ".", "the study's folder")
-	flags.StringVar(&a.format, "format", string(document.Text), "text, json, markdown or csv")
+	flags.StringVarP(&a.ws.Dir, "dir", "C", ".", "use the study in this `FOLDER`")
+	flags.StringVar(&a.format, "format", string(document.Text),
+		"write the result as text, json, markdown or csv")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result to this `FILE`")
 	flags.BoolVar(&a.details, "details", false, "in text, show every figure and every warning")
-	flags.Uint64Var(&a.seed, "seed", 0, "the seed of anything that is drawn at random")
-	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the confidence level of intervals")
+	flags.Uint64Var(&a.seed, "seed", 0, "the random seed, for samples and for a new study's split")
+	flags.Float64Var(&a.ws.Confidence, "confidence", 0.95, "the level of confidence intervals")
 	flags.BoolVar(&a.events, eventsFlag, false, "report to the Python package, in lines of JSON")
 	flags.StringArrayVar(&a.functions, functionFlag, nil, "a function that the package offers")
 	flags.Lookup(eventsFlag).Hidden, flags.Lookup(functionFlag).Hidden = true, true
-	for _, stage := range stages {
-		root.AddGroup(&cobra.Group{ID: stage, Title: stage + ":"})
-		for _, build := range commands[stage] {
-			cmd := build(a)
-			cmd.GroupID = stage
-			root.AddCommand(cmd)
-		}
-	}
+	a.addCommands(root)
 	root.SetUsageTemplate(examplesLast(root.UsageTemplate()))
 	return root
 }

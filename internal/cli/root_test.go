@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -20,6 +21,16 @@ func TestMistakesInTheCommandLineExit2(t *testing.T) {
 		if strings.Count(r.stderr, "\n") != 1 {
 			t.Errorf("%v: not one line:\n%s", args, r.stderr)
 		}
+	}
+}
+
+func TestTheHelpShowsTheMainPathFirst(t *testing.T) {
+	var listed []string
+	for _, match := range regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(overrule(t, "--help").stdout, 7) {
+		listed = append(listed, match[1])
+	}
+	if got := strings.Join(listed, " "); got != "import judge probe label score improve reward" {
+		t.Errorf("the help starts with %s", got)
 	}
 }
 

@@ -18,21 +18,24 @@ type selectionFlags struct {
 
 // addRunFlags is for commands that read runs.
 func (f *selectionFlags) addRunFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.set, "set", "", "only the runs of the sample or hard set `NAME`")
+	cmd.Flags().StringVar(&f.set, "set", "",
+		"use only the runs in the set `NAME`, which label, sample or hardset made")
 	cmd.Flags().StringArrayVar(&f.where, "where", nil,
-		"only the runs with `COLUMN=VALUE`; repeat it for more columns, or for more values of one")
-	cmd.Flags().StringVar(&f.split, "split", "", "only the calibration or the test tasks")
+		"use only the runs with `COLUMN=VALUE`; repeat it for more columns, or more values of one")
+	cmd.Flags().StringVar(&f.split, "split", "",
+		"use only one `HALF` of the tasks: calibration (for tuning) or test (held out)")
 }
 
 // addPassAtFlag is for commands that read labels.
 func (f *selectionFlags) addPassAtFlag(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.passAt, "pass-at", "a label that is a grade passes at or above this")
+	cmd.Flags().Var(&f.passAt, "pass-at",
+		"where labels are numbers, count a run as a success at or above this")
 }
 
 // addJudgeFlag is for commands that read verdicts too.
 func (f *selectionFlags) addJudgeFlag(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&f.judges, "judges", nil,
-		"only the judges `A,B`; NAME@previous and NAME@HASH are earlier identities")
+		"use only the judges `A,B`; NAME@previous or NAME@HASH is an earlier version of one")
 }
 
 func (f *selectionFlags) selection() (table.Selection, error) {

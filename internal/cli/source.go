@@ -21,10 +21,10 @@ type columnFlags struct {
 
 func (f *columnFlags) addColumnFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.columns, "col", nil,
-		"read a role from another column, as `ROLE=COLUMN`: "+
-			"truth=gold, or run=a+b for a key of two")
+		"say which of your columns holds what, as `ROLE=COLUMN`: "+
+			"truth=gold for the label, or run=a+b for an id of two columns")
 	cmd.Flags().StringVar(&f.labels, "labels", "",
-		"join the columns of this `FILE` to the table's runs")
+		"take labels and other columns from this second `FILE`, matched by run id")
 }
 
 func (a *app) layout(f *columnFlags) (tabular.Options, error) {
@@ -53,12 +53,12 @@ func (f *sourceFlags) addWithoutJudges(cmd *cobra.Command) {
 	f.addPassAtFlag(cmd)
 	f.addColumnFlags(cmd)
 	cmd.Flags().BoolVar(&f.beforeAudit, "before-audit", false,
-		"take the study's labels as they were before any audit, and all of a hard set's candidates")
+		"use the labels as they were before any audit, and keep the runs that one took out of a set")
 }
 
 func (f *sourceFlags) addThresholdFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.thresholds, "threshold", nil,
-		"a judge's scores pass at or above this, as `NAME=SCORE` (default 0.5)")
+		"count a judge's score as a pass at or above this, as `NAME=SCORE` (default 0.5)")
 	cmd.Flags().StringVar(&f.rmThreshold, "rm-threshold", "", "the same as --threshold rm=`SCORE`")
 }
 

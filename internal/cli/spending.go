@@ -56,15 +56,15 @@ func (f *spendingFlags) addSpendingFlags(cmd *cobra.Command, jobsUsage, limitUsa
 	flags.IntVarP(&f.jobs, "jobs", "j", 8, jobsUsage)
 	flags.IntVar(&f.limit, "limit", 0, limitUsage)
 	flags.BoolVar(&f.dryRun, "dry-run", false,
-		"say what is due and its likely cost, and do nothing")
-	f.addBudgetFlag(cmd, "start no call once this command has spent `USD`")
+		"say how many calls this would make and their likely cost, and make none")
+	f.addBudgetFlag(cmd, "start no more calls once this command has spent `USD` dollars")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		return cmp.Or(checkLimit(cmd, f.limit), f.checkBudget(), checkJobs(f.jobs))
 	}
 }
 
 func (f *spendingFlags) addAuditSpendingFlags(cmd *cobra.Command) {
-	f.addSpendingFlags(cmd, "keep at most `N` calls in flight", "make at most `N` calls")
+	f.addSpendingFlags(cmd, "make at most `N` calls at once", "make at most `N` calls in all")
 }
 
 func (f *spendingFlags) auditSpending() audit.Spending {

@@ -15,9 +15,11 @@ import (
 type siteFlags struct{ job.Site }
 
 func (f *siteFlags) addSiteFlags(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Server, "temporal", "", "the Temporal server's `HOST:PORT`")
+	cmd.Flags().StringVar(&f.Server, "temporal", "",
+		"share the calls among machines, through the Temporal server at `HOST:PORT`")
 	cmd.Flags().StringVar(&f.Bucket, "bucket", "",
-		"the `URL` through which evidence and results travel: file:///FOLDER or s3://BUCKET/PREFIX")
+		"with --temporal: the `URL` of storage that all the machines can reach, "+
+			"file:///FOLDER or s3://BUCKET/PREFIX")
 	cmd.MarkFlagsRequiredTogether("temporal", "bucket")
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/overrule/overrule/internal/show/report"
 )
 
-func init() { register(stageJudge, (*app).workerCommand) }
+func init() { register(stageStart, (*app).workerCommand) }
 
 func (a *app) workerCommand() *cobra.Command {
 	var f siteFlags

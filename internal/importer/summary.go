@@ -26,6 +26,8 @@ type Summary struct {
 	Broken   []string     `json:"broken"`
 	Warnings finding.List `json:"-"`
 
+	// NewStudy says that this import made the study.
+	NewStudy bool `json:"new_study,omitzero"`
 	// DryRun says that nothing was stored. First is then the first run with a trajectory.
 	DryRun bool     `json:"dry_run,omitzero"`
 	First  *Preview `json:"first_run,omitzero"`

@@ -54,11 +54,17 @@ func Exists(dir string) bool {
 // Open opens the study in dir, and migrates it if it is of an earlier version.
 func Open(ctx context.Context, dir string) (*Study, error) {
 	if !Exists(dir) {
-		return nil, bad.Errorf(
-			"%s is not a study: make it one with \"overrule init\", or name a study with -C DIR",
-			describeDir(dir))
+		return nil, notAStudy(dir)
 	}
 	return Create(ctx, dir, 0)
+}
+
+func notAStudy(dir string) error {
+	if above, found := Enclosing(dir); found && dir == "." {
+		return bad.Errorf("this folder is not a study, but is inside one: add -C %s", above)
+	}
+	return bad.Errorf(`%s is not a study: start one with "overrule import PATH", where PATH `+
+		"holds your agent's runs, or name a study with -C DIR", describeDir(dir))
 }
 
 // Create makes dir a study with that seed and opens it. A study that is there

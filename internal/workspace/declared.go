@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/judge"
 )
@@ -28,12 +29,50 @@ func (w *Workspace) declaredJudges(
 	if err != nil {
 		return nil, err
 	}
+	return w.judgesIn(ctx, c, names, claim)
+}
+
+// modelJudges describes a judge that flags declare. declare writes it into the config, and is nil
+// if it is there already.
+func (w *Workspace) modelJudges(
+	ctx context.Context, m config.ModelJudge, claim ClaimMode,
+) (judges []*judge.Judge, declare func() error, err error) {
+	before, err := w.Config()
+	if err != nil {
+		return nil, nil, err
+	}
+	after, name, err := before.WithModel(m)
+	if err != nil {
+		return nil, nil, err
+	}
+	judges, err = w.judgesIn(ctx, after, []string{name}, claim)
+	if err != nil || after == before {
+		return judges, nil, err
+	}
+	m.Name = name
+	added := "the judge " + name
+	if _, declared := before.Judges[name]; declared {
+		added = "the price of " + name
+	}
+	return judges, func() error {
+		_, err := config.DeclareModel(w.Dir, m)
+		if err == nil {
+			w.Observer.Notef("Added %s to %s.", added, after.Path())
+		}
+		return err
+	}, nil
+}
+
+func (w *Workspace) judgesIn(
+	ctx context.Context, c *config.Config, names []string, claim ClaimMode,
+) (judges []*judge.Judge, err error) {
 	if len(names) == 0 {
 		names = slices.Sorted(maps.Keys(c.Judges))
 	}
 	if len(names) == 0 {
 		return nil, bad.At(c.Path(), 0,
-			`no judge is declared: add one under "judges", or run "overrule judge %s"`,
+			`no judge is declared: add an LLM judge with "overrule judge --model PROVIDER/NAME", `+
+				`or take the agent at its word with "overrule judge %s", which needs no key`,
 			verdict.SelfReport)
 	}
 	for _, name := range claim.variants(names) {

@@ -33,7 +33,7 @@ func newWorkspace(t *testing.T, tables ...string) *Workspace {
 	for _, csv := range tables {
 		path := filepath.Join(t.TempDir(), "verdicts.csv")
 		must.Succeed(t, os.WriteFile(path, []byte(csv), 0o600))
-		_, err := w.Import(t.Context(), load.Request{Paths: []string{path}})
+		_, err := w.Import(t.Context(), load.Request{Paths: []string{path}}, 0)
 		must.Succeed(t, err)
 	}
 	return w

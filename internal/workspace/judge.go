@@ -9,6 +9,7 @@ import (
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/runner"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/run"
 	"github.com/overrule/overrule/internal/data/table"
@@ -24,6 +25,8 @@ const RemoteWidth = 256
 type Order struct {
 	// With no judges, Selection means those in the config.
 	table.Selection
+	// Model, if set, is the one judge. It is added to the config when it first answers.
+	Model *config.ModelJudge
 	Claim ClaimMode
 	// These are as in campaign.Order.
 	Trials, Limit int
@@ -71,39 +74,40 @@ func (w *Workspace) resolve(ctx context.Context, o Order) (order campaign.Order,
 	if _, err := w.Study(ctx); err != nil {
 		return order, err
 	}
-	judges, err := w.declaredJudges(ctx, o.Judges, o.Claim)
+	order = campaign.Order{Trials: o.Trials, Fresh: o.Fresh, Limit: o.Limit, Retry: o.Retry}
+	if o.Model != nil {
+		order.Judges, order.Declare, err = w.modelJudges(ctx, *o.Model, o.Claim)
+	} else {
+		order.Judges, err = w.declaredJudges(ctx, o.Judges, o.Claim)
+	}
 	if err != nil {
 		return order, err
 	}
 	if len(o.Judges) == 0 {
-		judges = w.withoutAbsentFunctions(judges)
+		order.Judges, order.Warnings = withoutAbsentFunctions(order.Judges)
 	}
-	runs, err := w.Runs(ctx, o.Selection)
-	if err == nil && runs.Len() == 0 {
+	order.Runs, err = w.Runs(ctx, o.Selection)
+	if err == nil && order.Runs.Len() == 0 {
 		err = bad.Errorf(
 			`there are no runs to judge: add some with "overrule import PATH", ` +
 				"or widen the selection")
-	}
-	order = campaign.Order{
-		Judges: judges, Runs: runs, Trials: o.Trials, Fresh: o.Fresh, Limit: o.Limit,
-		Retry: o.Retry,
 	}
 	return order, err
 }
 
 // withoutAbsentFunctions lets a study's other judges run where its Python functions cannot.
-func (w *Workspace) withoutAbsentFunctions(judges []*judge.Judge) []*judge.Judge {
-	others := slices.DeleteFunc(slices.Clone(judges), (*judge.Judge).NeedsPython)
+func withoutAbsentFunctions(all []*judge.Judge) (others []*judge.Judge, warnings finding.List) {
+	others = slices.DeleteFunc(slices.Clone(all), (*judge.Judge).NeedsPython)
 	if len(others) == 0 {
-		return judges
+		return all, nil
 	}
-	for _, j := range judges {
+	for _, j := range all {
 		if j.NeedsPython() {
-			w.Observer.Notef("warning: %s is left out: it is a Python function, "+
-				"which only Study.judge can call when it is given that function", j.Name)
+			warnings.Addf(finding.FunctionLeftOut, "%s is left out, since it is a Python function: "+
+				"to run it, give that function to Study.judge in Python", j.Name)
 		}
 	}
-	return others
+	return others, warnings
 }
 
 // runCampaign runs an order. bucket is where the executor keeps results, if it is remote.
@@ -157,7 +161,7 @@ func (w *Workspace) Requests(ctx context.Context, o Order, runID string) (*Reque
 	if err != nil {
 		return nil, err
 	}
-	shown := &Requests{RunID: runID}
+	shown := &Requests{RunID: runID, Warnings: order.Warnings}
 	for _, j := range order.Judges {
 		request := Request{Judge: j.Name.String()}
 		packets, err := j.Requests(&r.Content, w.study.Blobs)

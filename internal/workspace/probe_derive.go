@@ -79,7 +79,7 @@ func (w *Workspace) deriveProbes(ctx context.Context, o ProbeOrder) (*probeBatch
 		All: all, Load: w.contentLoader(ctx),
 		Lot: func(identity ...string) uint64 { return stats.Lot(o.Seed, identity...) },
 	}
-	b := &probeBatch{runs: all}
+	b := &probeBatch{runs: all, warnings: order.Warnings}
 	for _, j := range order.Judges {
 		source.Runs = settings.unseenBy(order.Runs, j)
 		probes := &judgeProbes{Judge: j, threshold: settings.threshold(j.JudgeInfo)}

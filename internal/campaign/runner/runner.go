@@ -73,7 +73,7 @@ func Open(ctx context.Context, s *study.Study, queues []Queue, options Options) 
 func CheckPriced(j *judge.Judge, budget *Budget) error {
 	if budget != nil && !j.Priced() {
 		return bad.Errorf("--budget cannot be kept, since the price of %s is unknown: "+
-			"declare its price, or its price_per_call if it is not paid by the token", j.Name)
+			"give --price with --model, or declare its price (or price_per_call) in overrule.yaml", j.Name)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (j JudgeSpec) checkAgent() (key string, err error) {
 				"such as {processes: 512, folder_mb: 512, requests: 200}")
 	}
 	for name, price := range j.OtherModels {
-		if price != nil && !price.valid() {
+		if price != nil && !price.Valid() {
 			return "other_models", fmt.Errorf(
 				"the price of %s takes US dollars per million tokens, "+
 					"such as {input: 1, output: 1}",

@@ -1,12 +1,9 @@
 package config
 
 import (
-	"cmp"
 	"errors"
-	"io/fs"
+	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/output"
 )
 
 // Declaration is a judge's entry, to be written into the file.
@@ -33,28 +31,36 @@ func Declare(dir string, d Declaration) error {
 	if err != nil {
 		return err
 	}
-	entry, err := before.entryOf(d)
-	if err != nil {
+	after, err := before.with(d)
+	if err != nil || after == before {
 		return err
+	}
+	return after.save()
+}
+
+// with is the config with an entry written into its text, or c itself if that changes nothing.
+func (c *Config) with(d Declaration) (*Config, error) {
+	entry, err := c.entryOf(d)
+	if err != nil {
+		return nil, err
 	}
 	// On its own, a mistake in the settings is told from a file that cannot be edited.
-	alone, err := parse(dir, []byte("judges:\n"+indented(entry, "  ")))
+	alone, err := parse(c.Dir, []byte("judges:\n"+indented(entry, "  ")))
 	if input, ok := errors.AsType[*bad.Input](err); ok {
-		return bad.Errorf("%w", input.Err)
+		return nil, bad.Errorf("%w", input.Err)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	if there, declared := before.Judges[d.Name]; declared &&
+	if there, declared := c.Judges[d.Name]; declared &&
 		reflect.DeepEqual(there, alone.Judges[d.Name]) {
-		return nil
+		return c, nil
 	}
-	edited := before.withEntry(d.Name, entry)
-	after, err := parse(dir, edited)
-	if err != nil || !sameBut(d.Name, before, after) {
-		return bad.At(before.Path(), 0, "%s cannot be written into this file as it is laid out: "+
+	after, err := parse(c.Dir, c.withEntry(d.Name, entry))
+	if err != nil || !sameBut(d.Name, c, after) {
+		return nil, bad.At(c.Path(), 0, "%s cannot be written into this file as it is laid out: "+
 			"put each judge on lines of its own, under judges", d.Name)
 	}
-	return replaceFile(before.Path(), edited)
+	return after, nil
 }
 
 // entryOf is the YAML of one judge, with its name.
@@ -72,7 +78,11 @@ func (c *Config) entryOf(d Declaration) (string, error) {
 		}
 	}
 	if there, declared := c.Judges[d.Name]; declared && d.Update {
-		if _, kind := member(settings, "kind"); kind == nil || kind.Value != there.KindName() {
+		var spec JudgeSpec
+		if _, kind := member(settings, "kind"); kind != nil {
+			spec.Kind = kind.Value
+		}
+		if spec.KindName() != there.KindName() {
 			return "", c.Errorf([]string{"judges", d.Name},
 				"%s is a judge of kind %s already: give this one another name",
 				d.Name, there.KindName())
@@ -177,25 +187,10 @@ func sameBut(name string, before, after *Config) bool {
 		reflect.DeepEqual(before.Recording, after.Recording)
 }
 
-// replaceFile leaves either the old file or the new one, and follows a link.
-func replaceFile(path string, content []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	target, _ := filepath.EvalSymlinks(path)
-	target = cmp.Or(target, path)
-	file, err := os.CreateTemp(filepath.Dir(target), ".overrule-*")
-	if err != nil {
-		return bad.At(path, 0, "cannot write here: %w", errors.Unwrap(err))
-	}
-	_, err = file.Write(content)
-	err = errors.Join(err, file.Chmod(mode), file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), target)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+// save writes the config's text over its file.
+func (c *Config) save() error {
+	return output.Replace(c.Path(), func(w io.Writer) error {
+		_, err := w.Write(c.text)
+		return err
+	})
 }

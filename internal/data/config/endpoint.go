@@ -40,6 +40,9 @@ type Endpoint struct {
 	Price             *Price  `yaml:"price"`
 }
 
+// Providers lists what PROVIDER may be.
+func Providers() []string { return slices.Sorted(maps.Keys(providers)) }
+
 // Sees reports whether the model is given images.
 func (e Endpoint) Sees() bool { return e.Vision == nil || *e.Vision }
 
@@ -80,7 +83,7 @@ func (e Endpoint) Check() (key string, err error) {
 		return "model", fmt.Errorf(
 			"model %q is not PROVIDER/NAME: "+
 				"the providers are %s, and openai/ with base_url reaches any compatible server",
-			e.Model, strings.Join(slices.Sorted(maps.Keys(providers)), ", "))
+			e.Model, strings.Join(Providers(), ", "))
 	case provider == Vertex && !strings.Contains(e.BaseURL, "/v1"):
 		return "base_url", errors.New("vertex/ needs base_url with your project, such as " +
 			"https://aiplatform.googleapis.com/v1/projects/PROJECT/locations/global")
@@ -112,7 +115,7 @@ func (e Endpoint) checkSettings() (key string, err error) {
 	case !isAmount(e.RequestsPerMinute):
 		return "requests_per_minute", fmt.Errorf(
 			"requests_per_minute is %v: give a number above 0", e.RequestsPerMinute)
-	case e.Price != nil && !e.Price.valid():
+	case e.Price != nil && !e.Price.Valid():
 		return "price", errors.New(
 			"price takes US dollars per million tokens, none below 0, " +
 				"such as {input: 1, cached_input: 1, output: 1}")

@@ -24,7 +24,8 @@ func (p *Price) OfCacheWrite() *float64 {
 	return new(*p.Input * cacheWriteFactor)
 }
 
-func (p *Price) valid() bool {
+// Valid reports whether input has a price, and none is below 0.
+func (p *Price) Valid() bool {
 	for _, price := range []*float64{p.Input, p.CachedInput, p.CacheWrite, p.Output} {
 		if price != nil && !isAmount(*price) {
 			return false

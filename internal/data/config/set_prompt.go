@@ -25,7 +25,7 @@ func SetPrompt(dir, name, path string) error {
 			`without changing more, as with a YAML anchor or in UTF-16: write "prompt: %s" yourself, `+
 			`and run "overrule judge %[1]s"`, name, path)
 	}
-	return replaceFile(before.Path(), edited)
+	return after.save()
 }
 
 // withPrompt is the file's text with the value in place, or nil if it is not clear where that is.

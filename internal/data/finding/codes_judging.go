@@ -8,6 +8,9 @@ var (
 	SameJudge = judging.define("same_judge", Warning,
 		"Two judges are declared alike, and share their verdicts.",
 		"Use --trials to repeat a judge.")
+	FunctionLeftOut = judging.define("function_left_out", Warning,
+		"A judge that is a Python function was not run, since the command line cannot call it.",
+		"Give the function to Study.judge or Study.probe in Python.")
 	UnknownPlaceholder = judging.define("unknown_placeholder", Warning,
 		"A prompt has an unknown placeholder, which is sent as it stands.",
 		"Check its spelling.")

@@ -100,7 +100,8 @@ func (a *Attacher) addFolder(content *run.Content, dir string) {
 			a.Brokenf("%.200q, left behind by the run, %v", within, explainReadError(err))
 		case !entry.IsDir():
 			a.AddFile(content, name, within)
-		case InVersionControl(name):
+		case InVersionControl(name) || strings.HasPrefix(entry.Name(), ".overrule"):
+			// A study's store holds the labels, which no judge may see.
 			return fs.SkipDir
 		}
 		return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/base/input"
+	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/importer/scan"
 	"github.com/overrule/overrule/internal/importer/tabular"
 )
@@ -40,6 +41,9 @@ func (p *pathImport) summarise(ctx context.Context) {
 			"in a run's folder, but not part of its format; --files attaches such files")
 	}
 	for _, name := range p.tree.Available() {
+		if name == config.FileName {
+			continue
+		}
 		if err := p.findDamage(name); err != nil {
 			s.Broken = append(s.Broken, err.Error())
 		} else if reason := p.classifyLeftover(ctx, name); reason != "" {

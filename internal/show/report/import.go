@@ -1,27 +1,76 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
-	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
-// Imported says what an import found, what it passed over and what was broken.
-func Imported(s *importer.Summary) *document.Document {
-	header := []string{"path", "format", "runs", "pass", "fail", "unlabelled"}
-	sheet := document.NewSheet(append(header, "added")...)
-	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: sheet}
-	d.Sayf("Read %s: %s pass, %s fail, %s unlabelled.", words.Counted(s.Runs, "run"),
-		words.Number(s.Pass), words.Number(s.Fail), words.Number(s.Unlabelled))
-	added := "New to the study"
-	if s.DryRun {
-		added = "Nothing was stored. New to the study would be"
+// Imported says what an import into the study in dir found, what it passed over and what was broken.
+func Imported(s *importer.Summary, dir string, stage workspace.Stage) *document.Document {
+	d := &document.Document{Value: s, Warnings: s.Warnings}
+	d.Sayf("Read %s%s.", words.Counted(s.Runs, "run"), labelsRead(s.Counts))
+	if s.NewStudy {
+		d.Sayf("Made %s a study: its settings are in overrule.yaml, and its data in .overrule/.",
+			folderName(dir))
 	}
-	d.Sayf("%s: %s, %s and %s.", added, words.Counted(s.Added, "run"),
-		words.Counted(s.LabelsAdded, "label"), words.Counted(s.VerdictsAdded, "verdict"))
+	sayAdded(d, s)
+	if len(s.Broken) > 0 {
+		d.Sayf("Left out %s of the files or runs, which could not be read.",
+			words.Number(len(s.Broken)))
+	}
+	addFound(d, s.Found)
+	addPassedOver(d, s.PassedOver)
+	if s.First != nil {
+		addPreview(d, s.First)
+	}
+	switch {
+	case s.DryRun:
+	case s.Added > 0 && s.VerdictsAdded == 0 && stage.Evidence || s.VerdictsDue > 0:
+		suggestJudging(d, stage)
+	default:
+		SuggestForStage(d, stage)
+	}
+	return d
+}
+
+// labelsRead goes on from "Read 3 runs".
+func labelsRead(c importer.Counts) string {
+	if c.Pass+c.Fail == 0 {
+		return ", with no labels to say which succeeded"
+	}
+	text := fmt.Sprintf(": by their labels, %s succeeded and %s failed",
+		words.Number(c.Pass), words.Number(c.Fail))
+	if c.Unlabelled > 0 {
+		text += fmt.Sprintf(", and %s had no label", words.Number(c.Unlabelled))
+	}
+	return text
+}
+
+func sayAdded(d *document.Document, s *importer.Summary) {
+	var added []string
+	for _, kind := range []struct {
+		count int
+		noun  string
+	}{{s.Added, "run"}, {s.LabelsAdded, "label"}, {s.VerdictsAdded, "verdict"}} {
+		if kind.count > 0 {
+			added = append(added, words.Counted(kind.count, kind.noun))
+		}
+	}
+	switch {
+	case s.DryRun:
+		d.Sayf("Nothing was stored. Without --dry-run, this would add %s to the study.",
+			cmp.Or(strings.Join(added, ", "), "no run, label or verdict"))
+	case len(added) > 0:
+		d.Sayf("New to the study: %s.", words.List(added))
+	case s.Reread+s.Updated == 0:
+		d.Sayf("Nothing is new to the study.")
+	}
 	if s.Reread > 0 {
 		d.Sayf("Read again more fully: %s. Set aside and due again: %s.",
 			words.Counted(s.Reread, "run"), words.Counted(s.VerdictsDue, "verdict"))
@@ -29,28 +78,54 @@ func Imported(s *importer.Summary) *document.Document {
 	if s.Updated > 0 {
 		d.Sayf("Columns were added or changed on %s.", words.Counted(s.Updated, "run"))
 	}
-	if len(s.Broken) > 0 {
-		d.Sayf("Broken and left out: %s.", words.Number(len(s.Broken)))
-	}
-	t := document.NewTable(2, append(header, "new runs")...)
-	for _, f := range s.Found {
+}
+
+// addFound names the formats in the answer, since a wrong guess would make all the rest wrong.
+func addFound(d *document.Document, found []importer.Found) {
+	d.Sheet = document.NewSheet("path", "format", "runs", "pass", "fail", "unlabelled", "added")
+	t := document.NewTable(2,
+		"path", "format", "runs", "succeeded", "failed", "no label", "new runs")
+	formats := map[string]bool{}
+	for _, f := range found {
 		counts := numbers(f.Runs, f.Pass, f.Fail, f.Unlabelled, f.Added)
 		t.AddRow(append([]string{f.Path, f.Format}, counts...)...)
 		d.Sheet.AddRow(f.Path, f.Format, f.Runs, f.Pass, f.Fail, f.Unlabelled, f.Added)
+		formats[f.Format] = true
 	}
-	d.Add(t)
-	for _, p := range s.PassedOver {
-		d.Notef("Passed over %s, such as %s: %s.",
+	switch {
+	case len(found) == 1:
+		d.Notef("%s was read in the format %s.", found[0].Path, found[0].Format)
+	case len(found) <= mostRowsStored:
+		d.Add(t)
+	default:
+		d.Notef("The formats read were: %s.", words.List(sortedKeys(formats)))
+		d.Details.Add(t)
+	}
+}
+
+func addPassedOver(d *document.Document, passed []importer.PassedOver) {
+	const mostReasons = 2
+	reasons := &d.Blocks
+	if len(passed) > mostReasons {
+		files := 0
+		for _, p := range passed {
+			files += p.Files
+		}
+		d.Notef("Passed over %s that gave no runs, such as %s.",
+			words.Counted(files, "file"), passed[0].Example)
+		reasons = &d.Details
+	}
+	for _, p := range passed {
+		reasons.Notef("Passed over %s, such as %s: %s.",
 			words.Counted(p.Files, "file"), p.Example, p.Reason)
 	}
-	if s.First != nil {
-		addPreview(d, s.First)
+}
+
+func folderName(dir string) string {
+	if dir == "." {
+		return "this folder"
 	}
-	if s.Added > 0 && s.Pass+s.Fail == 0 && !s.DryRun {
-		d.Sayf("These runs have no labels. To measure a judge on them, %s.",
-			finding.HowToLabel(true))
-	}
-	return d
+	return dir
 }
 
 func addPreview(d *document.Document, first *importer.Preview) {

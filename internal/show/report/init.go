@@ -10,10 +10,9 @@ func Initialised(configPath string, written bool, seed uint64) *document.Documen
 	}
 	d.Sheet.AddRow(configPath, written, seed)
 	if written {
-		d.Sayf("The study is ready. Declare your judges in %s.", configPath)
+		d.Sayf("The study is ready. Its settings are in %s, with examples of judges.", configPath)
 	} else {
 		d.Sayf("The study is ready, and %s is as it was.", configPath)
 	}
-	d.Sayf(`Next, add runs with "overrule import PATH".`)
 	return d
 }

@@ -6,51 +6,123 @@ import (
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
+// mostRowsStored is the most paths, judges or agents in the answer of a command that fills a study.
+const mostRowsStored = 8
+
+// addFirstRows puts a table in the answer. The rows of a long one go on in the details.
+func addFirstRows(d *document.Document, t *document.Table, noun string) {
+	d.Add(t)
+	if len(t.Rows) <= mostRowsStored {
+		return
+	}
+	rest := *t
+	t.Rows, rest.Rows = t.Rows[:mostRowsStored], t.Rows[mostRowsStored:]
+	d.Notef("And %s.", words.Counted(len(rest.Rows), "more "+noun))
+	d.Details.Add(&rest)
+}
+
 // Campaign shows what a campaign stored.
-func Campaign(s *campaign.Summary) *document.Document {
+func Campaign(s *campaign.Summary, stage workspace.Stage) *document.Document {
 	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: campaignSheet(s)}
+	all := sumOfTallies(s.Judges)
+	verdicts, runs := words.Counted(all.Answered, "new verdict"), words.Counted(s.Runs, "run")
+	switch {
+	case all.Due > 0:
+		d.Sayf("Stored %s on %s, with %s still to get.", verdicts, runs, words.Number(all.Due))
+	case all.Answered > 0:
+		d.Sayf("Stored %s on %s.", verdicts, runs)
+	case all.Stored > 0:
+		d.Sayf("Nothing is due on %s: the study has these verdicts already.", runs)
+	default:
+		d.Sayf("Nothing is due on %s.", runs)
+	}
 	if c := s.Collected; c != nil && c.Attempts > 0 {
 		d.Sayf("Collected %s that an earlier command had handed out, at a cost of %s.",
 			words.Counted(c.Attempts, "verdict"), words.Cost(c.CostUSD))
 	}
-	var added, due int
+	if all.Due+all.Answered > 0 && !s.Undeclared {
+		addFirstRows(d, campaignTable(s.Judges, all), "judge")
+		d.Details.Add(campaignCosts(s.Judges))
+	}
+	var unpriced []string
 	for _, j := range s.Judges {
-		added += j.Answered
-		due += j.Due
+		if j.Unpriced && j.Answered > 0 && j.CostUSD == nil {
+			unpriced = append(unpriced, j.Name)
+		}
 	}
-	verdicts := words.Counted(added, "new verdict")
-	runs := words.Counted(s.Runs, "run")
+	noteUnpriced(d, unpriced)
 	switch {
-	case due > 0:
-		d.Sayf("Stored %s on %s, with %s still due.", verdicts, runs, words.Number(due))
-	case added > 0:
-		d.Sayf(`Stored %s on %s. Next, "overrule score" sets them against the labels.`,
-			verdicts, runs)
-	default:
-		d.Sayf("Nothing is due on %s.", runs)
-		return d
+	case len(s.Unfinished) > 0:
+		// The command's error says how to go on.
+	case all.Missing > 0 && all.Missing == all.New && all.Stored == 0:
+		d.Suggest("see why there is no verdict, on each run's page", "view")
+	case all.Stored+all.Answered > 0:
+		if all.Due > 0 {
+			d.Notef("The same command without --limit gets the rest.")
+		}
+		suggestMeasuring(d, stage)
 	}
-	d.Add(campaignTable(s))
 	return d
 }
 
-func campaignTable(s *campaign.Summary) *document.Table {
-	t := document.NewTable(1, "judge", "had", "pass", "fail", "scores", "missing", "still due",
-		"cost", "per verdict", "without caching")
-	for _, j := range s.Judges {
+func sumOfTallies(judges []*campaign.Tally) (all campaign.Tally) {
+	for _, j := range judges {
+		all.Stored += j.Stored
+		all.New += j.New
+		all.Pass += j.Pass
+		all.Fail += j.Fail
+		all.Scores += j.Scores
+		all.Missing += j.Missing
+		all.Answered += j.Answered
+		all.Due += j.Due
+	}
+	return all
+}
+
+// campaignTable leaves out the kinds of answer that no judge gave.
+func campaignTable(judges []*campaign.Tally, all campaign.Tally) *document.Table {
+	t := document.NewTable(1,
+		"judge", "passed", "failed", "gave a score", "no verdict", "still to get", "cost")
+	for _, j := range judges {
+		t.AddRow(slices.Concat([]string{j.Name},
+			numbers(j.Pass, j.Fail, j.Scores, j.Missing, j.Due), []string{words.Cost(j.CostUSD)})...)
+	}
+	decided := all.Pass + all.Fail
+	for i, sum := range slices.Backward([]int{decided, decided, all.Scores, all.Missing, all.Due}) {
+		if sum == 0 {
+			t.DeleteColumn(1 + i)
+		}
+	}
+	return t
+}
+
+func campaignCosts(judges []*campaign.Tally) *document.Table {
+	t := document.NewTable(1,
+		"judge", "stored before", "cost per verdict", "cost with no prompt cache")
+	for _, j := range judges {
 		perVerdict := words.Cost(j.CostPerVerdict)
 		if j.New == j.Missing {
 			perVerdict = undefined
 		}
-		t.AddRow(slices.Concat(
-			[]string{j.Name},
-			numbers(j.Stored, j.Pass, j.Fail, j.Scores, j.Missing, j.Due),
-			[]string{words.Cost(j.CostUSD), perVerdict, words.Cost(j.UncachedCostUSD)},
-		)...)
+		t.AddRow(j.Name, words.Number(j.Stored), perVerdict, words.Cost(j.UncachedCostUSD))
 	}
 	return t
+}
+
+// noteUnpriced says why a cost is unknown, for the LLM judges that have no price.
+func noteUnpriced(d *document.Document, names []string) {
+	if len(names) == 0 {
+		return
+	}
+	whose := names[0]
+	if len(names) > 1 {
+		whose = words.Counted(len(names), "judge")
+	}
+	d.Notef("No price is set for %s. To see costs, add --price INPUT,OUTPUT to --model, "+
+		"or price to overrule.yaml.", whose)
 }
 
 func campaignSheet(s *campaign.Summary) *document.Sheet {
@@ -72,23 +144,33 @@ func Forecast(f *campaign.Forecast) *document.Document {
 	d := &document.Document{Value: f, Warnings: f.Warnings}
 	d.Sheet = document.NewSheet(
 		"judge", "identity", "already_stored", "due", "calls", "likely_cost_usd")
-	t := document.NewTable(1, "judge", "had", "due", "calls", "likely cost")
+	t := document.NewTable(1, "judge", "stored already", "verdicts to get", "calls", "likely cost")
+	var unpriced []string
 	for _, j := range f.Judges {
 		t.AddRow(j.Name, words.Number(j.Stored), words.Number(j.Due), words.Number(j.Calls),
 			words.Cost(j.LikelyCostUSD))
 		d.Sheet.AddRow(j.Name, j.Identity, j.Stored, j.Due, j.Calls, j.LikelyCostUSD)
+		if j.Unpriced && j.LikelyCostUSD == nil {
+			unpriced = append(unpriced, j.Name)
+		}
 	}
-	d.Sayf("%s due on %s; the likely cost is %s. Nothing was sent.",
+	d.Sayf("This would make %s on %s; the likely cost is %s. Nothing was sent.",
 		words.Counted(f.Calls, "call"), words.Counted(f.Runs, "run"), words.Cost(f.LikelyCostUSD))
-	d.Add(t)
-	d.Notef("The cost is a guess from the size of the requests. " +
-		"--show RUN_ID prints what would be sent for one run.")
+	addFirstRows(d, t, "judge")
+	noteUnpriced(d, unpriced)
+	if f.LikelyCostUSD != nil && *f.LikelyCostUSD > 0 {
+		d.Notef("The cost is a guess, from the size of the requests or from earlier calls. " +
+			"--budget USD sets a cap.")
+	}
+	if f.Due > 0 {
+		d.Notef("To go ahead, run the same command without --dry-run.")
+	}
 	return d
 }
 
 // Worked shows what a worker did.
 func Worked(attempts int) *document.Document {
 	d := singleValue("attempts", attempts)
-	d.Sayf("Handed back %s.", words.Counted(attempts, "verdict"))
+	d.Sayf("This worker has stopped, after it handed back %s.", words.Counted(attempts, "verdict"))
 	return d
 }

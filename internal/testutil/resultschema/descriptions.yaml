@@ -823,6 +823,7 @@ importer.Summary:
   found: What each path holds.
   passed_over: The files that were not read, by reason.
   broken: Each run or file that could not be read, with the cause.
+  new_study: Whether this import made the study.
   dry_run: Whether nothing was stored.
   first_run: In a dry run, the first run as a judge would see it.
 importer.Found:
