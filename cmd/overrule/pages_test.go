@@ -23,6 +23,7 @@ var otherPages = []string{
 	"docs/reference/probes.md",
 	"docs/reference/thresholds.md",
 	"docs/reference/training.md",
+	"docs/reference/your-own-logs.md",
 }
 
 func guides(t *testing.T) []string {
