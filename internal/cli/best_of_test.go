@@ -157,7 +157,7 @@ func TestGradesAndLengthsSurviveAStudyAndItsExport(t *testing.T) {
 			t.Errorf("the %s gives\n%s\nand the file\n%s", name, got, want)
 		}
 	}
-	overrule(t, "-C", dir, "score").exits(t, 0, "Grades:", "1.00 (0.91 to 1.00)")
+	overrule(t, "-C", dir, "score", "--details").exits(t, 0, "Grades:", "1.00 (0.91 to 1.00)")
 	overrule(t, "-C", dir, "report").exits(t, 0, "Score of rm by grade", "median score 0.3")
 	if got := sheetCell(t, overrule(t, "-C", dir, "score", "--format", "csv"), 1, "grade_spearman"); got != "1" {
 		t.Errorf("the sheet has the correlation %q", got)

@@ -310,7 +310,7 @@ func TestCriteriaThatCannotBeScored(t *testing.T) {
 		{`{"j_criteria":{"done":true},"gt_criteria":{"done":false}}`, 0, "only the criteria are scored"},
 		{row(done, `{"done":"mostly"}`), 0, `the label for done is neither met nor not met, such as "mostly"`},
 	} {
-		r := overruleWith(t, Plugs{}, c.table, "score", "-", "--criteria").exits(t, c.code, c.want)
+		r := overruleWith(t, Plugs{}, c.table, "score", "-", "--criteria", "--details").exits(t, c.code, c.want)
 		if c.code == 2 && strings.Count(r.stderr, "\n") != 1 {
 			t.Errorf("not one line: %s", r.stderr)
 		}

@@ -13,7 +13,7 @@ import (
 
 func TestDemo(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "my demo")
-	first := overrule(t, "demo", dir).exits(t, 0, "scripts, not models", `found "PT100200300", expected "PT900800700"`, "overrule score -C '"+dir+"'")
+	first := overrule(t, "demo", dir).exits(t, 0, "scripts, not models", `found "PT100200300", expected "PT900800700"`, "overrule view -C '"+dir+"'")
 	if first.stderr != "" {
 		t.Errorf("a newcomer is greeted with %q", first.stderr)
 	}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,10 +37,13 @@ func TestEventsGiveEveryFormOfAResultAndThenTheMissedGate(t *testing.T) {
 	args := []string{"score", path, "--max-fpr", "0.1"}
 	got := events(t, exitUnsound, args...)
 	result := got["result"][0]
-	for _, format := range []string{"text", "json"} {
-		want := overrule(t, append(args, "--format", format)...).stdout
-		if text := result.Get(format).String(); text != want {
-			t.Errorf("%s is\n%s\nwant\n%s", format, text, want)
+	for form, flag := range map[string]string{"text": "--format=text", "details": "--details", "json": "--format=json"} {
+		// A file has the result without the lines that follow it.
+		file := filepath.Join(t.TempDir(), "result")
+		overrule(t, append(args, flag, "-o", file)...)
+		want, err := os.ReadFile(file)
+		if text := result.Get(form).String(); err != nil || text != string(want) {
+			t.Errorf("%s is\n%s\nwant\n%s%v", form, text, want, err)
 		}
 	}
 	if html := result.Get("html").String(); !strings.Contains(html, "=a&lt;b&gt;") {

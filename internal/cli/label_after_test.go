@@ -88,7 +88,7 @@ func TestRulingsOnUnlabelledRunsAreNotTakenForASample(t *testing.T) {
 	s := unlabelled(t, 40)
 	s.run("audit", "rule", "r1", "fail", "--reason", "not saved").exits(t, 0)
 	s.run("score").warns(t, "ruled_not_sampled", true)
-	overrule(t, "-C", s.dir, "score").exits(t, 0, "Caution: A tenth or more of the labels come from the review queue")
+	overrule(t, "-C", s.dir, "score", "--details").exits(t, 0, "Caution: A tenth or more of the labels come from the review queue")
 	// Among 21 labels one is too few to matter, and a ruling on a labelled run is no first label.
 	sheet := s.sheetToLabel("--size", "20").fill(evenRunsPass)
 	s.giveBack(sheet).exits(t, 0)

@@ -73,7 +73,8 @@ func TestNoGateIsMetOnTheVerdictsOfAnEarlierPrompt(t *testing.T) {
 	s.run("", "check", "--judges", "j").exits(t, 0).has(t, `findings.#(code=="judge_outdated").severity`, `"warning"`)
 	for _, command := range []string{"score", "compare", "report", "history add"} {
 		r := s.run("", append(strings.Fields(command), "--format", "text")...).exits(t, 0)
-		if !strings.Contains(r.stdout, "has not been measured as it is declared now") {
+		if !strings.Contains(r.stdout, "has not been measured as it is declared now") &&
+			!strings.Contains(r.stdout, "j and alone have not been measured as they are declared now") {
 			t.Errorf("%s does not say so in its result:\n%s", command, r.stdout)
 		}
 	}
@@ -197,7 +198,7 @@ func TestAGateSaysWhatItCannotVouchFor(t *testing.T) {
 	dir, run := inStudy(t, Plugs{}, strings.Replace(judges, "KEYS", "", 1), writeFile(t, t.TempDir(), "runs.jsonl", runLine("1", "Try.", "false")))
 	writeFile(t, dir, "j.sh", `echo '{"verdict": "fail"}'`)
 	run("", "judge", "wrapped").exits(t, 0, "list it under depends_on")
-	run("", "score", "--max-fpr", "0.99", "--format", "text").exits(t, 0, "no verdicts to measure: later").
+	run("", "score", "--max-fpr", "0.99", "--format", "text", "--details").exits(t, 0, "no verdicts to measure: later").
 		says(t, "old verdicts would still count after the script is edited", "neither measured nor held to any limit")
 	writeFile(t, dir, "overrule.yaml", strings.Replace(judges, "KEYS", ", depends_on: [j.sh]", 1))
 	run("", "judge", "wrapped").exits(t, 0)

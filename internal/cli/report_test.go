@@ -42,8 +42,8 @@ func TestReportIsOneFileThatOpensWithTheAnswer(t *testing.T) {
 		t.Fatal(err)
 	}
 	page := overrule(t, "report", table, "--format", "html").exits(t, 0,
-		"<h1>The stricter of 2 judges passed 5% of failed runs, and the other 15%.</h1>", "vlm passed 3 of 20 failed runs: 15%, between 3.2% and 38%.",
-		"too few effective failed tasks",
+		"<h1>vlm/no-claim passed 5% of failed runs and vlm passed 15%.</h1>", "vlm passed 3 of 20 failed runs: 15% (confidence interval 3.2% to 38%).",
+		"too few failed runs",
 		// Clopper-Pearson for 3 of 20 is 0.032071 to 0.378927, on an axis that ends at 40%.
 		`x1="8.02%" x2="94.73%"`, `<svg x="37.50%"`,
 		// Showing the claim turns 2 of the 20 failed runs into passes.
@@ -65,7 +65,7 @@ func TestReportHasTheFiguresOfScore(t *testing.T) {
 	if got := overrule(t, "report", table, "--format", "json").get(t, "score.judges.#.all.fpr.high").Raw; got != want {
 		t.Errorf("the report has %s, and score %s", got, want)
 	}
-	overrule(t, "report", table, "--format", "markdown").exits(t, 0, "### The stricter of 2", "| vlm | 15% (3.2-38) | 100% (69-100) | 3 | 17 | 10 | 0 | 0 | 30 |")
+	overrule(t, "report", table, "--format", "markdown").exits(t, 0, "### vlm/no-claim passed 5%", "| vlm | 15% (3.2-38) | 100% (69-100) | 3 | 17 | 10 | 0 | 0 | 30 |")
 	overrule(t, "report", table, "--max-fpr", "0.1").exits(t, 3, `<li class="grave"><b>Error</b> <span>vlm misses --max-fpr 0.1`)
 }
 
@@ -75,8 +75,8 @@ func TestReportAnswersOnlyWhatItCan(t *testing.T) {
 		"true,,pass,pass,pass\n":                 "There is no failed run to try a judge on, so the false pass rate is undefined.",
 		"false,,error,,\ntrue,,pass,pass,pass\n": "No judge gave a verdict on a failed run, so the false pass rate is undefined.",
 		// c would look the strictest on its one verdict.
-		"false,,pass,pass,fail\nfalse,,fail,pass,\nfalse,,fail,fail,\n":                                "The stricter of 2 judges passed 33% of failed runs, and the other 67%. c lacks 2 of its 3 verdicts.",
-		"false,natural,fail,fail,fail\nfalse,natural,pass,pass,pass\nfalse,truncated,pass,pass,pass\n": "Each of 3 judges passed 50% of failed natural runs.",
+		"false,,pass,pass,fail\nfalse,,fail,pass,\nfalse,,fail,fail,\n":                                "a passed 33% of failed runs and b passed 67%. c lacks 2 of its 3 verdicts.",
+		"false,natural,fail,fail,fail\nfalse,natural,pass,pass,pass\nfalse,truncated,pass,pass,pass\n": "Each of 3 judges passed 50% of failed runs, not counting traps.",
 	} {
 		overrule(t, "report", writeFile(t, t.TempDir(), "verdicts.csv", header+rows)).exits(t, 0, "<h1>"+answer+"</h1>")
 	}
@@ -84,7 +84,7 @@ func TestReportAnswersOnlyWhatItCan(t *testing.T) {
 
 func TestReportOfClaimsAloneLeavesOutTheJudges(t *testing.T) {
 	table := writeFile(t, t.TempDir(), "claims.csv", "agent,claimed,gt_success\na,true,false\na,true,true\nb,true,true\nb,true,true\nb,false,false\nb,true,\n")
-	page := overrule(t, "report", table).exits(t, 0, "<h1>25% of the agents&#39; claims of success were false.</h1>", "it is between 0.6% and 81%.").stdout
+	page := overrule(t, "report", table).exits(t, 0, "<h1>25% of the agents&#39; claims of success were false (95% confidence interval 0.6% to 81%).</h1>").stdout
 	if got, want := sectionsOf(page), []string{"claims", "method"}; !slices.Equal(got, want) || strings.Contains(page, "TPR") {
 		t.Errorf("the sections are %v, want %v, and nothing about judges", got, want)
 	}

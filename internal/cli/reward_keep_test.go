@@ -220,12 +220,13 @@ func TestAResultSaysThatItPoolsKeptRuns(t *testing.T) {
 	const runs = "source,gt_success,j_verdict\n" +
 		"natural,0,pass\nnatural,0,fail\nnatural,0,fail\nnatural,0,fail\nnatural,1,pass\n" +
 		"kept,0,pass\nkept,0,pass\nkept,0,pass\nkept,0,fail\nkept,,pass\n"
-	const pooled = "pool 4 labelled runs that a reward kept in training with 5 others, so"
+	const pooled = "mix 4 labelled runs that a reward kept in training with 5 others, so"
 	for command, want := range map[string][]string{
-		"score":                 {pooled, "judge (pooled)"},
-		"score --by gt_success": {pooled},
+		"score":                           {"Outside training, j passed 25%", "In training, j passed 75%", "FPR in training"},
+		"score --details":                 {pooled, "judge (all runs)"},
+		"score --by gt_success --details": {pooled, "In training, j passed 75%"},
 		"report --format text": {
-			"j passed 25% of failed runs outside training", "j passed 75% of failed runs kept in training",
+			"Outside training, j passed 25% of failed runs", "In training, j passed 75% of failed runs",
 		},
 	} {
 		r := onPiped(t, runs, command).exits(t, 0)
@@ -238,8 +239,10 @@ func TestAResultSaysThatItPoolsKeptRuns(t *testing.T) {
 	onPiped(t, runs, "estimate --method ppi --format json").
 		has(t, `warnings.#(code=="kept_pooled")#|#`, "1")
 	onPiped(t, strings.ReplaceAll(runs, "natural", "pilot"), "report --format text").
-		exits(t, 0, "j passed 50% of failed runs in and outside training together")
-	if r := onPiped(t, runs, "score --where source=kept").exits(t, 0); strings.Contains(r.stdout, "pool") {
+		exits(t, 0, "Outside training, j passed 25% of failed runs")
+	onPiped(t, strings.ReplaceAll(runs, "natural,0", "natural,1"), "report --format text").
+		exits(t, 0, "j passed 75% of failed runs", "in and outside training together")
+	if r := onPiped(t, runs, "score --where source=kept --details").exits(t, 0); strings.Contains(r.stdout, "mix") {
 		t.Errorf("one source is called pooled:\n%s", r.stdout)
 	}
 }

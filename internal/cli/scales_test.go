@@ -16,7 +16,7 @@ func TestGradesNeedAPassMarkWhereverLabelsAreRead(t *testing.T) {
 	on(t, path, "score --judges k --pass-at 1").has(t, "judges.0.all.[fp,tn,tp]", "[70,70,70]")
 	on(t, path, "score --judges k --pass-at 0.5").has(t, "judges.0.all.[fp,tn,tp]", "[0,70,140]")
 	on(t, path, "claims --pass-at 1").has(t, "all.[true_success,false_success]", "[70,70]")
-	on(t, path, "score --pass-at 50 --format text").exits(t, 0, "the grades go from 0 to 1").says(t, "Caution: The grade needed to pass lies above or below every grade")
+	on(t, path, "score --pass-at 50 --format text --details").exits(t, 0, "the grades go from 0 to 1").says(t, "Caution: The grade needed to pass lies above or below every grade")
 
 	exported := on(t, path, "export verdicts --pass-at 1").stdout
 	overruleWith(t, Plugs{}, exported, "score", "-", "--judges", "k", "--format", "json").has(t, "judges.0.all.fp", "70")
@@ -69,7 +69,7 @@ func TestAFlagThatHasNoEffectIsAnError(t *testing.T) {
 func TestAColumnOfWeightsIsNotIgnoredInSilence(t *testing.T) {
 	path := tableOfRows(t, "gt_success,j_verdict,Weight", "5*0,pass,10", "5*0,fail,1")
 	_, run := inStudy(t, Plugs{}, "", path)
-	for _, r := range []printed{on(t, path, "score --format text"), run("", "score", "--format", "text")} {
+	for _, r := range []printed{on(t, path, "score --format text --details"), run("", "score", "--format", "text", "--details")} {
 		r.exits(t, 0, "inclusion_probability").says(t, "Caution: A column looks like sampling weights")
 	}
 	mended := tableOfRows(t, "gt_success,j_verdict,weight,inclusion_probability", "5*0,pass,10,0.1", "5*0,fail,1,1")

@@ -9,7 +9,7 @@ import (
 	"github.com/overrule/overrule/internal/testutil/must"
 )
 
-const labelAdvice = "overrule label --size 120"
+const labelAdvice = "overrule label"
 
 // unlabelledTable has 20 runs. The judge a passes 3, and b passes 8 of the 16 that it answers.
 // They differ on 7: a alone passes 1, and b alone 6.
@@ -34,7 +34,7 @@ func TestScoreWithoutLabelsGivesWhatTheJudgesSaid(t *testing.T) {
 		"pairs.0.disagree.low": 0.1975, "pairs.0.disagree.high": 0.7012, "any_two.disagreed": 7,
 	})
 
-	text := on(t, path, score+" --format text").exits(t, 0).says(t,
+	text := on(t, path, score+" --format text --details").exits(t, 0).says(t,
 		"not how often they were right", "disagree on 7 of the 16 runs", "By agent", labelAdvice)
 	if strings.Contains(text.stdout, "FPR") {
 		t.Errorf("an FPR is named with no labels:\n%s", text.stdout)

@@ -78,17 +78,28 @@ def small(**columns):
     ],
 )
 def test_a_frame_gives_what_the_command_gives(binary, example, command, options, flags):
-    def printed(format):
-        line = [binary, command, example, "--format", format, *flags.split()]
-        return subprocess.run(line, capture_output=True, check=True).stdout.decode()
+    def printed(format, *more):
+        # A file has the result alone, without the next command.
+        line = [binary, command, example, "--format", format, "-o", "out", *more]
+        subprocess.run([*line, *flags.split()], capture_output=True, check=True)
+        return Path("out").read_text(encoding="utf-8")
 
     frame = pd.read_json(example, lines=True, precise_float=True)
     from_path = getattr(overrule, command)(example, **options)
     assert from_path.data == json.loads(printed("json"))
     assert repr(from_path) + "\n" == printed("text")
+    assert from_path.details + "\n" == printed("text", "--details")
     from_frame = getattr(overrule, command)(frame, **options)
     pd.testing.assert_frame_equal(from_frame.to_pandas(), from_path.to_pandas())
     assert list(from_frame.to_pandas()) == printed("csv").splitlines()[0].split(",")
+
+
+def test_a_result_prints_its_answer_and_keeps_the_rest(example):
+    result = overrule.score(example)
+    assert len(str(result).splitlines()) < 12
+    assert "overrule " not in str(result)
+    assert "By source" not in str(result)
+    assert "By source" in result.details
 
 
 def test_claims_and_estimate_take_their_columns():
@@ -120,7 +131,8 @@ def test_a_result_outlasts_its_frame_and_the_program(monkeypatch):
     monkeypatch.setenv("OVERRULE_BIN", "gone")
     result = pickle.loads(pickle.dumps(result))
     assert result.to_pandas()["fp"][0] == 1
-    assert "1 of 3 failed" in repr(result)
+    assert repr(result).startswith("j passed 33% of failed runs")
+    assert "1 of 3 failed" in result.details
     result.save_html("page.html")
     assert "1 of 3 failed" in Path("page.html").read_text(encoding="utf-8")
 

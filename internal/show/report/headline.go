@@ -45,7 +45,7 @@ func allRuns(b measure.Basis) runKind {
 	case b.PoolsKept():
 		kind.after = ", in and outside training together"
 	case b.Scope == measure.ScopeHardSet:
-		kind.after = " in this hard set"
+		kind.before = "In this hard set, "
 	case b.Scope == measure.ScopeTraps:
 		kind.failed = "traps"
 	case b.Scope == measure.ScopePooled:
@@ -169,9 +169,10 @@ func (k runKind) rangeOfFPRs(judges []ratedJudge, confidence float64) (string, [
 	case n == 1:
 		text = fmt.Sprintf("%s passed %s of %s (%s %s)",
 			low.name, least, k.failed, exactPercent(confidence), intervalOf(low.FPR))
-		if low.TPR != nil {
-			text += " and " + valueOf(low.TPR) + " of successful ones"
+		if low.TPR == nil {
+			return k.before + text + k.after + "." + truePassSentence(low.Slice), sorted
 		}
+		text += " and " + valueOf(low.TPR) + " of successful ones"
 		return k.before + text + k.after + ".", sorted
 	case n == 2 && least == most:
 		text = fmt.Sprintf("%s and %s each passed %s of %s", low.name, high.name, least, k.failed)

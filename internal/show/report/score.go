@@ -40,8 +40,13 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 			answer.addGroupsInAnswer()
 		}
 		answer.addBestOf()
-		answer.addCriteriaInAnswer()
 		details.addAgainstLabels(everyGroup)
+		if everyGroup && hasFewGroups(s) {
+			answer.addBestOfBy()
+		} else {
+			details.addBestOfBy()
+		}
+		answer.addCriteriaInAnswer()
 	}
 	details.addCriteria()
 	addCriteriaRows(d.Sheet, s)
@@ -57,6 +62,12 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 	}
 	details.Add(details.names.legend(s)...)
 	return withWarningColumn(d)
+}
+
+func hasFewGroups(s *measure.Scores) bool {
+	return !slices.ContainsFunc(groupColumns(s), func(column string) bool {
+		return len(groupValues(s, column)) > mostInAnswer
+	})
 }
 
 func (b *scoreBuilder) addAgainstLabels(everyGroup bool) {

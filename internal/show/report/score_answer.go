@@ -31,8 +31,8 @@ func joinSentences(sentences ...string) string {
 func (b *scoreBuilder) addAnswer(h *headline) {
 	s := b.scores
 	b.Add(document.Paragraph(h.text))
-	if len(h.judges) == 1 && len(s.Gates) == 0 && h.about.part == "" {
-		b.sayIfAny(ifMissingWereWrong(h.judges[0].Slice))
+	if len(s.Gates) == 0 { // a gate counts missing verdicts as wrong already
+		b.sayIfAny(mostHiddenByMissing(h.judges))
 	}
 	b.sayIfAny(gateOutcome(s.Gates))
 	b.Add(answerTable(s, h))
@@ -40,6 +40,27 @@ func (b *scoreBuilder) addAnswer(h *headline) {
 	b.Add(document.Note(joinSentences(ratesKey(s.Confidence), gateKey(s))))
 	b.Add(document.Note(joinSentences(
 		answerCounts(s, h.about), answerScope(s), b.answerThresholds(), answerPlan(s.Plan))))
+}
+
+// mostHiddenByMissing speaks of the judge whose missing verdicts could take its FPR furthest
+// beyond its confidence interval. It is empty if no judge's could.
+func mostHiddenByMissing(judges []ratedJudge) string {
+	beyond := func(j ratedJudge) float64 {
+		if j.FPR == nil || j.Missing == 0 {
+			return 0
+		}
+		return j.FPRRange.High - j.FPR.High
+	}
+	j := slices.MaxFunc(judges, func(a, b ratedJudge) int { return cmp.Compare(beyond(a), beyond(b)) })
+	if beyond(j) <= 0 {
+		return ""
+	}
+	verdicts := "missing verdicts"
+	if j.SetAside > 0 {
+		verdicts = "missing or set-aside verdicts"
+	}
+	return fmt.Sprintf("If %s's %s were all wrong, its FPR would be %s.",
+		j.name, verdicts, percent(j.FPRRange.High))
 }
 
 func (b *scoreBuilder) sayIfAny(sentence string) {
@@ -88,7 +109,8 @@ func answerTable(s *measure.Scores, h *headline) *document.Table {
 	add(h.about == outsideTraining, "FPR in training", fprOn(measure.PartKept))
 	add(h.about.part != "" && s.Traps > 0, "traps passed", fprOn(measure.PartTraps))
 	lacksAny := func(j ratedJudge) bool { return j.score.All.Missing > 0 }
-	add(slices.ContainsFunc(judges, lacksAny), "missing verdicts",
+	// Gates need the room, and a warning counts the missing verdicts too.
+	add(len(s.Gates) == 0 && slices.ContainsFunc(judges, lacksAny), "missing verdicts",
 		func(j ratedJudge) string { return words.Number(j.score.All.Missing) })
 	for _, gates := range gatesByFigure(s.Gates) {
 		add(true, gateFlag(gates[0]), func(j ratedJudge) string {
@@ -134,13 +156,14 @@ func (b *scoreBuilder) answerThresholds() string {
 	var thresholds, tuned, sentences []string
 	for _, j := range b.scores.Judges {
 		name := b.names.Short(j.Name)
-		switch {
-		case j.Threshold == nil:
-		case len(thresholds) == 0:
-			thresholds = append(thresholds,
-				fmt.Sprintf("%s passes a score of %v or more", name, *j.Threshold))
-		default:
-			thresholds = append(thresholds, fmt.Sprintf("%s %v or more", name, *j.Threshold))
+		if j.Threshold != nil {
+			// The words are not repeated after the first judge.
+			format := "%s %v or more%s"
+			if len(thresholds) == 0 {
+				format = "%s passes a score of %v or more%s"
+			}
+			about := aboutThreshold(b.scores.Warnings, j.Name)
+			thresholds = append(thresholds, fmt.Sprintf(format, name, *j.Threshold, about))
 		}
 		if j.CalibrationRuns > 0 {
 			tuned = append(tuned, name)
@@ -149,7 +172,7 @@ func (b *scoreBuilder) answerThresholds() string {
 	if n := len(thresholds); n > mostNamed {
 		sentences = append(sentences, words.Counted(n, "judge")+" pass a run by a threshold.")
 	} else if n > 0 {
-		sentences = append(sentences, strings.Join(thresholds, ", ")+".")
+		sentences = append(sentences, strings.Join(thresholds, "; ")+".")
 	}
 	switch n := len(tuned); {
 	case n == 1:
@@ -162,12 +185,12 @@ func (b *scoreBuilder) answerThresholds() string {
 	return joinSentences(sentences...)
 }
 
-// answerPlan is empty if the plan gives no assurance, since a warning then says why.
+// answerPlan is empty if there are departures, since a warning lists those.
 func answerPlan(a *measure.Adherence) string {
 	if a == nil || len(a.Departures) > 0 {
 		return ""
 	}
-	return "These figures follow the plan."
+	return "These figures follow " + a.File + "."
 }
 
 // addGroupsInAnswer shows the first values of each column that was asked for.

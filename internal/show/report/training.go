@@ -20,12 +20,16 @@ func (b *scoreBuilder) addBestOf() {
 	}
 }
 
+// addBestOfBy shows them for each group.
+func (b *scoreBuilder) addBestOfBy() {
+	if len(withCurves(b.scores)) > 0 {
+		addBestOfBy(b.Blocks, b.scores, b.names.Short)
+	}
+}
+
 // addTraining shows what else score says of selection pressure and of grades, if it says anything.
 func (b *scoreBuilder) addTraining() {
 	s, short := b.scores, b.names.Short
-	if len(withCurves(s)) > 0 {
-		addBestOfBy(b.Blocks, s, short)
-	}
 	addGroupSignals(b.Blocks, s, short)
 	addAUCs(b.Blocks, s, short)
 	addLengthBias(b.Blocks, s, short)

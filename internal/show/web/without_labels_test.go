@@ -26,7 +26,7 @@ func TestEveryCountLeadsToItsRunsWithoutLabels(t *testing.T) {
 	f.overrule("import", path)
 	v := f.view("--by", "agent")
 	page := v.get("/")
-	holds(t, page, "overrule label --size 120", "judges=disagree", "passed_by=a", "cause=not_judged", "value=agent-1")
+	holds(t, page, "overrule label", "judges=disagree", "passed_by=a", "cause=not_judged", "value=agent-1")
 	for _, count := range all(`<a href="(/runs[^"]*)">(\d+)</a>`, page) {
 		path, want := count[0], count[1]
 		got := fmt.Sprint(len(v.listed(path)))
