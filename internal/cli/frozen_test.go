@@ -4,21 +4,14 @@ import (
 	"archive/zip"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/overrule/overrule/internal/study"
 )
 
-// Each archive in testdata/frozen is a study as one format stored it, and never changes.
-//
-// It has the runs r0 to r11, each a task of its own. The first four passed, and a
-// ruling added r6. The first ten claim success, r9 by a model's reading. The judge
-// screen passes r0 to r6 in two trials, with one trial on r11 invalidated; its earlier
-// self passed all. In 200 trials, rm scores the first four 0.9, the next two 0.6 and
-// the rest 0.1; it is calibrated to 0.9. Under the seed 7, the test half is r0, r3, r4
-// and r8 to r11. The hard set has r4 to r6, and the sample 4 runs of each label.
+// thaw unpacks a study. Each archive in testdata/frozen is a study as one format stored it, and
+// never changes.
 func thaw(t *testing.T, archive string) string {
 	t.Helper()
 	frozen, err := zip.OpenReader(archive)
@@ -33,12 +26,16 @@ func thaw(t *testing.T, archive string) string {
 	return dir
 }
 
+// Formats 7 and 8 hold one study.
+//
+// It has the runs r0 to r11, each a task of its own. The first four passed, and a
+// ruling added r6. The first ten claim success, r9 by a model's reading. The judge
+// screen passes r0 to r6 in two trials, with one trial on r11 invalidated; its earlier
+// self passed all. In 200 trials, rm scores the first four 0.9, the next two 0.6 and
+// the rest 0.1; it is calibrated to 0.9. Under the seed 7, the test half is r0, r3, r4
+// and r8 to r11. The hard set has r4 to r6, and the sample 4 runs of each label.
 func TestFrozenStudiesOpenWhole(t *testing.T) {
-	archives, err := filepath.Glob("testdata/frozen/*.zip")
-	if err != nil || len(archives) == 0 {
-		t.Fatalf("no frozen study: %v", err)
-	}
-	for _, archive := range archives {
+	for _, archive := range []string{"testdata/frozen/format-7.zip", "testdata/frozen/format-8.zip"} {
 		dir := thaw(t, archive)
 		for _, c := range [][3]string{
 			{"score --judges screen", "judges.0.all.[tp,fp,tn,fn,causes.invalidated,cost_usd]", "[10,4,9,0,1,12]"},
@@ -61,14 +58,7 @@ func TestFrozenStudiesOpenWhole(t *testing.T) {
 		overrule(t, "-C", dir, "score", "--planned").exits(t, 0, "plan.json")
 		// Were its identity to change, the judge would be paid again for all it has answered.
 		overrule(t, "-C", dir, "judge", "--trials", "2", "--dry-run").exits(t, 0, "would make 1 call")
-		s, err := study.Open(t.Context(), dir)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := s.Verify(t.Context()); err != nil {
-			t.Errorf("%s: %v", archive, err)
-		}
-		s.Close()
+		verifyStudy(t, dir)
 	}
 }
 
@@ -83,6 +73,6 @@ func TestThePresentFormatIsFrozen(t *testing.T) {
 		_, err = os.Stat(fmt.Sprintf("testdata/frozen/format-%d.zip", version))
 	}
 	if err != nil {
-		t.Errorf("%v: migrate a copy of the last frozen study, and freeze that", err)
+		t.Errorf("%v: freeze a study that has every record that is new in this format, and test its figures", err)
 	}
 }
