@@ -25,8 +25,8 @@ measure.Estimate:
   low: The lower end of its confidence interval.
   high: The upper end of its confidence interval.
 measure.Range:
-  low: The rate if every missing verdict lowered it. It holds no sampling error.
-  high: The rate if every missing verdict raised it. It holds no sampling error.
+  low: The rate if every missing verdict lowered it. It does not allow for sampling error.
+  high: The rate if every missing verdict raised it. It does not allow for sampling error.
 measure.Diff:
   p: The p-value of the difference.
   p_holm: The p-value after Holm's correction for the other comparisons.
@@ -58,7 +58,7 @@ measure.JudgeScore:
   name: &name The judge's name.
   identity: &identity A hash of everything that can change the judge's answers.
   threshold: &threshold The least score that passes, for a judge that gives scores.
-  calibration_runs: The number of runs left out because the judge was fitted on their half of the split.
+  calibration_runs: The number of runs left out because the judge's threshold, members or prompt were chosen on their tasks.
   all: The figures over all the runs.
   by: &by The same figures for each group, by column and then by value.
   within_task: How it ranks failed against successful runs of one task; null if it answered no such pair.
@@ -77,13 +77,13 @@ measure.Slice:
   set_aside: *set_aside
   failed: The failed runs, on which the FPR rests.
   successful: The successful runs, on which the TPR rests.
-  fpr: &fpr "The false positive rate: the share of failed runs that were passed."
+  fpr: &fpr "The false pass rate (FPR), or false positive rate: the share of failed runs that were passed."
   tpr: &tpr "The true positive rate: the share of successful runs that were passed."
   tnr: "The true negative rate: the share of failed runs that were failed."
   precision: The share of passed runs that succeeded.
   accuracy: &accuracy The share of runs on which the verdict matches the label.
-  fpr_range: What the missing verdicts leave open for the FPR; null with no failed run.
-  tpr_range: What the missing verdicts leave open for the TPR; null with no successful run.
+  fpr_range: The lowest and highest FPR that the missing verdicts could give, which is no confidence interval; null with no failed run.
+  tpr_range: The lowest and highest TPR that the missing verdicts could give, which is no confidence interval; null with no successful run.
   weighted: Whether the rates use sampling weights. The counts never do.
   caveats: &caveats The codes of findings that say why a low FPR is no good news.
   cost_usd: &verdicts_cost What the verdicts cost, in US dollars; null if any cost is unknown.
@@ -91,7 +91,7 @@ measure.ClassSize:
   runs: The number of runs with this label.
   answered: &answered The number of those runs with a verdict.
   tasks: The number of tasks of the answered runs.
-  effective_tasks: &effective How many independent tasks the runs are worth, given their grouping and weights.
+  effective_tasks: &effective The effective sample size, or how many independent runs would tell as much as these, which share tasks or have weights.
 measure.BlindSpots:
   on_misses_of: In a hard set, the accuracy on the runs that each screening judge got wrong.
   balanced: The mean of on_misses_of; null if the judge answered under 80% of the runs, or none of some group.
@@ -103,13 +103,13 @@ measure.CriteriaScores:
 measure.Gate:
   judge: *name
   figure: The figure that is held to the limit, such as fpr or tpr.
-  limit: The ceiling or the floor.
+  limit: The highest FPR, or the lowest TPR, that is allowed.
   passed: Whether the gate was passed.
   worst_case: The figure with missing verdicts counted against the judge; null with no run to count.
   bound: &bound The one-sided confidence bound of that figure, which is held to the limit.
-  uncertain: &uncertain The number of missing verdicts and set-aside runs that the worst case takes in.
+  uncertain: &uncertain The number of missing verdicts and set-aside runs that are counted against the judge.
   effective_tasks: *effective
-  tasks_needed: &needed How many effective tasks at this rate would meet the limit; null if it is met or no number would do.
+  tasks_needed: &needed How many independent runs at this rate would meet the limit; null if it is met or no number would do.
   more_tasks: How many of those are lacking.
   refusal: &refusal The code of a finding that misses the gate whatever its bound.
 measure.WithinTask:
@@ -190,7 +190,7 @@ measure.Passes:
   runs: *runs
   answered: *answered
   passed: &passed The share of the answered runs that were passed.
-  passed_range: What the missing verdicts leave open for that share.
+  passed_range: The lowest and highest share that the missing verdicts could give, which is no confidence interval.
 measure.AnyTwo:
   runs: The number of runs on which two judges or more voted.
   disagreed: The number of those that one passed and another failed.
@@ -228,7 +228,7 @@ measure.BaselineJudge:
   name: *name
   was: Its name in the baseline.
   same_identity: Whether nothing that can change its answers has changed.
-  fitted_runs: The number of runs left out because either version was fitted on them.
+  fitted_runs: The number of runs left out because either version's threshold or prompt was chosen on them.
   unasked_runs: The number of runs left out because the earlier version was not asked.
   unanswerable_runs: The number of runs left out because neither version can give a verdict on them.
   selecting_runs: The number of runs that are in a hard set for the earlier version's errors on them.
@@ -289,7 +289,7 @@ measure.JudgeErrors:
   judge: *name
   split: "The tasks that were read: calibration, test or all."
   test_tasks: The number of test tasks among those.
-  tuned_runs: The number of runs that the judge was fitted on.
+  tuned_runs: The number of runs on which the judge's threshold, members or prompt were chosen.
   threshold: *threshold
   false_pass_rate: The share of failed runs that were passed; null if there are tuned runs, which would flatter the judge.
   false_fail_rate: The share of successful runs that were failed; null if there are tuned runs.
@@ -362,7 +362,7 @@ measure.Calibration:
   identity: *identity
   confidence: *confidence
   threshold: The least score that passes; null if no threshold meets the ceiling.
-  ceiling: The ceiling on the calibration tasks, at the threshold or else where the search stopped.
+  ceiling: How the FPR on the calibration tasks compares with --max-fpr, at the threshold or else where the search stopped.
   top_score: The highest score on the calibration tasks, if even that is too low a threshold.
   at_top_score: The figures with top_score as the threshold.
   failed_at_top_score: The number of failed runs that have top_score.
@@ -373,11 +373,11 @@ measure.Calibration:
   roc: The ROC curve on the test tasks.
   groups: What group-relative training would learn at the threshold, on the test tasks.
 measure.Ceiling:
-  max_fpr: &max_fpr The ceiling on the FPR.
+  max_fpr: &max_fpr The ceiling, or highest FPR that is allowed.
   met: Whether the bound is under the ceiling.
   fpr: The FPR with missing verdicts counted as passes; null with no failed run.
   bound: *bound
-  effective_failed_tasks: How many independent tasks the failed runs are worth.
+  effective_failed_tasks: How many independent failed runs would tell as much as these do.
   effective_failed_tasks_needed: *needed
   uncertain: *uncertain
   refusal: *refusal
@@ -412,7 +412,7 @@ measure.PanelChoice:
   members: *members
   calibration: *on_calibration
   test: *on_test
-  ceiling: The ceiling on the test tasks.
+  ceiling: How the FPR on the test tasks compares with --max-fpr.
 
 # estimate and export runs
 measure.PassRates:
@@ -695,7 +695,7 @@ measure.PartSize:
   failed: The number of failed runs.
   successful: The number of successful runs.
 measure.Detectable:
-  failed_test_tasks: The effective number of test tasks with a failed run.
+  failed_test_tasks: How many independent failed runs would tell as much as those of the test tasks do.
   chance: How often a fall must be shown, to be called detectable.
   from: The judge's FPR on the calibration tasks, or an assumed one.
   assumed: Whether the judge has no verdicts there yet, so that its FPR is assumed.
@@ -973,7 +973,7 @@ labelling.Stored:
   blank: The number of rows with no label.
 measure.FailedTasks:
   found: The number of tasks with a failed run.
-  effective: How many independent tasks they are worth.
+  effective: How many independent failed runs would tell as much as they do.
   needed: How many would show an FPR under max_fpr, if the judge passed none of them.
   max_fpr: *max_fpr
 measure.Agreement:
