@@ -47,7 +47,7 @@ func TestAuditSettlesUnanimousVotesAndLeavesTheRestToAPerson(t *testing.T) {
 		"runs": "5", `judges.#(name=="lax").on_misses_of.lax.value`: "0", `judges.#(name=="later").on_misses_of.lax.value`: "1",
 	})
 	for _, command := range []string{"score", "compare"} {
-		overrule(t, "-C", p.dir, command, "--set", "hard").exits(t, 0, "screeners", "selected nothing", "balanced")
+		overrule(t, "-C", p.dir, command, "--set", "hard", "--details").exits(t, 0, "screeners", "selected nothing", "balanced")
 	}
 }
 

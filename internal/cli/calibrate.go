@@ -77,7 +77,12 @@ func (a *app) calibrate(ctx context.Context, f *calibrateFlags, files []string) 
 		return err
 	}
 	a.warnOfSeed(&c.Warnings)
-	if err := a.show(report.Calibration(c, stored)); err != nil || c.Threshold != nil {
+	doc := report.Calibration(c, stored)
+	if f.dryRun && len(files) == 0 && c.Threshold != nil {
+		doc.Next = nil
+		doc.SuggestAgain("store this threshold")
+	}
+	if err := a.show(doc); err != nil || c.Threshold != nil {
 		return err
 	}
 	return a.refusal(report.NoThreshold(c))

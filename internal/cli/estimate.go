@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,19 +25,20 @@ func (a *app) estimateCommand() *cobra.Command {
 	var f estimateFlags
 	cmd := &cobra.Command{
 		Use:   "estimate [FILE...]",
-		Short: "Estimate the true pass rate of unlabelled runs, corrected for the judge's errors",
-		Long: `Estimate corrects the share of unlabelled runs that a judge passed, by the errors
-that it made on the labelled ones.
+		Short: "Estimate an agent's true pass rate, corrected for the judge's errors",
+		Long: `A lenient judge makes an agent look better than it is. Estimate measures the
+judge's errors on the labelled runs, and uses them to correct the share of
+unlabelled runs that it passed. So it needs runs of both kinds.
 
-The default method, rogan-gladen, assumes that the judge's FPR and TPR carry
-over. If the labelled runs are a random sample of the same runs, ppi (PPI++)
-needs no such assumption and is more precise.
+The default method, rogan-gladen, assumes that the judge errs as often on the
+unlabelled runs as on the labelled ones. If the labelled runs are a random sample
+of the same runs, --method ppi (prediction-powered inference) is more precise.
 
 With --by agent, each agent is corrected with its own labels alone, and the
 agents are compared in pairs.
 
-It exits with 3 when no judge gives an estimate (with --by, for any group), as
-with one no better than chance.`,
+It exits with 3 if there is no estimate, for instance because the judge is no
+better than chance. With --by, it does so only if no group has one.`,
 		Example: `  overrule estimate --judge strict
   overrule estimate verdicts.csv --method ppi
   overrule estimate --judge strict --by agent`,
@@ -72,22 +74,24 @@ func (a *app) estimate(ctx context.Context, f *estimateFlags, files []string) er
 	if err != nil {
 		return err
 	}
-	if err := a.show(report.PassRates(p, a.ws.Confidence)); err != nil {
-		return err
+	doc := report.PassRates(p, a.ws.Confidence)
+	switch {
+	case len(doc.Next) > 0:
+	case !slices.ContainsFunc(p.Judges, func(j measure.PassRate) bool { return j.Answered > 0 }):
+		doc.SuggestOnSameRuns("judge the unlabelled runs", "judge")
+	default:
+		doc.SuggestOnSameRuns("see how the judges do on the labelled runs", withJudges(f.judges, "score")...)
 	}
-	if len(f.by) > 0 {
-		return anyGroupEstimated(p)
-	}
-	estimated := func(j measure.PassRate) bool { return j.PassRate != nil }
-	if !slices.ContainsFunc(p.Judges, estimated) {
-		return bad.Unsoundf("%s gives no estimate: %s", p.Judges[0].Name, p.Judges[0].Refusal)
-	}
-	return nil
+	return cmp.Or(a.show(doc), a.noEstimate(p, len(f.by) > 0))
 }
 
-// anyGroupEstimated is the error for exit 3 unless some judge gives an estimate for some group.
-func anyGroupEstimated(p *measure.PassRates) error {
+// noEstimate is the error for exit 3 unless some judge gives an estimate: for all the runs, or
+// for some group if they were grouped.
+func (a *app) noEstimate(p *measure.PassRates, grouped bool) error {
 	for _, j := range p.Judges {
+		if !grouped && j.PassRate != nil {
+			return nil
+		}
 		for _, groups := range j.By {
 			for _, group := range groups {
 				if group.PassRate != nil {
@@ -96,5 +100,10 @@ func anyGroupEstimated(p *measure.PassRates) error {
 			}
 		}
 	}
-	return bad.Unsoundf("no group can be corrected with its own labels")
+	if grouped {
+		return bad.Unsoundf("no group can be corrected with its own labels")
+	}
+	first := p.Judges[0]
+	return a.refusal("the true pass rate cannot be estimated",
+		first.Name+" gives no estimate: "+first.Refusal)
 }

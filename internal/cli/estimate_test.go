@@ -18,7 +18,7 @@ func TestEstimateAFile(t *testing.T) {
 			t.Errorf("%s gives %v, want %v", method, got, want)
 		}
 	}
-	overrule(t, "estimate", path).exits(t, 0, "By j, the true pass rate of the unlabelled runs is 40%", "coin gives no estimate")
+	overrule(t, "estimate", path).exits(t, 0, "Corrected for the errors of j, the true pass rate of the unlabelled runs is 40%", "coin gives no estimate")
 	overrule(t, "estimate", path, "--judge", "coin").exits(t, 3, "better than chance")
 	overrule(t, "estimate", path, "--method", "guess").exits(t, 2, "--method")
 	overrule(t, "estimate", writeFile(t, t.TempDir(), "v.csv", labelled)).exits(t, 2, "no unlabelled run")
@@ -63,7 +63,7 @@ func TestEstimateByAgent(t *testing.T) {
 	}
 	r.has(t, "judges.0.differences.0.[column,a,b,reversed]", `["agent","A","B",true]`)
 	overrule(t, "estimate", path, "--by", "agent").exits(t, 0,
-		"the true pass rate of A minus that of B is +20", "so A is ahead", "j alone would rank them the other way")
+		"The true pass rate of A is 20 points above that of B", "so A is ahead", "j alone would rank them the other way")
 	overrule(t, "estimate", path, "--by", "agent", "--format", "csv").exits(t, 0, ",agent,B,,,", ",agent,A,B,true,")
 	overrule(t, "estimate", path, "--by", "team").exits(t, 2, "team")
 

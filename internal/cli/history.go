@@ -15,9 +15,13 @@ func init() { register(stageMeasure, (*app).historyCommand) }
 func (a *app) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history",
-		Short: "Show claims and judges' figures over time",
-		Long: `Shows the rows of history.jsonl, and marks where they stop being comparable: at a
-change of pass rule, tasks, reader or judge. Nothing here is ever a gate.`,
+		Short: "Track agents' pass rates and judges' errors over time",
+		Long: `History shows the latest row of history.jsonl beside the one before it, and with
+--details every row. "overrule history add" adds a row for a batch of runs.
+
+A "!" marks figures that cannot be compared with the earlier ones, because the
+tasks, the pass rule, the reader of claims or the judge changed. History only
+reports. For a check that can fail in CI, see "overrule compare --against".`,
 		Example: "  overrule history add --note 'new system prompt'\n  overrule history",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -25,7 +29,7 @@ change of pass rule, tasks, reader or judge. Nothing here is ever a gate.`,
 			if err != nil {
 				return err
 			}
-			return a.show(report.History(rows, 0))
+			return a.show(report.History(rows))
 		},
 	}
 	cmd.AddCommand(a.historyAddCommand())
@@ -44,7 +48,10 @@ func (a *app) historyAddCommand() *cobra.Command {
 	var batch string
 	cmd := &cobra.Command{
 		Use:   "add",
-		Short: "Append one batch's figures to history.jsonl",
+		Short: "Add the latest batch's figures to the history",
+		Long: `Adds a row to history.jsonl, a file for you to commit. It holds each agent's pass
+rate and claims, and each judge's error rates, on one batch of runs. Traps are
+left out.`,
 		Example: `  overrule history add --note 'new system prompt'
   overrule history add --batch monday --note baseline`,
 		Args: cobra.NoArgs,
@@ -76,7 +83,7 @@ func (a *app) addHistory(ctx context.Context, f *historyFlags) error {
 	if err != nil {
 		return err
 	}
-	doc := report.History(rows, len(rows)-1)
+	doc := report.HistoryAdded(rows)
 	doc.Warnings = warnings
 	return a.show(doc)
 }

@@ -33,7 +33,8 @@ func TestHistoryMarksWhereRowsStopBeingComparable(t *testing.T) {
 	overrule(t, "-C", dir, "history", "add").exits(t, 0, "the tasks changed")
 	overrule(t, "-C", dir, "history", "add", "--batch", "fri").exits(t, 2, "mon")
 
-	overrule(t, "-C", dir, "history").exits(t, 0, "on tue", "At row 3, the pass rule went from 1 to 2")
+	overrule(t, "-C", dir, "history").exits(t, 0, "is row 4", "row 3", "pass rate !", "At row 4, the tasks changed")
+	overrule(t, "-C", dir, "history", "--details").exits(t, 0, "on tue", "At row 3, the pass rule went from 1 to 2")
 	wantFields(t, overrule(t, "-C", dir, "history", "--format", "json").exits(t, 0).get(t, "rows"), map[string]string{
 		"#.batch": `["mon","tue","wed","thu"]`, "#.breaks.#.code": `[[],[],["pass_rule"],["tasks","judge"]]`, "#.judges.0.fpr.value": "[1,1,1,0]",
 		"0.agents.0.claims.false_success_rate.value": "0.5", "0.agents.0.pass_rate.value": "0.5", "0.agents.0.cost_usd": "0.5",

@@ -34,10 +34,13 @@ func (a *app) invalidateCommand() *cobra.Command {
 	var f invalidateFlags
 	cmd := &cobra.Command{
 		Use:   "invalidate",
-		Short: "Set trials aside, with a reason",
-		Long: `Invalidate sets aside the trials that match all of the flags given. They are kept
-and shown, are never scored, and are due again at the next "overrule judge".
---undo lets them count again, except where they have been judged anew since.`,
+		Short: "Set aside verdicts that should not count, with a reason",
+		Long: `Invalidate is for verdicts that were spoiled by something other than the judge,
+such as a proxy that dropped the images. It sets aside the trials that match all
+of the flags given; a trial is one call of one judge on one run. Their verdicts
+are kept but count as missing, and the next "overrule judge" asks for them again.
+
+--undo lets them count again, except where they have been judged again since.`,
 		Example: `  overrule invalidate --judges strict --since 2026-03-01 --reason "the proxy dropped images"
   overrule invalidate --list
   overrule invalidate --undo 1`,

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -106,21 +104,14 @@ func (a *app) searchPanels(
 	doc := report.PanelSearch(search, saveAs)
 	switch {
 	case !search.Met:
-		doc.SuggestOnSameRuns("see how each judge does alone", withJudges(source, "compare")...)
+		if len(doc.Next) == 0 {
+			doc.SuggestOnSameRuns("see how each judge does alone", withJudges(source.Judges, "compare")...)
+		}
 		return cmp.Or(a.show(doc), a.refusal(report.NoPanel(search)))
 	case saveAs == "" && len(source.Files) == 0 && len(source.Thresholds) == 0:
-		doc.SuggestOnSameRuns("store it as a judge", withJudges(source, "panel",
-			"--max-fpr", fmt.Sprint(maxFPR), "--save", "best")...)
+		doc.SuggestAgain("store it as a judge", "--save", "best")
 	}
 	return a.show(doc)
-}
-
-// withJudges is a command on the judges that were chosen.
-func withJudges(source workspace.Source, args ...string) []string {
-	if len(source.Judges) == 0 {
-		return args
-	}
-	return append(args, "--judges", strings.Join(source.Judges, ","))
 }
 
 func (a *app) forgetPanel(ctx context.Context, name string) error {

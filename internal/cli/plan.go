@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -27,11 +28,15 @@ func (a *app) planCommand() *cobra.Command {
 	var f planFlags
 	cmd := &cobra.Command{
 		Use:   "plan",
-		Short: "Fix what will be measured, before the first verdict",
-		Long: `Plan writes plan.json, for you to commit. It fixes the runs and their labels, the
-judges' identities, the trials, the pass rule and what is counted. From then on
-score, compare and check say whether the plan came before the first verdict, and
-list every departure from it. With no --judges, it plans those in overrule.yaml.`,
+		Short: "Pre-register what will be measured, before the first verdict",
+		Long: `A plan is a pre-registration: it shows that you did not choose what to measure
+after seeing the results. Plan writes plan.json, for you to commit. It records
+the runs and their labels, each judge's model, prompt and settings, the number
+of trials, and the figures and gates. With no --judges, it plans the judges in
+overrule.yaml.
+
+From then on score, compare and check say whether the plan came before the first
+verdict, and list every departure from it.`,
 		Example: `  overrule plan --set pilot --trials 3 --max-fpr 0.05
   overrule score --planned`,
 		Args: cobra.NoArgs,
@@ -71,5 +76,12 @@ func (a *app) plan(ctx context.Context, f *planFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.show(report.Plan(plan, adherence))
+	doc := report.Plan(plan, adherence)
+	if before := adherence.BeforeFirstVerdict; before != nil && *before {
+		doc.SuggestOnSameRuns("get the planned verdicts", withJudges(f.judges,
+			"judge", "--trials", strconv.Itoa(f.trials), "--claim", f.claim)...)
+	} else {
+		doc.Suggest("measure what was planned", "score", "--planned")
+	}
+	return a.show(doc)
 }

@@ -58,7 +58,7 @@ func TestADrawFromAFileJoinsBackToIt(t *testing.T) {
 }
 
 func TestSampleSaysWhatACeilingTakesAndCosts(t *testing.T) {
-	overrule(t, "-C", t.TempDir(), "sample", "--max-fpr", "0.02", "--trials", "3", "--verdict-cost", "0.1").exits(t, 0, "149 failed tasks", "447 verdicts", "$44.70")
+	overrule(t, "-C", t.TempDir(), "sample", "--max-fpr", "0.02", "--trials", "3", "--verdict-cost", "0.1").exits(t, 0, "149 failed runs, each from a different task", "447 verdicts", "$44.70")
 	overrule(t, "sample", "--max-fpr", "0.02", "--expect-fpr", "0.03").exits(t, 2, "must be the higher")
 	s := startMeasuring(t)
 	s.judge(0, 200, "--claim", "both")

@@ -30,14 +30,15 @@ func (a *app) sampleCommand() *cobra.Command {
 	var f sampleFlags
 	cmd := &cobra.Command{
 		Use:   "sample [FILE...]",
-		Short: "Draw a weighted sample of runs, or say how large one must be",
-		Long: `With --size, sample draws that many runs, in equal shares over the values of the
---by columns, and stores them as a set with each run's inclusion probability.
-Under --set, judge then spends only on them and score weights its rates back to
-all the runs. A draw from a file is printed and not stored.
+		Short: "Draw a sample of runs to judge, or say how many runs you need",
+		Long: `With --size, sample draws that many runs at random, so that you pay to judge only
+those. With --by, each value of a column gets an equal share, which keeps rare
+kinds of run in the sample. The runs are stored as a set: "judge --set" spends
+only on them, and "score --set" weights its rates to stand for all the runs.
+A sample of a file's runs is printed and not stored.
 
-With --max-fpr, it says how many failed tasks it takes to show an FPR under that
-ceiling, and what they will cost.`,
+With --max-fpr, it draws nothing. It says how many failed runs it takes to show
+that a judge's false pass rate (FPR) is under that limit, and what they cost.`,
 		Example: `  overrule sample --name balanced --size 200 --by source,gt_success --seed 7
   overrule sample --max-fpr 0.02 --trials 3 --verdict-cost 0.04`,
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -56,8 +57,8 @@ ceiling, and what they will cost.`,
 	flags.StringVar(&f.name, "name", "sample", "store the draw as the set `NAME`")
 	flags.IntVar(&f.size, "size", 0, "draw `N` runs in all")
 	flags.StringSliceVar(&f.by, "by", nil,
-		"balance over the values of `COLUMN`; gt_success is the label")
-	flags.Var(&f.maxFPR, "max-fpr", "say how many failed tasks show an FPR under this")
+		"draw an equal share for each value of `COLUMN`; gt_success is the label")
+	flags.Var(&f.maxFPR, "max-fpr", "say how many failed runs it takes to show an FPR under this")
 	flags.Var(&f.expectedFPR, "expect-fpr", "the FPR that you expect the judge to show (default 0)")
 	flags.IntVar(&f.trials, "trials", 1, "price `N` trials on each run")
 	flags.Float64Var(&f.verdictCost, "verdict-cost", 0,

@@ -111,7 +111,7 @@ func TestGatesSetTheExitCode(t *testing.T) {
 
 func TestCheckExitsWith3OnlyOnAnError(t *testing.T) {
 	sound := "task_id,source,gt_success,j_verdict\n" + rows(40, "f", "{i},natural,false,fail")
-	onTable(t, sound, "check").exits(t, 0, "Nothing found")
+	onTable(t, sound, "check").exits(t, 0, "The measurement is sound", "found nothing wrong")
 	if r := onTable(t, sound, "check", "--format", "json"); r.get(t, "findings").Raw != "[]" {
 		t.Error(r.stdout)
 	}

@@ -40,7 +40,7 @@ type trouble struct {
 
 var troubles = []trouble{
 	{name: "none"},
-	{name: "verdicts missing by label", timesOut: true, caveats: []string{"that it lacks, its FPR could be", "j answered"}},
+	{name: "verdicts missing by label", timesOut: true, caveats: []string{"missing verdicts were all wrong, its FPR would be", "did not answer, and may be biased"}},
 	{name: "graded labels", graded: true},
 	{name: "graded labels with a pass mark", graded: true, flags: "--pass-at 1"},
 	{name: "a judge that changed", changed: true, caveats: []string{"has not been measured as it is declared now"}},

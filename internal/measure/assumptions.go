@@ -68,10 +68,10 @@ func (r *Runs) otherRuns(j *table.Judge, confidence float64) (found assumptions)
 		}
 		found = append(found, assumption{
 			fmt.Sprintf("it errs on the %s %s as it does on the labelled runs, "+
-				"which are of another %[1]s or mix", name, shortList(others)),
+				"in which that %[1]s is absent or rarer", name, shortList(others)),
 			finding.Newf(finding.OtherRuns,
-				"the labelled runs do not stand for the unlabelled runs of the %s %s, "+
-					"on which a judge may err differently: label some of those",
+				"the %s %s has too few of the labelled runs for its share of the unlabelled ones, "+
+					"and a judge may err differently there: label some of its runs",
 				name, shortList(others)),
 		})
 	}

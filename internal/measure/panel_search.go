@@ -111,6 +111,7 @@ func (s *PanelSearch) warnOfMissingVerdicts(r *Runs, judges []*table.Judge) {
 	}
 	if len(lacking) > 0 {
 		s.Warnings.Addf(finding.MissingVerdicts,
-			"a verdict that is missing on a failed run counts as a pass: %s", shortList(lacking))
+			"to be safe, the search counts a missing verdict on a failed run as a pass: %s",
+			shortList(lacking))
 	}
 }

@@ -81,7 +81,7 @@ func EstimatePassRates(
 	}
 	if p.SetAside > 0 {
 		p.Warnings.Addf(finding.SetAside,
-			"left out, as set aside by an audit or by labellers: %s; "+
+			"the estimate leaves out %s that an audit or labellers set aside: "+
 				"judges often err on such runs, so the correction may be too small",
 			counted(p.SetAside, "run"))
 	}
@@ -162,7 +162,7 @@ func (r *Runs) passRate(
 	if method == PPI && p.Asked < p.Labelled.Runs {
 		warnings.Addf(finding.FewUnlabelled,
 			"%s judged fewer unlabelled runs than there are labelled ones: the interval is "+
-				"for runs like them, and these %d may fall outside it by chance",
+				"for runs like them, and the pass rate of just these %d may fall outside it",
 			j.Name, p.Asked)
 	}
 	r.addUnasked(&p, j, warnings)
@@ -178,8 +178,8 @@ func (r *Runs) addUnasked(p *PassRate, j *table.Judge, warnings *finding.List) {
 	p.Range = &Range{Low: share * p.PassRate.Value, High: share*p.PassRate.Value + 1 - share}
 	if share < 1 {
 		warnings.Addf(finding.MissingVerdicts,
-			"%s has not judged %.3g%% of the unlabelled runs; with those, "+
-				"its estimate could lie anywhere from %.3g%% to %.3g%%, before sampling error",
+			"%s has not judged %.3g%% of the unlabelled runs: the estimate for all would be "+
+				"%.3g%% if those all failed, and %.3g%% if they all succeeded",
 			j.Name, 100*(1-share), 100*p.Range.Low, 100*p.Range.High)
 	}
 	if unasked := p.Labelled.Runs - r.Keep(r.hasLabel).count(asked); unasked > 0 {

@@ -167,6 +167,6 @@ func reversals(p *PassRate) finding.List {
 		return nil
 	}
 	return finding.List{finding.Newf(finding.RankingReversed,
-		"%s alone would rank %s; the corrected pass rates are in the other order",
+		"%s alone would rank %s, but once its errors are corrected for, the order is the reverse",
 		p.Name, shortList(pairs)).About(p.Name)}
 }

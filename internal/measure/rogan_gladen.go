@@ -45,8 +45,8 @@ func (e errorRates) invert(judged taskMean) (_ *Estimate, refusal string) {
 	value := clampShare(raw)
 	// An interval that is cut off at the end would get tighter as the fit gets worse.
 	if math.Abs(raw-value) > 1e-9 {
-		return nil, fmt.Sprintf("the correction comes to %.4g%%, which is no pass rate, so its "+
-			"FPR and TPR may not carry over to the unlabelled runs: label some of those", 100*raw)
+		return nil, fmt.Sprintf("the correction comes to %.4g%%, which is impossible, so it "+
+			"seems to err differently on the unlabelled runs: label some of those", 100*raw)
 	}
 	const steps = 1 << 30
 	search := func(end float64, explained func(Estimate) bool) float64 {

@@ -26,6 +26,8 @@ type Sizing struct {
 	FailedTasks *int        `json:"failed_tasks"`
 	Judges      []JudgeNeed `json:"judges"`
 
+	// Traps counts those among the failed runs.
+	Traps    int          `json:"-"`
 	Warnings finding.List `json:"-"`
 }
 
@@ -56,7 +58,7 @@ func Size(t *table.Table, o SizingOptions) *Sizing {
 	s.Warnings = t.Warnings
 	all := RunsOf(t)
 	failed := all.Keep(func(row int) bool { return all.Label(row) == label.No })
-	s.FailedTasks = new(len(failed.ends))
+	s.FailedTasks, s.Traps = new(len(failed.ends)), failed.count(traps(t))
 	for _, j := range t.Judges {
 		if j.Name.IsSelfReport() {
 			continue

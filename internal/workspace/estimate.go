@@ -40,8 +40,8 @@ func (w *Workspace) Estimate(
 		return nil, bad.Errorf("the set has no unlabelled run: "+
 			"to correct the other runs with its labels, use --sample %s", source.Set)
 	default:
-		return nil, bad.Errorf("there is no unlabelled run to estimate for: " +
-			"a run is unlabelled when its gt_success is empty")
+		return nil, bad.Errorf("there is no unlabelled run to estimate for, that is, none with an " +
+			`empty gt_success: for the pass rate of labelled runs, use "overrule claims"`)
 	}
 }
 

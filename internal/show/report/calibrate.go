@@ -23,6 +23,10 @@ func Calibration(c *measure.Calibration, stored bool) *document.Document {
 	}{c, stored}
 	prependColumns(d.Sheet, []string{"judge", "threshold", "auc"}, c.Judge, c.Threshold, c.AUC)
 	addSignalColumns(d.Sheet, c.Groups)
+	if c.Warnings.Has(finding.NoLabels) {
+		addNeedOfLabels(d, "A threshold cannot be chosen")
+		return withWarningColumn(d)
+	}
 	if c.Threshold == nil {
 		addNoThreshold(d, c)
 	} else {
@@ -46,6 +50,7 @@ func addThreshold(d *document.Document, c *measure.Calibration, stored bool) {
 		"(its false pass rate, or FPR).", exactPercent(c.Confidence), exactPercent(c.Ceiling.MaxFPR))
 	addHalvesSentence(&d.Blocks, "threshold", &c.Calibration, &c.Test)
 	addTestHeadline(&d.Blocks, c.Judge, &c.Test)
+	markStated(d, c.Judge, c.Test.Caveats)
 	if stored {
 		d.Sayf("The threshold is stored. From now on every command uses it, "+
 			"and leaves the calibration tasks out of the figures of %s.", c.Judge)
@@ -70,7 +75,7 @@ func addNoThreshold(d *document.Document, c *measure.Calibration) {
 		d.Suggest("get its verdicts as it is declared now", "judge", c.Judge)
 	case ceiling.Refusal == finding.Code{} && ceiling.Bound != nil &&
 		ceiling.MaxFPR < *ceiling.Bound && *ceiling.Bound <= loosest:
-		d.SuggestOnSameRuns("try a limit that these runs may support", "calibrate", "--judge", c.Judge,
+		d.SuggestAgain("try a limit that these runs may support",
 			"--max-fpr", exactNumber(math.Ceil(*ceiling.Bound*100)/100), "--dry-run")
 	case c.TopScore != nil:
 		d.SuggestOnSameRuns("read the failed runs that get its top score",

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
@@ -12,17 +13,14 @@ import (
 func Check(c *measure.Checked) *document.Document {
 	d := &document.Document{Value: c, Warnings: c.Warnings}
 	d.Sheet = document.NewSheet("code", "severity", "message", "advice")
-	checked := words.Counted(c.Runs, "run") + " and " + words.Counted(c.Judges, "judge")
-	if len(c.Findings) == 0 {
-		d.Sayf("Nothing found in %s.", checked)
-	} else {
-		d.Sayf("%s and %s in %s.", words.Counted(c.Errors, "error"),
-			words.Counted(len(c.Findings)-c.Errors, "warning"), checked)
-	}
+	d.Sayf("%s", checkOutcome(c))
 	for _, f := range c.Findings {
 		d.Sheet.AddRow(f.Code.String(), f.Severity, f.Message, f.Advice)
 		d.Headingf("%s: %s", f.Severity, f.Code)
-		d.Add(document.Paragraph(f.Message), document.Paragraph(f.Advice))
+		d.Sayf("%s.", f.Message)
+		if f.Advice != "" {
+			d.Sayf("What to do: %s", f.Advice)
+		}
 		if len(f.Examples) > 1 {
 			var runs []string
 			for _, key := range f.Examples {
@@ -31,6 +29,29 @@ func Check(c *measure.Checked) *document.Document {
 			d.Sayf("Among them: %s", strings.Join(runs, "; "))
 		}
 	}
-	addAdherence(&d.Blocks, c.Plan)
+	addAdherence(&d.Details, c.Plan)
 	return d
+}
+
+func checkOutcome(c *measure.Checked) string {
+	checked := words.Counted(c.Runs, "run") + " and " + words.Counted(c.Judges, "judge")
+	found := "nothing wrong"
+	switch warnings := len(c.Findings) - c.Errors; {
+	case c.Errors > 0 && warnings > 0:
+		found = words.Counted(c.Errors, "error") + " and " + words.Counted(warnings, "warning")
+	case c.Errors > 0:
+		found = words.Counted(c.Errors, "error")
+	case warnings > 0:
+		found = "no error and " + words.Counted(warnings, "warning")
+	}
+	outcome := "The measurement is sound"
+	switch {
+	case c.Errors > 0:
+		outcome = "The measurement is not sound"
+	case c.Judges == 0:
+		outcome = "There are no verdicts to measure yet"
+	case len(c.Findings) > 0:
+		outcome += ", but read the warnings"
+	}
+	return fmt.Sprintf("%s: the check of %s found %s.", outcome, checked, found)
 }

@@ -37,7 +37,8 @@ func Compare(c *measure.Comparison) *document.Document {
 	case c.Baseline != nil:
 		b.addBaseline()
 	case c.Warnings.Has(finding.NoLabels):
-		addNeedOfLabels(d, "Judges cannot be compared", c.Basis)
+		addNeedOfLabels(d, "Judges cannot be compared")
+		addBasis(b.details, c.Basis)
 	default:
 		b.addAnswer()
 		b.addDetails()
@@ -56,10 +57,19 @@ func (b *compareBuilder) addAnswer() {
 		b.names.add(j.Name)
 	}
 	b.answer.Sayf("%s", b.mostAccurate())
+	b.doc.Stated = b.Warnings.Only(finding.OneJudge)
 	b.addDifferences()
 	b.addCaveatsOf(b.answer, shown)
+	for _, j := range shown {
+		markStated(b.doc, j.Name, j.Caveats)
+	}
 	addCautions(b.answer, b.Warnings)
 	b.answer.Add(b.ratesTable(shown), document.Note(ratesKey(b.Confidence)))
+	if b.lacksVerdicts() {
+		b.answer.Notef("The rates leave out the runs that a judge did not answer, and may be biased " +
+			"by that. The order counts those runs as errors.")
+		b.doc.Stated.Add(b.Warnings.Only(finding.MissingVerdicts)...)
+	}
 	if len(shown) < len(b.Judges) {
 		b.answer.Notef("These are the first %d of %d judges.", len(shown), len(b.Judges))
 	}
@@ -91,15 +101,13 @@ func (b *compareBuilder) addDetails() {
 
 // suggestNext names the most accurate judge that is neither an earlier one nor the agent itself.
 func (b *compareBuilder) suggestNext() {
-	var names []string
 	for _, j := range b.Judges {
 		name := verdict.ParseReference(j.Name)
 		if j.Answered > 0 && !name.IsSelfReport() && !name.HasVersion() {
-			names = append(names, j.Name)
+			b.doc.SuggestOnSameRuns("read the runs that "+b.names.short(j.Name)+" gets wrong",
+				"errors", j.Name)
+			return
 		}
-	}
-	if len(names) > 0 {
-		b.doc.SuggestOnSameRuns("read the runs that one of them gets wrong", "errors", names[0])
 	}
 }
 
@@ -118,7 +126,7 @@ func (b *compareBuilder) mostAccurate() string {
 	}
 	switch {
 	case len(b.Judges) < 2:
-		return "There is nothing to compare: that takes two judges."
+		return "There is nothing to compare, since there is only one judge."
 	case len(first) == 0:
 		return "There is nothing to compare: no judge has a verdict on a labelled run."
 	case len(first) == 1:

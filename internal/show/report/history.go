@@ -21,23 +21,45 @@ type historyEntry struct {
 	Breaks finding.List `json:"breaks"`
 }
 
-// History shows the rows from index first on.
-func History(rows []history.Row, first int) *document.Document {
+// History shows the latest row beside the one before it, and every row in its details.
+func History(rows []history.Row) *document.Document {
+	d := historyFrom(rows, 0)
+	if len(rows) == 0 {
+		d.Sayf("There is no history yet.")
+		d.Suggest("record the latest batch's figures as its first row",
+			"history", "add", "--note", "first row")
+		return d
+	}
+	addLatestRow(&d.Blocks, rows, "The latest row of the history is row %d")
+	return d
+}
+
+// HistoryAdded shows the last of the rows, which is new.
+func HistoryAdded(rows []history.Row) *document.Document {
+	d := historyFrom(rows, len(rows)-1)
+	addLatestRow(&d.Blocks, rows, "Added row %d to "+history.FileName)
+	if len(rows) > 1 {
+		d.Suggest("see every row", "history", "--details")
+	}
+	return d
+}
+
+// historyFrom has the rows from index first on as its value and its details.
+func historyFrom(rows []history.Row, first int) *document.Document {
 	var entries []historyEntry
 	for i := first; i < len(rows); i++ {
 		entries = append(entries, historyEntry{i + 1, rows[i], history.Breaks(rows[:i+1])})
 	}
 	d := &document.Document{Value: map[string]any{"rows": entries}, Sheet: historySheet(entries)}
 	if len(entries) == 0 {
-		d.Sayf(`There is no history yet. Start it with "overrule history add --note TEXT".`)
 		return d
 	}
-	d.Add(batchHistory(entries), document.Heading("Agents"), agentHistory(entries))
+	d.Details.Add(batchHistory(entries), document.Heading("Agents"), agentHistory(entries))
 	if judges := judgeHistory(entries); len(judges.Rows) > 0 {
-		d.Add(document.Heading("Judges"), judges)
+		d.Details.Add(document.Heading("Judges"), judges)
 	}
 	for _, e := range entries {
-		e.addNotes(&d.Blocks)
+		e.addNotes(&d.Details)
 	}
 	return d
 }
@@ -108,7 +130,7 @@ func (e *historyEntry) addNotes(b *document.Blocks) {
 		b.Notef("At row %d, a grade of %v or more passes.", e.Number, *e.PassAt)
 	}
 	if len(e.PassRules) > 1 {
-		b.Sayf("Row %d pools runs under different pass rules.", e.Number)
+		b.Sayf("Row %d mixes runs that were labelled under different pass rules.", e.Number)
 	}
 	if len(e.Readers) > 0 {
 		b.Notef("Row %d has model-labelled claims, read by %s.",

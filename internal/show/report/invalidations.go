@@ -12,23 +12,50 @@ import (
 
 // Invalidated shows the trials that were set aside, or that a dry run would set aside.
 func Invalidated(inv study.Invalidation, dryRun bool) *document.Document {
-	trials := words.Counted(inv.Trials, "trial")
+	trials := trialsOf(inv)
 	if dryRun {
-		return invalidations("This would set aside "+trials+". Nothing was changed.", inv)
+		d := invalidations("This would set aside the verdicts of "+trials+". Nothing was changed.", inv)
+		d.SuggestAgain("set them aside")
+		return d
 	}
-	undo := fmt.Sprintf("overrule invalidate --undo %d", inv.Number)
-	return invalidations("Set aside "+trials+", now due again. To undo it: "+undo, inv)
+	d := invalidations("Set aside the verdicts of "+trials+
+		". They are kept, but count as missing until they are judged again.", inv)
+	d.SuggestOnSameRuns("see what judging them again would cost", "judge", "--dry-run")
+	d.Suggest("undo this", "invalidate", "--undo", fmt.Sprint(inv.Number))
+	return d
 }
 
 // Restored shows an invalidation that was undone.
 func Restored(inv study.Invalidation) *document.Document {
-	return invalidations("Restored "+words.Counted(inv.Trials, "trial")+
-		". Where one has been judged anew since, the newer verdict counts.", inv)
+	d := invalidations("Restored the verdicts of "+trialsOf(inv)+
+		". Where one has been judged again since, the newer verdict counts.", inv)
+	d.Suggest("see the figures with them", "score")
+	return d
 }
 
 // Invalidations lists all that were made.
 func Invalidations(all []study.Invalidation) *document.Document {
-	return invalidations(words.Counted(len(all), "invalidation")+".", all...)
+	if len(all) == 0 {
+		return invalidations("No verdicts have been set aside.", all...)
+	}
+	d := invalidations("The study has "+words.Counted(len(all), "invalidation")+".", all...)
+	// The list is what was asked for.
+	d.Add(d.Details...)
+	d.Details = nil
+	return d
+}
+
+func trialsOf(inv study.Invalidation) string {
+	const mostNamed = 3
+	judges := sortedKeys(inv.ByJudge)
+	switch trials := words.Counted(inv.Trials, "trial"); {
+	case len(judges) == 0:
+		return trials
+	case len(judges) > mostNamed:
+		return trials + " of " + words.Counted(len(judges), "judge")
+	default:
+		return trials + " of " + words.List(judges)
+	}
 }
 
 func invalidations(headline string, all ...study.Invalidation) *document.Document {
@@ -50,6 +77,6 @@ func invalidations(headline string, all ...study.Invalidation) *document.Documen
 		t.AddRow(number, inv.At.Format(time.RFC3339), undone,
 			strings.Join(trials, ", "), inv.Reason)
 	}
-	addIfRows(&d.Blocks, t)
+	addIfRows(&d.Details, t)
 	return d
 }

@@ -23,7 +23,7 @@ func (o *overview) history() *document.Section {
 				"is not comparable with those before it."))
 		}
 	}
-	s.Add(History(o.History, 0).Blocks...)
+	s.Add(historyFrom(o.History, 0).Details...)
 	return s
 }
 

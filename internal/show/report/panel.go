@@ -28,7 +28,8 @@ func Panels(p *measure.Panels, saved string) *document.Document {
 		Saved string `json:"saved,omitzero"`
 	}{p, saved}
 	if p.Warnings.Has(finding.NoLabels) {
-		addNeedOfLabels(d, "A panel cannot be measured", p.Basis)
+		addNeedOfLabels(d, "A panel cannot be measured")
+		addBasis(&d.Details, p.Basis)
 		addSavedPanel(&d.Blocks, saved)
 		return withWarningColumn(d)
 	}
@@ -62,6 +63,7 @@ func addPanelAnswer(d *document.Document, p *measure.Panels) {
 	subject := fmt.Sprintf("With the rule %q, the panel of %s", first.Rule,
 		words.Counted(len(p.Members), "judge"))
 	addSentences(&d.Blocks, fprSentences(subject, &first.All))
+	markStated(d, first.Name, first.All.Caveats)
 	addCautions(&d.Blocks, p.Warnings)
 	var rows []sliceRow
 	var meanings []string
@@ -98,9 +100,12 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 	c, maxFPR := s.Choice, exactPercent(s.MaxFPR)
 	if c == nil {
 		d.Sheet = sliceSheet(nil, "panel", "split")
+		if s.Warnings.Has(finding.NoLabels) {
+			addNeedOfLabels(d, "A panel cannot be chosen")
+			return withWarningColumn(d)
+		}
 		d.Sayf("No panel can be shown to keep its false pass rate (FPR) at or below %s.", maxFPR)
 		addSentences(&d.Blocks, whyNoPanel(s))
-		addSentences(&d.Blocks, howToGetLabels(s.Warnings))
 		addSearchLimit(&d.Blocks, s)
 		return withWarningColumn(d)
 	}
@@ -133,7 +138,7 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 		addTestHeadline(&d.Details, "it", &c.Test)
 	}
 	addHalves(&d.Details, halves, s.Confidence)
-	addSearchLimit(&d.Details, s)
+	addSearchLimit(&d.Blocks, s)
 	if saved != "" {
 		suggestAfterSaving(d, saved)
 	}

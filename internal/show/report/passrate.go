@@ -13,53 +13,113 @@ import (
 
 // assumptions says what each correction of a pass rate takes for granted.
 var assumptions = map[measure.Correction]string{
-	measure.RoganGladen: "Rogan-Gladen takes the judge's FPR and TPR to hold for the unlabelled " +
-		"runs. If the labelled runs are a random sample of the same runs, " +
-		"--method ppi is more precise.",
-	measure.PPI: "PPI++ takes the labelled runs to be a random sample of the same runs.",
+	measure.RoganGladen: "This assumes that the judge errs as often on the unlabelled runs as on " +
+		"the labelled ones (the Rogan-Gladen method).",
+	measure.PPI: "This assumes that the labelled runs are a random sample of the same runs " +
+		"(the PPI++ method).",
 }
+
+// mostEstimates is how many judges the answer has. Its details have the others.
+const mostEstimates = 3
 
 // PassRates shows the corrected pass rate beside the judge's own.
 func PassRates(p *measure.PassRates, confidence float64) *document.Document {
 	d := &document.Document{Value: p, Warnings: p.Warnings, Sheet: passRateSheet(p)}
-	t := document.NewTable(1, "judge", "true pass rate", "judge passed", "FPR", "TPR", "answered")
-	for _, j := range p.Judges {
-		if j.PassRate == nil {
-			d.Sayf("%s gives no estimate: %s.", j.Name, j.Refusal)
-		} else {
-			d.Add(document.Paragraph(passRateSentence(p, j)))
-		}
-		t.AddRow(append([]string{j.Name}, passRateCells(j)...)...)
+	if p.Warnings.Has(finding.NoLabels) {
+		addNeedOfLabels(d, "A pass rate cannot be corrected")
+		addPassRates(&d.Details, p, p.Judges, confidence)
+		return withWarningColumn(d)
 	}
-	d.Sayf("%s, corrected with %s.",
-		words.Counted(p.Unlabelled, "unlabelled run"), words.Counted(p.Labelled, "labelled run"))
+	var estimated, refused []measure.PassRate
+	for _, j := range p.Judges {
+		if j.PassRate != nil {
+			estimated = append(estimated, j)
+		} else {
+			refused = append(refused, j)
+		}
+	}
+	judges := slices.Concat(estimated, refused)
+	shown := firstN(judges, mostEstimates)
+	addPassRates(&d.Blocks, p, shown, confidence)
+	if others := judges[len(shown):]; len(others) > 0 {
+		d.Notef("These are the first %d of %d judges.", len(shown), len(judges))
+		d.Details.Headingf("The other judges")
+		addPassRates(&d.Details, p, others, confidence)
+	}
+	addPassRateBasis(&d.Blocks, p, len(estimated) > 0)
+	addCautions(&d.Blocks, p.Warnings)
+	for i, j := range judges {
+		if i < len(shown) {
+			addGroupPassRates(&d.Blocks, &d.Details, j)
+		} else {
+			addGroupPassRates(&d.Details, &d.Details, j)
+		}
+	}
+	addCorrectionNotes(&d.Details, p)
+	return withWarningColumn(d)
+}
+
+func addPassRates(
+	b *document.Blocks, p *measure.PassRates, judges []measure.PassRate, confidence float64,
+) {
+	var names terminalNames
+	t := document.NewTable(1, slices.Concat([]string{"judge"}, passRateHeader)...)
+	for _, j := range judges {
+		names.add(j.Name)
+		if j.PassRate == nil {
+			b.Sayf("%s gives no estimate: %s.", j.Name, j.Refusal)
+		} else {
+			b.Add(document.Paragraph(passRateSentence(p, j, confidence)))
+		}
+		t.AddRow(append([]string{names.short(j.Name)}, passRateCells(j)...)...)
+	}
+	b.Add(t, document.Note(ratesKey(confidence)))
+	b.Add(names.legend...)
+}
+
+func addPassRateBasis(b *document.Blocks, p *measure.PassRates, estimated bool) {
+	b.Sayf("There are %s to measure errors on, and %s to estimate for.",
+		words.Counted(p.Labelled, "labelled run"), words.Counted(p.Unlabelled, "unlabelled run"))
+	if estimated {
+		b.Add(document.Paragraph(assumptions[p.Method]))
+	}
+	if p.ModelLabels > 0 {
+		b.Add(document.Paragraph(modelLabelled(words.Counted(p.ModelLabels, "run"))))
+	}
+}
+
+// addCorrectionNotes says what the correction leaves out, and how it counts a missing verdict.
+func addCorrectionNotes(b *document.Blocks, p *measure.PassRates) {
+	var notes []string
 	for _, j := range p.Judges {
 		if seen := p.Labelled - j.Labelled.Runs; seen > 0 {
-			d.Sayf("The correction of %s rests on %s of those, without the %s of the "+
-				"calibration tasks.", j.Name, words.Number(j.Labelled.Runs), words.Number(seen))
+			notes = append(notes, fmt.Sprintf("The correction of %s rests on %s of the labelled runs, "+
+				"without the %s of the calibration tasks.",
+				j.Name, words.Number(j.Labelled.Runs), words.Number(seen)))
 		}
 	}
 	if p.Traps > 0 {
-		d.Add(document.Paragraph(trapsLeftOut(p.Traps)))
+		notes = append(notes, trapsLeftOut(p.Traps))
 	}
 	if p.SetAside > 0 {
-		d.Sayf("Left out: %s %s.", words.Counted(p.SetAside, "run"), setAsideWords)
+		notes = append(notes, "Left out: "+words.Counted(p.SetAside, "run")+" "+setAsideWords+".")
 	}
-	if p.ModelLabels > 0 {
-		d.Add(document.Paragraph(modelLabelled(words.Counted(p.ModelLabels, "run"))))
+	if slices.ContainsFunc(p.Judges, func(j measure.PassRate) bool { return j.Answered < j.Asked }) {
+		notes = append(notes, "The correction counts a verdict that the judge failed to give as not "+
+			"passed, on labelled and unlabelled runs alike. The other columns leave it out.")
 	}
-	addCautions(&d.Blocks, p.Warnings)
-	d.Add(t, document.Note(intervalKey(confidence)+" "+assumptions[p.Method]))
-	lacksVerdicts := func(j measure.PassRate) bool { return j.Answered < j.Asked }
-	if slices.ContainsFunc(p.Judges, lacksVerdicts) {
-		d.Notef("The correction counts a verdict that the judge failed to give as not passed, on " +
-			"labelled and unlabelled runs alike. The other columns leave it out.")
+	if p.Method == measure.RoganGladen {
+		notes = append(notes,
+			"If the labelled runs are a random sample of the same runs, --method ppi is more precise.")
 	}
-	for _, j := range p.Judges {
-		addGroupPassRates(&d.Blocks, j)
+	if len(notes) > 0 {
+		b.Headingf("Notes")
+		addSentences(b, notes)
 	}
-	return withWarningColumn(d)
 }
+
+// passRateHeader is over passRateCells.
+var passRateHeader = []string{"true pass rate", "uncorrected", "FPR", "TPR", "runs judged"}
 
 func passRateCells(j measure.PassRate) []string {
 	return []string{
@@ -68,7 +128,7 @@ func passRateCells(j measure.PassRate) []string {
 	}
 }
 
-func passRateSentence(p *measure.PassRates, j measure.PassRate) string {
+func passRateSentence(p *measure.PassRates, j measure.PassRate, confidence float64) string {
 	runs := "the unlabelled runs"
 	if j.Asked < p.Unlabelled {
 		runs = "the " + words.Counted(j.Asked, "unlabelled run") + " that it judged"
@@ -77,8 +137,9 @@ func passRateSentence(p *measure.PassRates, j measure.PassRate) string {
 	caveats := slices.DeleteFunc(slices.Clone(j.Labelled.Caveats), func(c finding.Code) bool {
 		return c != finding.JudgeOutdated
 	})
-	return fmt.Sprintf("By %s, the true pass rate of %s is %s%s.%s", j.Name, runs,
-		estimateInWords(j.PassRate), assuming(j.Assumptions), caveatSentences("It", caveats))
+	return fmt.Sprintf("Corrected for the errors of %s, the true pass rate of %s is %s%s.%s",
+		j.Name, runs, estimateAtLevel(j.PassRate, confidence),
+		assuming(j.Assumptions), caveatSentences("It", caveats))
 }
 
 // assuming ends a sentence with the conditions that it holds under, if there are any.

@@ -9,40 +9,67 @@ import (
 	"github.com/overrule/overrule/internal/show/document"
 )
 
+// These are how many groups, and pairs of them, the answer has. Its details have the others.
+const (
+	mostGroupRates = 10
+	mostGroupPairs = 3
+)
+
 // addGroupPassRates shows one judge's estimates by each column, and their differences.
-func addGroupPassRates(b *document.Blocks, j measure.PassRate) {
+func addGroupPassRates(answer, details *document.Blocks, j measure.PassRate) {
 	for _, column := range sortedKeys(j.By) {
 		groups := j.By[column]
-		b.Headingf("By %s, judged by %s", column, j.Name)
+		title := fmt.Sprintf("By %s, judged by %s", column, j.Name)
 		differences := slices.DeleteFunc(slices.Clone(j.Differences),
 			func(d measure.GroupDifference) bool { return d.Column != column || d.Difference == nil })
-		addRankingSentences(b, j.Name, differences)
-		t := document.NewTable(1,
-			column, "true pass rate", "judge passed", "FPR", "TPR", "answered", "labelled")
-		for _, value := range sortedValues(groups) {
-			g := groups[value]
-			t.AddRow(slices.Concat([]string{orNone(value)}, passRateCells(*g),
-				numbers(g.Labelled.Runs))...)
+		values, rankings := sortedValues(groups), rankingSentences(j.Name, differences)
+		shown, told := firstN(values, mostGroupRates), firstN(rankings, mostGroupPairs)
+
+		answer.Add(document.Heading(title))
+		addSentences(answer, told)
+		addGroupRates(answer, column, shown, groups)
+		if len(shown) < len(values) {
+			answer.Notef("These are the first %d of %s.", len(shown), words.Counted(len(values), "group"))
 		}
-		b.Add(t, document.Note("Each group is corrected with its own labels alone."))
-		addGroupDoubts(b, groups)
-		addGroupDifferences(b, differences)
+		var rest document.Blocks
+		addSentences(&rest, rankings[len(told):])
+		addGroupRates(&rest, column, values[len(shown):], groups)
+		if len(differences) <= mostGroupPairs {
+			addGroupDifferences(answer, differences)
+		} else {
+			addGroupDifferences(&rest, differences)
+		}
 		if len(groups) > measure.MostCompared {
-			b.Notef("Differences are given for up to %d groups: choose some with --where.",
+			rest.Notef("Differences are given for up to %d groups: choose some with --where.",
 				measure.MostCompared)
+		}
+		if len(rest) > 0 {
+			details.Headingf("%s: the rest", title)
+			details.Add(rest...)
 		}
 	}
 }
 
-// addRankingSentences speaks of a lone pair, and else of those that the judge alone would reverse.
-func addRankingSentences(b *document.Blocks, judge string, differences []measure.GroupDifference) {
-	told := 0
+func addGroupRates(
+	b *document.Blocks, column string, values []string, groups map[string]*measure.PassRate,
+) {
+	t := document.NewTable(1, slices.Concat([]string{column}, passRateHeader, []string{"labelled"})...)
+	for _, value := range values {
+		g := groups[value]
+		t.AddRow(slices.Concat([]string{orNone(value)}, passRateCells(*g), numbers(g.Labelled.Runs))...)
+	}
+	addIfRows(b, t, document.Note("Each group is corrected with its own labels alone."))
+	addGroupDoubts(b, values, groups)
+}
+
+// rankingSentences speak of a lone pair, and else of those that the judge alone would reverse.
+func rankingSentences(judge string, differences []measure.GroupDifference) (sentences []string) {
 	for _, d := range differences {
-		if told < mostListed && (d.Reversed || len(differences) == 1) {
-			b.Add(document.Paragraph(rankingSentence(judge, d)))
-			told++
+		if len(sentences) < mostListed && (d.Reversed || len(differences) == 1) {
+			sentences = append(sentences, rankingSentence(judge, d))
 		}
 	}
+	return sentences
 }
 
 func rankingSentence(judge string, d measure.GroupDifference) string {
@@ -51,16 +78,18 @@ func rankingSentence(judge string, d measure.GroupDifference) string {
 	if ahead != d.A {
 		lead, judged = negated(lead), negated(judged)
 	}
-	text := fmt.Sprintf("In points, the true pass rate of %s minus that of %s is %s",
-		orNone(ahead), orNone(behind), pointsText(lead))
+	size, low, high := percents(lead)
+	text := fmt.Sprintf("The true pass rate of %s is %s above that of %s (confidence interval %s to %s)",
+		orNone(ahead), inPoints(size), orNone(behind), low, high)
 	if d.Clear() {
 		text += fmt.Sprintf(", so %s is ahead.", orNone(ahead))
 	} else {
 		text += ", which does not show that either is ahead."
 	}
 	if d.Reversed {
-		text += fmt.Sprintf(" %s alone would rank them the other way: it gives %s.",
-			judge, pointsText(judged))
+		size, _, _ := percents(negated(judged))
+		text += fmt.Sprintf(" %s alone would rank them the other way, with %s ahead by %s.",
+			judge, orNone(behind), inPoints(size))
 	}
 	return text
 }
@@ -80,9 +109,9 @@ func pointsText(e *measure.Estimate) string {
 }
 
 // addGroupDoubts says why groups have no estimate, and what the others' estimates rest on.
-func addGroupDoubts(b *document.Blocks, groups map[string]*measure.PassRate) {
+func addGroupDoubts(b *document.Blocks, values []string, groups map[string]*measure.PassRate) {
 	var sentences []string
-	for _, value := range sortedValues(groups) {
+	for _, value := range values {
 		name := orNone(value)
 		switch g := groups[value]; {
 		case g.PassRate == nil:
@@ -110,12 +139,12 @@ func addGroupDifferences(b *document.Blocks, differences []measure.GroupDifferen
 	if len(differences) < 2 {
 		return
 	}
-	t := document.NewTable(2, "a", "b", "true a - b", "judge's a - b")
+	t := document.NewTable(2, "a", "b", "true a minus b", "uncorrected")
 	for _, d := range firstN(differences, mostListed) {
 		t.AddRow(orNone(d.A), orNone(d.B), pointsText(d.Difference), pointsText(d.Judged))
 	}
-	b.Add(t, document.Note("Differences are in points. Each interval is for its own pair: "+
-		"among many pairs, some leave out zero by chance."))
+	b.Add(t, document.Note("Differences are in percentage points. "+
+		"Among many pairs, some will look different by chance alone."))
 	addRestInJSON(b, len(differences), mostListed)
 }
 

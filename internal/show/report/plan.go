@@ -18,10 +18,15 @@ func Plan(p *measure.Plan, a *measure.Adherence) *document.Document {
 		BeforeFirstVerdict bool          `json:"before_first_verdict"`
 		Plan               *measure.Plan `json:"plan"`
 	}{a.File, a.Hash, a.BeforeFirstVerdict != nil && *a.BeforeFirstVerdict, p}
-	d.Sayf("Wrote %s (%.12s). Commit it before you judge.", a.File, a.Hash)
-	d.Add(planTable(p))
-	d.Sayf("score, compare and check now list every departure from it. " +
-		"With --planned they measure just this.")
+	d.Sayf("Wrote the plan to %s (%.12s): %s on %s, with %s of each run.", a.File, a.Hash,
+		words.Counted(len(p.Judges), "judge"), words.Counted(p.Runs.Count, "run"),
+		words.Counted(p.Trials, "trial"))
+	if a.BeforeFirstVerdict != nil && *a.BeforeFirstVerdict {
+		d.Sayf("Commit it before you judge, so that others can see that it came first.")
+	}
+	d.Sayf("From now on score, compare and check say where a measurement departs from it. " +
+		"With --planned they measure just what it says.")
+	d.Details.Add(planTable(p))
 	return d
 }
 
@@ -84,6 +89,6 @@ func addAdherence(b *document.Blocks, a *measure.Adherence) {
 		b.Sayf("These figures follow it.")
 	}
 	for _, departure := range a.Departures {
-		b.Sayf("Departure: %s.", departure)
+		b.Sayf("Departure from the plan: %s.", departure)
 	}
 }

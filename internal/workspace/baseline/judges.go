@@ -127,11 +127,11 @@ func (j *joiner) noteUnpaired(earlier []*table.Judge) {
 	}
 	j.joined.Warnings = j.Now.Warnings.Concerning(names)
 	if gone := j.result.JudgesGone; len(gone) > 0 {
-		j.joined.Warnings.Addf(finding.BaselineJudgeGone, "in the baseline, and not measured now: %s; "+
-			"if it was renamed, say so with --was NEW=OLD", words.List(gone))
+		j.joined.Warnings.Addf(finding.BaselineJudgeGone, "the baseline has %s, with no verdicts now: "+
+			"if a judge was renamed, say so with --was NEW=OLD", words.List(gone))
 	}
 	if added := j.result.JudgesNew; len(added) > 0 {
 		j.joined.Warnings.Addf(finding.BaselineJudgeNew,
-			"not in the baseline, and so neither compared nor gated: %s", words.List(added))
+			"these judges are not in the baseline, so they are neither compared nor gated: %s", words.List(added))
 	}
 }

@@ -45,7 +45,7 @@ func (j *joiner) matchRuns() error {
 	j.addGoneRuns(func(row int) bool { return edited[row] || !matched[row] && chosen(row) })
 	if count := j.result.RunsNew; count > 0 {
 		j.joined.Warnings.Addf(finding.BaselineRunsNew,
-			"left out, since the baseline has no verdict on them: %s",
+			"the comparison leaves out %s on which the baseline has no verdict",
 			words.Counted(count, "labelled run"))
 	}
 	return nil
@@ -76,7 +76,8 @@ func (j *joiner) earlierRows() []int32 {
 	for now, before := range loose {
 		rows[now], first = int32(before), min(first, now)
 	}
-	j.joined.Warnings.Addf(finding.BaselineKeys, "%s matched by part of the key: %s is taken for "+
+	j.joined.Warnings.Addf(finding.BaselineKeys, "%s matched the baseline's only by part of "+
+		"their run id, task, agent and batch: for instance, %s is taken for "+
 		"the baseline's %s",
 		words.Counted(len(loose), "run"), j.Now.Key(first), j.Before.Key(loose[first]))
 	return rows

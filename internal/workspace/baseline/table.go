@@ -93,7 +93,7 @@ func (j *joiner) addWeights() {
 	}
 	if differ && weightedBefore {
 		t.Warnings.Addf(finding.BaselineWeights,
-			"the runs are not weighted as they were in the baseline, which is of another sample")
+			"the baseline comes from another sample, so its runs were weighted differently")
 	}
 }
 
@@ -176,7 +176,7 @@ func (j *joiner) alignThresholds(now, before *table.Judge) {
 func (j *joiner) warnOf(p *measure.BaselineJudge) {
 	if p.Unasked > 0 {
 		j.joined.Warnings.Add(finding.Newf(finding.BaselineRunsNew,
-			"left out for %s, since the baseline has no verdict of it on them: %s",
+			"the comparison of %s leaves out %s on which it has no verdict in the baseline",
 			p.Name, words.Counted(p.Unasked, "labelled run")).About(p.Name))
 	}
 	if p.Selecting > 0 {
