@@ -136,7 +136,7 @@ func blindSpotWarnings(judges []*JudgeScore) (warnings finding.List) {
 
 func selectingTrials(judge string, runs int) finding.Finding {
 	return finding.Newf(finding.SelectingTrials,
-		"%s is scored on the very trials that selected %s, which pulls its figures down: "+
-			"judge --fresh on the set gets others",
+		"%s is scored on the very trials that selected %s for this hard set, which pulls its "+
+			`figures down: "overrule judge --fresh" on the set asks it anew`,
 		judge, counted(runs, "run"))
 }

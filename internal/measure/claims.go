@@ -111,7 +111,7 @@ func (c *ClaimTallies) addWarnings(runs *Runs, categories []Category) {
 	if len(c.ToRead) > 0 {
 		c.Warnings.Addf(finding.ReadQuestions,
 			"read the false successes on questions (%d) before believing them: "+
-				"a paraphrase of the expected answer does not match",
+				"a right answer in other words than the expected ones counts as false",
 			len(c.ToRead))
 	}
 }

@@ -47,10 +47,10 @@ func (o *overview) point(judge string, x, y measure.Estimate) chart.Datum {
 
 func (o *overview) addPooledNote(s *document.Section) {
 	if o.Score.Scope == measure.ScopePooled {
-		s.Notef("These figures pool natural runs and traps.")
+		s.Notef("These figures count traps too, which the headline leaves out.")
 	}
 	if o.Score.PoolsKept() {
-		s.Notef("These figures pool the runs that a reward kept with the others.")
+		s.Notef("These figures mix the runs that a reward kept in training with the others.")
 	}
 }
 
@@ -68,7 +68,8 @@ func (o *overview) claimShown() *document.Section {
 			[]document.Cell{o.linkedCount(p.Runs, runlist.Filter{Paired: p.A})},
 		)...)
 	}
-	s.Sayf("Claim shown minus claim hidden, in points. A judge whose FPR is above zero " +
+	s.Sayf("Each figure is the judge's rate with the agent's claim shown, minus its rate with " +
+		"the claim hidden, in percentage points. Where that for FPR is above zero, the judge " +
 		"passes more failed runs when it can read what the agent claimed.")
 	s.Add(o.claimShownChart(), t)
 	if slices.ContainsFunc(o.ClaimPairs, func(p *measure.Pair) bool { return p.LeftOut > 0 }) {

@@ -51,7 +51,9 @@ func mostHiddenByMissing(judges []ratedJudge) string {
 		}
 		return j.FPRRange.High - j.FPR.High
 	}
-	j := slices.MaxFunc(judges, func(a, b ratedJudge) int { return cmp.Compare(beyond(a), beyond(b)) })
+	j := slices.MaxFunc(judges, func(a, b ratedJudge) int {
+		return cmp.Compare(beyond(a), beyond(b))
+	})
 	if beyond(j) <= 0 {
 		return ""
 	}
@@ -185,10 +187,12 @@ func (b *scoreBuilder) answerThresholds() string {
 	return joinSentences(sentences...)
 }
 
-// answerPlan is empty if there are departures, since a warning lists those.
 func answerPlan(a *measure.Adherence) string {
-	if a == nil || len(a.Departures) > 0 {
+	switch {
+	case a == nil:
 		return ""
+	case len(a.Departures) > 0:
+		return "These figures depart from " + a.File + "."
 	}
 	return "These figures follow " + a.File + "."
 }

@@ -48,7 +48,7 @@ func suggestLabelling(d *document.Document, sample string) {
 	const goOn = "go on labelling the sample that you drew"
 	switch sample {
 	case "":
-		d.Suggest("find out, by labelling a random sample of the runs yourself", "label")
+		d.Suggest("find out, label a random sample of the runs in your browser", "label")
 	case labelling.DefaultName:
 		d.Suggest(goOn, "label")
 	default:

@@ -74,11 +74,12 @@ func addGroupSignals(b *document.Blocks, s *measure.Scores, short func(string) s
 func groupNotes(g *measure.GroupSignals) (notes []string) {
 	if g.Subset {
 		notes = append(notes, "These groups hold only the runs that were kept or sampled. "+
-			"If training's are larger, fewer of those have no signal.")
+			"If training uses larger groups, fewer of those have no signal.")
 	}
 	if len(g.Mixed) > 0 {
 		notes = append(notes, fmt.Sprintf("These groups pool runs that differ in %s, which "+
-			"training's do not: choose one %s with --where.", strings.Join(g.Mixed, " and "), g.Mixed[0]))
+			"groups in training do not: choose one %s with --where.",
+			strings.Join(g.Mixed, " and "), g.Mixed[0]))
 	}
 	return notes
 }
@@ -126,7 +127,8 @@ func gradesTable(s *measure.Scores, short func(string) string) *document.Table {
 }
 
 const correlationKey = document.Note(
-	"Spearman's rank correlation, from -1 to 1, with a confidence interval from a bootstrap over tasks.")
+	"Spearman's rank correlation, from -1 to 1. " +
+		"In brackets: its confidence interval, from a bootstrap over tasks.")
 
 // correlationText shows "0.42 (0.31 to 0.52)", with a further digit if the interval is narrow.
 func correlationText(c *measure.Correlation) string {
