@@ -15,37 +15,46 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-// pagesOf links each command to the pages that explain it.
+const (
+	noLabelsGuide  = "[I have runs and no labels](../guides/no-labels.md), "
+	benchmarkGuide = "[I have a benchmark's results](../guides/benchmark.md), "
+	lenientGuide   = "[My judge is too lenient](../guides/lenient-judge.md), "
+	rewardGuide    = "[I use a judge as a reward](../guides/reward.md), "
+	ciGuide        = "[I want a gate in CI](../guides/ci.md), "
+	ownAgentGuide  = "[I test my own agent](../guides/own-agent.md), "
+)
+
+// pagesOf links each command to the guides and pages that explain it.
 var pagesOf = map[string]string{
 	"audit":      "[Audits](audit.md)",
 	"calibrate":  "[Thresholds](thresholds.md)",
 	"check":      "[Measuring](measuring.md), [Warnings and findings](findings.md)",
-	"claims":     "[Measuring](measuring.md)",
-	"compare":    "[Measuring](measuring.md), [Gates in CI](ci.md)",
+	"claims":     ownAgentGuide + "[Measuring](measuring.md)",
+	"compare":    ciGuide + "[Measuring](measuring.md), [Gates in CI](ci.md)",
 	"demo":       "[The demo](demo.md)",
 	"doctor":     "[Providers](providers.md)",
-	"errors":     "[A judge's errors](errors.md)",
+	"errors":     lenientGuide + "[A judge's errors](errors.md)",
 	"estimate":   "[Thresholds](thresholds.md)",
 	"export":     "[Formats of runs](formats.md), [Verdict tables](tables.md)",
 	"hardset":    "[Audits](audit.md)",
 	"history":    "[History](history.md)",
-	"import":     "[Formats of runs](formats.md), [Your own logs](your-own-logs.md), [Verdict tables](tables.md)",
-	"improve":    "[Improving a prompt](improving.md)",
+	"import":     benchmarkGuide + "[Formats of runs](formats.md), [Your own logs](your-own-logs.md), [Verdict tables](tables.md)",
+	"improve":    lenientGuide + "[Improving a prompt](improving.md)",
 	"init":       "[The study](study.md)",
 	"invalidate": "[Measuring](measuring.md)",
-	"judge":      "[Judges](judges.md), [Providers](providers.md), [Calls](calls.md)",
-	"label":      "[Labelling](labelling.md)",
+	"judge":      noLabelsGuide + "[Judges](judges.md), [Providers](providers.md), [Calls](calls.md)",
+	"label":      noLabelsGuide + "[Labelling](labelling.md)",
 	"panel":      "[Thresholds](thresholds.md)",
 	"plan":       "[Measuring](measuring.md)",
 	"practice":   "[The demo](demo.md)",
-	"probe":      "[Probes](probes.md)",
-	"record":     "[Recording](recording.md)",
+	"probe":      rewardGuide + "[Probes](probes.md)",
+	"record":     ownAgentGuide + "[Recording](recording.md)",
 	"release":    "[Audits](audit.md)",
 	"remove":     "[The study](study.md)",
 	"report":     "[The report and the viewer](viewing.md)",
-	"reward":     "[Serving a reward](reward.md), [Trainers](trainers.md)",
+	"reward":     rewardGuide + "[Serving a reward](reward.md), [Trainers](trainers.md)",
 	"sample":     "[Measuring](measuring.md)",
-	"score":      "[Measuring](measuring.md), [Method](method.md)",
+	"score":      benchmarkGuide + "[Measuring](measuring.md), [Method](method.md)",
 	"trap":       "[Recording](recording.md)",
 	"view":       "[The report and the viewer](viewing.md)",
 	"worker":     "[Many machines](many-machines.md)",

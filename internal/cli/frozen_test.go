@@ -55,7 +55,7 @@ func TestFrozenStudiesOpenWhole(t *testing.T) {
 			}
 		}
 		overrule(t, "-C", dir, "history").exits(t, 0, "first")
-		overrule(t, "-C", dir, "score", "--planned").exits(t, 0, "plan.json")
+		overrule(t, "-C", dir, "score", "--planned", "--details").exits(t, 0, "plan.json")
 		// Were its identity to change, the judge would be paid again for all it has answered.
 		overrule(t, "-C", dir, "judge", "--trials", "2", "--dry-run").exits(t, 0, "would make 1 call")
 		verifyStudy(t, dir)
