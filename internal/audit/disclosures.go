@@ -52,7 +52,7 @@ func Disclosures(tx *study.Tx, t *table.Table) (warnings finding.List, err error
 	}
 	if defects > 0 {
 		warnings.Addf(finding.UnruledDefects, "every reviewer found %d of these labels wrong; "+
-			`they count as they are until a person rules: see "overrule audit queue"`, defects)
+			`they count unchanged until a person decides: see "overrule audit queue"`, defects)
 	}
 	warnings.Add(overlaps(reviewers, t.Judges)...)
 	return warnings, nil

@@ -122,7 +122,7 @@ func findSet(tx *study.Tx, name string) (storedSet, error) {
 	}
 	if len(sets) == 0 {
 		return storedSet{}, bad.Errorf(
-			`the study has no hard set: mine one with "overrule hardset"`)
+			`the study has no hard set: make one with "overrule hardset"`)
 	}
 	return storedSet{}, bad.Errorf("there is no hard set %q; the hard sets are: %s",
 		name, strings.Join(names, ", "))

@@ -74,7 +74,7 @@ func KeptMembers(
 		if counts[ledger.Waiting] > 0 {
 			next = `review them with "overrule audit run --set ` + set.Name + `", ` + next
 		}
-		return nil, bad.Errorf("the hard set %s holds only runs that an audit has kept, and %d of "+
+		return nil, bad.Errorf("the hard set %s holds only runs whose labels an audit has confirmed, and %d of "+
 			"its %d candidates are still waiting: %s, or take them unaudited with --set %s",
 			set.Name, waiting, len(members), next, set.Name+AllCandidates)
 	case len(kept) == 0:
@@ -82,7 +82,7 @@ func KeptMembers(
 			set.Name, len(members))
 	case waiting > 0:
 		warnings.Addf(finding.AuditUnfinished,
-			"%d of the %d candidates of %s wait for reviews or a ruling, and are not in the set",
+			"%d of the %d candidates of %s wait for reviews or a person, and are not in the set",
 			waiting, len(members), set.Name)
 	}
 	return kept, nil

@@ -48,7 +48,7 @@ func Mine(
 		h, err = set.report(tx)
 		if err == nil && !slices.EqualFunc(set.members, members, sameMember) {
 			h.Warnings.Addf(finding.SetFrozen,
-				"%s keeps the %d candidates that it was mined with; "+
+				"%s keeps the %d candidates that it was made with; "+
 					"the labels and verdicts as they are now give %d, which --name NEW stores",
 				set.Name, len(set.members), len(members))
 		}

@@ -11,9 +11,15 @@ func (a *app) auditImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
 		Short: "Take in the outcomes of an audit that was done elsewhere",
-		Long: `Reads tables, or the tables in a folder, with the columns run_id, outcome (kept,
-disputed, removed, relabelled or defect) and decided_by, and label where the study
-does not have the run. Outcomes are stored as given, and never as rulings made here.`,
+		Long: `Reads tables, or the tables in a folder, with the columns run_id, outcome and
+decided_by. A run that the study does not have also needs a column label. Outcomes
+are stored as decided elsewhere, never as rulings made here. An outcome is one of:
+
+  kept        the label is right
+  relabelled  the label was wrong, and is corrected
+  defect      the label is wrong, and nobody has decided what to do
+  removed     the task or its record is broken
+  disputed    the run cannot be decided`,
 		Example: "  overrule audit import outcomes.csv",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {

@@ -22,9 +22,10 @@ func (a *app) auditMechanismsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mechanisms",
 		Short: "Have a model say why a judge got each run wrong",
-		Long: `For each judge that is wrong on a run that an audit kept, a model reads the judge's
-reasoning, names a mechanism and quotes the words that show it. A quote that is not
-in the judge's text is rejected. The result is model-labelled.
+		Long: `Where a judge is wrong on a run whose label an audit has confirmed, a model reads
+the judge's reasoning, names the kind of error (its mechanism) and quotes the words
+that show it. A quote that is not in the judge's text is rejected. The result is
+model-labelled.
 
 With --errors, or in a study with no hard set, it needs no audit: it reads what
 "overrule errors" lists, on the calibration tasks unless --split says test or all.
@@ -39,12 +40,13 @@ and is yours to edit. --format csv lists the quotes.`,
 		},
 	}
 	f.addRunFlags(cmd)
-	cmd.Flag("split").Usage = "only the calibration tasks (the default for errors), the test tasks, or all"
+	cmd.Flag("split").Usage = "which tasks to read: calibration (the default with --errors), " +
+		"test (the held-out half) or all"
 	f.addJudgeFlag(cmd)
 	f.addAuditSpendingFlags(cmd)
 	cmd.Flags().StringVar(&f.reader, "reader", "",
-		"the reviewer or judge `NAME` reads (default: the first reviewer by name)")
-	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the mechanisms from this `FILE`")
+		"read with the model of the reviewer or judge `NAME` (default: the first reviewer by name)")
+	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the kinds of error from `FILE`, and not from mechanisms.yaml")
 	cmd.Flags().BoolVar(&f.errors, "errors", false,
 		"read the judges' errors, whether or not an audit has confirmed them")
 	return cmd

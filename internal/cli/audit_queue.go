@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/audit"
-	"github.com/overrule/overrule/internal/audit/result"
 	"github.com/overrule/overrule/internal/base/bad"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
@@ -18,13 +17,17 @@ func (a *app) auditQueueCommand() *cobra.Command {
 	var by string
 	cmd := &cobra.Command{
 		Use:   "queue [SHEET]",
-		Short: "List what deserves a person's time, or take the filled-in sheet back",
-		Long: `Lists, in order: split votes, defects and incomplete reviews; runs on which judges
-of different families disagree; false successes on questions; and a seeded sample
-of the other runs on which a judge disagrees with the label.
+		Short: "List the labels that a person should check, or read the decisions from a sheet",
+		Long: `Lists the runs whose labels a person should check, in this order:
+
+  - the reviewers disagree, found the label wrong, or did not all answer
+  - judges of different model families disagree
+  - the agent claimed to answer a question, and its answer was marked wrong
+  - a random sample of the other runs on which a judge disagrees with the label
 
 --format csv writes a sheet. Fill in its columns ruling (keep, relabel, pass, fail,
-remove or dispute) and reason, and give it as SHEET. A bad row changes nothing.`,
+remove or dispute) and reason, and give it as SHEET. If any row is bad, nothing is
+stored.`,
 		Example: `  overrule audit queue --format csv -o queue.csv
   overrule audit queue queue.csv`,
 		Args: cobra.MaximumNArgs(1),
@@ -43,7 +46,7 @@ remove or dispute) and reason, and give it as SHEET. A bad row changes nothing.`
 	f.addRunFlags(cmd)
 	f.addJudgeFlag(cmd)
 	cmd.Flags().IntVar(&sample, "sample", audit.DefaultSample,
-		"draw `N` of the judge-label disagreements")
+		"also list `N` random runs on which a judge disagrees with the label")
 	addByFlag(cmd, &by)
 	return cmd
 }
@@ -60,12 +63,13 @@ func (a *app) showQueue(ctx context.Context, f *selectionFlags, o audit.QueueOpt
 	if err != nil {
 		return err
 	}
-	var briefs []result.Brief
-	if a.chosenFormat() == document.CSV {
-		briefs, err = a.ws.Briefs(ctx, q)
+	if a.chosenFormat() != document.CSV {
+		return a.show(report.Queue(q, nil))
 	}
+	briefs, err := a.ws.Briefs(ctx, q)
 	if err != nil {
 		return err
 	}
-	return a.show(report.Queue(q, briefs))
+	return a.showSheet(report.Queue(q, briefs),
+		`Fill in the columns "ruling" (pass, fail, remove or dispute) and "reason".`)
 }

@@ -13,10 +13,11 @@ func (a *app) auditRuleCommand() *cobra.Command {
 	var e audit.Entry
 	cmd := &cobra.Command{
 		Use:   "rule RUN_ID keep|relabel|pass|fail|remove|dispute --reason TEXT",
-		Short: "Record a person's ruling on a run's label",
-		Long: `keep lets the label stand, and relabel turns it over; pass and fail name the right
+		Short: "Record a person's decision on a run's label",
+		Long: `keep lets the label stand, and relabel reverses it; pass and fail name the right
 label outright. remove is for a broken task or record, and dispute for a run that
-cannot be decided: neither is scored again, but the gates still count both.
+cannot be decided: neither is scored again, but --max-fpr and --min-tpr count both
+against the judge.
 
 Nothing is overwritten, and "score --before-audit" gives the earlier figures.`,
 		Example: `  overrule audit rule r17 relabel --reason "the checker read the wrong row"`,
@@ -37,17 +38,17 @@ Nothing is overwritten, and "score --before-audit" gives the earlier figures.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&e.Reason, "reason", "", "why; a ruling needs one")
-	flags.StringVar(&e.Key.Task, "task", "", "the run's task, where several runs have its id")
-	flags.StringVar(&e.Key.Agent, "agent", "", "likewise its agent")
-	flags.StringVar(&e.Key.Batch, "batch", "", "likewise its batch")
+	flags.StringVar(&e.Reason, "reason", "", "why you decided so (required)")
+	flags.StringVar(&e.Key.Task, "task", "", "the run's task, if several runs have its id")
+	flags.StringVar(&e.Key.Agent, "agent", "", "the run's agent, if several runs have its id")
+	flags.StringVar(&e.Key.Batch, "batch", "", "the run's batch, if several runs have its id")
 	addByFlag(cmd, &e.By)
 	return cmd
 }
 
 func addByFlag(cmd *cobra.Command, by *string) {
 	cmd.Flags().StringVar(by, "by", "",
-		"the `NAME` of the person who rules (default: your user name)")
+		"the `NAME` of the person who decides (default: your user name)")
 }
 
 // personOr is the name that was given, or else the user's.

@@ -19,13 +19,14 @@ func (a *app) auditRunCommand() *cobra.Command {
 	var f auditRunFlags
 	cmd := &cobra.Command{
 		Use:   "run [REVIEWER...]",
-		Short: "Have models review a hard set's labels blind",
+		Short: "Have models review a hard set's labels, without seeing any verdict",
 		Long: `Asks each reviewer in overrule.yaml whether each candidate's label is right. A
 reviewer sees the run, the label and the checker's output, and no verdict or other
-vote. A unanimous vote settles the run; a split vote waits for a person.
+vote. If all confirm the label, the run joins the hard set. If they disagree, or all
+find it wrong, it waits for a person.
 
-It audits the latest hard set, unless --set names another. Calls that got no
-answer are repeated when it is run again, and answers never are.`,
+It audits the latest hard set, unless --set names another. Run it again to repeat
+the calls that got no answer. No answer is paid for twice.`,
 		Example: "  overrule audit run --dry-run\n  overrule audit run --set hard --budget 20",
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return a.auditRun(cmd.Context(), &f, names)
@@ -34,7 +35,7 @@ answer are repeated when it is run again, and answers never are.`,
 	f.addRunFlags(cmd)
 	f.addAuditSpendingFlags(cmd)
 	cmd.Flags().BoolVar(&f.allowFew, "allow-few-families", false,
-		"go on with fewer than three model families; every report then says so")
+		"accept reviewers of fewer than three model families; every report then says so")
 	return cmd
 }
 

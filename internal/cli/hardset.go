@@ -13,12 +13,13 @@ func (a *app) hardsetCommand() *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
 		Use:   "hardset",
-		Short: "Mine the runs that judges get wrong, and show how far their audit is",
-		Long: `Stores, as the candidates of a hard set, the runs on which a screening judge is
-wrong in a majority of its trials. --judges names the screeners; the default is
-all. A set never changes: with no flags, or with its name, this shows its funnel.
+		Short: "Collect the runs that judges get wrong, to audit their labels",
+		Long: `A hard set is runs that judges get wrong, whose labels an audit has confirmed.
+Hardset stores its candidates: the runs on which a judge is wrong in a majority of
+its trials. --judges names the judges to go by; the default is all.
 
---set NAME then gives other commands the candidates that an audit has kept.`,
+The candidates never change. With no flags, or with the set's --name, this shows
+how far their audit has come. Other commands take the confirmed runs as --set NAME.`,
 		Example: `  overrule hardset --judges strict,cheap
   overrule hardset --name october --where batch=october
   overrule hardset`,

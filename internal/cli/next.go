@@ -34,6 +34,21 @@ func (a *app) closingLines(whole, shown *document.Document) (lines []string) {
 	return lines
 }
 
+// showSheet writes a sheet that is to be filled in. Of one in a file, it says how to give it back.
+func (a *app) showSheet(doc *document.Document, howToFill string) error {
+	rows := len(doc.Sheet.Rows)
+	if err := a.show(doc); err != nil || a.events || a.writesToStdout() || rows == 0 {
+		return err
+	}
+	back := &document.Document{}
+	back.Suggest("store the answers", append(a.commandWords(), a.output)...)
+	a.Notef("Wrote %s to %s. %s", words.Counted(rows, "run"), a.output, howToFill)
+	return a.writeClosing(a.closingLines(back, back))
+}
+
+// commandWords name the running command, without the program.
+func (a *app) commandWords() []string { return strings.Fields(a.running.CommandPath())[1:] }
+
 // commandLine is a step as the user can paste it. A step on the same runs is not possible if
 // they came from standard input, or if its command cannot be told to read just those.
 func (a *app) commandLine(step document.Step) (line string, possible bool) {
@@ -63,7 +78,7 @@ var notRepeated = []string{"dry-run", "limit", "details", "format", "output", "d
 
 // typedAgain is the running command, with every flag that bears on what it does and is not given.
 func (a *app) typedAgain(given []string) []string {
-	args := append(strings.Fields(a.running.CommandPath())[1:], a.running.Flags().Args()...)
+	args := append(a.commandWords(), a.running.Flags().Args()...)
 	a.running.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(notRepeated, flag.Name) && !slices.Contains(given, "--"+flag.Name) {
 			args = append(args, flagArgs(flag)...)

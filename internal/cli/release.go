@@ -18,9 +18,11 @@ func (a *app) releaseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "release DIR",
 		Short: "Write an audited hard set as a benchmark, in a public and a held-out part",
-		Long: `Splits the kept runs of the latest hard set by task, with the surest labels public.
-Each part has its runs, verdicts, audit record, datasheet and checksums, and the
-public one the judges' logs. No task, screenshot or file is in both.
+		Long: `Release writes the runs of the latest hard set whose labels an audit has confirmed.
+It splits them by task into a public part, which gets the surest labels, and a
+held-out part. Each has its runs, verdicts, audit record, datasheet and checksums,
+and the public one the judges' logs.
+No task, screenshot or file is in both parts.
 
 Anyone can then run "overrule import DIR/public", judge, and score.`,
 		Example: "  overrule release bench-v1 --set hard",
@@ -43,7 +45,7 @@ Anyone can then run "overrule import DIR/public", judge, and score.`,
 	flags.BoolVar(&o.SharedFiles, "allow-shared-files", false,
 		"let the same screenshot or file be in both parts")
 	flags.StringVar(&o.Canary, "canary", "",
-		"mark the data with this `TEXT` (default: a new random one)")
+		"mark each line with `TEXT`, to recognise it in a training set (default: a random one)")
 	return cmd
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/reward"
 	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/workspace"
 )
 
@@ -57,20 +58,21 @@ func (a *app) rewardCommand() *cobra.Command {
 	var f rewardFlags
 	cmd := &cobra.Command{
 		Use:   "reward NAME",
-		Short: "Put a measured judge or panel to work on new runs",
+		Short: "Use a measured judge as a reward, on new runs",
 		Long: `Reward judges new runs exactly as "overrule judge" does, at the threshold that
 was measured. It reads runs as JSONL on standard input and writes one line for
 each. With --port it serves POST /v1/reward, for one run or an array of them,
 and GET /metrics for Prometheus.
 
-A reward is 1, 0, or null with a cause. With --value score it is the judge's
-score, scaled to 0-1 by its range. A run that has its own gt_success is answered
-from that, with no call. The selection flags choose the runs on which the
-figures in each answer are measured.
+A reward is 1 or 0. Where the judge gave no verdict it is null, with the cause.
+With --value score it is the judge's score, scaled to 0-1 by its range. A run
+that comes with its own label (gt_success) gets that as its reward, with no call.
+Each answer also has the judge's measured error rates. --set, --where and --split
+choose the labelled runs that those are measured on.
 
 Nothing is stored without --keep, which keeps a random share of the runs with
 their verdicts and columns, under the source "kept". Label some of those, and
-"overrule report --by step" shows whether the judge's FPR rises in training.`,
+"overrule report --by step" shows whether the false pass rate rises in training.`,
 		Example: `  overrule reward strict < new-runs.jsonl
   overrule reward strict --port 8400
   overrule reward rm --port 8400 --value score --keep 5%`,
@@ -92,23 +94,23 @@ their verdicts and columns, under the source "kept". Label some of those, and
 	f.addPassAtFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.value, "value", string(workspace.VerdictValue),
-		"what the reward is: the verdict, or the score")
+		"what the reward is: verdict (1 or 0) or score (from 0 to 1)")
 	flags.Var(&f.keep, "keep", "store this share of the runs, drawn at random, in the study")
 	flags.StringVar(&f.batch, "batch", "",
-		"keep runs in the batch `NAME` (default: their own, or else "+workspace.KeptBatch+")")
+		"with --keep, store runs in the batch `NAME` (default: their own, or else "+workspace.KeptBatch+")")
 	flags.Uint16Var(&f.port, "port", 0, "serve on port `N`; 0 takes any free one")
 	flags.StringVar(&f.host, "host", "127.0.0.1",
-		"the `ADDRESS` to listen on; any but loopback needs --token-env")
+		"listen on this `ADDRESS`; one that other machines can reach needs --token-env")
 	flags.StringVar(&f.tokenEnv, "token-env", "",
 		"require the bearer token that is in this environment `VARIABLE`")
 	flags.StringVar(&f.root, "root", "",
-		"the `DIR` that runs' paths are read in (default: the current folder; "+
-			"with --port, inline data only)")
+		"read the screenshots and files that runs name from `DIR` (default: the current folder; "+
+			"with --port, none are read)")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "judge `N` runs at once (default 8; with --port, 256)")
 	flags.IntVar(&f.maxPending, "max-pending", 1024,
-		"answer 429 beyond `N` runs under way or waiting")
+		"refuse requests with HTTP 429 while `N` runs are being judged or waiting")
 	flags.IntVar(&f.maxRequestMB, "max-request-mb", 32,
-		"answer 413 to a request of more than `N` MiB")
+		"refuse a request of more than `N` MiB, with HTTP 413")
 	flags.StringArrayVar(&f.serial, serialFlag, nil, "a function that gets one run at a time")
 	flags.Lookup(serialFlag).Hidden = true
 	return cmd
@@ -161,7 +163,7 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) (err erro
 		}
 		defer r.Root.Close()
 	}
-	a.warn(r.Card.Warnings)
+	a.introduce(report.Reward(name, r.Deployment(), a.ws.Confidence))
 	if share := f.keep.value; share != nil && *share > 0 {
 		keeping := workspace.Keeping{Share: *share, Batch: strings.TrimSpace(f.batch)}
 		stop, failure := r.Keep(ctx, a.ws, keeping)
@@ -174,6 +176,26 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) (err erro
 		return a.serveRewards(ctx, f, r, token)
 	}
 	return a.streamRewards(ctx, cmp.Or(f.jobs, streamJobs), r)
+}
+
+// introduce shows a document on standard error, since standard output holds the rewards.
+// A program gets only the warnings, and all of them.
+func (a *app) introduce(doc *document.Document) {
+	if a.events || a.chosenFormat() != document.Text {
+		a.warn(doc.Warnings)
+		return
+	}
+	shown := doc
+	if !a.details {
+		shown = doc.Brief()
+	}
+	for _, sentence := range shown.Blocks {
+		a.Notef("%s", sentence)
+	}
+	a.warn(shown.Warnings)
+	for _, line := range a.closingLines(doc, shown) {
+		a.Notef("%s", line)
+	}
 }
 
 func (a *app) serveRewards(

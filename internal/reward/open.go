@@ -15,6 +15,9 @@ type Options struct {
 	Selection table.Selection
 }
 
+// Deployment is the judge or panel, with how it was measured.
+func (r *Rewarder) Deployment() *workspace.Deployment { return r.deployment }
+
 // Open makes a Rewarder of a workspace's judge or stored panel.
 func Open(ctx context.Context, w *workspace.Workspace, name string, o Options) (*Rewarder, error) {
 	d, err := w.Deploy(ctx, name, o.Value, o.Selection)

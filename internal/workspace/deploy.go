@@ -259,7 +259,7 @@ func (d *Deployment) addErrorRates(
 	if d.FPR == nil || d.TPR == nil {
 		d.warnOfOneLabel(name, t)
 	}
-	d.warnOfScope("the FPR and TPR of "+name, runs.Basis(confidence).Scope)
+	d.warnOfScope("the error rates of "+name, runs.Basis(confidence).Scope)
 }
 
 // addWarnings leaves out those of the table that the deployment has said in its own way.
@@ -277,6 +277,7 @@ func (d *Deployment) warnOfOneLabel(name string, t *table.Table) {
 func (d *Deployment) warnOfScope(figures string, scope measure.Scope) {
 	if scope != measure.ScopeRuns && scope != measure.ScopeSample {
 		d.Warnings.Addf(finding.NotAPopulation,
-			"%s rest on traps or a hard set: choose natural runs with --where or --set", figures)
+			"%s include traps or a hard set, so they do not hold for real runs: "+
+				"add --where source=natural, or another --set", figures)
 	}
 }

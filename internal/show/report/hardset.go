@@ -12,25 +12,51 @@ import (
 	"github.com/overrule/overrule/internal/show/document"
 )
 
-// HardSet shows a set's funnel, and what to do next. Its sheet is the candidates.
+// HardSet shows how far the audit of a set has come. Its sheet is the candidates.
 func HardSet(h *result.HardSet) *document.Document {
 	d := &document.Document{Value: h, Warnings: h.Warnings, Sheet: candidateSheet(h.Candidates)}
 	screened := words.Counted(h.Screened, "labelled run")
 	if len(h.Candidates) == 0 {
-		d.Sayf("No screening judge is wrong in a majority of its trials on any of %s, "+
+		d.Sayf("No judge is wrong in a majority of its trials on any of %s, "+
 			"so no set was stored.", screened)
 		return d
 	}
 	from := ""
 	if h.Screened > 0 {
-		from = ", from " + screened
+		from = ", out of " + screened
 	}
-	d.Sayf("The hard set %s has %s%s.",
+	d.Sayf("The hard set %q has %s: runs that a judge got wrong%s.",
 		h.Set, words.Counted(h.Funnel.Candidates, "candidate"), from)
-	addFunnel(&d.Blocks, h.Funnel)
-	addIfRows(&d.Blocks, screenerTable(h))
-	addNextSteps(&d.Blocks, h)
+	d.Sayf("A candidate joins the set once an audit confirms its label, " +
+		"since it may be the label that is wrong.")
+	d.Add(auditStateTable(h.Funnel))
+	addFunnel(&d.Details, h.Funnel)
+	addIfRows(&d.Details, screenerTable(h))
+	addNextSteps(d, h)
 	return d
+}
+
+// auditStateTable is the funnel in words that need no key.
+func auditStateTable(f result.Funnel) *document.Table {
+	t := document.NewTable(1, "candidates", "runs")
+	for _, row := range []struct {
+		state string
+		runs  int
+	}{
+		{"label confirmed, and in the set", f.Kept},
+		{"in the set as imported, with no audit", f.Given},
+		{"not yet reviewed", f.Waiting - f.Split},
+		{"reviewers disagree: a person must decide", f.Split},
+		{"reviewers found the label wrong: a person must decide", unruledDefects(f)},
+		{"label was wrong, and is corrected", f.Relabelled},
+		{"removed as broken", f.Removed},
+		{"cannot be decided", f.Disputed},
+	} {
+		if row.runs > 0 {
+			t.AddRow(row.state, words.Number(row.runs))
+		}
+	}
+	return t
 }
 
 // Reviewed is HardSet after a round of reviews.
@@ -40,7 +66,15 @@ func Reviewed(h *result.HardSet, calls result.Calls) *document.Document {
 		*result.HardSet
 		Reviews result.Calls `json:"reviews"`
 	}{h, calls}
-	d.Blocks = append(document.Blocks{callsParagraph(calls, "review")}, d.Blocks...)
+	if calls.Forecast {
+		d.Blocks, d.Details = document.Blocks{callsParagraph(calls, "review")}, d.All()
+	} else {
+		d.Add(callsParagraph(calls, "review"))
+	}
+	if calls.Due > 0 {
+		d.Next = nil
+		d.SuggestAgain("get the " + words.Counted(calls.Due, "review"))
+	}
 	return d
 }
 
@@ -48,14 +82,16 @@ func callsParagraph(c result.Calls, noun string) document.Paragraph {
 	cost := words.Cost(c.CostUSD)
 	if c.Forecast {
 		due := words.Counted(c.Due, noun)
-		return document.Paragraph(fmt.Sprintf("Would get %s; likely cost: %s.", due, cost))
+		return document.Paragraph(
+			fmt.Sprintf("This takes %s; the likely cost is %s. Nothing was sent.", due, cost))
 	}
-	text := fmt.Sprintf("Got %s (cost: %s).", words.Counted(c.Answered, noun), cost)
+	text := fmt.Sprintf("This command got %s, and the cost is %s.",
+		words.Counted(c.Answered, noun), cost)
 	if len(c.Missing) > 0 {
-		text += " Of no use: " + countsByName(c.Missing) + "."
+		text += " Answers that could not be used: " + countsByName(c.Missing) + "."
 	}
 	if c.Due > 0 {
-		text += " Still due: " + words.Number(c.Due) + "."
+		text += " Still to get: " + words.Number(c.Due) + "."
 	}
 	return document.Paragraph(text)
 }
@@ -93,6 +129,8 @@ func addFunnel(b *document.Blocks, f result.Funnel) {
 		words.Number(f.Removed), words.Number(f.Relabelled),
 		words.Number(f.Waiting+unruledDefects(f)))
 	b.Add(funnelTable(f))
+	b.Notef("Kept: the label is right. Defect: it is wrong, or the task is broken. " +
+		"Disputed: it cannot be decided. Split votes: the reviewers disagree.")
 }
 
 func unruledDefects(f result.Funnel) int { return f.Defects - f.Relabelled - f.Removed }
@@ -154,17 +192,20 @@ func screenerTable(h *result.HardSet) *document.Table {
 	return t
 }
 
-func addNextSteps(b *document.Blocks, h *result.HardSet) {
+func addNextSteps(d *document.Document, h *result.HardSet) {
+	const mostSteps = 2
 	f := h.Funnel
 	if f.Waiting > f.Split {
-		b.Notef("Have the waiting labels reviewed: overrule audit run --set %s", h.Set)
+		d.Suggest("see what it costs to have models review the labels",
+			"audit", "run", "--set", h.Set, "--dry-run")
 	}
 	if f.Split > 0 || unruledDefects(f) > 0 {
-		b.Notef("Rule on the split votes and the defects: overrule audit queue --set %s", h.Set)
+		d.Suggest("list the runs that a person must decide", "audit", "queue", "--set", h.Set)
 	}
 	if f.Kept+f.Given > 0 {
-		b.Notef("Score the runs that are in the set: overrule score --set %s", h.Set)
+		d.Suggest("score the judges on the set", "score", "--set", h.Set)
 	}
+	d.Next = firstN(d.Next, mostSteps)
 }
 
 func candidateSheet(candidates []result.Candidate) *document.Sheet {

@@ -13,37 +13,47 @@ import (
 // Queue shows what deserves a person's time. Its sheet, which takes a brief for
 // each item, has empty columns for the rulings and none for the judges' verdicts.
 func Queue(q *result.Queue, briefs []result.Brief) *document.Document {
-	const mostShown = 50
+	const mostInAnswer, mostShown = 5, 50
 	d := &document.Document{Value: q, Warnings: q.Warnings, Sheet: queueSheet(q.Items, briefs)}
 	if len(q.Items) == 0 {
 		d.Sayf("Nothing waits for a ruling.")
 		return d
 	}
+	d.Sayf("A person should check the label of %s, the most urgent first.",
+		words.Counted(len(q.Items), "run"))
+	d.Add(queueTable(firstN(q.Items, mostInAnswer)))
+	if len(q.Items) > mostInAnswer {
+		d.Notef("These are the first %d.", mostInAnswer)
+		d.Details.Add(queueTable(firstN(q.Items, mostShown)[mostInAnswer:]))
+	}
+	if len(q.Items) > mostShown {
+		d.Details.Notef("That makes the first %d. --format csv lists all.", mostShown)
+	}
+	d.Details.Notef(`Decide one run with "overrule audit rule RUN pass|fail|remove|dispute ` +
+		`--reason TEXT". Or write a sheet with --format csv -o queue.csv, fill in its columns ` +
+		`ruling and reason, and give it back: "overrule audit queue queue.csv".`)
+	d.Suggest("decide them in a browser, under Review", "view")
+	d.SuggestAgain("decide them in a spreadsheet", "--format", "csv", "-o", "queue.csv")
+	return d
+}
+
+func queueTable(items []result.Item) *document.Table {
 	t := document.NewTable(3, "run", "label", "why")
-	for _, item := range firstN(q.Items, mostShown) {
+	for _, item := range items {
 		t.AddRow(item.String(), labelWord(item.Passed), whyQueued[item.Why])
 	}
-	d.Sayf("The queue holds %s.", words.Counted(len(q.Items), "run"))
-	d.Add(t)
-	if len(q.Items) > mostShown {
-		d.Notef("These are the first %d.", mostShown)
-	}
-	d.Notef(`Rule with "overrule audit rule RUN pass|fail|remove|dispute --reason TEXT", ` +
-		`or write a sheet`)
-	d.Notef(`with --format csv -o queue.csv, fill it in, and give it back: ` +
-		`"overrule audit queue queue.csv".`)
-	return d
+	return t
 }
 
 // whyQueued says in words why a run is in the queue.
 var whyQueued = map[result.Why]string{
 	result.LabellersDiffer:  "the labellers differ",
-	result.SplitVote:        "the reviewers are split",
-	result.UnruledDefect:    "the reviewers found a defect",
+	result.SplitVote:        "the reviewers disagree",
+	result.UnruledDefect:    "the reviewers found the label wrong",
 	result.IncompleteReview: "a review is missing",
-	result.FamiliesDisagree: "judge families disagree",
-	result.FalseSuccess:     "false success on a question",
-	result.Sampled:          "sampled disagreement",
+	result.FamiliesDisagree: "judges of different model families disagree",
+	result.FalseSuccess:     "the agent's answer to a question was marked wrong",
+	result.Sampled:          "a judge disagrees with the label (drawn at random)",
 }
 
 func labelWord(passed *bool) string {
@@ -90,12 +100,19 @@ func Ruled(r *result.Ruled) *document.Document {
 	for _, o := range r.Rulings {
 		t.AddRow(o.String(), string(o.Status), labelWord(o.Successful), o.By)
 	}
-	addIfRows(&d.Blocks, t)
+	const mostInAnswer = 5
+	if len(t.Rows) > mostInAnswer {
+		d.Details.Add(t)
+	} else {
+		addIfRows(&d.Blocks, t)
+	}
 	if r.Repeated > 0 {
 		d.Sayf("On record already: %s.", words.Number(r.Repeated))
 	}
 	if r.Blank > 0 {
 		d.Sayf("Left with no ruling: %s.", words.Counted(r.Blank, "row"))
 	}
+	d.Suggest("see what is left to decide", "audit", "queue")
+	d.Suggest("see the judges' figures with these labels", "score")
 	return d
 }

@@ -14,12 +14,13 @@ import (
 // Released shows what a release holds.
 func Released(r *result.Release) *document.Document {
 	d := &document.Document{Value: r, Warnings: r.Warnings}
-	d.Sayf("Released the set %s to %s.", r.Set, r.Dir)
+	d.Sayf("Wrote the hard set %q to %s, as a benchmark in two parts.", r.Set, r.Dir)
 	d.Add(partsTable(r))
-	d.Sayf("Canary: %s", r.Canary)
-	d.Notef("Publish only %s, and read it first: "+
-		"it holds the runs, the judges' prompts and the rulings' reasons.",
+	d.Sayf("Publish only %s, and read it first: "+
+		"it holds the runs, the judges' prompts and the reasons given for labels.",
 		filepath.Join(r.Dir, "public"))
+	d.Sayf("Every line has this canary, so that the data can be recognised in a training set: %s",
+		r.Canary)
 	return d
 }
 
@@ -56,8 +57,8 @@ func Datasheet(p ReleasedPart) *document.Document {
 	d.Sayf("This part's runs, by source: %s.", countsByName(p.Sources))
 
 	d.Headingf("Selection")
-	d.Sayf("A run was a candidate if a screening judge was wrong on it in a majority of its " +
-		"trials. These counts are for both parts.")
+	d.Sayf("A run was a candidate if one of the screening judges, which are those below, was " +
+		"wrong on it in a majority of its trials. These counts are for both parts.")
 	addIfRows(&d.Blocks, screenerTable(p.Set))
 	d.Sayf("The kept runs were split by task. The surest labels are public: " +
 		"first those from a checker, then those on which every reviewer agreed.")
@@ -79,7 +80,7 @@ func Datasheet(p ReleasedPart) *document.Document {
 
 	if len(p.Scores.Judges) > 0 {
 		d.Headingf("Figures on this part")
-		d.Add(Score(p.Scores, false).Blocks...)
+		d.Add(Score(p.Scores, false).All()...)
 	}
 	return d
 }
