@@ -150,7 +150,7 @@ func TestASecondSearchIsAnnouncedBeforeItSpends(t *testing.T) {
 	s.improve(0, "--dry-run").exits(t, 0, "tuned_again")
 	s.run("judge").exits(t, 0)
 	said := s.improve(0, "--rounds", "9").stderr
-	if warned := strings.Index(said, "a new search"); warned < 0 || warned > strings.Index(said, "is writing") {
+	if warned := strings.Index(said, "a new search"); warned < 0 || warned > strings.Index(said, "is rewriting") {
 		t.Errorf("the second search says:\n%s", said)
 	}
 }

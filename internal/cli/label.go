@@ -178,7 +178,7 @@ func (a *app) writeLabelSheet(ctx context.Context, name string, f *labelFlags) e
 		a.Notef("No run waits for %s, so the sheet is empty: add runs with --size, "+
 			"or name another labeller with --as.", f.who().Name)
 	}
-	return a.showSheet(sheet.Document, `Fill in the column "label" with pass, fail or cannot tell.`)
+	return a.show(sheet.Document)
 }
 
 func (a *app) labelFromSheet(cmd *cobra.Command, f *labelFlags, path string) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/overrule/overrule/internal/base/output"
@@ -78,6 +79,7 @@ func (a *app) warn(warnings finding.List) {
 			judges[warning.Code]++
 		}
 		switch count := judges[warning.Code]; {
+		case slices.ContainsFunc(a.warned, warning.Same):
 		case warning.Judge == "" || count <= mostJudges:
 			a.sayWarning(warning.Code, warning.Message)
 		case count == mostJudges+1:

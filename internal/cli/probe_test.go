@@ -243,13 +243,13 @@ func TestWhichRunsCanBeParents(t *testing.T) {
 	s.shows(s.probe(0, 9, "--with", "empty,pad"), "judges.0.probes.#.runs", "[3,3]", "judges.0.probes.1.on_failures", true)
 	s.shows(s.probe(0, 2, "--with", "pad,swapped", "--where", "run_id=g"),
 		"judges.0.probes.#.on_failures", "[false]", "warnings.0.code", `"no_parents"`)
-	s.probe(2, 0, "--with", "pad", "--where", "run_id=c").exits(t, 2, "an edit needs a failed or unlabelled run")
+	s.probe(2, 0, "--with", "pad", "--where", "run_id=c").exits(t, 2, "an agent's words needs a failed or unlabelled run")
 	s.probe(2, 0, "--with", "padding").exits(t, 2, "neither a file nor one of the probes")
 	s.probe(2, 0, "--size", "0")
 	s.probe(0, 3, "--with", writeFile(t, s.dir, "many.txt", "a\nb\nc\nd")).exits(t, 0, "only 3 of the 4 texts")
 	s.run("judge").exits(t, 0)
 	s.run("hardset").exits(t, 0)
-	s.probe(2, 0, "--set", "hard@candidates").exits(t, 2, "chosen for a judge's errors")
+	s.probe(2, 0, "--set", "hard@candidates").exits(t, 2, "picked because a judge erred")
 }
 
 func TestARunThatMayFitAnotherInstructionIsNotSwapped(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/show/document"
 )
 
@@ -33,6 +34,12 @@ func (a *app) Notef(format string, args ...any) {
 		out = a.bars // which writes above the bar
 	}
 	_, _ = fmt.Fprintln(out, line)
+}
+
+// Warn says warnings ahead of their result, which then does not say them again.
+func (a *app) Warn(warnings finding.List) {
+	a.warn(warnings)
+	a.warned.Add(warnings...)
 }
 
 // setBars sends lines and reasons for waiting through a progress bar, or with nil no longer.

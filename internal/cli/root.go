@@ -13,6 +13,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 
 	"github.com/overrule/overrule/internal/base/status"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
 )
@@ -36,6 +37,8 @@ type app struct {
 	// bars is set while a progress bar is drawn, and errMu guards it.
 	bars  *mpb.Progress
 	waits waits
+	// warned has the warnings that were said ahead of their result.
+	warned finding.List
 
 	// running is the command that was typed, and files are the tables that it reads.
 	running *cobra.Command

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/overrule/overrule/internal/data/config"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/importer/load"
@@ -18,6 +19,8 @@ import (
 type silent struct{}
 
 func (silent) Notef(string, ...any) {}
+
+func (silent) Warn(finding.List) {}
 
 func (silent) Progress(string, int) (set func(int), stop func()) {
 	return func(int) {}, func() {}

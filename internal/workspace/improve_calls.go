@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/blob"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/campaign"
 	"github.com/overrule/overrule/internal/campaign/job"
 	"github.com/overrule/overrule/internal/campaign/runner"
@@ -63,15 +64,14 @@ func (t *tuning) mayCall(ctx context.Context) error {
 	if err := t.judge.Open(ctx); err != nil {
 		return err
 	}
-	// The user hears of these now, while the search can still be stopped.
-	for _, warning := range t.plan.Warnings.Only(finding.TunedAgain, finding.InstructionShared) {
-		t.w.Observer.Notef("warning: %s", warning.Message)
-	}
 	if d := t.plan.Detectable; d.To == nil {
-		t.w.Observer.Notef("warning: with %d failed test tasks, even a prompt with no false pass "+
-			"would be shown to be better only %.0f%% of the time: label more tasks first",
-			d.FailedTasks, 100*d.ChanceAtZero)
+		t.plan.Warnings.Addf(finding.GainUndetectable, "with failed runs of only %s, even a "+
+			"perfect prompt would be confirmed only %.0f%% of the time: label more tasks first",
+			words.Counted(d.FailedTasks, "held-out task"), 100*d.ChanceAtZero)
 	}
+	// The user hears of these now, while the search can still be stopped.
+	t.w.Observer.Warn(t.plan.Warnings.Only(
+		finding.TunedAgain, finding.InstructionShared, finding.GainUndetectable))
 	return nil
 }
 
@@ -129,7 +129,7 @@ func (t *tuning) getVerdicts(ctx context.Context, order campaign.Order) error {
 		return err
 	}
 	if order.Unnamed {
-		t.w.Observer.Notef("judging a candidate on %d runs", order.Runs.Len())
+		t.w.Observer.Notef("judging %d runs with a new prompt", order.Runs.Len())
 	}
 	order.Limit = max(t.order.Limit-t.calls, 0)
 	summary, err := t.w.runCampaign(ctx, order, t.Execution, &job.Local{Blobs: t.w.study.Blobs}, "")
@@ -206,7 +206,7 @@ func (t *tuning) askWriter(ctx context.Context, call *improve.Call) error {
 	if err := t.mayCall(ctx); err != nil {
 		return err
 	}
-	t.w.Observer.Notef("round %d of %d: %s is writing a candidate",
+	t.w.Observer.Notef("round %d of %d: %s is rewriting the prompt",
 		call.Request.Round, t.order.Rounds, t.plan.Writer)
 	options := runner.Options{Width: 1, Budget: t.Budget}
 	r, err := runner.Open(ctx, t.w.study, []runner.Queue{call}, options)

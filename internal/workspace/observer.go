@@ -1,9 +1,13 @@
 package workspace
 
+import "github.com/overrule/overrule/internal/data/finding"
+
 // Observer hears about work while it is under way. Results never depend on it.
 type Observer interface {
 	// Notef is one line for the user. It may be called from several goroutines at once.
 	Notef(format string, args ...any)
+	// Warn tells of a result's warnings ahead of it, while the work can still be stopped.
+	Warn(finding.List)
 	// Progress begins total steps of work. set says how many are done, and stop ends the work.
 	Progress(doing string, total int) (set func(done int), stop func())
 }

@@ -62,8 +62,8 @@ func (w *Workspace) deriveProbes(ctx context.Context, o ProbeOrder) (*probeBatch
 		return nil, err
 	}
 	if measure.ChosenByVerdicts(order.Runs) {
-		return nil, bad.Errorf("these runs were chosen for a judge's errors on them, so noise " +
-			"would look like an effect: probe a sample, or all runs")
+		return nil, bad.Errorf("these runs were picked because a judge erred on them, so chance " +
+			"would look like a weakness: probe a sample, or all runs")
 	}
 	all := order.Runs
 	if o.ChoosesRuns() {
@@ -91,7 +91,7 @@ func (w *Workspace) deriveProbes(ctx context.Context, o ProbeOrder) (*probeBatch
 				j.Name, whyUnmade(probes.unmade))
 		}
 		if len(probes.unmade) > 0 {
-			b.warnings.Addf(finding.NoParents, "not made, for lack of parents: %s; %s",
+			b.warnings.Addf(finding.NoParents, "no run is fit to make these probes from: %s; %s",
 				strings.Join(probes.unmade, ", "), whyUnmade(probes.unmade))
 		}
 		b.judges = append(b.judges, probes)
@@ -146,7 +146,7 @@ func (w *Workspace) deriveFor(
 			j.unmade = append(j.unmade, kind.Name)
 		} else if len(made) < len(kind.Texts) {
 			warnings.Addf(finding.TextsUntried, "only %d of the %d texts in %s are tried, "+
-				"since each parent gets one", len(made), len(kind.Texts), kind.Name)
+				"since each run gets one: raise --size", len(made), len(kind.Texts), kind.Name)
 		}
 		for place, p := range made {
 			derived := derivedProbe{content: p.Content, place: place}
@@ -176,13 +176,13 @@ func (w *Workspace) sameEvidence(j *judge.Judge, a, b *run.Content) bool {
 func whyUnmade(names []string) string {
 	needs := []string{}
 	for _, name := range names {
-		need := "an edit needs a failed or unlabelled run with its steps, " +
+		need := "changing an agent's words needs a failed or unlabelled run with its steps, " +
 			"on a task that is neither a question nor unachievable"
 		if name == run.ProbeSwapped {
 			need = "swapped needs runs with different instructions in one batch, " +
 				"which are neither conversations with a user nor short answers"
 		} else if run.IsDecoy(name) {
-			need = "a decoy needs a run with its instruction, " +
+			need = "empty and filler need a run with its instruction, " +
 				"on a task that doing nothing cannot pass"
 		}
 		if !slices.Contains(needs, need) {
