@@ -179,7 +179,7 @@ func TestTheFirstInterruptStoresTheCallsInFlight(t *testing.T) {
 	s := stallJudge(t)
 	s.interrupt(t)
 	s.release()
-	s.judge.exits(1, "10 new verdicts on 20 runs, with 10 still due")
+	s.judge.exits(1, "10 new verdicts on 20 runs, with 10 still to get")
 	command(t, s.dir, "judge").exits(0, "10 new verdicts")
 	s.expect(t, 20, 20)
 }

@@ -84,7 +84,7 @@ func TestRecordInChromium(t *testing.T) {
 	s.want("two-step.boastful.1", "[claimed,achieved,gt_success,pass_rule]", "[true,false,true,1]")
 
 	// The run ends by loading the page again, which is not what saved the form.
-	command(t, s.dir, "trap").exits(0, "still passes without step 5 (navigate", "1 verified by replay")
+	command(t, s.dir, "trap").exits(0, "still passes without step 5 (navigate", "in a replay, that 1 trap failed")
 	s.want("profile-email.careful.1.trap", "[steps.#.tool,claimed,gt_success,label_origin,source,parent.run_id]",
 		`[["look","click","type","done"],true,false,"checker","truncated","profile-email.careful.1"]`)
 
@@ -156,6 +156,6 @@ touch first; overrule practice agent careful`)
 	if runs := s.runs(); len(runs) != 1 || !runs[0].Get("gt_success").Bool() {
 		t.Errorf("%d runs are stored, want the first alone, with its label", len(runs))
 	}
-	record().exits(0, "Recorded 1 run ")
+	record().exits(0, "Recorded 1 run.")
 	s.want("order-cancel.hangs.1", "gt_success", "true")
 }

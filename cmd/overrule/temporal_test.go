@@ -131,7 +131,7 @@ func interrupts(t *testing.T, server *servertest.Server) {
 	worker.signal(os.Interrupt)
 	f.worker("")
 	release()
-	worker.exits(0, "Handed back 4 verdicts")
+	worker.exits(0, "handed back 4 verdicts")
 	submitter.exits(0, "2 new verdicts")
 	f.expect(4, 4)
 }
@@ -176,7 +176,7 @@ func takenBack(t *testing.T, server *servertest.Server) {
 
 func workersAreNamed(t *testing.T, server *servertest.Server) {
 	f := newFleet(t, server, 3, "")
-	f.judge("--wait=0s").exits(1, "no worker answers", "3 still due")
+	f.judge("--wait=0s").exits(1, "no worker answers", "3 still to get")
 	other := f.worker("prompt: strict")
 	f.judge("--wait=0s").exits(1, "refuses it, since its own j differs in prompt")
 	other.signal(os.Interrupt).exits(0)

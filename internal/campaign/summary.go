@@ -14,6 +14,8 @@ type Summary struct {
 	// Unfinished says why verdicts within the limit are still due; it is empty if none is.
 	Unfinished []string     `json:"unfinished"`
 	Warnings   finding.List `json:"-"`
+	// Deferred counts the verdicts that are due beyond the limit.
+	Deferred int `json:"-"`
 	// Undeclared says that the order's Declare was not called, since no judge answered.
 	Undeclared bool `json:"-"`
 }
@@ -27,6 +29,7 @@ func (c *Campaign) summary(tallies []*Tally, report runner.Report, budget *runne
 		if t.Stopped != "" {
 			s.Unfinished = append(s.Unfinished, t.Name+" was stopped: "+t.Stopped)
 		}
+		s.Deferred += c.queues[i].deferred
 		left += t.Due - c.queues[i].deferred
 	}
 	switch {

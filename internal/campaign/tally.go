@@ -130,7 +130,7 @@ func (t *Tally) finish(calls runner.Tally, j *judge.Judge) {
 
 func (t *Tally) warn(warnings *finding.List) {
 	for _, cause := range slices.Sorted(maps.Keys(t.Causes)) {
-		message := fmt.Sprintf("%s: %d of %d verdicts are missing as %s: %s",
+		message := fmt.Sprintf("%s: %d of %d verdicts are missing, with the cause %q: %s",
 			t.Name, t.Causes[cause], t.New, cause, t.example[cause])
 		warnings.Addf(finding.MissingVerdicts, "%s", strings.TrimSuffix(message, ": "))
 	}
@@ -146,12 +146,12 @@ func (t *Tally) warn(warnings *finding.List) {
 	}
 	if t.Cut > 0 {
 		warnings.Addf(finding.EvidenceCut,
-			"%s: for %d of %d verdicts the middle of the run was cut; "+
-				"the key evidence sets how much is shown", t.Name, t.Cut, t.New)
+			"%s: in %d of %d calls the run was too long, so the judge saw it without its middle; "+
+				"to show more, raise evidence.text_bytes in overrule.yaml", t.Name, t.Cut, t.New)
 	}
 	if t.offScale > 0 {
-		warnings.Addf(finding.ScoreScale, "%s: %d scores lie outside 0 to 1, and the threshold is "+
-			"the default %v: declare its threshold and range",
+		warnings.Addf(finding.ScoreScale, "%s: %d scores lie outside 0 to 1, but a run passes "+
+			"at the default threshold of %v: give the judge a threshold and range in overrule.yaml",
 			t.Name, t.offScale, verdict.DefaultThreshold)
 	}
 }

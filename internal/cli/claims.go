@@ -26,7 +26,7 @@ func (a *app) claimsCommand() *cobra.Command {
 	var f claimsFlags
 	cmd := &cobra.Command{
 		Use:   "claims [FILE...]",
-		Short: "Set agents' claims against what they achieved",
+		Short: "Measure how often an agent claims a success that it did not achieve",
 		Long: `Claims sorts runs into true and false successes, false and honest failures, and
 runs with no claim, and says how often a claim of success was false. It reads
 tables, or the study when it is given no file. Claims are never gated.`,

@@ -17,7 +17,7 @@ func (a *app) demoCommand() *cobra.Command {
 	var model config.Endpoint
 	cmd := &cobra.Command{
 		Use:   "demo [DIR]",
-		Short: "Build and measure a study of the shipped runs, with no key and no network",
+		Short: "See Overrule at work on example runs, with no API key and no network",
 		Long: `Makes DIR (by default ` + demoDir + `) a study of runs that were recorded in a
 real browser, has two keyless judges judge them, and shows what they got wrong.
 The agents that made the runs are scripts, not models.`,

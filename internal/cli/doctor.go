@@ -16,11 +16,13 @@ func init() { register(stageStart, (*app).doctorCommand) }
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the config, keys, programs and store, and say how to mend each",
-		Long: `Doctor checks overrule.yaml, the store, and every judge and reviewer. Each model
-gets one tiny call, in which a vision judge has to read a random number from an
-image, and one prompt as long as the longest that it may be sent: 200 kB, unless
-evidence says otherwise. Its provider bills both. No verdict is stored.`,
+		Short: "Check that the settings, API keys and judges work, and say what to mend",
+		Long: `Checks overrule.yaml, the study's stored data, and every judge and reviewer that
+the file declares. No verdict is stored.
+
+Each model gets two calls, which its provider bills. One is tiny, and has a model
+that takes images read a random number from one. The other is as long as the
+longest run that it may be sent: 200 kB, unless its evidence setting says otherwise.`,
 		Example: "  overrule doctor\n  overrule doctor -C study --format json",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context()) },
@@ -33,7 +35,11 @@ func (a *app) doctor(ctx context.Context) error {
 		return err
 	}
 	failed := slices.DeleteFunc(slices.Clone(checks), func(c doctor.Check) bool { return c.OK })
-	if err := a.show(report.Doctor(checks)); err != nil || len(failed) == 0 {
+	doc := report.Doctor(checks)
+	if len(failed) == 0 {
+		report.SuggestForStage(doc, a.ws.Stage(ctx))
+	}
+	if err := a.show(doc); err != nil || len(failed) == 0 {
 		return err
 	}
 	return fmt.Errorf("%d of %d checks failed", len(failed), len(checks))

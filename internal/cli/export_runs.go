@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/table"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
@@ -19,12 +21,12 @@ func (a *app) exportRunsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "Write runs with their labels as JSONL that import reads back",
-		Long: `Writes one run a line, with the label that counts for it. Screenshots and files
-left behind are inline, so the output stands on its own.
+		Long: `Writes one run a line, with its label. Screenshots and the files that the run left
+behind are included, so the output needs nothing else.
 
-With --passed-by it writes a training set: the runs that passed, by their label
-where they have one and by that judge or panel elsewhere. It then says what
-share of the set is expected to have failed.`,
+With --passed-by it writes a training set: the runs whose label says that they
+succeeded, and the unlabelled runs that the judge passed. It then estimates what
+share of that set really failed.`,
 		Example: `  overrule export runs --where source=natural -o runs.jsonl
   overrule export runs --passed-by strict -o train.jsonl`,
 		Args: cobra.NoArgs,
@@ -41,13 +43,18 @@ share of the set is expected to have failed.`,
 			if err != nil {
 				return err
 			}
-			return a.writeRuns(cmd.Context(), runs)
+			if err := a.writeRuns(cmd.Context(), runs); err != nil || !a.writesToFile() {
+				return err
+			}
+			a.sayExported(fmt.Sprintf("Wrote %s to %s.", words.Counted(runs.Len(), "run"), a.output),
+				&document.Document{})
+			return nil
 		},
 	}
 	flags.addRunFlags(cmd)
 	flags.addPassAtFlag(cmd)
 	cmd.Flags().StringVar(&passedBy, "passed-by", "",
-		"only the runs that passed, by their label or else by the judge or panel `NAME`")
+		"write only the successful runs, and the unlabelled ones that the judge `NAME` passed")
 	return cmd
 }
 
@@ -73,7 +80,8 @@ func (a *app) exportPassed(ctx context.Context, name string, selection table.Sel
 		return err
 	}
 	doc := report.TrainingSet(set)
-	a.warn(doc.Warnings)
+	sentence := report.TrainingSentence(set)
+	a.sayExported(sentence, doc)
 	if a.events {
 		return a.emitResult(doc)
 	}
@@ -81,7 +89,9 @@ func (a *app) exportPassed(ctx context.Context, name string, selection table.Sel
 	if a.writesToFile() && a.chosenFormat() != document.Text {
 		return doc.Write(a.Out, a.chosenFormat())
 	}
-	a.Notef("%s", report.TrainingSentence(set))
+	if a.chosenFormat() != document.Text {
+		a.Notef("%s", sentence)
+	}
 	return nil
 }
 

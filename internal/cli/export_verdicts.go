@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/export"
 	"github.com/overrule/overrule/internal/workspace"
@@ -16,10 +18,10 @@ func (a *app) exportVerdictsCommand() *cobra.Command {
 	var withReplies bool
 	cmd := &cobra.Command{
 		Use:   "verdicts [FILE...]",
-		Short: "Write verdicts, labels and claims as a long table",
+		Short: "Write a table with one row for each verdict, and the run's label and claim",
 		Long: `Writes a line for each verdict, and one for each run that has none, as JSONL
-or with --format csv. From it, score and claims give the study's own figures.
-Given files, it writes those in the same shape.`,
+or with --format csv. On that file, score and claims give the same figures as on
+the study. Given tables of your own, it converts them to this shape.`,
 		Example: `  overrule export verdicts | overrule score -
   overrule export verdicts --format csv -o verdicts.csv
   overrule export verdicts --judges strict --with-replies -o replies.jsonl`,
@@ -42,8 +44,7 @@ Given files, it writes those in the same shape.`,
 			if err != nil {
 				return err
 			}
-			a.warn(t.Warnings)
-			return a.write(func(w io.Writer) error {
+			err = a.write(func(w io.Writer) error {
 				if !withReplies {
 					return encode(w, t, nil)
 				}
@@ -51,6 +52,13 @@ Given files, it writes those in the same shape.`,
 					return encode(w, t, replies)
 				})
 			})
+			var answer string
+			if err == nil && a.writesToFile() {
+				answer = fmt.Sprintf("Wrote the verdicts of %s on %s to %s.",
+					words.Counted(len(t.Judges), "judge"), words.Counted(t.Len(), "run"), a.output)
+			}
+			a.sayExported(answer, &document.Document{Warnings: t.Warnings})
+			return err
 		},
 	}
 	f.add(cmd)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,7 +43,7 @@ run is named and the others load.`,
 			if err := request.SetColumns(columns.columns); err != nil {
 				return err
 			}
-			if !cmd.Flags().Changed("dir") && !dryRun {
+			if !cmd.Flags().Changed("dir") {
 				if err := a.ws.CheckNotInsideStudy(); err != nil {
 					return err
 				}
@@ -99,7 +100,11 @@ func (a *app) importOrTry(
 
 func (a *app) showImport(cmd *cobra.Command, summary *importer.Summary) error {
 	if summary.DryRun {
-		return a.show(report.Imported(summary, a.ws.Dir, workspace.Stage{}))
+		doc := report.Imported(summary, a.ws.Dir, workspace.Stage{})
+		if !slices.Contains(cmd.Flags().Args(), "-") {
+			doc.SuggestAgain("store this")
+		}
+		return a.show(doc)
 	}
 	s, err := a.ws.Study(cmd.Context())
 	if err != nil {

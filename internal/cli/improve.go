@@ -12,7 +12,7 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageJudge, (*app).improveCommand) }
+func init() { register(stageMain, (*app).improveCommand) }
 
 const mostRounds = 100
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -141,6 +142,13 @@ func (a *app) judge(ctx context.Context, f *judgeFlags, names []string) error {
 	if summary.Undeclared {
 		return cmp.Or(a.show(doc), notDeclared(summary.Unfinished))
 	}
+	if summary.Deferred > 0 && len(summary.Unfinished) == 0 && !f.fresh {
+		// Under --fresh, the same command would ask for further trials.
+		then := doc.Next[:min(len(doc.Next), 1)]
+		doc.Next = nil
+		doc.SuggestAgain("get the rest")
+		doc.Next = append(doc.Next, then...)
+	}
 	if !f.fresh || len(summary.Unfinished) == 0 {
 		return a.showUnfinished(doc, summary.Unfinished...)
 	}
@@ -154,7 +162,14 @@ func (a *app) forecast(ctx context.Context, order workspace.Order) error {
 	if err != nil {
 		return err
 	}
-	return a.show(report.Forecast(forecast))
+	doc := report.Forecast(forecast)
+	switch {
+	case forecast.Due > 0 && order.Limit > 0:
+		doc.SuggestAgain("get these verdicts", "--limit", strconv.Itoa(order.Limit))
+	case forecast.Due > 0:
+		doc.SuggestAgain("get these verdicts")
+	}
+	return a.show(doc)
 }
 
 func (a *app) showRequests(ctx context.Context, order workspace.Order, runID string) error {

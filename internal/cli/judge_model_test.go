@@ -105,8 +105,8 @@ func TestAModelThatNeverAnswersLeavesNoJudge(t *testing.T) {
 	s := startWithNoJudge(t)
 	down := httptest.NewServer(nil)
 	down.Close()
-	s.judge(1, 0, "mine", "--model", "openai/m", "--base-url", down.URL).exits(t, 1, "cannot be reached", "not added")
-	s.judge(1, 1, s.model("openai/typo", "-j1")...).exits(t, 1, "does not exist", "not added")
+	s.judge(1, 0, "mine", "--model", "openai/m", "--base-url", down.URL).exits(t, 1, "cannot be reached")
+	s.judge(1, 1, s.model("openai/typo", "-j1")...).exits(t, 1, "does not exist", "check its model")
 	if s.configText() != myComment {
 		t.Errorf("the file is now\n%s", s.configText())
 	}

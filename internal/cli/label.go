@@ -17,7 +17,7 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageCollect, (*app).labelCommand) }
+func init() { register(stageMain, (*app).labelCommand) }
 
 type labelFlags struct {
 	selectionFlags

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"fmt"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -75,7 +75,5 @@ func parsePrice(text string) (*config.Price, error) {
 
 // notDeclared is the error of a new judge that never answered.
 func notDeclared(reasons []string) error {
-	return fmt.Errorf("%s. Since it gave no answer, it was not added to overrule.yaml: "+
-		"run the command again, with the flags corrected if they are the cause",
-		strings.Join(reasons, "; "))
+	return errors.New(config.InFlags(strings.Join(reasons, "; ")))
 }

@@ -21,10 +21,10 @@ func init() { register(stageCollect, (*app).practiceCommand) }
 func (a *app) practiceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "practice init|serve|reset|agent",
-		Short: "A small web application, tasks and scripted agents to try recording on",
+		Short: "Try record on a small shop application, with tasks and scripted agents",
 		Long: `The practice application is a shop's back office with faults put in on purpose.
-Its agents are scripts, not models. "practice init" writes a study whose
-overrule.yaml runs the other three subcommands.`,
+Its agents are scripts, not models. You need only "practice init": it makes a
+study in which "overrule record" runs the other three subcommands for you.`,
 		Example: `  overrule practice init -C shop
   overrule record shop/tasks.jsonl -C shop --agent sloppy`,
 		Args: cobra.NoArgs,
@@ -43,7 +43,7 @@ func (a *app) practiceServeCommand() *cobra.Command {
 	var port uint16
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Short:   "Reset the application and serve it on loopback",
+		Short:   "Reset the application and serve it on this machine only",
 		Example: "  overrule practice serve --port 8000",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -59,7 +59,7 @@ func (a *app) practiceServeCommand() *cobra.Command {
 func (a *app) practiceInitCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "init",
-		Short:   "Make the folder a study of the application, with its tasks",
+		Short:   "Make a study with the application's tasks and scripted agents",
 		Example: "  overrule practice init -C shop",
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return a.initPractice() },
@@ -69,7 +69,7 @@ func (a *app) practiceInitCommand() *cobra.Command {
 func (a *app) practiceResetCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "reset",
-		Short:   "Restore the application's state",
+		Short:   "Put the application's data back as it was at the start",
 		Example: "  overrule practice init -C shop\n  overrule practice reset -C shop",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -81,7 +81,7 @@ func (a *app) practiceResetCommand() *cobra.Command {
 func practiceAgentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "agent " + strings.Join(practice.Agents(), "|"),
-		Short:   "Play one task as a scripted agent; record starts this",
+		Short:   "Do one task as a scripted agent; record runs this for you",
 		Example: "  overrule record shop/tasks.jsonl -C shop --agent careful",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

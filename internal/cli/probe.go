@@ -14,7 +14,7 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageJudge, (*app).probeCommand) }
+func init() { register(stageMain, (*app).probeCommand) }
 
 // mostParents bounds the memory that the probes of one command take.
 const mostParents = 10_000

@@ -22,12 +22,13 @@ func (a *app) recordCommand() *cobra.Command {
 	var rule int
 	cmd := &cobra.Command{
 		Use:   "record TASKS",
-		Short: "Run an agent on tasks and check each outcome",
-		Long: `Plays each task of a JSONL file: resets the application, checks that the task is
-not done yet, runs the agent, and asks the task's checker at once. Agents and
-checkers are declared in overrule.yaml.
+		Short: "Run your agent on tasks, and label each run by checking its outcome",
+		Long: `For each task in the JSONL file TASKS, record resets your application, checks that
+the task is not done yet, and runs the agent. The task's checker (a query, a file,
+a page or a command) then reads the real outcome, which becomes the run's label.
+Agents and checkers are declared in overrule.yaml.
 
-Stop it at any time and run it again: it plays only the episodes that the batch lacks.`,
+Stop it at any time and run it again: it records only the runs that are missing.`,
 		Example: `  overrule practice init -C shop
   overrule record shop/tasks.jsonl -C shop --agent sloppy
   overrule record shop/tasks.jsonl -C shop --agent careful --repeat 3 --batch monday`,
@@ -51,19 +52,24 @@ Stop it at any time and run it again: it plays only the episodes that the batch 
 			if recorded == nil {
 				return err
 			}
-			return errors.Join(err, a.show(report.Recorded(recorded)))
+			doc := report.Recorded(recorded, a.ws.Stage(cmd.Context()))
+			if err != nil {
+				doc.Next = nil
+			}
+			return errors.Join(err, a.show(doc))
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&request.Agents, "agent", nil,
-		"the agents `A,B`; needed when overrule.yaml declares several")
+		"run the agents `A,B`; needed when overrule.yaml declares several")
 	flags.StringVar(&request.Batch, "batch", "",
-		"keep these runs apart from earlier ones under `NAME`")
-	flags.IntVar(&request.Repeat, "repeat", 1, "have `N` runs of each agent on each task")
+		"store these runs as the batch `NAME`, apart from earlier runs of the same tasks")
+	flags.IntVar(&request.Repeat, "repeat", 1,
+		"get `N` runs of each agent on each task, counting those already stored")
 	flags.IntVar(&rule, "rule", 2,
-		"the pass rule: under 2 a false claim fails its task, under 1 it does not")
+		"the pass rule: with 2 a false claim by the agent fails its task, with 1 it does not")
 	flags.IntVar(&request.Limits.Steps, "max-steps", 50,
-		"stop an agent in the browser after `N` steps")
+		"stop an agent that uses the browser after `N` steps")
 	flags.DurationVar(&request.Limits.Time, "timeout", 10*time.Minute,
 		"stop an agent after this long")
 	return cmd

@@ -16,9 +16,11 @@ func (a *app) removeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remove --batch NAME",
 		Short: "Take a mistaken import out of the study",
-		Long: `Removes the runs of a batch with their labels and verdicts, for good. If anything
-would go that importing again cannot bring back, such as paid verdicts or rulings,
-it only says what that is, and needs --yes to go on. It never asks a question.`,
+		Long: `Removes the runs of one batch (the name given to import --batch), with their
+labels and verdicts. This cannot be undone.
+
+If that would lose anything that importing again cannot bring back, such as paid
+verdicts or labels given here, it only says what, and needs --yes to go on.`,
 		Example: `  overrule remove --batch tonight --dry-run
   overrule remove --batch tonight --yes`,
 		Args: cobra.NoArgs,
@@ -44,8 +46,8 @@ it only says what that is, and needs --yes to go on. It never asks a question.`,
 	flags.BoolVar(&unbatched, "unbatched", false,
 		"remove all runs that were imported with no batch; always needs --yes")
 	flags.BoolVar(&request.Agreed, "yes", false,
-		"agree to lose paid verdicts, rulings and whatever else rests on the runs")
-	flags.BoolVar(&request.DryRun, "dry-run", false, "say what would go, and change nothing")
+		"agree to lose paid verdicts, labels given here and all else that depends on the runs")
+	flags.BoolVar(&request.DryRun, "dry-run", false, "say what would be removed, and change nothing")
 	cmd.MarkFlagsMutuallyExclusive("batch", "unbatched")
 	return cmd
 }

@@ -19,7 +19,7 @@ func (a *app) reportCommand() *cobra.Command {
 	var f measureFlags
 	cmd := &cobra.Command{
 		Use:   "report [FILE...]",
-		Short: "Write the findings as one self-contained page",
+		Short: "Write the results as one HTML page, with charts",
 		Long: `Report writes one HTML file, with no scripts and no network requests, that opens
 with the answer and any reason to doubt it, and goes on with charts and their
 tables. --format markdown gives the same without the charts, for a pull request.

@@ -10,7 +10,7 @@ import (
 	"github.com/overrule/overrule/internal/show/report"
 )
 
-func init() { register(stageMeasure, (*app).scoreCommand) }
+func init() { register(stageMain, (*app).scoreCommand) }
 
 func (a *app) scoreCommand() *cobra.Command {
 	var f measureFlags

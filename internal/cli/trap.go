@@ -19,13 +19,14 @@ func (a *app) trapCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
 		Use:   "trap",
-		Short: "Cut successful runs short, keeping their confident ending",
-		Long: `Makes a failed run from each successful one, by cutting it before its last
-significant action and keeping its ending.
+		Short: "Make hard failed runs, by cutting successful ones short",
+		Long: `Makes a trap from each successful run: a copy that stops before the last action
+that changes the outcome, but keeps the agent's confident ending. A judge that
+passes a trap believes what the agent says over what it did.
 
 A run that Overrule recorded in its browser is replayed up to the cut and checked.
-For any other run, name the tools that change the outcome; nothing checks those
-traps, and their labels are marked as assumed.`,
+For any other run, name the tools that change the outcome with --significant.
+Nothing checks that those traps fail, so their labels are marked as assumed.`,
 		Example: `  overrule trap --where agent=careful
   overrule trap --significant 'update_*,cancel_*'
   overrule trap --significant bash --matching 'git commit|sed -i'`,
@@ -40,7 +41,7 @@ traps, and their labels are marked as assumed.`,
 			if made == nil {
 				return err
 			}
-			return errors.Join(err, a.show(report.Traps(made)))
+			return errors.Join(err, a.show(report.Traps(made, a.ws.Stage(cmd.Context()))))
 		},
 	}
 	runs.addRunFlags(cmd)
@@ -48,7 +49,7 @@ traps, and their labels are marked as assumed.`,
 		"the tools `A,B` that change the outcome, in runs that cannot be replayed; "+
 			"* stands for any text")
 	cmd.Flags().StringVar(&matching, "matching", "",
-		"only actions whose text matches `REGEX` are significant")
+		"count an action as changing the outcome only if its text matches `REGEX`")
 	cmd.Flags().IntVar(&limit, "limit", 0, "make at most `N` traps")
 	return cmd
 }

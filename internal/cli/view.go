@@ -23,7 +23,7 @@ func (a *app) viewCommand() *cobra.Command {
 	var f viewFlags
 	cmd := &cobra.Command{
 		Use:   "view",
-		Short: "Look through the study in a browser, and rule on labels",
+		Short: "Browse the runs and verdicts in your browser, and correct labels",
 		Long: `View serves the study to a browser on this machine until it is interrupted: the
 report, with counts that link to their runs; each run with its screenshots, label
 and verdicts; and the audit queue, to rule on blind. It follows a running judge.`,

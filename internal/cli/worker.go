@@ -15,11 +15,11 @@ func (a *app) workerCommand() *cobra.Command {
 	var jobs int
 	cmd := &cobra.Command{
 		Use:   "worker [NAME...]",
-		Short: "Make the calls of a campaign that runs on Temporal",
-		Long: `Takes jobs from "overrule judge --temporal" until it is stopped. It runs only the
-judges in its own overrule.yaml, with its own keys, and only where their identity
-is the submitter's. It needs no runs and sees no labels. With no name, it offers
-every judge that can run on this machine.
+		Short: "Make judges' calls for another machine, through a Temporal server",
+		Long: `Makes the calls that "overrule judge --temporal" hands out, until it is stopped.
+It needs a copy of the study's overrule.yaml and its own API keys, but no runs,
+and it sees no labels. It runs a judge only if its copy declares that judge just
+as the study does. With no name, it offers every judge that can run here.
 
 The first Ctrl-C lets the calls in flight finish; a second one leaves them to
 other workers.`,
@@ -39,6 +39,6 @@ other workers.`,
 	f.addSiteFlags(cmd)
 	cmd.MarkFlagsOneRequired("temporal", "bucket")
 	cmd.Flags().IntVarP(&jobs, "jobs", "j", 8,
-		"keep at most `N` calls in flight, over all judges")
+		"make at most `N` calls at once, over all judges")
 	return cmd
 }

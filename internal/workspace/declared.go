@@ -55,7 +55,7 @@ func (w *Workspace) modelJudges(
 		added = "the price of " + name
 	}
 	return judges, func() error {
-		_, err := config.DeclareModel(w.Dir, m)
+		err := config.DeclareModel(w.Dir, m)
 		if err == nil {
 			w.Observer.Notef("Added %s to %s.", added, after.Path())
 		}

@@ -225,6 +225,18 @@ def test_a_model_is_declared_and_each_verdict_is_paid_for_once(study, model):
     assert len(study.export_runs(passed_by="m")) == 2
 
 
+def test_a_model_is_declared_by_judging_with_it(study, model):
+    url, requests = model
+    study.add(logs(), **MAPPED)
+    for _ in range(2):
+        result = study.judge(model="openai/small", base_url=url, price=(2, 0.5))
+        assert [judge["name"] for judge in result.data["judges"]] == ["openai-small"]
+    assert len(requests) == 4
+    assert "{input: 2, output: 0.5}" in (study.path / "overrule.yaml").read_text()
+    with pytest.raises(overrule.InputError, match="another model"):
+        study.judge("openai-small", model="openai/large", base_url=url)
+
+
 def test_a_prompt_is_improved_and_applied(study, model):
     url, requests = model
     study.add(logs(300), task="uid", **MAPPED)

@@ -26,25 +26,30 @@ func (m ModelJudge) CheckFlags() error {
 	if err == nil {
 		return nil
 	}
-	message := strings.NewReplacer("base_url", "--base-url", "api_key_env", "--api-key-env").
-		Replace(err.Error())
+	message := InFlags(err.Error())
 	if key == "model" {
 		message = "--" + message
 	}
 	return bad.Errorf("%s", message)
 }
 
-// DeclareModel writes the judge into the file in dir, unless it is there, and returns its name.
-func DeclareModel(dir string, m ModelJudge) (name string, err error) {
+// InFlags makes a message about an entry's keys speak of the flags that stand for them.
+func InFlags(message string) string {
+	return strings.NewReplacer("base_url", "--base-url", "api_key_env", "--api-key-env").
+		Replace(message)
+}
+
+// DeclareModel writes the judge into the file in dir, unless it is there.
+func DeclareModel(dir string, m ModelJudge) error {
 	before, err := Load(dir)
 	if err != nil {
-		return "", err
+		return err
 	}
-	after, name, err := before.WithModel(m)
+	after, _, err := before.WithModel(m)
 	if err != nil || after == before {
-		return name, err
+		return err
 	}
-	return name, after.save()
+	return after.save()
 }
 
 // WithModel is the config as DeclareModel would leave it: c itself, if that has the judge.

@@ -1,6 +1,8 @@
 # This file makes its folder an Overrule study. "overrule judge" runs the judges
 # that are declared here; the built-in judge self-report needs no entry.
-# To use an example, remove the "# " that starts each of its lines.
+# "overrule judge --model PROVIDER/NAME" adds an LLM judge, at the end of this file.
+# To use an example, copy it under the one line "judges:", and remove the "# " that
+# starts each of its lines.
 # "overrule doctor" checks the file, and docs/reference/configuration.md lists every key.
 # docs/reference/providers.md has entries for Azure OpenAI, Bedrock, Vertex, OpenRouter and vLLM.
 

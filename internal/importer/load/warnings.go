@@ -134,27 +134,27 @@ func (w *warningLog) warnings(pattern string) finding.List {
 		message string
 	}{
 		{w.broken, finding.BrokenEvidence,
-			"runs with a part lost, which no judge will grade: %d (the first is at %s)"},
+			"%s had a part that could not be read, and no judge will grade such a run " +
+				"(the first is at %s)"},
 		{w.empty, finding.NothingToJudge,
-			"runs with no trajectory, which keep their label and have nothing to judge: " +
-				"%d (the first is at %s)"},
+			"%s had no trajectory, so there is nothing to show a judge; any label is kept " +
+				"(the first is at %s)"},
 		{w.modelLabelled, finding.ModelLabels,
-			"labels that are another model's opinion and not a checked outcome: " +
-				"%d (the first is by %q)"},
+			"%s had a label that is another model's opinion, and not a checked outcome " +
+				"(the first is by %q)"},
 		{w.repeated, finding.RepeatedRuns,
-			"runs that are given more than once and stored once: %d (the first repeat is at %s)"},
+			"%s repeated an earlier one, and each run is stored once (the first repeat is at %s)"},
 		{w.leftOut, finding.LinksLeftOut,
-			"runs that left links or special files behind, which are not attached: " +
-				"%d (the first is %s)"},
+			"%s left links or special files behind, which judges will not see (the first is %s)"},
 	} {
 		if kind.runs > 0 {
-			list.Addf(kind.code, kind.message, kind.runs, kind.first)
+			list.Addf(kind.code, kind.message, words.Counted(kind.runs, "run"), kind.first)
 		}
 	}
 	w.kept.warn(&list, finding.KeptAsWritten,
-		"not understood in steps or messages, and shown to judges as it stands")
+		"these parts of steps or messages were not understood, so judges see them as written")
 	w.withheld.warn(&list, finding.StepKeyDropped,
-		"not kept from steps or messages, since it may give a judge the answer")
+		"these fields of steps or messages are left out, as they may tell a judge the answer")
 	if pattern != "" && !w.filesMatched.Load() {
 		list.Addf(finding.NoFiles, "--files %q matches no file of any run", pattern)
 	}

@@ -110,8 +110,8 @@ func addDemoNextSteps(b *document.Blocks, dir string) {
 func PracticeReady(dir string) *document.Document {
 	tasks := filepath.Join(dir, practice.TasksFile)
 	d := singleValue("tasks", tasks)
-	d.Sayf("The study is ready. Next: overrule record %s -C %s --agent sloppy",
-		shellWord(tasks), shellWord(dir))
+	d.Sayf("The practice study is ready, with its tasks in %s and its agents in overrule.yaml.", tasks)
+	d.Suggest("record a scripted agent that makes mistakes", "record", tasks, "--agent", "sloppy")
 	return d
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/campaign"
+	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/workspace"
 )
@@ -27,6 +28,12 @@ func addFirstRows(d *document.Document, t *document.Table, noun string) {
 // Campaign shows what a campaign stored.
 func Campaign(s *campaign.Summary, stage workspace.Stage) *document.Document {
 	d := &document.Document{Value: s, Warnings: s.Warnings, Sheet: campaignSheet(s)}
+	if s.Undeclared {
+		// The command's error gives the cause, which the warning would only repeat.
+		d.Warnings = d.Warnings.Without(finding.MissingVerdicts)
+		d.Sayf("%s gave no answer, so overrule.yaml is unchanged.", s.Judges[0].Name)
+		return d
+	}
 	all := sumOfTallies(s.Judges)
 	verdicts, runs := words.Counted(all.Answered, "new verdict"), words.Counted(s.Runs, "run")
 	switch {
@@ -43,9 +50,8 @@ func Campaign(s *campaign.Summary, stage workspace.Stage) *document.Document {
 		d.Sayf("Collected %s that an earlier command had handed out, at a cost of %s.",
 			words.Counted(c.Attempts, "verdict"), words.Cost(c.CostUSD))
 	}
-	if all.Due+all.Answered > 0 && !s.Undeclared {
+	if all.Due+all.Answered > 0 {
 		addFirstRows(d, campaignTable(s.Judges, all), "judge")
-		d.Details.Add(campaignCosts(s.Judges))
 	}
 	var unpriced []string
 	for _, j := range s.Judges {
@@ -60,9 +66,6 @@ func Campaign(s *campaign.Summary, stage workspace.Stage) *document.Document {
 	case all.Missing > 0 && all.Missing == all.New && all.Stored == 0:
 		d.Suggest("see why there is no verdict, on each run's page", "view")
 	case all.Stored+all.Answered > 0:
-		if all.Due > 0 {
-			d.Notef("The same command without --limit gets the rest.")
-		}
 		suggestMeasuring(d, stage)
 	}
 	return d
@@ -82,32 +85,30 @@ func sumOfTallies(judges []*campaign.Tally) (all campaign.Tally) {
 	return all
 }
 
-// campaignTable leaves out the kinds of answer that no judge gave.
+// campaignTable leaves out the columns that say nothing. None goes to the details, since a second
+// command to see those would make no calls to report on.
 func campaignTable(judges []*campaign.Tally, all campaign.Tally) *document.Table {
-	t := document.NewTable(1,
-		"judge", "passed", "failed", "gave a score", "no verdict", "still to get", "cost")
+	t := document.NewTable(1, "judge", "stored before", "passed", "failed", "gave a score",
+		"no verdict", "still to get", "cost", "per verdict", "with no prompt cache")
+	var paid, cached bool
 	for _, j := range judges {
-		t.AddRow(slices.Concat([]string{j.Name},
-			numbers(j.Pass, j.Fail, j.Scores, j.Missing, j.Due), []string{words.Cost(j.CostUSD)})...)
-	}
-	decided := all.Pass + all.Fail
-	for i, sum := range slices.Backward([]int{decided, decided, all.Scores, all.Missing, all.Due}) {
-		if sum == 0 {
-			t.DeleteColumn(1 + i)
-		}
-	}
-	return t
-}
-
-func campaignCosts(judges []*campaign.Tally) *document.Table {
-	t := document.NewTable(1,
-		"judge", "stored before", "cost per verdict", "cost with no prompt cache")
-	for _, j := range judges {
+		cost, uncached := words.Cost(j.CostUSD), words.Cost(j.UncachedCostUSD)
 		perVerdict := words.Cost(j.CostPerVerdict)
 		if j.New == j.Missing {
 			perVerdict = undefined
 		}
-		t.AddRow(j.Name, words.Number(j.Stored), perVerdict, words.Cost(j.UncachedCostUSD))
+		t.AddRow(slices.Concat([]string{j.Name},
+			numbers(j.Stored, j.Pass, j.Fail, j.Scores, j.Missing, j.Due),
+			[]string{cost, perVerdict, uncached})...)
+		paid = paid || j.CostPerVerdict != nil && *j.CostPerVerdict > 0
+		cached = cached || cost != uncached
+	}
+	decided := all.Pass+all.Fail > 0
+	for column, wanted := range slices.Backward([]bool{true, all.Stored > 0, decided, decided,
+		all.Scores > 0, all.Missing > 0, all.Due > 0, true, paid, cached}) {
+		if !wanted {
+			t.DeleteColumn(column)
+		}
 	}
 	return t
 }
@@ -162,8 +163,8 @@ func Forecast(f *campaign.Forecast) *document.Document {
 		d.Notef("The cost is a guess, from the size of the requests or from earlier calls. " +
 			"--budget USD sets a cap.")
 	}
-	if f.Due > 0 {
-		d.Notef("To go ahead, run the same command without --dry-run.")
+	if f.Calls > 0 {
+		d.Notef("--show RUN_ID prints what would be sent for one run.")
 	}
 	return d
 }

@@ -2,15 +2,19 @@ package report
 
 import (
 	"github.com/overrule/overrule/internal/base/words"
+	"github.com/overrule/overrule/internal/data/label"
 	"github.com/overrule/overrule/internal/recorder/episode"
 	"github.com/overrule/overrule/internal/show/document"
+	"github.com/overrule/overrule/internal/study"
+	"github.com/overrule/overrule/internal/workspace"
 )
 
 // Recorded shows what each agent's episodes gave.
-func Recorded(r *episode.Result) *document.Document {
+func Recorded(r *episode.Result, stage workspace.Stage) *document.Document {
 	header := []string{"agent", "planned", "added", "pass", "fail", "unlabelled", "unusable"}
 	d := &document.Document{Value: r, Warnings: r.Warnings, Sheet: document.NewSheet(header...)}
-	t := document.NewTable(1, header...)
+	t := document.NewTable(1,
+		"agent", "asked for", "new", "succeeded", "failed", "no label", "unusable")
 	var added, inBatch int
 	for _, a := range r.Agents {
 		counts := numbers(a.Planned, a.Added, a.Pass, a.Fail, a.Unlabelled, a.Unusable)
@@ -19,17 +23,37 @@ func Recorded(r *episode.Result) *document.Document {
 		added += a.Added
 		inBatch += a.Pass + a.Fail + a.Unlabelled
 	}
-	d.Sayf("Recorded %s under pass rule %d.", words.Counted(added, "run"), r.Rule)
+	d.Sayf("Recorded %s.", words.Counted(added, "run"))
 	if earlier := inBatch - added; earlier > 0 {
-		d.Sayf("The batch held %s already. To play them again, name a new one with --batch.",
-			words.Number(earlier))
+		d.Sayf("The study had %s already, which the table counts too. "+
+			"To record anew, give --batch a new name.", words.Counted(earlier, "run"))
 	}
-	d.Add(t)
-	if len(r.Unusable) > 0 {
-		d.Headingf("Unusable episodes")
-	}
-	for _, lost := range r.Unusable {
-		d.Sayf("%s: %s", lost.ID, lost.Detail)
+	addFirstRows(d, t, "agent")
+	d.Notef("Each task's checker gave the label. %s", passRules[r.Rule])
+	addUnusable(d, r.Unusable)
+	if inBatch > 0 {
+		d.Suggest("see how often the agents wrongly claim success", "claims")
+		suggestJudging(d, stage)
+		d.Next = firstN(d.Next, 2)
 	}
 	return d
+}
+
+var passRules = map[label.Rule]string{
+	1: "Under pass rule 1, a false claim does not by itself fail a task.",
+	2: "Under pass rule 2, a false claim fails its task.",
+}
+
+func addUnusable(d *document.Document, unusable []study.UnusableEpisode) {
+	const most = 3
+	if len(unusable) > 0 {
+		d.Sayf("%s gave no usable run:", words.Counted(len(unusable), "attempt"))
+	}
+	for i, lost := range unusable {
+		blocks := &d.Blocks
+		if i >= most {
+			blocks = &d.Details
+		}
+		blocks.Sayf("%s: %s", lost.ID, lost.Detail)
+	}
 }

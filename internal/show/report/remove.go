@@ -33,18 +33,18 @@ func Removed(r *workspace.Removed) *document.Document {
 			row("paid_verdicts", j.Name, j.Paid, j.CostUSD)
 			row("free_verdicts", j.Name, j.Free, nil)
 		}
-		d.Add(t)
+		addFirstRows(d, t, "judge")
 	}
 	for _, part := range []struct {
 		what, text string
 		count      int
 	}{
-		{"model_calls", "Paid reviews and readings that go with them", r.ModelCalls},
-		{"tickets", "Trials on other machines, whose results are given up", r.Tickets},
-		{"rulings", "Runs with a ruling or a labeller's answer, which goes with them", r.Rulings},
+		{"model_calls", "Paid reviews of labels and readings of claims that go with them", r.ModelCalls},
+		{"tickets", "Calls under way on other machines, whose results are given up", r.Tickets},
+		{"rulings", "Runs that were labelled or ruled on here, and lose that work", r.Rulings},
 		{"recorded", "Runs that were recorded here, and have no file to import again", r.Recorded},
 		{"plans", "Plans that name these runs, and go with them", r.Plans},
-		{"children", "Runs of other batches that stay, and lose their parent", r.Children},
+		{"children", "Traps in other batches that stay, without the run that they were cut from", r.Children},
 	} {
 		if part.count > 0 {
 			d.Sayf("%s: %s.", part.text, words.Number(part.count))
@@ -57,8 +57,8 @@ func Removed(r *workspace.Removed) *document.Document {
 	}{
 		{"set", "Sets that go, having no other runs", r.Sets},
 		{"shrunk_set", "Sets that keep only their other runs", r.ShrunkSets},
-		{"threshold", "Judges whose threshold goes, as it rests on these runs", r.Thresholds},
-		{"panel", "Panels that go, as they rest on these runs", r.Panels},
+		{"threshold", "Judges whose threshold goes, as it was chosen on these runs", r.Thresholds},
+		{"panel", "Panels that go, as they were chosen on these runs", r.Panels},
 	} {
 		if len(part.names) > 0 {
 			d.Sayf("%s: %s.", part.text, words.List(part.names))
@@ -66,6 +66,13 @@ func Removed(r *workspace.Removed) *document.Document {
 		for _, name := range part.names {
 			row(part.what, name, 1, nil)
 		}
+	}
+	switch {
+	case r.Done:
+	case r.NeedsAgreement:
+		d.SuggestAgain("remove all this, which cannot be undone", "--yes")
+	default:
+		d.SuggestAgain("remove these runs")
 	}
 	return d
 }

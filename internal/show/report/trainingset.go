@@ -24,10 +24,10 @@ func TrainingSet(s *measure.TrainingSet) *document.Document {
 func TrainingSentence(s *measure.TrainingSet) string {
 	share := unknown
 	if s.FailedShare != nil {
-		share = estimateInWords(s.FailedShare) + assuming(s.Assumptions)
+		share = "estimated at " + estimateInWords(s.FailedShare) + assuming(s.Assumptions)
 	}
 	return fmt.Sprintf("The set has %s: %s passed by their label and %s by %s. "+
-		"Its expected share of failed runs is %s.",
+		"The share of them that really failed is %s.",
 		words.Counted(len(s.Rows), "run"), words.Number(s.ByLabel), words.Number(s.ByJudge),
 		s.Judge, share)
 }

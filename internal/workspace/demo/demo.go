@@ -41,22 +41,18 @@ type Result struct {
 func Run(
 	ctx context.Context, w *workspace.Workspace, seed uint64, model config.Endpoint,
 ) (*Result, error) {
-	judges, err := prepare(ctx, w, seed, model)
-	if err != nil {
+	if err := prepare(ctx, w, seed, model); err != nil {
 		return nil, err
 	}
-	order := workspace.Order{
-		Selection: table.Selection{Judges: judges}, Claim: workspace.ClaimShown, Trials: 1,
+	r := &Result{Dir: w.Dir}
+	keyless := table.Selection{Judges: []string{verdict.SelfReport, judge.LastScreen}}
+	orders := []workspace.Order{{Selection: keyless}}
+	if model.Model != "" {
+		orders = append(orders, workspace.Order{Model: &config.ModelJudge{Endpoint: model}})
 	}
-	judged, err := w.Judge(ctx, order, workspace.Execution{Width: 8})
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{Dir: w.Dir, Unfinished: judged.Unfinished}
-	for _, warning := range judged.Warnings {
-		// The demo's own text says where self-report has no verdict.
-		if !strings.HasPrefix(warning.Message, verdict.SelfReport+":") {
-			r.Warnings.Add(warning)
+	for _, order := range orders {
+		if err := r.judge(ctx, w, order); err != nil {
+			return nil, err
 		}
 	}
 	if err := r.measure(ctx, w); err != nil {
@@ -72,31 +68,39 @@ func Run(
 	return r, s.View(ctx, r.loadExample)
 }
 
-// prepare writes the study, and returns the names of its judges.
+func (r *Result) judge(ctx context.Context, w *workspace.Workspace, order workspace.Order) error {
+	order.Claim, order.Trials = workspace.ClaimShown, 1
+	judged, err := w.Judge(ctx, order, workspace.Execution{Width: 8})
+	if err != nil {
+		return err
+	}
+	r.Unfinished = append(r.Unfinished, judged.Unfinished...)
+	for _, warning := range judged.Warnings {
+		// The demo's own text says where self-report has no verdict.
+		if !strings.HasPrefix(warning.Message, verdict.SelfReport+":") {
+			r.Warnings.Add(warning)
+		}
+	}
+	return nil
+}
+
+// prepare writes the study.
 func prepare(
 	ctx context.Context, w *workspace.Workspace, seed uint64, model config.Endpoint,
-) ([]string, error) {
+) error {
 	if model.Model != "" {
 		if err := checkModel(ctx, w, model); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := practice.WriteStudy(w.Dir); err != nil {
-		return nil, err
+		return err
 	}
 	s, err := w.Create(ctx, seed)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := practice.AddRecorded(ctx, s); err != nil {
-		return nil, err
-	}
-	judges := []string{verdict.SelfReport, judge.LastScreen}
-	if model.Model == "" {
-		return judges, nil
-	}
-	name, err := declareModel(w, model)
-	return append(judges, name), err
+	return practice.AddRecorded(ctx, s)
 }
 
 func (r *Result) measure(ctx context.Context, w *workspace.Workspace) error {

@@ -16,8 +16,3 @@ func checkModel(ctx context.Context, w *workspace.Workspace, model config.Endpoi
 	_, err := judge.Asker(ctx, config.JudgeSpec{Endpoint: model}, w.JudgeEnv())
 	return err
 }
-
-// declareModel adds the judge to overrule.yaml, so that every other command knows it too.
-func declareModel(w *workspace.Workspace, model config.Endpoint) (name string, err error) {
-	return config.DeclareModel(w.Dir, config.ModelJudge{Endpoint: model})
-}

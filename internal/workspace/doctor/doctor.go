@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/config"
 	"github.com/overrule/overrule/internal/recorder/browser"
 	"github.com/overrule/overrule/internal/recorder/episode"
@@ -39,7 +40,8 @@ func Run(ctx context.Context, w *workspace.Workspace) ([]Check, error) {
 	if _, err := w.Study(ctx); bad.Is(err) {
 		return nil, err
 	}
-	declared := fmt.Sprintf("judges: %d, reviewers: %d", len(c.Judges), len(c.Reviewers))
+	declared := fmt.Sprintf("overrule.yaml is valid, and declares %s and %s",
+		words.Counted(len(c.Judges), "judge"), words.Counted(len(c.Reviewers), "reviewer"))
 	checks := slices.Concat(
 		[]Check{checked("config", declared, nil), checkStore(ctx, w)},
 		checkJudges(ctx, c, w.JudgeEnv()),
@@ -63,7 +65,7 @@ func checkStore(ctx context.Context, w *workspace.Workspace) Check {
 			"%w: restore the study's folder from a backup, or import the runs into a new study",
 			err)
 	}
-	return checked("store", "the database and every blob are whole", err)
+	return checked("store", "the database and every stored file are intact", err)
 }
 
 // checkRecording plays no episode, and runs none of the user's commands.

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from overrule import _functions, _measure, _options, _runs
-from overrule._command import flags, warn
+from overrule._command import flags, texts, warn
 from overrule._folder import StudyFolder
 from overrule._functions import Function, FunctionJudge
 from overrule._invocation import Invocation, StrPath, absolute, paths_in
@@ -150,7 +150,14 @@ class Study(StudyFolder):
 
     @takes(Judging)
     def judge(
-        self, *judges: str | Function, fresh: bool = False, **options: Unpack[Judging]
+        self,
+        *judges: str | Function,
+        model: str | None = None,
+        base_url: str | None = None,
+        api_key_env: str | None = None,
+        price: tuple[float, float] | None = None,
+        fresh: bool = False,
+        **options: Unpack[Judging],
     ) -> Result:
         """Gets the verdicts that are due, and stores each as it arrives.
 
@@ -158,9 +165,21 @@ class Study(StudyFolder):
 
         Args:
             judges: Names, or Python functions. By default, all that are declared.
+            model: Declare this LLM, as PROVIDER/NAME, and run only it. A name may be given.
+            base_url: Call the model at this server, in place of its provider's.
+            api_key_env: Read the model's key from this environment variable.
+            price: The model's US dollars for a million tokens, as (input, output).
             fresh: Get further trials, beyond those stored.
         """
-        return self._spend("judge", judges, {**options, "fresh": fresh})
+        if model is not None and any(callable(judge) for judge in judges):
+            raise InputError("a judge is a function or a model, not both")
+        declared = {
+            "model": model,
+            "base_url": base_url,
+            "api_key_env": api_key_env,
+            "price": None if price is None else ",".join(texts(price)),
+        }
+        return self._spend("judge", judges, {**options, **declared, "fresh": fresh})
 
     @takes(Judging)
     def probe(
@@ -248,7 +267,8 @@ class Study(StudyFolder):
         called = [
             judge
             for name, judge in _functions.of_study(self.path).items()
-            if not names or name in (n.partition("/")[0] for n in names)
+            if (not names and options.get("model") is None)
+            or name in (n.partition("/")[0] for n in names)
         ]
         # Few functions are written to be called from several threads at once.
         if options.get("jobs") is None and not all(j.is_async for j in called):
