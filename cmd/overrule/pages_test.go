@@ -18,6 +18,7 @@ const repositoryRoot = "../.."
 
 // otherPages are run like the guides, except that a text block may be any stretch of the output.
 var otherPages = []string{
+	"README.md",
 	"cmd/overrule/testdata/sums/walk.md",
 	"docs/reference/measuring.md",
 	"docs/reference/probes.md",
