@@ -20,6 +20,7 @@ const repositoryRoot = "../.."
 var otherPages = []string{
 	"README.md",
 	"cmd/overrule/testdata/sums/walk.md",
+	"docs/reference/errors.md",
 	"docs/reference/measuring.md",
 	"docs/reference/probes.md",
 	"docs/reference/thresholds.md",
