@@ -124,10 +124,10 @@ func TestAScreenerIsScoredOnFreshTrialsOrMarked(t *testing.T) {
 	elsewhere := newStudy(t)
 	elsewhere.run("import", exported).exits(t, 0)
 	elsewhere.run("score").holds(t, want)
-	overrule(t, "-C", p.dir, "score", "--set", "hard").exits(t, 0, "* 33%")
+	overrule(t, "-C", p.dir, "score", "--set", "hard", "--details").exits(t, 0, "* 33%")
 
 	p.does(0, 4, "judge", "lax", "--set", "hard", "--fresh")
-	if text := overrule(t, "-C", p.dir, "score", "--set", "hard", "--judges", "lax").exits(t, 0); strings.Contains(text.stdout, "* ") {
+	if text := overrule(t, "-C", p.dir, "score", "--set", "hard", "--judges", "lax", "--details").exits(t, 0); strings.Contains(text.stdout, "* ") {
 		t.Errorf("a cell of fresh trials is marked:\n%s", text.stdout)
 	}
 	p.does(0, 0, "hardset", "--judges", "lax,harsh").warns(t, "set_frozen", false).holds(t, map[string]string{"set": `"hard"`, "candidates.#": "8"})

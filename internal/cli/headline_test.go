@@ -81,6 +81,10 @@ func ordinaryStates() map[string]ordinaryState {
 		"many warnings and gates": {
 			header: header + ",source,label_origin,weight", rows: useless, flags: gates, says: "more warnings",
 		},
+		"all at once": {
+			header: header + ",source,inclusion_probability", rows: suffixed(withTraps, "0.5"), flags: "--planned", says: "Gate MISSED",
+			commands: []string{"calibrate --judge reward-model --max-fpr 0.3", "plan " + gates},
+		},
 		"several trials": {says: "70 runs of 70 tasks"},
 	}
 }

@@ -46,7 +46,7 @@ func TestAJudgeThatPassesNoSuccessfulRunMeetsNoGate(t *testing.T) {
 	path := tableOfRows(t, "gt_success,j_score,never_verdict", "200*0,30%,fail", "200*1,80%,fail")
 	on(t, path, "score --judges j --threshold j=70 --max-fpr 0.05").exits(t, 3, "the threshold of j, 70, is above every one of its scores").
 		has(t, "gates.0.[passed,refusal]", `[false,"passes_no_success"]`)
-	on(t, path, "score --judges never --format text").exits(t, 0).says(t, "0 of 200 failed runs", "It passes no successful run")
+	on(t, path, "score --judges never --format text").exits(t, 0).says(t, "0% of failed runs", "never passes no successful run")
 	on(t, path, "panel --judges never --max-fpr 0.05").exits(t, 3, "No panel passes a successful run")
 
 	// Only one failed run scores above the others, which all tie.
@@ -66,7 +66,7 @@ func TestAUselessJudgeIsCalledThatBesideItsFPR(t *testing.T) {
 	for _, command := range []string{"score", "compare", "report"} {
 		on(t, path, command+" --format text").says(t, "is no better than chance", "its scores look reversed", "equals the label on every run")
 	}
-	on(t, path, "report --format markdown").says(t, "### sound passed 20% of failed runs, and 96% of successful ones. copy equals the label")
+	on(t, path, "report --format markdown").says(t, "### sound passed 20% of failed runs (95% confidence interval 13% to 29%) and 96% of successful ones. copy equals the label")
 	on(t, path, "score --format csv").says(t, ",no_better_than_chance\n", ",reversed_scores\n")
 	on(t, path, "panel --max-fpr 0.1 --format text").exits(t, 0).says(t, "equals the label on every run")
 	// Reversed scores are so at any threshold.

@@ -29,24 +29,19 @@ var twoJudges = "task_id,source,gt_success,strict_verdict,lax_verdict\n" +
 	rows(20, "a", "{i},natural,true,pass,pass")
 
 func TestScoreSaysTheHeadlineFirstAndOrdersByFPR(t *testing.T) {
-	// 12 of 80 is between 8.0% and 24.7% by Clopper-Pearson, and 40 of 78 between 39.7% and 62.8%.
-	const want = `100 runs of 88 tasks: 80 failed, 20 successful.
-Overall figures pool natural runs with 40 traps, so they depend on that mix.
-
-False passes
-strict passed 12 of 80 failed runs: 15%, between 8% and 25%. Of successful runs it passed 100%.
-lax passed 40 of 78 failed runs: 51%, between 40% and 63%. Of successful runs it passed 100%.
-With the 2 verdicts that it lacks, its FPR could be 50% to 52%.
-`
-	r := onTable(t, twoJudges, "score").exits(t, 0, "judge (pooled)", "2 timeout", "50% to 52%", "By source", "undefined", "Within a task")
-	if !strings.HasPrefix(r.stdout, want) || !strings.Contains(r.stderr, "lax lacks 2") {
-		t.Errorf("%s%s", r.stdout, r.stderr)
+	// By Clopper-Pearson, 12 of 40 is 16.6% to 46.5%, 12 of 80 is 8.0% to 24.7%, and 40 of 78 is 39.7% to 62.8%.
+	const answer = "strict passed 30% of failed runs (95% confidence interval 17% to 47%) and 100% of successful ones, " +
+		"not counting traps. lax is no better than chance on these runs.\n"
+	r := onTable(t, twoJudges, "score").exits(t, 0, "lax lacks 2").says(t, "60 runs of 48 tasks: 40 failed, 20 successful. Apart from these: 40 traps")
+	if !strings.HasPrefix(r.stdout, answer) || strings.Contains(r.stdout, "15%") {
+		t.Errorf("the answer is not of the runs without traps alone:\n%s", r.stdout)
 	}
-	for line := range strings.Lines(r.stdout) {
-		if len(line) > 101 {
-			t.Errorf("too wide: %s", line)
-		}
-	}
+	onTable(t, twoJudges, "score", "--details").exits(t, 0).says(t, answer, `100 runs of 88 tasks: 80 failed, 20 successful.
+Figures over all runs include 40 traps (successful runs, cut short to fail), so they depend on that mix.
+strict passed 12 of 80 failed runs: 15% (confidence interval 8% to 25%). Of successful runs it passed 100%.
+lax passed 40 of 78 failed runs: 51% (confidence interval 40% to 63%). Of successful runs it passed 100%.
+If its 2 missing verdicts were all wrong, its FPR would be 52%.
+`, "judge (all runs)", "2 timeout", "By source", "undefined", "Within a task")
 }
 
 func TestEveryFormatHasTheSameFigures(t *testing.T) {
@@ -95,9 +90,10 @@ func TestGatesSetTheExitCode(t *testing.T) {
 	clean := func(failed int) string {
 		return header + rows(failed, "f", "{i},false,fail,pass") + rows(30, "s", "{i},true,pass,pass")
 	}
-	onTable(t, clean(59), "score", "--max-fpr", "0.05").exits(t, 0, "j meets --max-fpr 0.05")
-	onTable(t, clean(58), "score", "--max-fpr", "5%").exits(t, 3, "5.03%", "1 more failed task would do, 59 in all")
-	onTable(t, clean(59)+"x,false,timeout,pass\n", "score", "--max-fpr", "0.05").exits(t, 3, "counting the 1 missing")
+	onTable(t, clean(59), "score", "--max-fpr", "0.05").exits(t, 0, "Gate met: --max-fpr 0.05.", "met at 4.95%")
+	onTable(t, clean(59), "score", "--max-fpr", "0.05", "--details").exits(t, 0, "j meets --max-fpr 0.05")
+	onTable(t, clean(58), "score", "--max-fpr", "5%").exits(t, 3, "Gate MISSED", "MISSED at 5.03%", "1 more failed task would meet it (59 in all)")
+	onTable(t, clean(59)+"x,false,timeout,pass\n", "score", "--max-fpr", "0.05").exits(t, 3, "counting 1 missing")
 	onTable(t, clean(59), "score", "--min-tpr", "0.9").exits(t, 0)
 	onTable(t, clean(59), "score", "--min-tpr", "0.95").exits(t, 3, "29 more successful tasks")
 	onTable(t, clean(59), "score", "--max-fpr", "0.05", "--judges", "self-report").exits(t, 3, "no judge to hold")
@@ -136,7 +132,7 @@ func TestNothingToMeasureIsBadInput(t *testing.T) {
 func TestLongNamesGetALegend(t *testing.T) {
 	name := strings.Repeat("a-long-name-", 8)
 	content := fmt.Sprintf("task_id,gt_success,%[1]sone_verdict,%[1]stwo_verdict\nt,false,fail,pass\n", name)
-	onTable(t, content, "score").exits(t, 0, "[2] a-long-name-a-long-n… passed 1 of 1", "[2] is "+name+"two")
+	onTable(t, content, "score", "--details").exits(t, 0, "[2] a-long-name-…ong-name-two passed 1 of 1", "[2] "+name+"two")
 }
 
 func TestClaimsOnQuestions(t *testing.T) {
@@ -150,5 +146,5 @@ func TestClaimsOnQuestions(t *testing.T) {
 		"runs": 4, "unclassified": 0, "all.true_success": 1, "all.false_success": 1, "all.no_claim": 1, "all.false_failure": 1,
 		"all.verifier_recall.value": 1, "by.task_id.q1.false_success_rate.value": 0.5,
 	})
-	onTable(t, content, "claims").exits(t, 0, "1 of 2 claims of success turned out false: 50%", "Read before believing", "2 (task q1)")
+	onTable(t, content, "claims", "--details").exits(t, 0, "1 of 2 claims of success turned out false: 50%", "Read before believing", "2 (task q1)")
 }

@@ -60,7 +60,11 @@ func (o *overview) counts() (counts []document.Count) {
 	}
 	b := o.Score.Basis
 	add(b.Runs, "", "runs, of "+words.Counted(b.Tasks, "task"))
-	add(b.Failed, measure.Failed, "failed")
+	failed := "failed"
+	if ordinary := o.Score.Ordinary; ordinary != nil && b.Kept == 0 && b.Failed > ordinary.Failed {
+		failed += ", counting " + words.Counted(b.Failed-ordinary.Failed, "trap")
+	}
+	add(b.Failed, measure.Failed, failed)
 	add(b.Successful, measure.Successful, "successful")
 	if b.Unlabelled > 0 {
 		add(b.Unlabelled, measure.Unlabelled, "with no label")

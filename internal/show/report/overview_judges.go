@@ -50,12 +50,20 @@ func (o *overview) falsePasses() *document.Section {
 	return s
 }
 
+// judgesAsInHeadline orders the judges by their FPR on the runs that the headline is about.
+func (o *overview) judgesAsInHeadline() (judges []*measure.JudgeScore) {
+	for _, j := range headlineOf(o.Score).judges {
+		judges = append(judges, j.score)
+	}
+	return judges
+}
+
 func (o *overview) fprChart(sources []string) document.Intervals {
 	c := &chart.Intervals{Title: fprMeaning}
 	for series, source := range sources {
 		c.Legend = append(c.Legend, chart.Key{Name: GroupName(table.Source, source), Series: series})
 	}
-	for _, j := range o.Score.Judges {
+	for _, j := range o.judgesAsInHeadline() {
 		row := chart.IntervalRow{Label: o.names.Full(j.Name)}
 		for series, source := range sources {
 			if s := j.By[table.Source][source]; s != nil {
@@ -74,13 +82,13 @@ func (o *overview) fprChart(sources []string) document.Intervals {
 func (o *overview) fprTable(sources []string) *document.Table {
 	if sources == nil {
 		t := newSliceTable(errorColumns, "judge")
-		for _, j := range o.Score.Judges {
+		for _, j := range o.judgesAsInHeadline() {
 			o.addErrors(t, &j.All, measure.Filter{Judge: j.Name}, o.names.cell(j.Name))
 		}
 		return t
 	}
 	t := newSliceTable(errorColumns, "judge", "runs from")
-	for _, j := range o.Score.Judges {
+	for _, j := range o.judgesAsInHeadline() {
 		name := o.names.cell(j.Name)
 		for _, source := range sources {
 			if s := j.By[table.Source][source]; s != nil {

@@ -86,7 +86,8 @@ func (b *scoreBuilder) addAgainstLabels(everyGroup bool) {
 }
 
 const otherRatesKey document.Note = "TNR: the share of failed runs failed. " +
-	"Precision: the share of its passes that were right. Accuracy: the share of all verdicts."
+	"Precision: the share of its passes that were right. " +
+	"Accuracy: the share of all its verdicts that were right."
 
 func (b *scoreBuilder) addOverall() {
 	var rows []sliceRow
