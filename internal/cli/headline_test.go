@@ -169,8 +169,8 @@ func TestTheAdviceToLabelGoesOnWithASampleThatExists(t *testing.T) {
 	overrule(t, "label", "--name", "pilot", "--size", "1", "--format", "json").exits(t, 0)
 	for _, command := range []string{"score", "report"} {
 		r := overrule(t, command).exits(t, 0, "the sample that you drew: overrule label --name pilot\n")
-		if strings.Contains(r.stdout+r.stderr, "--size") {
-			t.Errorf("%s advises a new size:\n%s%s", command, r.stdout, r.stderr)
+		if text := r.stdout + r.stderr; strings.Contains(text, "--size") || strings.Contains(text, "more warning") {
+			t.Errorf("%s advises a new size, or counts a warning that the headline has given:\n%s%s", command, r.stdout, r.stderr)
 		}
 	}
 }

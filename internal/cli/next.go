@@ -15,7 +15,7 @@ import (
 // closingLines end a result in text: what --details would add to it, and what to run next.
 func (a *app) closingLines(whole, shown *document.Document) (lines []string) {
 	var more []string
-	if left := len(whole.Warnings) - len(shown.Warnings); left > 0 {
+	if left := len(whole.Warnings) - len(whole.Stated) - len(shown.Warnings); left > 0 {
 		more = append(more, words.Counted(left, "more warning"))
 	}
 	if len(whole.Details) > len(shown.Details) {

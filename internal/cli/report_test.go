@@ -103,7 +103,7 @@ func TestReportGivesALongNameOneShortForm(t *testing.T) {
 func TestReportShadesAndMarksBlindSpots(t *testing.T) {
 	table := writeFile(t, t.TempDir(), "verdicts.jsonl", `{"gt_success":false,"selected_by":["a"],"a_verdict":"pass","b_verdict":"pass"}
 {"gt_success":false,"selected_by":["a"],"a_verdict":"pass","b_verdict":"fail"}`)
-	overrule(t, "report", table).exits(t, 0, "in this hard set", "a (screener)", `fill-opacity="1"/></svg><span>* 0% `, `fill-opacity="0.5"/></svg><span>50% `)
+	overrule(t, "report", table).exits(t, 0, "In this hard set", "a (screener)", `fill-opacity="1"/></svg><span>* 0% `, `fill-opacity="0.5"/></svg><span>50% `)
 }
 
 func TestReportOfAStudyHasItsClaimsAndHistory(t *testing.T) {

@@ -90,18 +90,6 @@ func estimateInWords(e *measure.Estimate) string {
 
 var english = message.NewPrinter(language.English)
 
-// span shows what a rate could be: "10% to 50%".
-func span(r *measure.Range) string {
-	switch {
-	case r == nil:
-		return undefined
-	case r.Low == r.High:
-		return percent(r.Low)
-	default:
-		return percent(r.Low) + " to " + percent(r.High)
-	}
-}
-
 // exactNumber keeps every digit, since a rounded threshold is another threshold.
 func exactNumber(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 
