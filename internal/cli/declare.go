@@ -6,7 +6,7 @@ import (
 	"github.com/overrule/overrule/internal/data/config"
 )
 
-func init() { register(stageJudge, (*app).declareCommand) }
+func init() { register(stageStart, (*app).declareCommand) }
 
 // declareCommand is for the Python package, and like --events is hidden and not promised.
 func (a *app) declareCommand() *cobra.Command {

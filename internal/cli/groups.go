@@ -14,9 +14,6 @@ const (
 	stageCollect = "Collect and choose runs"
 	stageAudit   = "Check the labels and verdicts"
 	stageStart   = "Set up"
-
-	stageJudge = stageMain
-	stageUse   = stageMain
 )
 
 var stages = []string{stageMain, stageShow, stageMeasure, stageCollect, stageAudit, stageStart}
@@ -40,9 +37,6 @@ func (a *app) addCommands(root *cobra.Command) {
 		for _, build := range commands[stage] {
 			cmd := build(a)
 			cmd.GroupID = stage
-			if slices.Contains(mainPath, cmd.Name()) {
-				cmd.GroupID = stageMain
-			}
 			all = append(all, cmd)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -68,6 +69,18 @@ func TestImportOfTheFolderThatBecomesTheStudy(t *testing.T) {
 	for _, added := range []string{"1", "0"} {
 		r := overrule(t, "import", ".", "--format=json").exits(t, 0)
 		wantFields(t, r.get(t, "@this"), map[string]string{"runs": "1", "added": added, "passed_over.#": "0"})
+	}
+}
+
+func TestAStudyAmongARunsFilesIsNotShownToJudges(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, ".", "work/notes.txt", "left behind")
+	runs := writeFile(t, ".", "runs.jsonl", `{"run_id":"a","instruction":"Save it","files":"work"}`)
+	for _, batch := range []string{"makes-the-study", "finds-it"} {
+		overrule(t, "import", runs, "-C", "work", "--batch", batch).exits(t, 0)
+		if out := overrule(t, "export", "runs", "-C", "work").exits(t, 0, "notes.txt").stdout; strings.Contains(out, "study.db") {
+			t.Fatalf("the run has the store among its files: %.300s", out)
+		}
 	}
 }
 

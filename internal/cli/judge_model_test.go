@@ -113,6 +113,7 @@ func TestAModelThatNeverAnswersLeavesNoJudge(t *testing.T) {
 	s.judge(0, 2, s.model("openai/m", "mine")...)
 	s.judge(0, 0)
 	s.shows(s.run("score").exits(t, 0), "judges.#.name", `["mine"]`)
+	s.shows(s.run("remove", "--unbatched", "--dry-run").exits(t, 0), "judges.#.name", `["mine"]`)
 }
 
 func TestModelsThatAreAddedAtOnceAreAllKept(t *testing.T) {

@@ -17,7 +17,7 @@ func (a *app) releaseCommand() *cobra.Command {
 	var o release.Options
 	cmd := &cobra.Command{
 		Use:   "release DIR",
-		Short: "Write an audited hard set as a benchmark, in a public and a held-out part",
+		Short: "Write the audited runs of hardset as a benchmark, with a held-out part",
 		Long: `Release writes the runs of the latest hard set whose labels an audit has confirmed.
 It splits them by task into a public part, which gets the surest labels, and a
 held-out part. Each has its runs, verdicts, audit record, datasheet and checksums,

@@ -25,7 +25,7 @@ import (
 	"github.com/overrule/overrule/internal/workspace"
 )
 
-func init() { register(stageUse, (*app).rewardCommand) }
+func init() { register(stageMain, (*app).rewardCommand) }
 
 // How many runs are judged at once, unless -j says otherwise. A server's
 // clients set its pace, while a file would start all of its runs at once.
@@ -58,7 +58,7 @@ func (a *app) rewardCommand() *cobra.Command {
 	var f rewardFlags
 	cmd := &cobra.Command{
 		Use:   "reward NAME",
-		Short: "Use a measured judge as a reward, on new runs",
+		Short: "Use a judge as the reward in RL training, or to filter new runs",
 		Long: `Reward judges new runs exactly as "overrule judge" does, at the threshold that
 was measured. It reads runs as JSONL on standard input and writes one line for
 each. With --port it serves POST /v1/reward, for one run or an array of them,

@@ -168,16 +168,20 @@ func (tx *Tx) findRemovedVerdicts(
 	var v RemovedVerdicts
 	var judge, at int64
 	var all, everywhere int
+	var unanswered bool
 	// An answer that a parent took over from its copy was paid for once.
 	const once = `FILTER (WHERE id NOT IN (SELECT id FROM (` + copiedAttempts + `) WHERE superseded))`
 	const query = `SELECT judge, count(*), sum(cost_usd) ` + once + `, min(created_at),
 			sum(prompt_hash != '' OR requests > 0 OR coalesce(cost_usd > 0, evidence != '')) ` + once + `,
-			(SELECT count(*) FROM attempts WHERE judge = a.judge)
+			(SELECT count(*) FROM attempts WHERE judge = a.judge), min(retry)
 		FROM attempts a WHERE run IN ` + inBatch + ` GROUP BY judge ORDER BY judge`
-	into := []any{&judge, &all, &v.CostUSD, &at, &v.Paid, &everywhere}
+	into := []any{&judge, &all, &v.CostUSD, &at, &v.Paid, &everywhere, &unanswered}
 	return first, tx.each(query, []any{r.Batch}, into, func() error {
 		v.Name, v.Free, first[judge] = cmp.Or(names[judge], "a candidate prompt"), all-v.Paid, at
-		r.Judges = append(r.Judges, v)
+		// A mistyped model of judge --model has no name, and nothing of it is lost.
+		if names[judge] != "" || !unanswered || v.CostUSD != nil && *v.CostUSD > 0 {
+			r.Judges = append(r.Judges, v)
+		}
 		if all == everywhere {
 			r.unusedJudges = append(r.unusedJudges, judge)
 		}

@@ -26,7 +26,7 @@ func TrainingSentence(s *measure.TrainingSet) string {
 	if s.FailedShare != nil {
 		share = "estimated at " + estimateInWords(s.FailedShare) + assuming(s.Assumptions)
 	}
-	return fmt.Sprintf("The set has %s: %s passed by their label and %s by %s. "+
+	return fmt.Sprintf("The set has %s: %s passed by their label and %s by the verdict of %s. "+
 		"The share of them that really failed is %s.",
 		words.Counted(len(s.Rows), "run"), words.Number(s.ByLabel), words.Number(s.ByJudge),
 		s.Judge, share)
