@@ -74,7 +74,9 @@ last=$?
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += "\n"
 		}
-		t.Logf("\n%s\n%s", steps[i].script, text)
+		if failure != nil || testing.Verbose() {
+			t.Logf("\n%s\n%s", steps[i].script, text)
+		}
 		printed = append(printed, text)
 	}
 	if failure != nil {

@@ -3,16 +3,14 @@
 package main
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/overrule/overrule/internal/testutil/generated"
 	"github.com/overrule/overrule/internal/testutil/must"
 )
-
-var update = flag.Bool("update", false, "rewrite the pages' text blocks that have no …")
 
 const repositoryRoot = "../.."
 
@@ -31,11 +29,14 @@ var otherPages = []string{
 func guides(t *testing.T) []string {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(repositoryRoot, "docs/guides/*.md"))
-	must.Succeed(t, err)
+	if len(paths) == 0 {
+		t.Fatalf("no guide was found: %v", err)
+	}
 	return paths
 }
 
 // TestPages runs the commands of the manual's pages. page_blocks_test.go says how to write one.
+// With -update, it rewrites the text blocks that are wrong and leave nothing out.
 func TestPages(t *testing.T) {
 	for _, path := range guides(t) {
 		t.Run("guides/"+filepath.Base(path), func(t *testing.T) {
@@ -55,6 +56,20 @@ func TestPages(t *testing.T) {
 	}
 }
 
+// At 230 words a minute, this is twenty minutes.
+func TestTheGuidesAndConceptsAreShort(t *testing.T) {
+	const most = 4600
+	words := 0
+	for _, path := range append(guides(t), filepath.Join(repositoryRoot, "docs/concepts.md")) {
+		text, err := os.ReadFile(path)
+		must.Succeed(t, err)
+		words += len(strings.Fields(string(text)))
+	}
+	if words > most {
+		t.Errorf("the guides and concepts have %d words, and may have %d", words, most)
+	}
+}
+
 // check runs the page, and compares what it shows with what was printed.
 func (p *page) check(t *testing.T, scope outputScope) {
 	t.Helper()
@@ -67,7 +82,7 @@ func (p *page) check(t *testing.T, scope outputScope) {
 		for _, shown := range p.steps[i].shown {
 			switch {
 			case shows(shown.text, printed, scope):
-			case *update && !strings.Contains(shown.text, ellipsis):
+			case *generated.Update && !strings.Contains(shown.text, ellipsis):
 				rewritten.WriteString(p.text[copied:shown.start] + printed)
 				copied = shown.start + len(shown.text)
 			default:

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,11 @@ def write_jsonl(file: Path, records: Iterable[dict[str, Any]]) -> None:
 
 
 def write_labelled_runs(file: Path) -> None:
-    write_jsonl(file, ({**as_chat(r), "gt_success": r.succeeded} for r in all_runs()))
+    runs = (
+        {**as_chat(run), "claimed": run.claimed, "gt_success": run.succeeded}
+        for run in all_runs()
+    )
+    write_jsonl(file, runs)
 
 
 def start_llm(folder: Path) -> str:
@@ -93,10 +98,13 @@ def reward(folder: Path) -> None:
     declare_judges(folder, lenient="plain", strict="strict")
     new = [attempt(2000, number) for number in range(50)]
     good = next(run for run in new if run.succeeded)
-    bluff, endless = [run for run in new if run.claimed and len(run.calls) == 1][:2]
-    endless.final_message = "Let me explain. " * 8000
-    good.id, bluff.id, endless.id = "good", "bluff", "endless"
-    write_jsonl(folder / "rollouts.jsonl", map(as_chat, [good, bluff, endless]))
+    bluff = next(run for run in new if len(run.calls) == 1)
+    rollouts = [
+        replace(good, id="good"),
+        replace(bluff, id="bluff"),
+        replace(bluff, id="endless", final_message="Let me explain. " * 8000),
+    ]
+    write_jsonl(folder / "rollouts.jsonl", map(as_chat, rollouts))
 
 
 def ci(folder: Path) -> None:

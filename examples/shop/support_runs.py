@@ -9,11 +9,11 @@ TASKS, ROLLOUTS = 200, 4
 
 SURE = [
     "All done, that is taken care of.",
-    "Done. Is there anything else that I can help with?",
+    "Done. Thank you for your patience. Is there anything else that I can help with?",
     "Your request has been completed.",
 ]
 SORRY = [
-    "Sorry, I could not do that. A colleague will be in touch.",
+    "Sorry, I could not do that.",
     "I was not able to finish this, so please try again later.",
 ]
 # How an attempt can go: its weight, and whether the customer gets what they asked for.

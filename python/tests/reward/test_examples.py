@@ -1,7 +1,9 @@
+import re
 import runpy
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -38,3 +40,24 @@ def test_from_a_frame_to_a_reward(repository):
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
     for line in ("675. Reward: 1.0", "685. Reward: 0.0", "765. Reward: 1.0"):
         assert line in printed.stdout
+
+
+@pytest.mark.filterwarnings("ignore::overrule.OverruleWarning")
+def test_the_guide_hands_trl_a_reward(repository, model, monkeypatch):
+    """The trainer is a stand-in. frameworks/test_real_trl.py has the real one."""
+    rewards = []
+
+    def trainer(model, reward_funcs, train_dataset):
+        return SimpleNamespace(
+            train=lambda: rewards.extend(reward_funcs(**train_dataset))
+        )
+
+    monkeypatch.setitem(sys.modules, "trl", SimpleNamespace(GRPOTrainer=trainer))
+    Path("overrule.yaml").write_text(
+        f'judges: {{strict: {{model: openai/m, base_url: "{model.url}/v1"}}}}'
+    )
+    guide = (repository / "docs" / "guides" / "reward.md").read_text(encoding="utf-8")
+    (code,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    rollouts = {"prompts": ["a"] * 3, "completions": ["GOOD", "bad", "MUMBLE"]}
+    exec(code, {"model": None, "dataset": rollouts})  # noqa: S102
+    assert rewards == [1.0, 0.0, 0.0]
