@@ -29,7 +29,7 @@ func Check(c *measure.Checked) *document.Document {
 			d.Sayf("Among them: %s", strings.Join(runs, "; "))
 		}
 	}
-	addAdherence(&d.Details, c.Plan)
+	addAdherence(&d.Blocks, c.Plan)
 	return d
 }
 
