@@ -21,6 +21,7 @@ var otherPages = []string{
 	"docs/reference/errors.md",
 	"docs/reference/measuring.md",
 	"docs/reference/probes.md",
+	"docs/reference/reward.md",
 	"docs/reference/thresholds.md",
 	"docs/reference/training.md",
 	"docs/reference/your-own-logs.md",
