@@ -158,14 +158,15 @@ func (s *Sample) warnOfEarlierLabels(
 ) (warnings finding.List) {
 	if s.LeftOut > 0 {
 		warnings.Addf(finding.LabelledLeftOut,
-			"the draw leaves out %s with a label: to draw from all, add --relabel and a new --name",
+			"the sample leaves out %s with a label: to draw from all, add --relabel and a new --name",
 			words.Counted(s.LeftOut, "run"))
 	}
 	if !s.Relabel {
 		return warnings
 	}
 	warnings.Addf(finding.Relabelling,
-		"runs that have a label are drawn too: it is hidden, and the new one takes its place")
+		"the sample includes runs that already have a label: you will not see it, "+
+			"and yours will replace it")
 	audited := 0
 	for _, m := range members {
 		if label.Origin(t.Value(table.LabelOrigin, m.Row)).Audited() {

@@ -130,7 +130,7 @@ func (s *Sample) labelledByBoth(a, b string) (runs []measure.LabelledTwice) {
 func warnOfDifferences(runs int) (warnings finding.List) {
 	if runs > 0 {
 		warnings.Addf(finding.LabellersDiffer,
-			`the labellers differ on %s, with no label until someone rules: see Review in `+
+			`the labellers differ on %s, left with no label until someone decides: see Review in `+
 				`"overrule view", or "overrule audit queue"`, words.Counted(runs, "run"))
 	}
 	return warnings

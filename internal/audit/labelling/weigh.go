@@ -60,8 +60,8 @@ func WarnUnweighed(tx *study.Tx, name string, t *table.Table) error {
 	})
 	if (unequal || others > 0 || s.From.ChoosesRuns()) && others+count(labelled) < all {
 		t.Warnings.Addf(finding.SetNotApplied,
-			"the labels of the sample %[1]s count here without its weights, so these are not the "+
-				"rates of all runs: add --set %[1]s, or to estimate --sample %[1]s", name)
+			"the sample %[1]s counts here without its weights, so these are not the rates of all "+
+				"runs: add --set %[1]s (for the command estimate, --sample %[1]s)", name)
 	}
 	return nil
 }
@@ -118,8 +118,8 @@ func (s *Sample) warnOfAnswers(t *table.Table, labelled []bool) {
 	}
 	if len(s.FinishedAt) > 0 {
 		t.Warnings.Addf(finding.SampleEnlarged,
-			"the sample %s was enlarged after its figures were shown at %s: the intervals hold "+
-				"only if its size does not depend on them",
+			"the sample %s was enlarged after its figures were shown at %s: its confidence "+
+				"intervals hold only if those figures did not decide its size",
 			s.set.Name, words.Counted(s.FinishedAt[len(s.FinishedAt)-1], "run"))
 	}
 	t.Warnings.Add(warnOfDifferences(differ)...)
@@ -128,12 +128,12 @@ func (s *Sample) warnOfAnswers(t *table.Table, labelled []bool) {
 	}
 	t.Warnings.Addf(finding.LabellingUnfinished,
 		"%s of the %s of the sample %s are labelled: do not stop because of these figures, "+
-			"which would spoil their intervals",
+			"or their confidence intervals will not hold",
 		words.Number(done), words.Counted(len(labelled), "run"), s.set.Name)
 	// Each further labeller may have an earlier run open.
 	if skipped := reached - done; skipped > max(len(s.labellers()), len(s.open), 1)-1 {
 		t.Warnings.Addf(finding.LabelsSkipped,
-			"the labelling of %s passed over %s, so those that are labelled may be the easier "+
+			"the labelling of %s skipped %s, so those that are labelled may be the easier "+
 				"ones: label the rest too", s.set.Name, words.Counted(skipped, "run"))
 	}
 }
