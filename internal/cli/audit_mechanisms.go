@@ -46,7 +46,8 @@ and is yours to edit. --format csv lists the quotes.`,
 	f.addAuditSpendingFlags(cmd)
 	cmd.Flags().StringVar(&f.reader, "reader", "",
 		"read with the model of the reviewer or judge `NAME` (default: the first reviewer by name)")
-	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "", "take the kinds of error from `FILE`, and not from mechanisms.yaml")
+	cmd.Flags().StringVar(&f.taxonomy, "taxonomy", "",
+		"take the kinds of error from `FILE`, and not from mechanisms.yaml")
 	cmd.Flags().BoolVar(&f.errors, "errors", false,
 		"read the judges' errors, whether or not an audit has confirmed them")
 	return cmd

@@ -71,10 +71,12 @@ any row is bad, nothing is stored.
 	}
 	f.addRunFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.name, "name", labelling.DefaultName, "call the sample `NAME`, which other commands then take as --set")
+	flags.StringVar(&f.name, "name", labelling.DefaultName,
+		"call the sample `NAME`, which other commands then take as --set")
 	flags.IntVar(&f.size, "size", labelling.DefaultSize, "draw `N` runs, or enlarge the sample to N")
 	flags.StringSliceVar(&f.by, "by", nil, "draw equally many runs for each value of `COLUMN`")
-	flags.BoolVar(&f.relabel, "relabel", false, "also draw runs that already have a label, and replace that label")
+	flags.BoolVar(&f.relabel, "relabel", false,
+		"also draw runs that already have a label, and replace that label")
 	flags.StringVar(&f.success, "success", "",
 		"show this `LINE` with each run, to say what counts as a success")
 	flags.Var(&f.maxFPR, "max-fpr",
@@ -178,7 +180,7 @@ func (a *app) writeLabelSheet(ctx context.Context, name string, f *labelFlags) e
 		a.Notef("No run waits for %s, so the sheet is empty: add runs with --size, "+
 			"or name another labeller with --as.", f.who().Name)
 	}
-	return a.show(sheet.Document)
+	return a.showSheet(sheet.Document, `Fill in the column "label" with pass, fail or cannot tell.`)
 }
 
 func (a *app) labelFromSheet(cmd *cobra.Command, f *labelFlags, path string) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -75,4 +76,11 @@ func TestAWarningAheadOfASearchIsSaidOnceAndHasACode(t *testing.T) {
 	if code := r.get(t, `warnings.#(message%"*label more tasks first").code`).Str; code != "gain_undetectable" {
 		t.Errorf("its code is %q", code)
 	}
+}
+
+func TestASheetInAFileSaysHowToGiveItBack(t *testing.T) {
+	s := unlabelled(t, 3)
+	path := filepath.Join(s.dir, "sheet.csv")
+	r := inText(t, "", "-C", s.dir, "label", "--format", "csv", "-o", path).exits(t, 0, "Fill in the column")
+	inText(t, "", r.nextCommand(t)...).exits(t, 0, "Stored 0 answers", "Left blank")
 }
