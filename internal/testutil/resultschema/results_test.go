@@ -95,7 +95,7 @@ var (
 	forecast  = form{"dry_run", "With --dry-run: the calls that are due, and their likely cost.", campaign.Forecast{}}
 	forgotten = form{"forgotten", "With --forget: what was forgotten.", report.Forgotten("", "").Value}
 	hardSet   = form{"hard_set", "The runs that judges got wrong, and the state of their review.", result.HardSet{}}
-	history   = form{"history", "The rows of the study's history.", report.History(nil, 0).Value}
+	history   = form{"history", "The rows of the study's history.", report.History(nil).Value}
 	practice  = form{"practice", "The practice study.", report.PracticeReady("").Value}
 	ruled     = form{"ruled", "The rulings that were stored.", result.Ruled{}}
 )
