@@ -14,7 +14,7 @@ func TestWhatWasDoubtfulAtImportIsKnownUntilItIsMended(t *testing.T) {
 	run("", "score").exits(t, 0, `"partly"`).has(t, doubts, `["unrecognised"]`)
 	run("", "check").has(t, `findings.#(message%"at import*")#.code`, `["unrecognised"]`)
 	for _, command := range []string{"score", "claims", "compare"} {
-		run("", command, "--format", "text", "--details").says(t, "Caution: A column holds words that are neither a pass nor a fail")
+		run("", command, "--format", "text").says(t, "Caution: A column holds words that are neither a pass nor a fail")
 	}
 	run("", "history", "add").exits(t, 0)
 	run("", "history", "--format", "text").says(t, "Caution at row 1: A column holds words")

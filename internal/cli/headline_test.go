@@ -119,6 +119,7 @@ func (s ordinaryState) enter(t *testing.T) []string {
 
 func TestScoreFits25LinesAndOpensAsTheReportDoes(t *testing.T) {
 	const mostLines, columns = 25, 100
+	caution := regexp.MustCompile(`\n+Caution: .*`)
 	heading := regexp.MustCompile(`<h1>(.*)</h1>`)
 	for name, state := range ordinaryStates() {
 		t.Run(name, func(t *testing.T) {
@@ -128,9 +129,13 @@ func TestScoreFits25LinesAndOpensAsTheReportDoes(t *testing.T) {
 			if score.code != exitDone && score.code != exitUnsound || !strings.Contains(screen, state.says) {
 				t.Fatalf("exit %d, and the output should say %q:\n%s", score.code, state.says, screen)
 			}
-			screen = lipgloss.Wrap(strings.TrimSuffix(screen, "\n"), columns, "")
-			if lines := lipgloss.Height(screen); lines > mostLines {
-				t.Errorf("%d lines:\n%s", lines, screen)
+			piped := strings.TrimSuffix(screen, "\n")
+			// A terminal wraps lines, and gets no caution that a warning repeats.
+			onTerminal := lipgloss.Wrap(caution.ReplaceAllString(piped, ""), columns, "")
+			for _, text := range []string{piped, onTerminal} {
+				if lines := lipgloss.Height(text); lines > mostLines {
+					t.Errorf("%d lines:\n%s", lines, text)
+				}
 			}
 
 			headline, _, _ := strings.Cut(score.stdout, "\n")

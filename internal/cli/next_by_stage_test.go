@@ -30,7 +30,7 @@ func TestTheNextCommandFitsTheStudy(t *testing.T) {
 
 	s.wantNext([]string{"init"}, "import PATH")
 	s.wantNext([]string{"import", runs, "--dry-run"}, "import "+runs)
-	s.wantNext([]string{"import", runs}, "judge --model PROVIDER/NAME", "judge self-report")
+	s.wantNext([]string{"import", runs}, "judge --model PROVIDER/NAME", "label")
 	s.wantNext([]string{"judge", "self-report", "--dry-run", "--limit=1"}, "judge self-report --limit 1")
 	s.wantNext([]string{"judge", "self-report", "--limit=1"}, "judge self-report", page)
 	s.wantNext([]string{"judge", "self-report"}, page, "label")

@@ -41,6 +41,11 @@ func (d *Document) ForemostWarnings() finding.List {
 // without its warnings.
 type Caution struct{ Code finding.Code }
 
+func isCaution(block Block) bool {
+	_, is := block.(Caution)
+	return is
+}
+
 func (c Caution) paragraph() Paragraph { return Paragraph("Caution: " + c.Code.Meaning()) }
 
 func (c Caution) basic() Blocks { return Blocks{c.paragraph()} }

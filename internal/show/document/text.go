@@ -20,8 +20,14 @@ var (
 // writeText leaves out the warnings and the next steps, which a command prints after it.
 func writeText(w io.Writer, d *Document) error {
 	var out strings.Builder
-	wrap := wrapperFor(w)
-	answer := d.Blocks.basic()
+	answer, wrap := d.Blocks, func(text string) string { return text }
+	// Off a terminal a sentence stays on one line, for grep.
+	if width := terminalWidth(w); width > 0 {
+		wrap = func(text string) string { return lipgloss.Wrap(text, min(width, widestProse), "") }
+		// The warnings follow on the same screen, and say more.
+		answer = slices.DeleteFunc(slices.Clone(answer), isCaution)
+	}
+	answer = answer.basic()
 	blocks := slices.Concat(answer, d.Details.basic())
 	for i, block := range blocks {
 		if i > 0 && (i == len(answer) || !adjoin(blocks[i-1], block)) {
@@ -50,16 +56,14 @@ func writeText(w io.Writer, d *Document) error {
 // widestProse is the longest line of prose on a terminal, in columns.
 const widestProse = 110
 
-// wrapperFor breaks prose between words on a terminal.
-// Elsewhere a sentence stays on one line, for grep.
-func wrapperFor(w io.Writer) func(string) string {
+// terminalWidth is 0 if w is not a terminal.
+func terminalWidth(w io.Writer) int {
 	if file, ok := w.(*os.File); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			width = min(width, widestProse)
-			return func(text string) string { return lipgloss.Wrap(text, width, "") }
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return width
 		}
 	}
-	return func(text string) string { return text }
+	return 0
 }
 
 // adjoin reports whether two blocks go without a blank line between them.

@@ -38,7 +38,7 @@ func markStated(d *document.Document, judge string, caveats []finding.Code) {
 // addNeedOfLabels is the whole answer of a command that can do nothing with unlabelled runs.
 func addNeedOfLabels(d *document.Document, cannot string) {
 	d.Sayf("%s without labels, which say whether each run really succeeded.", cannot)
-	addCautions(&d.Blocks, d.Warnings)
+	addCautionsAndAdvice(&d.Blocks, d.Warnings)
 	d.Stated = slices.Concat(d.Warnings.Only(finding.NoLabels), d.Warnings.Only(finding.NoCommonRuns))
 	d.SuggestOnSameRuns("see how often each judge passes a run, and where they disagree", "score")
 }

@@ -28,7 +28,7 @@ func (b *compareBuilder) addBaseline() {
 	} else {
 		b.addClearChanges()
 	}
-	addCautions(b.answer, b.Warnings)
+	addCautionsAndAdvice(b.answer, b.Warnings)
 	b.addChangeTable()
 	addBasisWithTraps(b.answer, b.Basis)
 	for i, j := range b.Baseline.Judges {

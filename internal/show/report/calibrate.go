@@ -33,7 +33,7 @@ func Calibration(c *measure.Calibration, stored bool) *document.Document {
 		addThreshold(d, c, stored)
 		addHalves(&d.Details, halves, c.Confidence)
 	}
-	addCautions(&d.Blocks, c.Warnings)
+	addCautionsAndAdvice(&d.Blocks, c.Warnings)
 	addSignalCost(&d.Details, c.Groups)
 	if c.AUC != nil {
 		d.Details.Headingf("Other thresholds (the ROC curve)")

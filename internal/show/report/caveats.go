@@ -51,6 +51,11 @@ func addCautions(b *document.Blocks, warnings finding.List) {
 	for _, code := range warnings.Cautions() {
 		b.Add(document.Caution{Code: code})
 	}
+}
+
+// addCautionsAndAdvice also says how to get labels, if there are none.
+func addCautionsAndAdvice(b *document.Blocks, warnings finding.List) {
+	addCautions(b, warnings)
 	addSentences(b, howToGetLabels(warnings))
 }
 

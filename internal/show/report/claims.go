@@ -38,7 +38,8 @@ const claimsKey = "A false success is a run that failed while its agent claimed 
 func Claims(c *measure.ClaimTallies, everyGroup bool) *document.Document {
 	d := &document.Document{Value: c, Warnings: c.Warnings, Sheet: claimsSheet(c)}
 	addSentences(&d.Blocks, claimsHeadline(c))
-	addCautions(&d.Details, c.Warnings)
+	addCautions(&d.Blocks, c.Warnings)
+	addSentences(&d.Details, howToGetLabels(c.Warnings))
 	verified := c.All.VerifierRecall != nil
 	d.Add(tallyTable("", []string{"all"}, map[string]*measure.Tally{"all": &c.All}, verified))
 	d.Notef("%s %s", claimsKey, intervalKey(c.Confidence))

@@ -63,7 +63,7 @@ func (b *compareBuilder) addAnswer() {
 	for _, j := range shown {
 		markStated(b.doc, j.Name, j.Caveats)
 	}
-	addCautions(b.answer, b.Warnings)
+	addCautionsAndAdvice(b.answer, b.Warnings)
 	b.answer.Add(b.ratesTable(shown), document.Note(ratesKey(b.Confidence)))
 	if b.lacksVerdicts() {
 		b.answer.Notef("The rates leave out the runs that a judge did not answer, and may be biased " +

@@ -53,9 +53,7 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	if e.Scope == measure.ScopeHardSet || e.Scope == measure.ScopeTraps {
 		addSentences(&d.Blocks, scopeLimits(e.Scope, e.Traps))
 	}
-	for _, code := range e.Warnings.Cautions() {
-		d.Add(document.Caution{Code: code})
-	}
+	addCautions(&d.Blocks, e.Warnings)
 	p.addExamples(&d.Blocks)
 	addSentences(&d.Details, nonEmpty(p.rates()))
 	addSentences(&d.Details, p.doubts())

@@ -36,6 +36,9 @@ func Imported(s *importer.Summary, dir string, stage workspace.Stage) *document.
 	default:
 		SuggestForStage(d, stage)
 	}
+	if len(d.Next) == 1 && stage.Runs && !stage.Labels {
+		d.Suggest("get ground truth by labelling a sample of the runs", "label")
+	}
 	return d
 }
 

@@ -14,7 +14,7 @@ import (
 func Improved(r *workspace.Improved) *document.Document {
 	d := &document.Document{Value: r, Warnings: r.Warnings, Sheet: improvedSheet(r)}
 	addImproveAnswer(&d.Blocks, r)
-	addCautions(&d.Blocks, r.Warnings)
+	addCautionsAndAdvice(&d.Blocks, r.Warnings)
 	if r.Test != nil {
 		addPromptTest(d, r)
 	}

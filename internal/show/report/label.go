@@ -172,7 +172,7 @@ func addLabelledAnswer(b *document.Blocks, s *measure.Scores) {
 	if more := len(s.Judges) - mostJudges; more > 0 {
 		b.Sayf("The details have %s.", words.Counted(more, "more judge"))
 	}
-	addCautions(b, s.Warnings)
+	addCautionsAndAdvice(b, s.Warnings)
 }
 
 func addLabelledFigures(b *document.Blocks, s *measure.Scores) {

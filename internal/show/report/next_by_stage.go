@@ -32,7 +32,7 @@ func suggestJudging(d *document.Document, s workspace.Stage) {
 	default:
 		d.Suggest("have an LLM such as openai/gpt-6-astra judge the runs",
 			"judge", "--model", "PROVIDER/NAME")
-		if s.Claims {
+		if s.Claims && s.Labels {
 			d.Suggest("take the agent at its word, which needs no API key",
 				"judge", verdict.SelfReport)
 		}

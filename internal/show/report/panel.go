@@ -64,7 +64,7 @@ func addPanelAnswer(d *document.Document, p *measure.Panels) {
 		words.Counted(len(p.Members), "judge"))
 	addSentences(&d.Blocks, fprSentences(subject, &first.All))
 	markStated(d, first.Name, first.All.Caveats)
-	addCautions(&d.Blocks, p.Warnings)
+	addCautionsAndAdvice(&d.Blocks, p.Warnings)
 	var rows []sliceRow
 	var meanings []string
 	for _, figure := range p.Panels {
@@ -132,7 +132,7 @@ func PanelSearch(s *measure.PanelSearch, saved string) *document.Document {
 		d.Sayf("On the test tasks, %s%s", falsePassSentence("it", &c.Test), truePassSentence(&c.Test))
 		addSentences(&d.Blocks, whyNoPanel(s))
 	}
-	addCautions(&d.Blocks, s.Warnings)
+	addCautionsAndAdvice(&d.Blocks, s.Warnings)
 	addSavedPanel(&d.Blocks, saved)
 	if !s.Met {
 		addTestHeadline(&d.Details, "it", &c.Test)

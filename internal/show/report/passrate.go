@@ -47,7 +47,7 @@ func PassRates(p *measure.PassRates, confidence float64) *document.Document {
 		addPassRates(&d.Details, p, others, confidence)
 	}
 	addPassRateBasis(&d.Blocks, p, len(estimated) > 0)
-	addCautions(&d.Blocks, p.Warnings)
+	addCautionsAndAdvice(&d.Blocks, p.Warnings)
 	for i, j := range judges {
 		if i < len(shown) {
 			addGroupPassRates(&d.Blocks, &d.Details, j)

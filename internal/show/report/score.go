@@ -27,7 +27,7 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 		answer.addCriteriaInAnswer()
 		answer.addBasisOfCriteria()
 		answer.sayIfAny(gateOutcome(s.Gates))
-		addCautions(details.Blocks, s.Warnings)
+		addSentences(details.Blocks, howToGetLabels(s.Warnings))
 	case s.WithoutLabels != nil:
 		addPassColumns(d.Sheet, s.WithoutLabels)
 		answer.addAnswerWithoutLabels(everyGroup)
@@ -48,6 +48,7 @@ func Score(s *measure.Scores, everyGroup bool) *document.Document {
 		}
 		answer.addCriteriaInAnswer()
 	}
+	addCautions(answer.Blocks, s.Warnings)
 	details.addCriteria()
 	addCriteriaRows(d.Sheet, s)
 	addAdherence(details.Blocks, s.Plan)
@@ -74,7 +75,6 @@ func (b *scoreBuilder) addAgainstLabels(everyGroup bool) {
 	s := b.scores
 	b.Headingf("False passes, over all runs")
 	addBasis(b.Blocks, s.Basis)
-	addCautions(b.Blocks, s.Warnings)
 	for _, j := range s.Judges {
 		addSentences(b.Blocks, fprSentences(b.names.Short(j.Name), &j.All))
 	}

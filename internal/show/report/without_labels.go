@@ -202,7 +202,6 @@ func (b *scoreBuilder) addWithoutLabels(everyGroup bool) {
 	s, p := b.scores, b.passTables()
 	b.Add(document.Heading(passesTitle), document.Paragraph(notAnAccuracy))
 	addSentences(b.Blocks, basisLimits(s.Basis))
-	addCautions(b.Blocks, s.Warnings.Without(finding.NoLabels))
 	b.Add(p.overall(), p.key(s.Confidence))
 	addThresholdNotes(b.Blocks, s, b.names.Short)
 	addIfRows(b.Blocks, p.missing())
