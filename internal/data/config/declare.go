@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"maps"
@@ -109,25 +110,22 @@ func overlaid(kept, settings *yaml.Node) *yaml.Node {
 
 // withEntry is the file's text with the entry in place of the one of that name, or else added.
 func (c *Config) withEntry(name, entry string) []byte {
-	text, newline := string(c.text), "\n"
-	if strings.Contains(text, "\r\n") {
-		text, newline = strings.ReplaceAll(text, "\r\n", "\n"), "\r\n"
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	lines := slices.Collect(strings.Lines(text))
+	lines := c.lines()
 	heading, section := member(c.top(), "judges")
 	switch {
 	case heading == nil:
 		lines = append(lines, "\njudges:\n", indented(entry, "  "))
 	case heading.Line > len(lines):
 	case len(section.Content) == 0:
-		lines[heading.Line-1] = "judges:\n" + indented(entry, "  ")
+		line := "judges:\n"
+		if _, comment, has := strings.Cut(lines[heading.Line-1], " #"); has {
+			line = "judges: #" + comment
+		}
+		lines[heading.Line-1] = line + indented(entry, "  ")
 	default:
 		indent := strings.Repeat(" ", section.Content[0].Column-1)
 		last := section.Content[len(section.Content)-2]
-		to := endOfBlock(lines, last.Line, len(indent))
+		to := pastInnerComments(lines, endOfBlock(lines, last.Line, len(indent)), indent)
 		from := to
 		if key, _ := member(section, name); key != nil {
 			to = endOfBlock(lines, key.Line, len(indent))
@@ -135,7 +133,53 @@ func (c *Config) withEntry(name, entry string) []byte {
 		}
 		lines = slices.Replace(lines, from, to, indented(entry, indent))
 	}
-	return []byte(strings.ReplaceAll(strings.Join(lines, ""), "\n", newline))
+	return c.joined(lines)
+}
+
+// withSetting is the config with one more line in a judge's entry, and no other line touched.
+// It is nil if the entry is laid out so that this cannot be done.
+func (c *Config) withSetting(name, setting string) *Config {
+	_, section := member(c.top(), "judges")
+	key, entry := member(section, name)
+	if key == nil || len(entry.Content) == 0 || entry.Style&yaml.FlowStyle != 0 {
+		return nil
+	}
+	lines := c.lines()
+	line := indented(setting, strings.Repeat(" ", entry.Content[0].Column-1))
+	lines = slices.Insert(lines, endOfBlock(lines, key.Line, key.Column-1), line)
+	after, err := parse(c.Dir, c.joined(lines))
+	if err != nil || !sameBut(name, c, after) {
+		return nil
+	}
+	return after
+}
+
+// lines are those of the file, each ending in a line feed alone.
+func (c *Config) lines() []string {
+	text := strings.ReplaceAll(string(c.text), "\r\n", "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return slices.Collect(strings.Lines(text))
+}
+
+// joined gives lines the file's own line ends.
+func (c *Config) joined(lines []string) []byte {
+	text := strings.Join(lines, "")
+	if bytes.Contains(c.text, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return []byte(text)
+}
+
+// pastInnerComments moves a block's end past the comments that are indented as part of it, so
+// that a setting which is commented out stays with its own judge.
+func pastInnerComments(lines []string, end int, indent string) int {
+	for end < len(lines) && strings.HasPrefix(lines[end], indent+" ") &&
+		strings.HasPrefix(strings.TrimSpace(lines[end]), "#") {
+		end++
+	}
+	return end
 }
 
 // endOfBlock is the number of the last line that belongs to the key on line first, whose

@@ -69,9 +69,13 @@ func (c *Config) WithModel(m ModelJudge) (after *Config, name string, err error)
 	if declared && (m.Price == nil || there.Price != nil) {
 		return c, name, nil
 	}
-	settings, err := m.settings()
+	settings, err := m.settings(declared)
 	if err != nil {
 		return nil, "", err
+	}
+	if after := c.withSetting(name, settings); after != nil &&
+		sameButPrice(there, after.Judges[name]) {
+		return after, name, nil
 	}
 	after, err = c.with(Declaration{Name: name, Settings: settings, Update: true})
 	return after, name, err
@@ -119,9 +123,18 @@ func (m ModelJudge) differenceFrom(there JudgeSpec) string {
 	return ""
 }
 
-func (m ModelJudge) settings() (string, error) {
+func sameButPrice(before, after JudgeSpec) bool {
+	before.Price = after.Price
+	return reflect.DeepEqual(before, after)
+}
+
+// settings is the entry in YAML: all of it, or the price of one that is declared.
+func (m ModelJudge) settings(declared bool) (string, error) {
+	if declared {
+		m.Endpoint = Endpoint{Price: m.Price}
+	}
 	entry := struct {
-		Model     string              `yaml:"model"`
+		Model     string              `yaml:"model,omitempty"`
 		BaseURL   string              `yaml:"base_url,omitempty"`
 		APIKeyEnv string              `yaml:"api_key_env,omitempty"`
 		Price     map[string]*float64 `yaml:"price,omitempty,flow"`
