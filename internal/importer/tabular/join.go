@@ -151,7 +151,7 @@ func (s *builder) copyColumn(to, from *column, runOf []int32) {
 	}
 	if replaced > 0 {
 		s.warnings.Addf(finding.LabelsReplaced,
-			"%s differs from the table in %s on %d of the runs, and replaces it there",
+			"%s and the table disagree about %s on %d of the runs; the values in %[1]s are used",
 			s.Labels, to.name, replaced)
 	}
 }

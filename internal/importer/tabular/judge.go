@@ -166,7 +166,7 @@ func (s *builder) nameOf(key judgeKey, identities []string) verdict.Name {
 		return verdict.ParseName(key.name, key.identity)
 	}
 	s.warnings.Addf(finding.SeveralIdentities,
-		"judge %s has %d identities, which are reported apart as %s@IDENTITY",
+		"the judge %s has %d versions in this table, which are measured apart as %s@IDENTITY",
 		key.name, len(identities), key.name)
 	short := key.identity
 	if strings.Trim(short, "0123456789abcdef") == "" {

@@ -118,7 +118,7 @@ func (s *builder) fillLengths(t *table.Table) {
 	}
 	if unread != nil {
 		s.warnings.Addf(finding.LengthNotRead,
-			"a length is a number from 0, so the runs with these have none: %s",
+			"these lengths are not numbers of 0 or more, so their runs count as having no length: %s",
 			joinAtMost(unread, 3))
 	}
 }
@@ -192,7 +192,8 @@ func (s *builder) fillSampling(t *table.Table) {
 			if p == 0 {
 				t.Probability[row] = 1
 				s.warnings.Addf(finding.ProbabilityMissing,
-					"some runs have no inclusion probability, and weigh 1")
+					"some runs have no inclusion probability (their chance of being sampled), "+
+						"so each of those stands only for itself")
 			}
 		}
 		if !t.Weighted() {
@@ -287,7 +288,7 @@ func (s *builder) fillColumns(t *table.Table) error {
 	}
 	if dropped != nil {
 		s.warnings.Addf(finding.ColumnNotRead,
-			"columns that differ between the rows of one run are not kept: %s",
+			"these columns are left out, since they differ between the rows of one run: %s",
 			joinAtMost(dropped, 20))
 	}
 	for _, name := range s.Keep {
