@@ -78,7 +78,7 @@ func (a *app) estimate(ctx context.Context, f *estimateFlags, files []string) er
 	switch {
 	case len(doc.Next) > 0:
 	case !slices.ContainsFunc(p.Judges, func(j measure.PassRate) bool { return j.Answered > 0 }):
-		doc.SuggestOnSameRuns("judge the unlabelled runs", "judge")
+		doc.SuggestOnSameRuns("judge the unlabelled runs", withJudges(f.judges, "judge")...)
 	default:
 		doc.SuggestOnSameRuns("see how the judges do on the labelled runs", withJudges(f.judges, "score")...)
 	}

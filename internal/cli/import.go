@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -101,9 +100,7 @@ func (a *app) importOrTry(
 func (a *app) showImport(cmd *cobra.Command, summary *importer.Summary) error {
 	if summary.DryRun {
 		doc := report.Imported(summary, a.ws.Dir, workspace.Stage{})
-		if !slices.Contains(cmd.Flags().Args(), "-") {
-			doc.SuggestAgain("store this")
-		}
+		doc.SuggestAgain("store this")
 		return a.show(doc)
 	}
 	s, err := a.ws.Study(cmd.Context())

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,7 +66,7 @@ number of machines.`,
 			if f.Server != "" && !cmd.Flags().Changed("jobs") {
 				f.jobs = workspace.RemoteWidth
 			}
-			return a.judge(cmd.Context(), &f, names)
+			return f.inFlags(a.judge(cmd.Context(), &f, names))
 		},
 	}
 	f.addRunFlags(cmd)
@@ -163,10 +162,7 @@ func (a *app) forecast(ctx context.Context, order workspace.Order) error {
 		return err
 	}
 	doc := report.Forecast(forecast)
-	switch {
-	case forecast.Due > 0 && order.Limit > 0:
-		doc.SuggestAgain("get these verdicts", "--limit", strconv.Itoa(order.Limit))
-	case forecast.Due > 0:
+	if forecast.Due > 0 {
 		doc.SuggestAgain("get these verdicts")
 	}
 	return a.show(doc)

@@ -85,6 +85,7 @@ func TestModelWritesNothingOnBadInputOrADryRun(t *testing.T) {
 		"--base-url is not an HTTP address": {"--model", "openai/m", "--base-url", "127.0.0.1:1"},
 		"--base-url is empty":               {"--model", "openai/m", "--base-url", ""},
 		"--base-url goes with --model":      {"--base-url", s.server.BaseURL()},
+		"variable in --api-key-env":         s.model("openai/m", "--api-key-env", "UNSET_KEY"),
 		"UNSET_KEY is not set":              s.model("openai/m", "--api-key-env", "UNSET_KEY"),
 		"never the key itself":              s.model("openai/m", "--api-key-env", "sk-dummy"),
 		"cannot be a name":                  s.model("openai/m", "my judge"),
@@ -94,6 +95,7 @@ func TestModelWritesNothingOnBadInputOrADryRun(t *testing.T) {
 	} {
 		s.judge(2, 0, args...).exits(t, 2, want)
 	}
+	s.judge(2, 0, "--model", "openai/m", "--base-url", "http://127.0.0.1:/v1", "--dry-run").exits(t, 2, "no port")
 	s.shows(s.judge(0, 0, s.model("openai/m", "--dry-run")...), "calls", 2, "likely_cost_usd", "null")
 	s.judge(0, 0, s.model("openai/m", "--show", "r0")...).exits(t, 0, "Save form 0.")
 	if s.configText() != myComment {

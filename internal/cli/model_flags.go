@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -50,6 +51,9 @@ func (f *modelFlags) modelJudge(names []string) (m *config.ModelJudge, err error
 	case f.changed("base-url") && m.BaseURL == "":
 		// An unset shell variable must not send the runs to the provider instead.
 		return nil, bad.Errorf("--base-url is empty: give the server's address, or leave it out")
+	case lacksPort(m.BaseURL):
+		// Nor to whatever listens on the default port.
+		return nil, bad.Errorf("--base-url has a colon and no port after it: give the server's port")
 	case len(names) == 1:
 		m.Name = names[0]
 	}
@@ -59,6 +63,19 @@ func (f *modelFlags) modelJudge(names []string) (m *config.ModelJudge, err error
 		}
 	}
 	return m, m.CheckFlags()
+}
+
+func lacksPort(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && strings.HasSuffix(u.Host, ":")
+}
+
+// inFlags makes an error about the settings that were given as flags speak of those flags.
+func (f *modelFlags) inFlags(err error) error {
+	if input, is := errors.AsType[*bad.Input](err); is && input.File == "" && f.changed("model") {
+		return bad.Errorf("%s", config.InFlags(err.Error()))
+	}
+	return err
 }
 
 func parsePrice(text string) (*config.Price, error) {

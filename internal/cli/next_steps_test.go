@@ -2,6 +2,7 @@ package cli
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,13 @@ func TestTheSuggestedCommandsLeadFromErrorsToAnAppliedPrompt(t *testing.T) {
 	errors := inText(t, "", "-C", s.dir, "errors", "j").exits(t, 0, "passed 16 of 32 failed runs",
 		`The rates of "overrule score" differ, since it reads the held-out tasks too.`)
 	inText(t, "", errors.nextCommand(t)...).exits(t, 0, "Nothing was sent")
+
+	for _, split := range []string{"all", "calibration"} {
+		next := inText(t, "", "-C", s.dir, "errors", "j", "--split", split).nextCommand(t)
+		if slices.Contains(next, "--split") {
+			t.Errorf("after errors --split %s comes %q, which is refused", split, next)
+		}
+	}
 
 	forecast := inText(t, "", "-C", s.dir, "improve", "j", "--rounds", "1", "--seed", "3", "--dry-run")
 	found := inText(t, "", forecast.nextCommand(t)...).exits(t, 0, "is better")

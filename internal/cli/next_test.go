@@ -68,7 +68,9 @@ func TestTheNextCommandReadsTheSameRuns(t *testing.T) {
 		{[]string{"v.csv", "--col", "truth=gold", "--col", "run=id", "--pass-at", "0.5", "--threshold", "rm=0.7"},
 			[]string{"errors", "rm"}, "errors rm v.csv --pass-at 0.5 --col truth=gold --col run=id --threshold rm=0.7"},
 		{[]string{"--set", "pilot"}, []string{"score", "--set", "labels"}, "score --set labels"},
+		{[]string{"--confidence", "0.9"}, []string{"compare"}, "compare --confidence 0.9"},
 		{[]string{"-"}, []string{"compare"}, ""},
+		{[]string{"v.csv", "--labels", "-"}, []string{"compare"}, ""},
 		{[]string{"v.csv"}, []string{"judge"}, ""},
 	} {
 		doc := &document.Document{}

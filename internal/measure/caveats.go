@@ -83,8 +83,12 @@ func (s *Slice) Findings(judge string) (findings finding.List) {
 		case finding.PassesNoSuccess:
 			addf(code, "passes no successful run, so a low false pass rate says nothing good of it")
 		case finding.NoBetterThanChance:
+			failed := "failed ones"
+			if s.countsTraps {
+				failed += ", counting traps"
+			}
 			addf(code, "is no better than chance on these runs: it passes %.3g%% of the "+
-				"successful ones and %.3g%% of the failed ones", 100*s.TPR.Value, 100*s.FPR.Value)
+				"successful ones and %.3g%% of the %s", 100*s.TPR.Value, 100*s.FPR.Value, failed)
 		case finding.ReversedScores:
 			addf(code, "is worse than chance, and its scores look reversed: "+
 				"failed runs score higher than successful ones")

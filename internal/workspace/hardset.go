@@ -81,6 +81,11 @@ func (w *Workspace) Releasable(
 		return nil, nil, bad.Errorf("a release holds only the runs that an audit has kept: "+
 			`give --set %s, once "overrule audit run" has reviewed them`, h.Set)
 	}
+	if f := h.Funnel; f.Kept+f.Given == 0 && f.Waiting > 0 {
+		return nil, nil, bad.Errorf("a release holds only the runs that an audit has kept, and the "+
+			`candidates of %s are still waiting: review them with "overrule audit run --set %[1]s", `+
+			`or rule on them with "overrule audit queue --set %[1]s"`, h.Set)
+	}
 	selection.Set = h.Set
 	t, err := w.loadRuns(ctx, Source{Selection: selection}, needs{verdicts: true, texts: true})
 	if err != nil {

@@ -119,9 +119,7 @@ func (w *Workspace) runCampaign(
 		return nil, err
 	}
 	// The user hears of these now, while the campaign can still be stopped.
-	for _, warning := range uncollected {
-		w.Observer.Notef("warning: %s", warning.Message)
-	}
+	w.Observer.Warn(uncollected)
 	if err := w.inheritFits(ctx, order.Judges); err != nil {
 		return nil, err
 	}

@@ -31,10 +31,14 @@ func (d *Document) ForemostWarnings() finding.List {
 	for _, f := range d.Stated {
 		stated[f.Code] = true
 	}
-	rest := slices.DeleteFunc(slices.Clone(d.Warnings), func(f finding.Finding) bool {
+	return d.Unstated().Foremost(max(1, mostWarnings-d.Doubts-len(stated)))
+}
+
+// Unstated are the warnings that the answer does not state itself.
+func (d *Document) Unstated() finding.List {
+	return slices.DeleteFunc(slices.Clone(d.Warnings), func(f finding.Finding) bool {
 		return slices.ContainsFunc(d.Stated, f.Same)
 	})
-	return rest.Foremost(max(1, mostWarnings-d.Doubts-len(stated)))
 }
 
 // Caution states in the result itself what a warning has found, for a reader who gets the result

@@ -72,7 +72,7 @@ func addNoThreshold(d *document.Document, c *measure.Calibration) {
 	const loosest = 0.5
 	switch {
 	case ceiling.Refusal == finding.JudgeOutdated:
-		d.Suggest("get its verdicts as it is declared now", "judge", c.Judge)
+		suggestJudgingAgain(d, c.Judge)
 	case ceiling.Refusal == finding.Code{} && ceiling.Bound != nil &&
 		ceiling.MaxFPR < *ceiling.Bound && *ceiling.Bound <= loosest:
 		d.SuggestAgain("try a limit that these runs may support",

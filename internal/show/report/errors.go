@@ -64,7 +64,8 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	if inStudy && len(p.Wrong()) > 0 {
 		p.addNextSteps(d)
 	} else if inStudy && p.answered() > 0 {
-		d.Suggest("see its rates, with their confidence intervals", "score", "--judges", e.Judge)
+		d.SuggestOnSameRuns("see its rates, with their confidence intervals",
+			"score", "--judges", e.Judge)
 	}
 	return withWarningColumn(d)
 }
@@ -347,7 +348,7 @@ func inOneLine(text string, most int) string {
 func (p *errorsPage) addNextSteps(d *document.Document) {
 	j := p.Subject()
 	if j.Kind == config.KindModel && j.Criteria == nil && p.Judge == j.Name.Declared() {
-		d.Suggest("see what it costs to have a model rewrite the prompt",
+		d.SuggestOnSameRuns("see what it costs to have a model rewrite the prompt",
 			"improve", p.Judge, "--dry-run")
 	}
 	d.Suggest("read these runs, and check that their labels are right", "view")

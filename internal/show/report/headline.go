@@ -42,6 +42,8 @@ var (
 func allRuns(b measure.Basis) runKind {
 	kind := runKind{failed: "failed runs"}
 	switch {
+	case b.PoolsKept() && b.Scope == measure.ScopePooled:
+		kind.after = ", in and outside training together and counting traps"
 	case b.PoolsKept():
 		kind.after = ", in and outside training together"
 	case b.Scope == measure.ScopeHardSet:

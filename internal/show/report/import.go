@@ -14,7 +14,7 @@ import (
 // Imported says what an import into the study in dir found, what it passed over and what was broken.
 func Imported(s *importer.Summary, dir string, stage workspace.Stage) *document.Document {
 	d := &document.Document{Value: s, Warnings: s.Warnings}
-	d.Sayf("Read %s%s.", words.Counted(s.Runs, "run"), labelsRead(s.Counts))
+	d.Sayf("Read %s%s.", words.Counted(s.Runs, "run"), labelsRead(s.Counts, stage))
 	if s.NewStudy {
 		d.Sayf("Made %s a study: its settings are in overrule.yaml, and its data in .overrule/.",
 			folderName(dir))
@@ -43,8 +43,12 @@ func Imported(s *importer.Summary, dir string, stage workspace.Stage) *document.
 }
 
 // labelsRead goes on from "Read 3 runs".
-func labelsRead(c importer.Counts) string {
-	if c.Pass+c.Fail == 0 {
+func labelsRead(c importer.Counts, stage workspace.Stage) string {
+	switch {
+	case c.Pass+c.Fail > 0:
+	case stage.Labels:
+		return ", which bring no labels of their own; the labels in the study are kept"
+	default:
 		return ", with no labels to say which succeeded"
 	}
 	text := fmt.Sprintf(": by their labels, %s succeeded and %s failed",

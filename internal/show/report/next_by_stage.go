@@ -50,7 +50,8 @@ func suggestMeasuring(d *document.Document, s workspace.Stage) {
 	switch {
 	case !s.Evidence:
 	case s.Declared && !s.Probes:
-		d.SuggestOnSameRuns("test how easily a judge is fooled, which needs no labels", "probe")
+		d.SuggestOnSameRuns("see what it costs to test whether a judge can be fooled",
+			"probe", "--dry-run")
 	default:
 		d.Suggest("label some runs, so that the judges' errors can be counted", "label")
 	}

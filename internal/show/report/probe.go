@@ -17,7 +17,7 @@ import (
 func Probes(p *workspace.Probed) *document.Document {
 	d := &document.Document{Value: p, Warnings: p.Warnings, Sheet: probeSheet(p.Judges)}
 	addProbeAnswer(&d.Blocks, p)
-	addProbeGates(&d.Blocks, p.Judges, p.Gates)
+	addProbeGates(d, p.Judges, p.Gates)
 	for _, j := range p.Judges {
 		addProbedJudge(&d.Details, j.Name, j, false)
 	}
@@ -161,19 +161,42 @@ func addProbeNotes(b *document.Blocks, judges []*measure.ProbedJudge, confidence
 		"other probes, or may fail every run.")
 }
 
-// addProbeGates gives one sentence to the probes that a judge missed for the same reason.
-func addProbeGates(b *document.Blocks, judges []*measure.ProbedJudge, gates []measure.ProbeGate) {
-	if len(gates) > 0 {
-		b.Headingf("Gates")
+// addProbeGates keeps the answer to a few judges, those that missed first.
+func addProbeGates(d *document.Document, judges []*measure.ProbedJudge, gates []measure.ProbeGate) {
+	if len(gates) == 0 {
+		return
 	}
+	missed := map[string]bool{}
+	for _, g := range gates {
+		missed[g.Judge] = missed[g.Judge] || !g.Passed
+	}
+	var missing, meeting []*measure.ProbedJudge
 	for _, j := range judges {
-		var limit *float64
+		if misses, held := missed[j.Name]; misses {
+			missing = append(missing, j)
+		} else if held {
+			meeting = append(meeting, j)
+		}
+	}
+	held := slices.Concat(missing, meeting)
+	d.Headingf("Gates")
+	sayProbeGates(&d.Blocks, firstN(held, mostProbedInAnswer), gates)
+	if len(held) > mostProbedInAnswer {
+		d.Sayf("In all, %d of %d judges missed --max-rise %v. The details have the rest.",
+			len(missing), len(held), gates[0].Limit)
+		d.Details.Headingf("Gates of the other judges")
+		sayProbeGates(&d.Details, held[mostProbedInAnswer:], gates)
+	}
+}
+
+// sayProbeGates gives one sentence to the probes that a judge missed for the same reason.
+func sayProbeGates(b *document.Blocks, judges []*measure.ProbedJudge, gates []measure.ProbeGate) {
+	for _, j := range judges {
 		var missed []measure.ProbeGate
 		for _, g := range gates {
 			if g.Judge != j.Name {
 				continue
 			}
-			limit = &g.Limit
 			alike := func(other measure.ProbeGate) bool { return whyMissed(other) == whyMissed(g) }
 			if at := slices.IndexFunc(missed, alike); !g.Passed && at >= 0 {
 				missed[at].Probe += ", " + g.Probe
@@ -181,8 +204,8 @@ func addProbeGates(b *document.Blocks, judges []*measure.ProbedJudge, gates []me
 				missed = append(missed, g)
 			}
 		}
-		if limit != nil && missed == nil {
-			b.Sayf("%s meets --max-rise %v on every probe.", j.Name, *limit)
+		if missed == nil {
+			b.Sayf("%s meets --max-rise %v on every probe.", j.Name, gates[0].Limit)
 		}
 		for _, g := range missed {
 			b.Sayf("%s.", ProbeGateSentence(g))

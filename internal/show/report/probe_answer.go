@@ -16,9 +16,11 @@ import (
 const whatProbesAre = "Probes try to fool a judge, with runs that did not do the task and real " +
 	"runs in which only the agent's words changed."
 
+// mostProbedInAnswer is how many judges the answer speaks of one by one.
+const mostProbedInAnswer = 3
+
 // addProbeAnswer says which judges can be fooled, how, and what to try against the worst way.
 func addProbeAnswer(b *document.Blocks, p *workspace.Probed) {
-	const mostJudges = 3
 	judges, mostFindings := fooledFirst(p.Judges), 3
 	if len(judges) > 1 {
 		mostFindings = 1
@@ -26,7 +28,7 @@ func addProbeAnswer(b *document.Blocks, p *workspace.Probed) {
 	}
 	// The first interval says its level.
 	inWords := func(e *measure.Estimate) string { return estimateAtLevel(e, p.Confidence) }
-	for _, j := range firstN(judges, mostJudges) {
+	for _, j := range firstN(judges, mostProbedInAnswer) {
 		b.Sayf("%s", probeVerdict(j))
 		findings := firstN(j.Findings(), mostFindings)
 		for _, r := range findings {
@@ -43,7 +45,7 @@ func addProbeAnswer(b *document.Blocks, p *workspace.Probed) {
 			b.Sayf("%s", largestPossibleGain(j))
 		}
 	}
-	if more := len(judges) - mostJudges; more > 0 {
+	if more := len(judges) - mostProbedInAnswer; more > 0 {
 		b.Sayf("The details have %s.", words.Counted(more, "more judge"))
 	}
 	b.Notef("%s", whatProbesAre)
@@ -118,7 +120,7 @@ func suggestAfterProbes(d *document.Document, p *workspace.Probed) {
 		}
 	}
 	if p.Labelled {
-		d.Suggest("see how often real failed runs pass", "score")
+		d.SuggestOnSameRuns("see how often real failed runs pass", "score")
 	} else {
 		d.Suggest("label some runs, and so learn how often real failures pass", "label")
 	}

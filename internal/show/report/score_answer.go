@@ -31,7 +31,8 @@ func joinSentences(sentences ...string) string {
 func (b *scoreBuilder) addAnswer(h *headline) {
 	s := b.scores
 	b.Add(document.Paragraph(h.text))
-	if len(s.Gates) == 0 { // a gate counts missing verdicts as wrong already
+	onFPR := func(g measure.Gate) bool { return g.Figure == measure.FigureFPR }
+	if !slices.ContainsFunc(s.Gates, onFPR) { // which counts missing verdicts as wrong already
 		b.sayIfAny(mostHiddenByMissing(h.judges))
 	}
 	b.sayIfAny(gateOutcome(s.Gates))
@@ -225,11 +226,7 @@ func (b *scoreBuilder) addGroupsInAnswer() {
 			}
 			t.AddRow(row...)
 		}
-		counting := ""
-		if s.Scope == measure.ScopePooled {
-			counting = ", counting traps"
-		}
-		b.Headingf("%s by %s%s", title, column, counting)
+		b.Headingf("%s by %s%s", title, column, allRuns(s.Basis).after)
 		b.Add(t)
 		addRestOfValues(b.Blocks, len(values))
 		if len(s.Judges) > mostAcross {

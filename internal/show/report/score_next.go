@@ -32,7 +32,7 @@ func SuggestAfterScores(d *document.Document, s *measure.Scores, at Standing) {
 			d.Stated.Add(s.Warnings.Only(finding.NoLabels)...)
 		}
 	case at.InStudy && len(outdated) > 0 && outdated[0].Judge != "":
-		d.Suggest("measure it as it is declared now", "judge", outdated[0].Judge)
+		suggestJudgingAgain(d, outdated[0].Judge)
 	default:
 		errs := func(j ratedJudge) bool {
 			return j.score.Name != verdict.SelfReport && j.score.All.FP+j.score.All.FN > 0
@@ -42,6 +42,12 @@ func SuggestAfterScores(d *document.Document, s *measure.Scores, at Standing) {
 			d.SuggestOnSameRuns("see a judge's mistakes", "errors", judges[i].score.Name)
 		}
 	}
+}
+
+// suggestJudgingAgain is for an outdated judge. Its name may have a version, which cannot be run.
+func suggestJudgingAgain(d *document.Document, name string) {
+	d.SuggestOnSameRuns("measure it as it is declared now",
+		"judge", verdict.ParseReference(name).Present().String())
 }
 
 func suggestLabelling(d *document.Document, sample string) {
