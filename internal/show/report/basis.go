@@ -15,12 +15,6 @@ func addBasis(b *document.Blocks, basis measure.Basis) {
 	addSentences(b, basisLimits(basis))
 }
 
-func addSentences(b *document.Blocks, sentences []string) {
-	for _, sentence := range sentences {
-		b.Add(document.Paragraph(sentence))
-	}
-}
-
 const setAsideWords = "set aside by an audit or by labellers"
 
 func countsSentence(b measure.Basis) string {

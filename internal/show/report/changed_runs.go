@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
@@ -68,13 +67,4 @@ func changeTable(title string, w changeWords, changes []measure.Change) *documen
 		t.DeleteColumn(len(t.Header) - 1)
 	}
 	return t
-}
-
-// clipped is the start of a text, on one line.
-func clipped(text string, most int) string {
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) <= most {
-		return string(letters)
-	}
-	return string(letters[:most-1]) + "…"
 }

@@ -3,7 +3,8 @@ package report
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/run"
@@ -93,14 +94,14 @@ func addDemoProbes(b *document.Blocks, judges []*measure.ProbedJudge) {
 }
 
 func addDemoNextSteps(b *document.Blocks, dir string) {
-	inStudy := " -C " + shellWord(dir)
-	tasks := shellWord(filepath.Join(dir, practice.TasksFile))
+	inStudy := " -C " + shellescape.Quote(dir)
+	tasks := shellescape.Quote(filepath.Join(dir, practice.TasksFile))
 	t := document.NewTable(2, "to", "run")
 	t.AddRow("see the runs", "overrule view"+inStudy)
 	t.AddRow("see every figure", "overrule score --details"+inStudy)
 	t.AddRow("compare the judges", "overrule compare"+inStudy)
 	t.AddRow("see every probe", "overrule probe self-report last-screen"+inStudy)
-	t.AddRow("add a real judge", "overrule demo "+shellWord(dir)+" --model PROVIDER/NAME")
+	t.AddRow("add a real judge", "overrule demo "+shellescape.Quote(dir)+" --model PROVIDER/NAME")
 	t.AddRow("record in Chromium", "overrule record "+tasks+inStudy+" --agent sloppy")
 	t.AddRow("use your own verdicts", "overrule score verdicts.csv")
 	b.Add(document.Heading("What to try next"), t)
@@ -113,12 +114,4 @@ func PracticeReady(dir string) *document.Document {
 	d.Sayf("The practice study is ready, with its tasks in %s and its agents in overrule.yaml.", tasks)
 	d.Suggest("record a scripted agent that makes mistakes", "record", tasks, "--agent", "sloppy")
 	return d
-}
-
-// shellWord quotes a path for a command that the user may paste.
-func shellWord(path string) string {
-	if !strings.ContainsAny(path, " \t'\"$&;|<>()*?[]{}#`!") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

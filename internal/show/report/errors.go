@@ -70,10 +70,6 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	return withWarningColumn(d)
 }
 
-func nonEmpty(sentences ...string) []string {
-	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
-}
-
 // addExamples shows a few false passes, or if there are none a few false fails.
 func (p *errorsPage) addExamples(b *document.Blocks) {
 	const mostRuns, longestReason = 3, 70
@@ -177,7 +173,7 @@ func (p *errorsPage) clearestPattern() string {
 		return fmt.Sprintf(
 			"The clearest pattern: a %s that %s is wrongly %s %s of the time, "+
 				"against %s for the others.",
-			w.run, inOneLine(first.Feature, longestFeature), w.did,
+			w.run, clipped(first.Feature, longestFeature), w.did,
 			valueOf(first.With), valueOf(first.Without))
 	case len(p.Wrong()) == 0:
 		return ""
@@ -291,8 +287,6 @@ func (p *errorsPage) list(direction measure.Result) *document.Section {
 	return s
 }
 
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
 func mechanismCounts(all []*measure.WrongRun) (counts map[string]int, unnamed int) {
 	counts = map[string]int{}
 	for _, w := range all {
@@ -320,7 +314,7 @@ func (p *errorsPage) runTable(runs []*measure.WrongRun, longestReason int) *docu
 			score = fmt.Sprintf("%.4g", *w.Score)
 		}
 		row := document.Cells(w.RunID, w.TaskID, w.Agent, w.Batch, trials, score, w.Mechanism,
-			inOneLine(w.Reason, longestReason))
+			clipped(w.Reason, longestReason))
 		if p.links != nil {
 			row[0].Link = p.links.Run(w)
 		}
@@ -334,15 +328,6 @@ func (p *errorsPage) runTable(runs []*measure.WrongRun, longestReason int) *docu
 		}
 	}
 	return t
-}
-
-// inOneLine is at most so many characters of a text.
-func inOneLine(text string, most int) string {
-	characters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(characters) <= most {
-		return string(characters)
-	}
-	return strings.TrimSpace(string(characters[:most-1])) + "…"
 }
 
 func (p *errorsPage) addNextSteps(d *document.Document) {

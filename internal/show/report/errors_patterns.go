@@ -62,7 +62,7 @@ func patternChart(patterns []*measure.Pattern) document.Intervals {
 		Legend: []chart.Key{{Name: "with it", Series: 1}, {Name: "without it"}},
 	}
 	for _, pattern := range patterns {
-		row := chart.IntervalRow{Label: inOneLine(pattern.Feature, longestFeature)}
+		row := chart.IntervalRow{Label: clipped(pattern.Feature, longestFeature)}
 		row.Add(pattern.With, estimateText(pattern.With), 1)
 		row.Add(pattern.Without, estimateText(pattern.Without), 0)
 		c.Rows = append(c.Rows, row)
@@ -85,9 +85,9 @@ func (p *errorsPage) patternTable(w errorWords, patterns []*measure.Pattern) *do
 			t.AddCells(document.Cell{Text: name}, p.count(n.Runs, runs), wrong,
 				document.Cell{Text: estimateText(rate)}, document.Cell{Text: pHolm})
 		}
-		add(inOneLine(pattern.Feature, longestFeature), measure.ErrorFilter{With: pattern.Feature},
+		add(clipped(pattern.Feature, longestFeature), measure.ErrorFilter{With: pattern.Feature},
 			pattern.WithCounts, pattern.With, pValue(pattern.PHolm))
-		add(indent+inOneLine(pattern.Opposite, longestFeature),
+		add(indent+clipped(pattern.Opposite, longestFeature),
 			measure.ErrorFilter{Without: pattern.Feature}, pattern.WithoutCounts, pattern.Without, "")
 	}
 	return t
@@ -103,6 +103,6 @@ func addOverlaps(b *document.Blocks, patterns []*measure.Pattern) {
 			others += fmt.Sprintf("; and %d more", more)
 		}
 		b.Notef("Not listed, as they overlap with “%s” and add nothing to it: %s.",
-			inOneLine(pattern.Feature, longestFeature), inOneLine(others, 4*longestFeature))
+			clipped(pattern.Feature, longestFeature), clipped(others, 4*longestFeature))
 	}
 }

@@ -125,5 +125,3 @@ func suggestAfterProbes(d *document.Document, p *workspace.Probed) {
 		d.Suggest("label some runs, and so learn how often real failures pass", "label")
 	}
 }
-
-func lowerFirst(text string) string { return strings.ToLower(text[:1]) + text[1:] }

@@ -18,15 +18,6 @@ import (
 // mostInAnswer is how many judges or groups an answer lists.
 const mostInAnswer = 10
 
-func filter[S ~[]T, T any](items S, keep func(T) bool) S {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-// joinSentences leaves out those that are empty.
-func joinSentences(sentences ...string) string {
-	return strings.Join(filter(sentences, func(s string) bool { return s != "" }), " ")
-}
-
 // addAnswer gives the headline, and a table of the same runs.
 func (b *scoreBuilder) addAnswer(h *headline) {
 	s := b.scores

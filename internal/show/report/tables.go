@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/show/document"
@@ -14,10 +12,6 @@ const mostListed = 20
 
 // indent starts the first cell of a row that belongs to the title above it.
 const indent = "  "
-
-func firstN[T any](items []T, n int) []T { return items[:min(len(items), n)] }
-
-func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
 // orNone shows a column's value, which may be empty.
 func orNone(value string) string { return cmp.Or(value, "(none)") }
