@@ -71,3 +71,9 @@ func TestProbeNamesOnlyAFewJudgesAtItsGate(t *testing.T) {
 		t.Errorf("the answer has %d gates and the whole result %d, want 3 and 5", few, all)
 	}
 }
+
+func TestTheHeadlineSaysWhenOnlyTrapsFailed(t *testing.T) {
+	const table = "run_id,task_id,source,gt_success,judge,verdict\n" +
+		"a,t,natural,true,j,pass\nb,t,truncated,false,j,fail\n"
+	overrule(t, "score", writeFile(t, t.TempDir(), "v.csv", table)).exits(t, 0, "where every failed run is a trap.")
+}

@@ -42,6 +42,8 @@ var (
 func allRuns(b measure.Basis) runKind {
 	kind := runKind{failed: "failed runs"}
 	switch {
+	case b.Scope == measure.ScopePooled && b.Traps == b.Failed:
+		kind.after = ", where every failed run is a trap"
 	case b.PoolsKept() && b.Scope == measure.ScopePooled:
 		kind.after = ", in and outside training together and counting traps"
 	case b.PoolsKept():
