@@ -130,15 +130,15 @@ func sameButPrice(before, after JudgeSpec) bool {
 
 // settings is the entry in YAML: all of it, or the price of one that is declared.
 func (m ModelJudge) settings(declared bool) (string, error) {
-	if declared {
-		m.Endpoint = Endpoint{Price: m.Price}
-	}
 	entry := struct {
 		Model     string              `yaml:"model,omitempty"`
 		BaseURL   string              `yaml:"base_url,omitempty"`
 		APIKeyEnv string              `yaml:"api_key_env,omitempty"`
 		Price     map[string]*float64 `yaml:"price,omitempty,flow"`
-	}{Model: m.Model, BaseURL: m.BaseURL, APIKeyEnv: m.APIKeyEnv}
+	}{}
+	if !declared {
+		entry.Model, entry.BaseURL, entry.APIKeyEnv = m.Model, m.BaseURL, m.APIKeyEnv
+	}
 	if m.Price != nil {
 		entry.Price = map[string]*float64{"input": m.Price.Input, "output": m.Price.Output}
 	}
