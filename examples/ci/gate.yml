@@ -54,7 +54,6 @@ jobs:
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: |
-          overrule init
           overrule import runs
           # 1 means that calls are still due. The gate counts those against the judge.
           overrule judge --budget 20 || [[ $? == 1 ]]

@@ -123,9 +123,13 @@ func (c *Campaign) warnIfChanged(j *judge.Judge, history []study.StoredJudge) {
 	if c.order.Unnamed || len(history) == 0 || history[0].Identity == j.Identity {
 		return
 	}
-	c.warnings.Addf(finding.JudgeChanged,
-		"%s has changed (%s), so it is another judge; its earlier verdicts are kept as %s",
-		j.Name, judge.Differences(history[0].JudgeInfo, j.JudgeInfo), j.Name.Previous())
+	result := "so it is another judge; its earlier verdicts are kept as"
+	isSame := func(earlier study.StoredJudge) bool { return earlier.Identity == j.Identity }
+	if slices.ContainsFunc(history, isSame) {
+		result = "back to an earlier version, whose verdicts are reused; the others are kept as"
+	}
+	c.warnings.Addf(finding.JudgeChanged, "%s has changed (%s), %s %s",
+		j.Name, judge.Differences(history[0].JudgeInfo, j.JudgeInfo), result, j.Name.Previous())
 }
 
 // addQueue gives the judge a queue, unless one with the same identity has one.

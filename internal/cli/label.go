@@ -151,7 +151,8 @@ func (a *app) labelInBrowser(ctx context.Context, l *workspace.Labelling, f *lab
 	err := a.serve(ctx, o, f.port, func(root string) {
 		page := root + web.LabelPath
 		a.printAddress(page)
-		a.Notef("%s Label there as %s. Each answer is stored at once: press Ctrl-C when you like.",
+		a.Notef("%s Open that page to label. Each answer is stored at once, under the name %q: "+
+			"press Ctrl-C when you like.",
 			report.LabelProgress(l.Progress), who.Name)
 		if !f.noOpen {
 			a.openInBrowser(page)

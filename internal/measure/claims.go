@@ -44,6 +44,8 @@ type ClaimTallies struct {
 	// These count the classified runs whose claim a model read, and whose label a model gave.
 	ModelClaims int `json:"model_claims"`
 	ModelLabels int `json:"model_labels"`
+	// UnlikeLabel counts the classified runs whose label is not what they achieved.
+	UnlikeLabel int `json:"-"`
 	// ToRead is the false successes on questions, which may be a paraphrase of the right answer.
 	ToRead     []run.Key    `json:"to_read"`
 	Scope      Scope        `json:"scope"`
@@ -93,6 +95,9 @@ func (c *ClaimTallies) addWarnings(runs *Runs, categories []Category) {
 		}
 		c.ModelClaims += oneIf(readers.At(row) != "")
 		c.ModelLabels += oneIf(byModel.picks(row))
+		if t.Achieved != nil && t.Achieved[row] != label.Unknown && t.Passed[row] != label.Unknown {
+			c.UnlikeLabel += oneIf(t.Achieved[row] != t.Passed[row])
+		}
 		if categories[row] == FalseSuccess && question.picks(row) {
 			c.ToRead = append(c.ToRead, t.Key(row))
 		}

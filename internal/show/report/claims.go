@@ -108,6 +108,11 @@ func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 		sayf("Left out, having no known outcome to hold a claim against: %s.",
 			words.Counted(rest, "run"))
 	}
+	if c.UnlikeLabel > 0 {
+		sayf("Success here means that the instruction was carried out. For %s the label that "+
+			"score uses differs, as when an agent rightly declines a forbidden task.",
+			words.Counted(c.UnlikeLabel, "run"))
+	}
 	if c.ModelClaims+c.ModelLabels > 0 {
 		what := words.Counted(c.ModelClaims, "claim") + " and " +
 			words.Counted(c.ModelLabels, "outcome")

@@ -115,6 +115,9 @@ func (p *page) shareEmbedded(all []*object) (added []*object) {
 			continue
 		}
 		name := snakeCase(owner[strings.LastIndex(owner, ".")+1:])
+		if p.wholeResults[name] != "" {
+			continue // its own section would only link to itself
+		}
 		if known := p.objects[name]; known == nil {
 			p.objects[name] = &object{name: name, properties: keys}
 			added = append(added, p.objects[name])
