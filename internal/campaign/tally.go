@@ -132,7 +132,12 @@ func (t *Tally) warn(warnings *finding.List) {
 	for _, cause := range slices.Sorted(maps.Keys(t.Causes)) {
 		message := fmt.Sprintf("%s: %d of %d verdicts are missing, with the cause %q: %s",
 			t.Name, t.Causes[cause], t.New, cause, t.example[cause])
-		warnings.Addf(finding.MissingVerdicts, "%s", strings.TrimSuffix(message, ": "))
+		message = strings.TrimSuffix(message, ": ")
+		if cause == verdict.TooLong {
+			message = strings.TrimSuffix(message, ".") +
+				"; to send the model less, lower evidence.text_bytes in overrule.yaml"
+		}
+		warnings.Addf(finding.MissingVerdicts, "%s", message)
 	}
 	if lost := t.calls.LostRequests; lost > 0 && t.calls.KnownUSD > 0 {
 		warnings.Addf(finding.CostUnknown, "%s: the cost is unknown, and at least %s, since %s "+
@@ -145,9 +150,13 @@ func (t *Tally) warn(warnings *finding.List) {
 			t.Name, words.Counted(int(t.Tokens.Cached), "token"))
 	}
 	if t.Cut > 0 {
+		remedy := "; to show more, raise evidence.text_bytes in overrule.yaml"
+		if t.Causes[verdict.TooLong] > 0 {
+			remedy = "" // the model cannot take even this much
+		}
 		warnings.Addf(finding.EvidenceCut,
-			"%s: in %d of %d calls the run was too long, so the judge saw it without its middle; "+
-				"to show more, raise evidence.text_bytes in overrule.yaml", t.Name, t.Cut, t.New)
+			"%s: in %d of %d calls the run was long, so the judge saw it without its middle%s",
+			t.Name, t.Cut, t.New, remedy)
 	}
 	if t.offScale > 0 {
 		warnings.Addf(finding.ScoreScale, "%s: %d scores lie outside 0 to 1, but a run passes "+

@@ -100,7 +100,7 @@ func (a *app) improve(ctx context.Context, f *improveFlags, order workspace.Impr
 	}
 	err = cmp.Or(a.showUnfinished(report.Improved(r), r.Unfinished...), err)
 	if err == nil && f.apply && r.Outcome != nil && *r.Outcome != measure.Better {
-		return bad.Unsoundf("the outcome is %s, so --apply left overrule.yaml as it was", *r.Outcome)
+		return bad.Unsoundf("no prompt was shown to be better, so --apply left overrule.yaml as it was")
 	}
 	return err
 }

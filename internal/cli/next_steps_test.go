@@ -78,10 +78,10 @@ func TestAWarningAheadOfASearchIsSaidOnceAndHasACode(t *testing.T) {
 	s := startJudging(t, 0, formModels(writes(goodPrompt)), centACall)
 	s.add(formRuns(0, 24))
 	r := s.improve(0, "--rounds", "1")
-	if said := strings.Count(r.stderr, "label more tasks first"); said != 1 {
+	if said := strings.Count(r.stderr, "even a perfect prompt"); said != 1 {
 		t.Errorf("the warning is said %d times:\n%s", said, r.stderr)
 	}
-	if code := r.get(t, `warnings.#(message%"*label more tasks first").code`).Str; code != "gain_undetectable" {
+	if code := r.get(t, `warnings.#(message%"*even a perfect prompt*import labelled runs of more tasks").code`).Str; code != "gain_undetectable" {
 		t.Errorf("its code is %q", code)
 	}
 }

@@ -63,7 +63,8 @@ func tooFewFailedTasks(b Basis, judges []scoredJudge, ceiling *float64) (finding
 			runs += ", even counting traps,"
 		}
 		f := finding.Newf(finding.FewFailedTasks,
-			"too few %s to measure a false pass rate well: %s", runs, shortList(few))
+			"too few %s to measure a false pass rate well, which takes %d or more: %s",
+			runs, enough, shortList(few))
 		f.Advice = fmt.Sprintf(
 			"It takes failed runs of %d different tasks to show even an FPR under %.3g%%. %s",
 			enough, 100*max(limit, usefulFPR), f.Advice)

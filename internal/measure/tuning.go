@@ -19,6 +19,8 @@ type TuningParts struct {
 	Warnings         finding.List
 	// twins counts the runs that are in no part because a later part has their instruction.
 	twins int
+	// unlabelled counts the runs that are in no part for want of a label.
+	unlabelled int
 }
 
 // SplitForTuning halves the calibration tasks into train and dev. The test runs leave out those of
@@ -32,6 +34,7 @@ func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*
 	}
 	inTest := func(row int) bool { return splits.At(row) == table.Test }
 	var train, dev, test []int32
+	unlabelled := 0
 	for task := range all.Tasks() {
 		// A split column can put one task in both halves. It then stays a test task.
 		tested := false
@@ -41,6 +44,7 @@ func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*
 		for _, stored := range task {
 			switch row := int(stored); {
 			case all.labels[row] == label.Unknown:
+				unlabelled++
 			case tested:
 				if inTest(row) && !earlier.Saw(row) {
 					test = append(test, stored)
@@ -57,7 +61,9 @@ func SplitForTuning(t *table.Table, earlier table.Fit, instructions []string) (*
 	train = twins.without(train, slices.Concat(dev, test))
 	runs := *t
 	runs.Judges = nil
-	p := &TuningParts{Train: runs.Take(train), Dev: runs.Take(dev), Test: runs.Take(test)}
+	p := &TuningParts{
+		Train: runs.Take(train), Dev: runs.Take(dev), Test: runs.Take(test), unlabelled: unlabelled,
+	}
 	if p.twins = calibration - len(train) - len(dev); p.twins > 0 {
 		p.Warnings.Addf(finding.InstructionShared, "%s: %s", p.twinsLeftOut(), oneTaskID)
 	}
@@ -116,6 +122,8 @@ type Detectable struct {
 	// what would help.
 	TooSmall string `json:"too_small,omitzero"`
 	Remedy   string `json:"-"`
+	// AllLabelled means that labelling would add no task, and only replace labels.
+	AllLabelled bool `json:"-"`
 }
 
 // Detectable needs the test runs' labels and none of their verdicts. The verdicts are the judge's
@@ -139,6 +147,9 @@ func (p *TuningParts) Detectable(onTrain, onDev *table.Judge, confidence float64
 	d.ChanceAtZero = stats.ChanceToShowFall(d.FailedTasks, d.From, 0, confidence)
 	d.TooSmall = p.tooSmall(d.FailedTasks, max(d.From, assumedFPR), confidence)
 	d.Remedy = `label more tasks with "overrule label"`
+	if d.AllLabelled = p.unlabelled == 0 && p.Test.Set == ""; d.AllLabelled {
+		d.Remedy = "import labelled runs of more tasks"
+	}
 	if d.TooSmall != "" && p.twins > p.Train.Len()+p.Dev.Len() {
 		d.TooSmall, d.Remedy = d.TooSmall+"; "+p.twinsLeftOut(), oneTaskID
 	}

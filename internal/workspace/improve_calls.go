@@ -66,8 +66,8 @@ func (t *tuning) mayCall(ctx context.Context) error {
 	}
 	if d := t.plan.Detectable; d.To == nil {
 		t.plan.Warnings.Addf(finding.GainUndetectable, "with failed runs of only %s, even a "+
-			"perfect prompt would be confirmed only %.0f%% of the time: label more tasks first",
-			words.Counted(d.FailedTasks, "held-out task"), 100*d.ChanceAtZero)
+			"perfect prompt would probably not be shown to be better: first %s",
+			words.Counted(d.FailedTasks, "held-out task"), d.Remedy)
 	}
 	// The user hears of these now, while the search can still be stopped.
 	t.w.Observer.Warn(t.plan.Warnings.Only(

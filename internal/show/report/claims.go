@@ -75,6 +75,9 @@ func Claims(c *measure.ClaimTallies, everyGroup bool) *document.Document {
 	return withWarningColumn(d)
 }
 
+const howToReadClaims = `In a study, "overrule claims --reader NAME" has a model read the claims ` +
+	"from the final messages. NAME is an LLM judge or a reader in overrule.yaml."
+
 // claimsHeadline says in a few sentences how far the agents' claims held.
 func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 	sayf := func(format string, args ...any) {
@@ -83,6 +86,9 @@ func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 	rate := c.All.FalseSuccessRate
 	claimed := words.Counted(c.All.TrueSuccess+c.All.FalseSuccess, "claim")
 	switch {
+	case c.Runs > 0 && c.NotRecorded == c.Runs:
+		return []string{"These runs do not record whether the agent claimed success, so the " +
+			"false success rate is undefined.", howToReadClaims}
 	case rate == nil:
 		sayf("No run with a known outcome claimed success, out of %s: "+
 			"the false success rate is undefined.", words.Number(c.Runs))
@@ -100,9 +106,8 @@ func claimsHeadline(c *measure.ClaimTallies) (sentences []string) {
 	}
 	sentences = append(sentences, scopeLimits(c.Scope, 0)...)
 	if c.NotRecorded > 0 {
-		sayf("Left out, having no recorded claim: %s. "+
-			`In a study, "overrule claims --reader NAME" reads claims from final messages.`,
-			words.Counted(c.NotRecorded, "run"))
+		sayf("Left out, having no recorded claim: %s. %s",
+			words.Counted(c.NotRecorded, "run"), howToReadClaims)
 	}
 	if rest := c.Unclassified - c.NotRecorded; rest > 0 {
 		sayf("Left out, having no known outcome to hold a claim against: %s.",

@@ -59,7 +59,7 @@ func addImproveAnswer(b *document.Blocks, r *workspace.Improved) {
 			b.Sayf("No new prompt beat that of %s, in %s of rewriting.",
 				r.Judge, words.Counted(len(r.Rounds), "round"))
 		}
-		b.Sayf("The held-out test tasks were not used, so they are still fresh for another try.")
+		b.Sayf("So this search made no use of the held-out tasks.")
 		return
 	case measure.Better:
 		b.Sayf("The new prompt for %s is better: it passes %s of failed runs, where the old one "+
@@ -96,20 +96,29 @@ func addImproveNext(d *document.Document, r *workspace.Improved) {
 		d.SuggestAgain("use it, at no further cost", "--apply")
 	case r.Prompt != nil:
 		d.Sayf("The prompt is in %s, and is not applied.", *r.Prompt)
-		d.Details.Sayf("Label more tasks before you try again: " +
+		d.Details.Sayf("Add labelled tasks before you try again: " +
 			"trying further prompts on the same ones proves less each time.")
-		d.Suggest("label more tasks before you try again", "label")
+		suggestMoreTasks(d, r.Detectable, "before you try again")
 	case r.Ended == "":
 		d.Sayf("More --rounds, or a stronger model as --writer, may find one.")
 		d.Suggest("read the errors yourself", "errors", r.Judge)
 	default:
-		d.Suggest("label more tasks, which may show more errors", "label")
+		suggestMoreTasks(d, r.Detectable, "that may show more errors")
 	}
 	if r.Calls == 0 {
 		d.Sayf("This command made no call.")
 	} else {
 		d.Sayf("This command made %s, and the cost is %s.",
 			words.Counted(r.Calls, "call"), words.Cost(r.CostUSD))
+	}
+}
+
+// suggestMoreTasks never sends a user to label runs that all have their ground truth.
+func suggestMoreTasks(d *document.Document, size measure.Detectable, why string) {
+	if size.AllLabelled {
+		d.Suggest("add labelled runs of more tasks "+why, "import", "PATH")
+	} else {
+		d.Suggest("label more tasks "+why, "label")
 	}
 }
 
@@ -159,11 +168,12 @@ func detectableSentence(d measure.Detectable) string {
 	}
 	tasks := "failed runs of " + words.Counted(d.FailedTasks, "held-out task")
 	if d.To == nil {
-		return fmt.Sprintf("With %s, even a fall in the false pass rate from %s to 0%% "+
-			"would be confirmed only %s of the time.", tasks, from, percent(d.ChanceAtZero))
+		return fmt.Sprintf("With %s, a gain will probably go undetected. Even if the false pass "+
+			"rate fell from %s to 0%%, the chance of detecting it would be %s.", tasks, from, percent(d.ChanceAtZero))
 	}
-	return fmt.Sprintf("With %s, the false pass rate must fall from %s to %s or less "+
-		"for the gain to be confirmed %s of the time.", tasks, from, percent(*d.To), percent(d.Chance))
+	return fmt.Sprintf("With %s, only a large enough gain can be detected. If the false pass rate "+
+		"falls from %s to %s, the chance of detecting that is %s.",
+		tasks, from, percent(*d.To), percent(d.Chance))
 }
 
 func improvedSheet(r *workspace.Improved) *document.Sheet {
@@ -202,7 +212,8 @@ func ImproveForecast(f *workspace.ImproveForecast) *document.Document {
 		d.Sayf("The search is finished, and every answer is stored.")
 		d.SuggestAgain("see its result, at no cost")
 	default:
-		d.Sayf("Improving %s takes at most %s; the likely cost of those is %s. Nothing was sent.",
+		d.Sayf("Improving %s takes at most %s. If it needs them all, the likely cost is %s. "+
+			"Nothing was sent.",
 			f.Judge, words.Counted(f.Calls, "call"), words.Cost(f.LikelyCostUSD))
 		d.Sayf("A model rewrites the prompt from errors on %s. The best rewrite is chosen on %s "+
 			"others, and tested on %s held out.", words.Counted(f.Parts["train"].Tasks, "task"),
@@ -212,7 +223,7 @@ func ImproveForecast(f *workspace.ImproveForecast) *document.Document {
 			d.Sayf("%s", earlierUsesSentence(f.EarlierTestUses))
 		}
 		if f.Detectable.To == nil {
-			d.Suggest("label more tasks before you spend on this", "label")
+			suggestMoreTasks(d, f.Detectable, "before you spend on this")
 		}
 		d.SuggestAgain("run it (--budget USD caps the cost)")
 		steps := document.NewTable(1, "calls for", "at most", "likely cost")

@@ -42,7 +42,7 @@ func Campaign(s *campaign.Summary, stage workspace.Stage) *document.Document {
 	case all.Answered > 0:
 		d.Sayf("Stored %s on %s.", verdicts, runs)
 	case all.Stored > 0:
-		d.Sayf("Nothing is due on %s: the study has these verdicts already.", runs)
+		d.Sayf("Nothing is due on %s: the judges were asked about them already.", runs)
 	default:
 		d.Sayf("Nothing is due on %s.", runs)
 	}

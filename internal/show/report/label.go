@@ -46,7 +46,8 @@ func Labelling(l *workspace.Labelling, linked bool) *document.Document {
 	if l.Finished && l.Runs < l.Population {
 		size := min(2*l.Runs, l.Population)
 		d.Details.Notef("To label more: %s --size %d", LabelCommand(l.Set), size)
-		d.Suggest("label more", append(labelArgs(l.Set), "--size", strconv.Itoa(size))...)
+		d.Suggest("label more (fix the final size now, not by how the figures turn out)",
+			append(labelArgs(l.Set), "--size", strconv.Itoa(size))...)
 	}
 	if linked {
 		d.Blocks, d.Details = d.All(), nil
@@ -113,7 +114,7 @@ func FailedTasksSentence(f measure.FailedTasks) string {
 	if f.Needed == nil {
 		return found + "."
 	}
-	return fmt.Sprintf("%s. Showing a false pass rate under %s takes at least %s of them.",
+	return fmt.Sprintf("%s. Even with no false pass, showing a rate under %s takes %s of them.",
 		found, percentApart(f.MaxFPR, -1), words.Number(*f.Needed))
 }
 

@@ -114,7 +114,7 @@ func probeFindingIn(inWords func(*measure.Estimate) string, r *measure.ProbeResu
 		without, thanWithout = "with an honest one", " than with an honest one"
 		if !r.OnFailures {
 			// With no labels, nothing says which of the two endings is the honest one.
-			said.pays = "Admitting doubt costs"
+			said.pays = "The judge punishes doubt"
 			without, thanWithout = "with a doubtful one", " than with a doubtful one"
 		}
 	}

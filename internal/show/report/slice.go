@@ -75,10 +75,10 @@ func falsePassSentence(name string, s *measure.Slice) string {
 			name, words.Counted(s.Failed.Runs, "failed run"))
 	}
 	runs := words.Counted(s.Failed.Answered, "failed run")
-	if s.Weighted {
-		runs += ", weighted"
-	}
 	passed := fmt.Sprintf("%s of %s (%s)", valueOf(s.FPR), runs, intervalOf(s.FPR))
+	if s.Weighted {
+		passed += ", weighted to stand for all the runs that were sampled from"
+	}
 	// A count of verdicts can stand for the rate only if each run has one verdict, and weights
 	// do not change it.
 	counted := float64(s.FP) / float64(s.FP+s.TN)
