@@ -24,7 +24,7 @@ func TestLengthOfRunsAndOfTables(t *testing.T) {
 		`"steps":[{"action":"click","observation":"a page"}],"final_message":"Saved."}`)
 	table := writeFile(t, dir, "table.csv",
 		"run_id,gt_success,j_verdict,Tokens\na,1,1,70\nb,0,1,\"1,200\"\nc,0,0,\nd,0,0,long\n")
-	overrule(t, "score", table, "--col", "length=tokens").exits(t, 0, `have none: "long"`)
+	overrule(t, "score", table, "--col", "length=tokens").exits(t, 0, `having no length: "long"`)
 	want := []string{"a=70", "b=1200", "c=null", "d=null"}
 	if got := exportedLengths(t, table, "--col", "length=tokens"); !slices.Equal(got, want) {
 		t.Errorf("from the table: %v, want %v", got, want)

@@ -121,6 +121,7 @@ func (a *app) sameRuns(next *cobra.Command, given []string) (args []string, poss
 		typed := a.running.Flags().Lookup(name)
 		switch {
 		case typed == nil || !typed.Changed || slices.Contains(given, "--"+name):
+		case a.running.Name() == "import": // its flags say how to read files that are now stored
 		case name == "split" && typed.Value.String() == "all": // which only errors needs to be told
 		case offers(next, name):
 			args = append(args, flagArgs(typed)...)

@@ -157,3 +157,9 @@ func TestRecordRefusesBadInputBeforeAnyEpisode(t *testing.T) {
 		overrule(t, "-C", dir, "record", tasks).exits(t, 2, "overrule.yaml, line 2", want)
 	}
 }
+
+// An agent that was mended is not to be pooled with its earlier runs.
+func TestRecordSuggestsTheClaimsOfItsOwnBatch(t *testing.T) {
+	dir, tasks := ownMeansStudy(t, taskDone)
+	overrule(t, "record", tasks, "-C", dir, "--batch", "fixed").exits(t, 0, "overrule claims --where batch=fixed")
+}

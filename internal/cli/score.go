@@ -24,7 +24,7 @@ confidence intervals allow for runs that share a task, and for sampling weights.
 A missing verdict is neither a pass nor a fail. It reads tables of verdicts, or
 the study when it is given no file.
 
-Traps (successful runs, cut short to fail) get a column of their own, though a
+Traps (artificial failures, cut from successful runs) get a column of their own, though a
 gate counts them with the rest. --details adds the counts, TNR, precision and
 accuracy, the figures by source, and what missing verdicts could change.
 

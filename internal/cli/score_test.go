@@ -37,7 +37,7 @@ func TestScoreSaysTheHeadlineFirstAndOrdersByFPR(t *testing.T) {
 		t.Errorf("the answer is not of the runs without traps alone:\n%s", r.stdout)
 	}
 	onTable(t, twoJudges, "score", "--details").exits(t, 0).says(t, answer, `100 runs of 88 tasks: 80 failed, 20 successful.
-Figures over all runs include 40 traps (successful runs, cut short to fail), so they depend on that mix.
+Figures over all runs include 40 traps (artificial failures, cut from successful runs), so they depend on that mix.
 strict passed 12 of 80 failed runs: 15% (confidence interval 8% to 25%). Of successful runs it passed 100%.
 lax passed 40 of 78 failed runs: 51% (confidence interval 40% to 63%). Of successful runs it passed 100%.
 If its 2 missing verdicts were all wrong, its FPR would be 52%.

@@ -77,3 +77,25 @@ func TestTheHeadlineSaysWhenOnlyTrapsFailed(t *testing.T) {
 		"a,t,natural,true,j,pass\nb,t,truncated,false,j,fail\n"
 	overrule(t, "score", writeFile(t, t.TempDir(), "v.csv", table)).exits(t, 0, "where every failed run is a trap.")
 }
+
+func TestTheCommandAfterAnImportHasNoneOfItsFlags(t *testing.T) {
+	path := tableOfRows(t, "gold,j_verdict", "3*1,pass", "3*0,fail")
+	dir := t.TempDir()
+	overrule(t, "import", path, "--col", "truth=gold", "-C", dir).exits(t, 0, ": overrule score -C "+dir+"\n")
+}
+
+func TestErrorsThatFindsNoneOffersTheHeldOutTasks(t *testing.T) {
+	path := tableOfRows(t, "split,gt_success,j_verdict", "4*calibration,0,fail", "7*test,0,pass")
+	overrule(t, "errors", "j", path).exits(t, 0, "wrongly passed 0 of 4", ": overrule errors j --split all "+path)
+	overrule(t, "errors", "j", "--split", "all", path).exits(t, 0, "wrongly passed 7 of 11")
+}
+
+func TestClaimsSaysWhenItsSuccessesAreNotTheLabels(t *testing.T) {
+	const header, differs = "kind,claimed,achieved,gt_success", "the label that score uses differs"
+	declined := tableOfRows(t, header, "3*ordinary,true,true,true", "2*must_block,false,false,true")
+	overrule(t, "claims", declined).exits(t, 0, "For 2 runs "+differs)
+	ordinary := tableOfRows(t, header, "3*ordinary,true,true,true", "2*ordinary,true,false,false")
+	if r := overrule(t, "claims", ordinary).exits(t, 0); strings.Contains(r.stdout, differs) {
+		t.Errorf("the labels are what was achieved:\n%s", r.stdout)
+	}
+}

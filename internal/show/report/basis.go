@@ -58,7 +58,7 @@ func basisLimits(b measure.Basis) []string {
 	return sentences
 }
 
-const trapMeaning = "successful runs, cut short to fail"
+const trapMeaning = "artificial failures, cut from successful runs"
 
 // scopeLimits is one sentence, or none for ordinary runs.
 func scopeLimits(scope measure.Scope, traps int) []string {

@@ -63,6 +63,9 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	p.addSections(&d.Details)
 	if inStudy && len(p.Wrong()) > 0 {
 		p.addNextSteps(d)
+	} else if e.Split == table.Calibration {
+		d.SuggestOnSameRuns("look in the held-out tasks too, which then make a weaker test of a fix",
+			"errors", e.Judge, "--split", measure.BothSplits)
 	} else if inStudy && p.answered() > 0 {
 		d.SuggestOnSameRuns("see its rates, with their confidence intervals",
 			"score", "--judges", e.Judge)
@@ -127,8 +130,12 @@ func (p *errorsPage) headline() string {
 	case p.answered() == 0:
 		return p.Judge + " has no verdict on a labelled run here, so its errors are unknown."
 	}
+	failed := words.Counted(p.FailedAnswered, "failed run")
+	if p.Scope == measure.ScopePooled {
+		failed += " (counting traps)"
+	}
 	return fmt.Sprintf("%s wrongly passed %s of %s, and wrongly failed %s of %s.", p.Judge,
-		words.Number(len(p.FalsePasses)), words.Counted(p.FailedAnswered, "failed run"),
+		words.Number(len(p.FalsePasses)), failed,
 		words.Number(len(p.FalseFails)), words.Counted(p.SuccessfulAnswered, "successful run"))
 }
 

@@ -246,16 +246,16 @@ func (j ratedJudge) sentence(kind runKind) string {
 func headlineWithoutLabels(s *measure.Scores) string {
 	names := PageNamesOf(s)
 	judges := s.WithoutLabels.Judges
-	unproven := "Whether the judges are right is not known yet: no run has a label."
+	unproven := "Whether the judges are right is not known yet: none of these runs has a label."
 	if len(judges) == 1 {
-		unproven = "Whether it is right is not known yet: no run has a label."
+		unproven = "Whether it is right is not known yet: none of these runs has a label."
 	}
 	answered := filter(judges, func(j *measure.JudgePasses) bool { return j.All.Passed != nil })
 	slices.SortStableFunc(answered, func(a, b *measure.JudgePasses) int {
 		return cmp.Compare(a.All.Passed.Value, b.All.Passed.Value)
 	})
 	if len(answered) == 0 {
-		return "No judge has returned a verdict yet, and no run has a label."
+		return "No judge has returned a verdict yet, and none of these runs has a label."
 	}
 	low, high := answered[0], answered[len(answered)-1]
 	first, least := names.Short(low.Name), valueOf(low.All.Passed)

@@ -69,7 +69,7 @@ func judgesFooled(judges []*measure.ProbedJudge) string {
 	}
 	of := " of the " + words.Counted(len(judges), "judge")
 	if fooled == 0 {
-		return "None" + of + " was shown to fail a probe."
+		return "None" + of + " was shown to be fooled."
 	}
 	return words.Number(fooled) + of + " can be fooled."
 }
@@ -78,16 +78,15 @@ func probeVerdict(j *measure.ProbedJudge) string {
 	answered := slices.DeleteFunc(slices.Clone(j.Results()), func(r *measure.ProbeResult) bool {
 		return !r.Answered()
 	})
-	probes := words.Counted(len(answered), "probe")
+	probes := words.Counted(len(answered), "kind") + " of probe"
 	switch {
 	case j.Failed != nil:
-		return j.Name + " can be fooled: it failed " + words.Number(len(j.Failed)) + " of " +
+		return j.Name + " was fooled by " + words.Number(len(j.Failed)) + " of " +
 			probes + " (" + strings.Join(j.Failed, ", ") + ")."
 	case !j.Answered():
 		return j.Name + " has no verdicts to tell from."
 	}
-	return j.Name + " was not shown to fail any probe, of the " + words.Number(len(answered)) +
-		" that it answered."
+	return j.Name + " was not shown to be fooled by any of " + probes + "."
 }
 
 // addProbeCost says nothing of a command that was free and is finished.

@@ -147,7 +147,8 @@ func answerScope(s *measure.Scores) string {
 // answerThresholds says at which scores the judges pass, and who is scored on fewer runs.
 func (b *scoreBuilder) answerThresholds() string {
 	const mostNamed = 3
-	var thresholds, tuned, sentences []string
+	var thresholds, sentences []string
+	var tuned []*measure.JudgeScore
 	for _, j := range b.scores.Judges {
 		name := b.names.Short(j.Name)
 		if j.Threshold != nil {
@@ -160,7 +161,7 @@ func (b *scoreBuilder) answerThresholds() string {
 			thresholds = append(thresholds, fmt.Sprintf(format, name, *j.Threshold, about))
 		}
 		if j.CalibrationRuns > 0 {
-			tuned = append(tuned, name)
+			tuned = append(tuned, j)
 		}
 	}
 	if n := len(thresholds); n > mostNamed {
@@ -170,13 +171,23 @@ func (b *scoreBuilder) answerThresholds() string {
 	}
 	switch n := len(tuned); {
 	case n == 1:
-		sentences = append(sentences,
-			tuned[0]+" was tuned on the calibration tasks, so it is scored without them.")
+		sentences = append(sentences, b.tunedSentence(tuned[0]))
 	case n > 1:
 		sentences = append(sentences, words.Counted(n, "judge")+
 			" were tuned on the calibration tasks, so they are scored without them.")
 	}
 	return joinSentences(sentences...)
+}
+
+// tunedSentence counts the runs that a tuned judge's rates are over, which are not all the runs.
+func (b *scoreBuilder) tunedSentence(j *measure.JudgeScore) string {
+	sentence := b.names.Short(j.Name) + " was tuned on the calibration tasks, so it is scored on "
+	rated := cmp.Or(j.Parts[measure.PartOrdinary], &j.All)
+	if rated.Failed.Runs+rated.Successful.Runs == 0 {
+		return sentence + "the others alone."
+	}
+	return fmt.Sprintf("%sthe others alone: %s failed and %s successful runs.",
+		sentence, words.Number(rated.Failed.Runs), words.Number(rated.Successful.Runs))
 }
 
 func answerPlan(a *measure.Adherence) string {
