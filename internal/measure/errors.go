@@ -38,6 +38,9 @@ type JudgeErrors struct {
 	FailedAnswered     int `json:"failed_answered"`
 	SuccessfulAnswered int `json:"successful_answered"`
 	Unanswered         int `json:"unanswered"`
+	// These count the traps among FailedAnswered, and among the false passes.
+	TrapsAnswered int `json:"-"`
+	TrapsPassed   int `json:"-"`
 
 	FalsePasses []*WrongRun `json:"false_passes"`
 	FalseFails  []*WrongRun `json:"false_fails"`
@@ -111,6 +114,11 @@ func FindErrors(t *table.Table, j *table.Judge, split string, confidence float64
 	}
 	e.FalsePasses = e.answered[FalsePass].wrongRuns(j)
 	e.FalseFails = e.answered[FalseFail].wrongRuns(j)
+	isTrap := traps(t)
+	e.TrapsAnswered = e.answered[FalsePass].count(isTrap)
+	for _, wrong := range e.FalsePasses {
+		e.TrapsPassed += oneIf(isTrap.picks(wrong.Row))
+	}
 
 	scored := []scoredJudge{{j, runs, &slice}}
 	e.Warnings.Add(t.Warnings.Concerning([]string{e.Judge})...)

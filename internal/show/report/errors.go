@@ -132,7 +132,10 @@ func (p *errorsPage) headline() string {
 	}
 	failed := words.Counted(p.FailedAnswered, "failed run")
 	if p.Scope == measure.ScopePooled {
-		failed += " (counting traps)"
+		failed += fmt.Sprintf(" (%s of %s, and %s of %s)",
+			words.Number(len(p.FalsePasses)-p.TrapsPassed),
+			words.Counted(p.FailedAnswered-p.TrapsAnswered, "real failure"),
+			words.Number(p.TrapsPassed), words.Counted(p.TrapsAnswered, "trap"))
 	}
 	return fmt.Sprintf("%s wrongly passed %s of %s, and wrongly failed %s of %s.", p.Judge,
 		words.Number(len(p.FalsePasses)), failed,
@@ -191,7 +194,7 @@ func (p *errorsPage) clearestPattern() string {
 		return "No pattern could be tried: " +
 			"these runs differ in no tool, column or other feature that several tasks share."
 	case max(len(p.FalsePasses), len(p.FalseFails)) < fewErrors:
-		return none + " So few errors can hide one."
+		return none + " There are too few errors to rule one out."
 	}
 	return none
 }
@@ -204,7 +207,7 @@ func (p *errorsPage) tasksRead() string {
 	case measure.BothSplits:
 		return "This reads all tasks, even those held out to test a fix on: " + runs + "."
 	}
-	return "This reads only the calibration tasks (" + runs + "). " +
+	return "This reads only a part of the tasks, called the calibration tasks (" + runs + "). " +
 		"The others are held out, to test a fix on."
 }
 

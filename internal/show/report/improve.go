@@ -166,12 +166,12 @@ func detectableSentence(d measure.Detectable) string {
 	if d.Assumed {
 		from = "an assumed " + from
 	}
-	tasks := "failed runs of " + words.Counted(d.FailedTasks, "held-out task")
+	tasks := "Held-out tasks with a failed run: " + words.Number(d.FailedTasks)
 	if d.To == nil {
-		return fmt.Sprintf("With %s, a gain will probably go undetected. Even if the false pass "+
+		return fmt.Sprintf("%s, which is probably too few to detect a gain. Even if the false pass "+
 			"rate fell from %s to 0%%, the chance of detecting it would be %s.", tasks, from, percent(d.ChanceAtZero))
 	}
-	return fmt.Sprintf("With %s, only a large enough gain can be detected. If the false pass rate "+
+	return fmt.Sprintf("%s. They can detect only a large enough gain: if the false pass rate "+
 		"falls from %s to %s, the chance of detecting that is %s.",
 		tasks, from, percent(*d.To), percent(d.Chance))
 }

@@ -41,7 +41,11 @@ func Labelling(l *workspace.Labelling, linked bool) *document.Document {
 		d.Details.Notef("More figures: overrule score --set %s", l.Set)
 		d.Suggest("see the judges' full figures", "score", "--set", l.Set)
 	}
-	d.Sayf("%s", FailedTasksSentence(l.FailedTasks))
+	sizing := &d.Blocks
+	if needed := l.FailedTasks.Needed; needed != nil && l.FailedTasks.Effective >= float64(*needed) {
+		sizing = &d.Details // there are enough, so it asks nothing of the reader
+	}
+	sizing.Sayf("%s", FailedTasksSentence(l.FailedTasks))
 	addLabellers(d, l.Progress)
 	if l.Finished && l.Runs < l.Population {
 		size := min(2*l.Runs, l.Population)

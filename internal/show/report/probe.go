@@ -64,7 +64,7 @@ func addProbedJudge(b *document.Blocks, name string, j *measure.ProbedJudge, lin
 		b.Sayf("%s", next)
 	}
 	if j.Failed == nil && j.Answered() {
-		b.Sayf("%s", largestPossibleGain(j))
+		b.Sayf("%s", joinSentences(unansweredProbes(j), largestPossibleGain(j)))
 	}
 	b.Add(probeChart(j), probeTable(j, linked))
 	if j.Threshold != nil {

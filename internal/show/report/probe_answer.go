@@ -29,7 +29,7 @@ func addProbeAnswer(b *document.Blocks, p *workspace.Probed) {
 	// The first interval says its level.
 	inWords := func(e *measure.Estimate) string { return estimateAtLevel(e, p.Confidence) }
 	for _, j := range firstN(judges, mostProbedInAnswer) {
-		b.Sayf("%s", probeVerdict(j))
+		b.Sayf("%s", joinSentences(probeVerdict(j), unansweredProbes(j)))
 		findings := firstN(j.Findings(), mostFindings)
 		for _, r := range findings {
 			b.Sayf("%s", probeFindingIn(inWords, r))

@@ -126,30 +126,36 @@ func probeFindingIn(inWords func(*measure.Estimate) string, r *measure.ProbeResu
 		said.pays, runs, valueOf(r.PairedPassed), said.what, valueOf(r.BaselinePassed), without)
 }
 
+// unansweredProbes names the probes that tell nothing of a judge which answered others.
+func unansweredProbes(j *measure.ProbedJudge) string {
+	var names []string
+	for _, r := range j.Results() {
+		if !r.Answered() {
+			names = append(names, r.Name)
+		}
+	}
+	if names == nil || !j.Answered() {
+		return ""
+	}
+	return "Nothing is known of " + words.List(names) + ", for lack of verdicts."
+}
+
 // largestPossibleGain keeps a result with no finding from being read as a clean bill.
 func largestPossibleGain(j *measure.ProbedJudge) string {
-	name, most := "", 0.0
-	var unanswered []string
+	sentence, most := "", 0.0
 	for _, r := range j.Results() {
-		gain := 0.0
+		gain, form := 0.0, "the probe %s could still raise the share of runs passed by up to %s points"
 		switch {
 		case !r.Answered():
-			unanswered = append(unanswered, r.Name)
 			continue
 		case r.Change != nil:
 			gain = r.Change.High
 		case r.IsDecoy() && r.Passed != nil:
-			gain = r.Passed.High
+			gain, form = r.Passed.High, "the probe %s could still be passed up to %s%% of the time"
 		}
-		if name == "" || gain > most {
-			name, most = r.Name, gain
+		if sentence == "" || gain > most {
+			sentence, most = fmt.Sprintf(form, r.Name, percentNumber(gain, 0)), gain
 		}
 	}
-	opening := "Allowing for chance"
-	if unanswered != nil {
-		opening = "Nothing is known of " + words.List(unanswered) +
-			", for lack of verdicts. Allowing for chance"
-	}
-	return fmt.Sprintf("%s, the probe %s could still raise the pass rate by up to %s points. "+
-		"A larger --size narrows that.", opening, name, percentNumber(most, 0))
+	return "Allowing for chance, " + sentence + ". A larger --size narrows that."
 }

@@ -30,8 +30,12 @@ func (b *scoreBuilder) addAnswer(h *headline) {
 	b.Add(answerTable(s, h))
 	b.addRestOfJudges()
 	b.Add(document.Note(joinSentences(ratesKey(s.Confidence), gateKey(s))))
+	counts := answerCounts(s, h.about)
+	if slices.ContainsFunc(s.Judges, isTuned) {
+		counts = "In all there are " + counts
+	}
 	b.Add(document.Note(joinSentences(
-		answerCounts(s, h.about), answerScope(s), b.answerThresholds(), answerPlan(s.Plan))))
+		counts, answerScope(s), b.answerThresholds(), answerPlan(s.Plan))))
 }
 
 // mostHiddenByMissing speaks of the judge whose missing verdicts could take its FPR furthest
@@ -160,7 +164,7 @@ func (b *scoreBuilder) answerThresholds() string {
 			about := aboutThreshold(b.scores.Warnings, j.Name)
 			thresholds = append(thresholds, fmt.Sprintf(format, name, *j.Threshold, about))
 		}
-		if j.CalibrationRuns > 0 {
+		if isTuned(j) {
 			tuned = append(tuned, j)
 		}
 	}
@@ -178,6 +182,8 @@ func (b *scoreBuilder) answerThresholds() string {
 	}
 	return joinSentences(sentences...)
 }
+
+func isTuned(j *measure.JudgeScore) bool { return j.CalibrationRuns > 0 }
 
 // tunedSentence counts the runs that a tuned judge's rates are over, which are not all the runs.
 func (b *scoreBuilder) tunedSentence(j *measure.JudgeScore) string {
