@@ -102,7 +102,7 @@ func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
 		if strings.Contains(r.stdout, "r5") || s.testUses() != 0 {
 			t.Errorf("a test task was read:\n%s", r.stdout)
 		}
-		errorsOf("a", "--format", "text").exits(t, 0, "only the calibration tasks", "looks fine")
+		errorsOf("a", "--format", "text").exits(t, 0, "only a part of the tasks, called the calibration tasks", "looks fine")
 		errorsOf("a", "--format", "csv").exits(t, 0, `a,false_pass,r1,t1,,,1,1,,"'=looks`)
 		errorsOf("b", "--threshold", "b=0.7").holds(t, map[string]string{"false_passes.#.run_id": `["r1"]`, "false_fails.#.score": `[0.6]`})
 		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r5","r1"]`} {

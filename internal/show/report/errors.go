@@ -63,7 +63,7 @@ func Errors(e *measure.JudgeErrors, inStudy bool) *document.Document {
 	p.addSections(&d.Details)
 	if inStudy && len(p.Wrong()) > 0 {
 		p.addNextSteps(d)
-	} else if e.Split == table.Calibration {
+	} else if len(p.Wrong()) == 0 && e.Split == table.Calibration {
 		d.SuggestOnSameRuns("look in the held-out tasks too, which then make a weaker test of a fix",
 			"errors", e.Judge, "--split", measure.BothSplits)
 	} else if inStudy && p.answered() > 0 {
