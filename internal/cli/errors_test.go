@@ -108,7 +108,7 @@ func TestErrorsLeaveTheTestTasksAloneUnlessAsked(t *testing.T) {
 		for args, want := range map[string]string{"--split=test": `["r5"]`, "--where=split=test": `["r5"]`, "--split=all": `["r5","r1"]`} {
 			errorsOf("a", args).warns(t, "test_tasks_read", true).holds(t, map[string]string{"false_passes.#.run_id": want})
 		}
-		errorsOf("a", "--where", "split=calibration", "--format", "text").exits(t, 0, "only the calibration tasks")
+		errorsOf("a", "--where", "split=calibration", "--format", "text").exits(t, 0, "called the calibration tasks")
 		errorsOf("a", "--where", "split=test", "--format", "text").exits(t, 0, "This reads the test tasks")
 		errorsOf("a", "--split", "dev").exits(t, 2, "calibration, test or all")
 		errorsOf("c").exits(t, 2, "the judges are: a, b")

@@ -84,7 +84,7 @@ func (s *Slice) Findings(judge string) (findings finding.List) {
 			addf(code, "passes no successful run, so a low false pass rate says nothing good of it")
 		case finding.NoBetterThanChance:
 			failed := "failed ones"
-			if s.countsTraps {
+			if s.CountsTraps {
 				failed += ", counting traps"
 			}
 			addf(code, "is no better than chance on these runs: it passes %.3g%% of the "+

@@ -55,7 +55,7 @@ func TestFastPathsAgreeWithTheGeneralOnes(t *testing.T) {
 	for seed := range uint64(200) {
 		same := func(what string, fast, general any) {
 			t.Helper()
-			if diff := cmp.Diff(general, fast, toRounding, cmp.AllowUnexported(Slice{})); diff != "" {
+			if diff := cmp.Diff(general, fast, toRounding); diff != "" {
 				t.Fatalf("seed %d, %s (-general +fast):\n%s", seed, what, diff)
 			}
 		}

@@ -43,8 +43,8 @@ type Slice struct {
 	// CostUSD covers unlabelled runs too. It is nil if any reply has no cost.
 	CostUSD *float64 `json:"cost_usd"`
 
-	// countsTraps says that traps are among the failed runs. It is set only beside Caveats.
-	countsTraps bool
+	// CountsTraps says that traps are among the failed runs. It is set only beside Caveats.
+	CountsTraps bool `json:"-"`
 }
 
 // ClassSize is the runs with one label: what FPR, or TPR, rests on.
@@ -64,7 +64,7 @@ func (r *Runs) Slice(j *table.Judge, confidence float64) Slice {
 func (r *Runs) sliceWithCaveats(j judgeCells, confidence float64) Slice {
 	s := r.slice(j, confidence)
 	s.Caveats = r.caveats(j.Judge, &s, confidence)
-	s.countsTraps = s.Caveats != nil && r.countLabelled(traps(r.table)) > 0
+	s.CountsTraps = s.Caveats != nil && r.countLabelled(traps(r.table)) > 0
 	return s
 }
 
