@@ -278,7 +278,7 @@ def test_a_sample_is_planned_judged_and_scored(study):
     study.add(logs(40), task="uid", **MAPPED)
     drawn = study.sample(10, name="pilot", by="gt_success").to_pandas()
     assert drawn["inclusion_probability"].tolist() == [0.25] * 10
-    assert "59 failed tasks" in repr(study.sample(max_fpr=0.05))
+    assert "It takes 59 failed runs" in repr(study.sample(max_fpr=0.05))
     study.declare("easy", lambda run: True)
     study.plan(set="pilot", max_fpr=0.05)
     study.judge(set="pilot")
