@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/overrule/overrule/internal/base/bad"
-	"github.com/overrule/overrule/internal/show/document"
 )
 
 func init() { register(stageShow, (*app).exportCommand) }
@@ -21,24 +20,4 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	cmd.AddCommand(a.exportRunsCommand(), a.exportVerdictsCommand())
 	return cmd
-}
-
-// sayExported is show for an export. All goes to standard error, since the data may be on
-// standard output. The answer may be empty.
-func (a *app) sayExported(answer string, doc *document.Document) {
-	if a.events || a.chosenFormat() != document.Text {
-		a.warn(doc.Warnings)
-		return
-	}
-	if answer != "" {
-		a.Notef("%s", answer)
-	}
-	shown := doc
-	if !a.details {
-		shown = doc.Brief()
-	}
-	a.warn(shown.Warnings)
-	for _, line := range a.closingLines(doc, shown) {
-		a.Notef("%s", line)
-	}
 }

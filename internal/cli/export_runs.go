@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -46,8 +45,9 @@ share of that set really failed.`,
 			if err := a.writeRuns(cmd.Context(), runs); err != nil || !a.writesToFile() {
 				return err
 			}
-			a.sayExported(fmt.Sprintf("Wrote %s to %s.", words.Counted(runs.Len(), "run"), a.output),
-				&document.Document{})
+			doc := &document.Document{}
+			doc.Sayf("Wrote %s to %s.", words.Counted(runs.Len(), "run"), a.output)
+			a.showAside(doc)
 			return nil
 		},
 	}
@@ -80,8 +80,7 @@ func (a *app) exportPassed(ctx context.Context, name string, selection table.Sel
 		return err
 	}
 	doc := report.TrainingSet(set)
-	sentence := report.TrainingSentence(set)
-	a.sayExported(sentence, doc)
+	a.showAside(doc)
 	if a.events {
 		return a.emitResult(doc)
 	}
@@ -90,7 +89,7 @@ func (a *app) exportPassed(ctx context.Context, name string, selection table.Sel
 		return doc.Write(a.Out, a.chosenFormat())
 	}
 	if a.chosenFormat() != document.Text {
-		a.Notef("%s", sentence)
+		a.Notef("%s", report.TrainingSentence(set))
 	}
 	return nil
 }

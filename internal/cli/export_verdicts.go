@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -52,12 +51,12 @@ the study. Given tables of your own, it converts them to this shape.`,
 					return encode(w, t, replies)
 				})
 			})
-			var answer string
+			doc := &document.Document{Warnings: t.Warnings}
 			if err == nil && a.writesToFile() {
-				answer = fmt.Sprintf("Wrote the verdicts of %s on %s to %s.",
+				doc.Sayf("Wrote the verdicts of %s on %s to %s.",
 					words.Counted(len(t.Judges), "judge"), words.Counted(t.Len(), "run"), a.output)
 			}
-			a.sayExported(answer, &document.Document{Warnings: t.Warnings})
+			a.showAside(doc)
 			return err
 		},
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/overrule/overrule/internal/importer"
 	"github.com/overrule/overrule/internal/importer/load"
-	"github.com/overrule/overrule/internal/show/document"
 	"github.com/overrule/overrule/internal/show/report"
 	"github.com/overrule/overrule/internal/workspace"
 )
@@ -114,7 +113,7 @@ func (a *app) showImport(cmd *cobra.Command, summary *importer.Summary) error {
 
 func (a *app) sayBroken(broken []string) {
 	most := 20
-	if a.chosenFormat() == document.Text && !a.details && !a.events {
+	if a.showsText() && !a.details {
 		most = 3
 	}
 	for _, cause := range broken[:min(len(broken), most)] {

@@ -15,21 +15,51 @@ import (
 // show writes a command's result in the chosen format, and its warnings to standard error.
 // Text is the answer, then the warnings that bear most on it, then the next command.
 func (a *app) show(doc *document.Document) error {
-	if a.events || a.chosenFormat() != document.Text {
+	if !a.showsText() {
 		err := a.writeResult(doc)
 		a.warn(doc.Warnings)
 		return err
 	}
-	shown := doc
-	if !a.details {
-		shown = doc.Brief()
-	}
+	shown := a.asAsked(doc)
 	err := a.writeResult(shown)
 	a.warn(shown.Warnings)
 	if err != nil {
 		return err
 	}
 	return a.writeClosing(a.closingLines(doc, shown))
+}
+
+// showAside is show on standard error, for a command whose standard output holds data.
+// The answer is in paragraphs. A program gets only the warnings, and all of them.
+func (a *app) showAside(doc *document.Document) {
+	if !a.showsText() {
+		a.warn(doc.Warnings)
+		return
+	}
+	shown := a.asAsked(doc)
+	for _, paragraph := range shown.Blocks {
+		a.Notef("%s", paragraph)
+	}
+	a.closeAside(doc, shown)
+}
+
+// closeAside says the warnings that are shown and then the closing lines, on standard error.
+func (a *app) closeAside(whole, shown *document.Document) {
+	a.warn(shown.Warnings)
+	for _, line := range a.closingLines(whole, shown) {
+		a.Notef("%s", line)
+	}
+}
+
+// showsText reports whether a person reads the result as text.
+func (a *app) showsText() bool { return !a.events && a.chosenFormat() == document.Text }
+
+// asAsked is the document in brief, or whole with --details.
+func (a *app) asAsked(doc *document.Document) *document.Document {
+	if a.details {
+		return doc
+	}
+	return doc.Brief()
 }
 
 // writeClosing writes the lines that follow a result. They are no part of a file that holds it.

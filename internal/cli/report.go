@@ -88,10 +88,7 @@ func (a *app) sumUpReport(opening string, doc *document.Document) {
 	if !a.details {
 		shown.Warnings = doc.ForemostWarnings()
 	}
-	a.warn(shown.Warnings)
-	for _, line := range a.closingLines(doc, &shown) {
-		a.Notef("%s", line)
-	}
+	a.closeAside(doc, &shown)
 }
 
 // checkReplaceable refuses a file that the user did not name, unless it is a page of ours.

@@ -163,7 +163,7 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) (err erro
 		}
 		defer r.Root.Close()
 	}
-	a.introduce(report.Reward(name, r.Deployment(), a.ws.Confidence))
+	a.showAside(report.Reward(name, r.Deployment(), a.ws.Confidence))
 	if share := f.keep.value; share != nil && *share > 0 {
 		keeping := workspace.Keeping{Share: *share, Batch: strings.TrimSpace(f.batch)}
 		stop, failure := r.Keep(ctx, a.ws, keeping)
@@ -176,26 +176,6 @@ func (a *app) reward(ctx context.Context, f *rewardFlags, name string) (err erro
 		return a.serveRewards(ctx, f, r, token)
 	}
 	return a.streamRewards(ctx, cmp.Or(f.jobs, streamJobs), r)
-}
-
-// introduce shows a document on standard error, since standard output holds the rewards.
-// A program gets only the warnings, and all of them.
-func (a *app) introduce(doc *document.Document) {
-	if a.events || a.chosenFormat() != document.Text {
-		a.warn(doc.Warnings)
-		return
-	}
-	shown := doc
-	if !a.details {
-		shown = doc.Brief()
-	}
-	for _, sentence := range shown.Blocks {
-		a.Notef("%s", sentence)
-	}
-	a.warn(shown.Warnings)
-	for _, line := range a.closingLines(doc, shown) {
-		a.Notef("%s", line)
-	}
 }
 
 func (a *app) serveRewards(
