@@ -3,13 +3,13 @@ package config
 import (
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/overrule/overrule/internal/base/bad"
+	"github.com/overrule/overrule/internal/base/lazy"
 )
 
 // ModelJudge is a judge that is declared by the flags --model, --base-url, --api-key-env and
@@ -81,14 +81,14 @@ func (c *Config) WithModel(m ModelJudge) (after *Config, name string, err error)
 	return after, name, err
 }
 
-var notInAName = regexp.MustCompile(`[^\pL\pN_.+:-]+`)
+var notInAName = lazy.Regexp(`[^\pL\pN_.+:-]+`)
 
 // nameOf prefers to a new name that of an entry which declares nothing but this model.
 func (c *Config) nameOf(m ModelJudge) string {
 	if m.Name != "" {
 		return m.Name
 	}
-	made := notInAName.ReplaceAllString(m.Model, "-")
+	made := notInAName().ReplaceAllString(m.Model, "-")
 	if there, declared := c.Judges[made]; declared && m.differenceFrom(there) == "" {
 		return made
 	}
