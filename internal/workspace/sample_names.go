@@ -9,11 +9,7 @@ import (
 
 // LatestSample names the sample that was last drawn for labelling, and is empty if none was.
 func (w *Workspace) LatestSample(ctx context.Context) (name string, err error) {
-	s, err := w.Study(ctx)
-	if err != nil {
-		return "", err
-	}
-	err = s.View(ctx, func(tx *study.Tx) error {
+	err = w.view(ctx, func(tx *study.Tx) error {
 		names, err := labelling.Names(tx)
 		if len(names) > 0 {
 			name = names[len(names)-1]

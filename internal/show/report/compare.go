@@ -132,8 +132,7 @@ func (b *compareBuilder) mostAccurate() string {
 	case len(first) == 1:
 		return first[0] + " is the most accurate" + rule + "."
 	case len(first) <= mostNamed:
-		last := len(first) - 1
-		return tie + strings.Join(first[:last], ", ") + " and " + first[last] + "."
+		return tie + joinWithAnd(first) + "."
 	case len(first) == len(b.Judges):
 		return fmt.Sprintf("%sthe %d judges.", tie, len(first))
 	}

@@ -33,7 +33,7 @@ func rateDifferences(pairs []*measure.Pair) []rateDifference {
 }
 
 func beyondChance(all []rateDifference) []rateDifference {
-	return slices.DeleteFunc(slices.Clone(all), func(d rateDifference) bool { return !d.Significant })
+	return filter(all, func(d rateDifference) bool { return d.Significant })
 }
 
 // addDifferences says which judge passes more runs than which. Of one pair it gives both rates,

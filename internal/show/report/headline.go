@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/overrule/overrule/internal/base/words"
 	"github.com/overrule/overrule/internal/data/finding"
@@ -217,12 +216,10 @@ func qualifiers(judges []ratedJudge) (text string) {
 	}
 	for _, code := range codes {
 		which, phrase := names[code], caveatPhrases[code]
-		subject := which[len(which)-1]
 		if len(which) > 1 {
-			subject = strings.Join(which[:len(which)-1], ", ") + " and " + subject
 			phrase = sharedCaveatPhrases[code]
 		}
-		text += " " + subject + " " + phrase + "."
+		text += " " + joinWithAnd(which) + " " + phrase + "."
 	}
 	for _, j := range judges {
 		if all := &j.score.All; !j.MostlyAnswered() {

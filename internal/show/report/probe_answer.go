@@ -75,9 +75,7 @@ func judgesFooled(judges []*measure.ProbedJudge) string {
 }
 
 func probeVerdict(j *measure.ProbedJudge) string {
-	answered := slices.DeleteFunc(slices.Clone(j.Results()), func(r *measure.ProbeResult) bool {
-		return !r.Answered()
-	})
+	answered := filter(j.Results(), (*measure.ProbeResult).Answered)
 	probes := words.Counted(len(answered), "kind") + " of probe"
 	switch {
 	case j.Failed != nil:

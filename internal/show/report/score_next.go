@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 
-	"github.com/overrule/overrule/internal/audit/labelling"
 	"github.com/overrule/overrule/internal/data/finding"
 	"github.com/overrule/overrule/internal/data/verdict"
 	"github.com/overrule/overrule/internal/measure"
@@ -51,13 +50,9 @@ func suggestJudgingAgain(d *document.Document, name string) {
 }
 
 func suggestLabelling(d *document.Document, sample string) {
-	const goOn = "go on labelling the sample that you drew"
-	switch sample {
-	case "":
+	if sample == "" {
 		d.Suggest("find out, label a random sample of the runs in your browser", "label")
-	case labelling.DefaultName:
-		d.Suggest(goOn, "label")
-	default:
-		d.Suggest(goOn, "label", "--name", sample)
+	} else {
+		d.Suggest("go on labelling the sample that you drew", labelArgs(sample)...)
 	}
 }

@@ -33,3 +33,12 @@ func clipped(text string, most int) string {
 	}
 	return strings.TrimSpace(string(letters[:most-1])) + "…"
 }
+
+// joinWithAnd gives "a, b and c". There must be at least one name.
+func joinWithAnd(names []string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}

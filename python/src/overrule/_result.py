@@ -48,8 +48,7 @@ class Result:
     @property
     def details(self) -> str:
         """The whole text, as the command gives it with `--details`."""
-        # A result that an earlier release pickled has one text, which is whole.
-        return str(self._event.get("details", self._event["text"])).rstrip("\n")
+        return str(self._event["details"]).rstrip("\n")
 
     def to_pandas(self) -> pandas.DataFrame:
         """The command's CSV output as a frame, unrounded. An undefined figure is NaN."""
